@@ -1,0 +1,1 @@
+"""Dicos: the tool that releases and marks the course."""

@@ -1,0 +1,1 @@
+"""Archives and class lists in, copies out."""

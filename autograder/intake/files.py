@@ -1,0 +1,199 @@
+"""The files inside what a teacher gives. Archives are read in memory, never extracted."""
+
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from autograder.errors import UserError
+from autograder.intake import limits
+from autograder.intake.names import tidy
+from autograder.intake.notebook import TOO_BIG
+
+# Other files are listed by name, without being opened.
+_MAY_HOLD_WORK = re.compile(r"ipynb|\.(json|txt|py)$|^[^.]*$", re.IGNORECASE)
+_SYSTEM = re.compile(
+    r"__MACOSX|__pycache__|node_modules|\$RECYCLE\.BIN|System Volume Information"
+    r"|Thumbs\.db|desktop\.ini|\._.*|~\$.*|\.(?!.*\.ipynb$).*|\.~.*",
+    re.IGNORECASE,
+)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError)
+_UNZIP_IT = "Décompressez-la vous-même, puis donnez le dossier obtenu."
+
+
+class Refused(Exception):
+    """A whole archive or folder is unusable. Its message is the reason, in French."""
+
+
+@dataclass(frozen=True)
+class File:
+    parts: tuple[str, ...]  # its path below what was given
+    data: bytes = b""
+    problem: str | None = None  # why it could not be read
+    system: bool = False  # a checkpoint or the like; a whole folder of them counts as one
+
+
+def files_in(path: Path, exclude: Path | None) -> list[File]:
+    """Every file in this folder or archive, or this file alone, in a stable order."""
+    walk = _Walk(exclude.resolve() if exclude else None)
+    try:
+        if path.is_dir():
+            walk.folder(path.resolve())
+        elif not path.is_file():
+            raise Refused("Ce n’est ni un fichier ordinaire ni un dossier.")
+        elif is_archive(path):
+            _check_archive_size(path.stat().st_size)
+            with path.open("rb") as stream:
+                walk.archive(stream, (), depth=1)
+        else:
+            walk.file((tidy(path.name),), path.stat().st_size, partial(path.open, "rb"), depth=0)
+    except OSError as error:
+        raise Refused(str(UserError.from_system(error))) from None
+    return sorted(walk.found, key=lambda file: file.parts)
+
+
+def is_archive(path: Path) -> bool:
+    if path.suffix or not path.is_file():
+        return path.suffix.lower() == ".zip" and not path.is_dir()
+    return zipfile.is_zipfile(path)
+
+
+@dataclass
+class _Walk:
+    exclude: Path | None
+    found: list[File] = field(default_factory=list)
+    entries: int = 0
+    unpacked: int = 0
+    system_paths: set[tuple[str, ...]] = field(default_factory=set)
+
+    def folder(self, root: Path) -> None:
+        pending = [root]
+        while pending:
+            for path in self._children(pending.pop(), root):
+                parts = tuple(map(tidy, path.relative_to(root).parts))
+                if path == self.exclude or self._is_system(parts):
+                    continue
+                try:
+                    if self._disk_entry(path, parts, root):
+                        pending.append(path)
+                except OSError as error:
+                    self.found.append(File(parts, problem=str(UserError.from_system(error))))
+
+    def _children(self, folder: Path, root: Path) -> list[Path]:
+        try:
+            children = list(folder.iterdir())
+        except OSError as error:
+            if folder == root:
+                raise
+            parts = tuple(map(tidy, folder.relative_to(root).parts))
+            self.found.append(File(parts, problem=str(UserError.from_system(error))))
+            return []
+        self._spend(entries=len(children))
+        return children
+
+    def _disk_entry(self, path: Path, parts: tuple[str, ...], root: Path) -> bool:
+        """Records a file; true for a folder to enter."""
+        # `resolve` also reveals Windows' junctions, which are not symbolic links.
+        is_link = path.is_symlink() or (path.is_dir() and path.resolve() != path)
+        if is_link and not (path.is_file() and path.resolve().is_relative_to(root)):
+            problem = "Ce lien n’est pas suivi : donnez directement ce qu’il désigne."
+            self.found.append(File(parts, problem=problem))
+            return False
+        if path.is_file():
+            self.file(parts, path.stat().st_size, partial(path.open, "rb"), depth=0)
+        return path.is_dir()
+
+    def archive(self, stream: IO[bytes], parts: tuple[str, ...], depth: int) -> None:
+        if depth > limits.ZIP_NESTING:
+            raise Refused(f"La limite de {limits.ZIP_NESTING} archives emboîtées est dépassée.")
+        try:
+            archive = zipfile.ZipFile(stream)
+        except (*_DAMAGE, NotImplementedError):
+            raise Refused(
+                "L’archive est abîmée ou incomplète : téléchargez-la à nouveau."
+            ) from None
+        with archive:
+            self._spend(entries=len(archive.infolist()))
+            named = ((_entry_path(entry), entry) for entry in archive.infolist())
+            entries = [(path, entry) for path, entry in named if path]
+            if any(entry.flag_bits & 1 for _, entry in entries):
+                raise Refused(f"L’archive est protégée par un mot de passe. {_UNZIP_IT}")
+            # Declared sizes refuse a bomb before any work; reading never goes past them.
+            self._spend(unpacked=sum(entry.file_size for _, entry in entries))
+            for path, entry in entries:
+                if not self._is_system(parts + path):
+                    self.file(parts + path, entry.file_size, partial(archive.open, entry), depth)
+
+    def file(
+        self, parts: tuple[str, ...], size: int, opener: Callable[[], IO[bytes]], depth: int
+    ) -> None:
+        try:
+            if parts[-1].lower().endswith(".zip"):
+                _check_archive_size(size)
+                with opener() as stream:
+                    # Seeking backwards in a compressed entry would unpack it again each time.
+                    seekable = io.BytesIO(stream.read(size)) if depth else stream
+                    self.archive(seekable, parts, depth + 1)
+            elif not _MAY_HOLD_WORK.search(parts[-1]):
+                self.found.append(File(parts))
+            elif size > limits.NOTEBOOK_BYTES:
+                raise Refused(TOO_BIG)
+            else:
+                self._spend(unpacked=0 if depth else size)
+                with opener() as stream:
+                    self.found.append(File(parts, stream.read(size + 1)))
+        except Refused as refusal:
+            self.found.append(File(parts, problem=str(refusal)))
+        except NotImplementedError:
+            problem = f"L’archive emploie une compression inconnue. {_UNZIP_IT}"
+            self.found.append(File(parts, problem=problem))
+        except _DAMAGE:
+            if not depth:
+                raise
+            problem = "Le fichier est abîmé dans l’archive : téléchargez-la à nouveau."
+            self.found.append(File(parts, problem=problem))
+
+    def _is_system(self, parts: tuple[str, ...]) -> bool:
+        for length, part in enumerate(parts, start=1):
+            if _SYSTEM.fullmatch(part):
+                if parts[:length] not in self.system_paths:
+                    self.system_paths.add(parts[:length])
+                    self.found.append(File(parts[:length], system=True))
+                return True
+        return False
+
+    def _spend(self, entries: int = 0, unpacked: int = 0) -> None:
+        """Nothing is spent on a refusal, so a pupil's huge archive costs that archive only."""
+        if self.entries + entries > limits.ENTRIES:
+            raise Refused(f"La limite de {limits.ENTRIES} fichiers est dépassée.")
+        if self.unpacked + unpacked > limits.UNPACKED_BYTES:
+            limit = limits.in_megabytes(limits.UNPACKED_BYTES)
+            raise Refused(f"Le contenu dépasse la limite de {limit} au total.")
+        self.entries += entries
+        self.unpacked += unpacked
+
+
+def _check_archive_size(size: int) -> None:
+    if size > limits.ARCHIVE_BYTES:
+        limit = limits.in_megabytes(limits.ARCHIVE_BYTES)
+        raise Refused(f"L’archive dépasse la limite de {limit}.")
+
+
+def _entry_path(entry: zipfile.ZipInfo) -> tuple[str, ...]:
+    """Only ever a label. Empty for a folder."""
+    name = entry.filename
+    if not entry.flag_bits & 0x800:
+        # With no declared encoding, macOS writes UTF-8 and a French Windows code page 850.
+        with suppress(UnicodeError):
+            raw = name.encode("cp437")
+            name = raw.decode("cp850")
+            name = raw.decode("utf-8")
+    parts = [tidy(part) for part in re.split(r"[/\\]", name)]
+    return tuple(part for part in parts if part.strip(".")) if parts[-1] else ()

@@ -1,0 +1,120 @@
+"""Which TP a notebook belongs to, from its content alone."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from autograder.intake.name_cell import NAME_CELL_ID
+from autograder.intake.notebook import Cell
+
+_DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
+_TELLING_LENGTH = 20  # shorter lines, such as `return resultat`, occur in any notebook
+_LINES_PER_NAME = 5  # an id or a function weighs as much as this many lines
+
+
+def functions_in(source: str) -> set[str]:
+    return set(_DEFINITION.findall(source))
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _written(cells: Iterable[Cell]) -> frozenset[str]:
+    return frozenset(_squeezed(cell.source) for cell in cells) - {""}
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """What a statement leaves in a copy."""
+
+    name: str
+    grade_ids: frozenset[str]
+    functions: frozenset[str]
+    lines: frozenset[str]
+    sources: frozenset[str]
+
+    @classmethod
+    def of(cls, name: str, cells: Sequence[Cell]) -> "Fingerprint":
+        # Functions that a statement merely supplies say little: another TP may ask for them.
+        graded = [cell for cell in cells if cell.grade_id] or cells
+        return cls._of(name, cells, graded)
+
+    @classmethod
+    def _of(cls, name: str, cells: Sequence[Cell], defining: Sequence[Cell]) -> "Fingerprint":
+        lines = (_squeezed(line) for cell in cells for line in cell.source.splitlines())
+        return cls(
+            name,
+            frozenset(cell.grade_id for cell in cells if cell.grade_id) - {NAME_CELL_ID},
+            frozenset(function for cell in defining for function in functions_in(cell.source)),
+            frozenset(line for line in lines if len(line) >= _TELLING_LENGTH),
+            _written(cells),
+        )
+
+    def is_untouched(self, cells: Sequence[Cell]) -> bool:
+        """Whether these cells hold nothing that the statement does not."""
+        return _written(cells) <= self.sources
+
+    def attempted(self, cells: Sequence[Cell]) -> int:
+        """How many of the statement's functions these cells have worked on."""
+        changed = (cell for cell in cells if _squeezed(cell.source) not in self.sources)
+        return len(self.functions & functions_in("\n".join(cell.source for cell in changed)))
+
+
+@dataclass(frozen=True)
+class Recognition:
+    tp: str | None
+    sure: bool
+
+
+def recognise(cells: Sequence[Cell], tp: Fingerprint, others: Sequence[Fingerprint]) -> Recognition:
+    """The TP that these cells come from; `tp` has the benefit of the doubt."""
+    copy = Fingerprint._of("", cells, cells)
+    rivals = [other for other in others if other.name != tp.name and _resembles(copy, other)]
+    if _resembles(copy, tp):
+        stronger = [rival for rival in rivals if _outweighs(copy, rival, tp)]
+        if not stronger:
+            return Recognition(tp.name, _surely_is(copy, tp))
+        rivals = stronger
+    if not rivals:
+        return Recognition(None, sure=False)
+    best = max(rivals, key=lambda rival: _evidence(copy, rival, tp))
+    return Recognition(best.name, _surely_is(copy, best))
+
+
+def _resembles(copy: Fingerprint, tp: Fingerprint) -> bool:
+    named = copy.functions & (tp.functions | tp.grade_ids) or copy.grade_ids & tp.grade_ids
+    return bool(named) or _has_the_text(copy, tp)
+
+
+def _surely_is(copy: Fingerprint, tp: Fingerprint) -> bool:
+    return (
+        _has_the_text(copy, tp)
+        or _mostly_in(copy.grade_ids, tp.grade_ids)
+        or _mostly_in(copy.functions, tp.functions | tp.grade_ids)
+        or _mostly_in(tp.functions, copy.functions)
+    )
+
+
+def _has_the_text(copy: Fingerprint, tp: Fingerprint) -> bool:
+    # More than the instructions that all statements share.
+    return 3 * len(copy.lines & tp.lines) > len(tp.lines)
+
+
+def _mostly_in(names: frozenset[str], reference: frozenset[str]) -> bool:
+    return 2 * len(names & reference) > len(names)
+
+
+def _outweighs(copy: Fingerprint, rival: Fingerprint, tp: Fingerprint) -> bool:
+    ours = _evidence(copy, tp, rival)
+    # Some pupils keep several TP in one notebook.
+    holds_most_of_tp = 2 * ours > _evidence(tp, tp, rival)
+    return _evidence(copy, rival, tp) > ours and not holds_most_of_tp
+
+
+def _evidence(copy: Fingerprint, tp: Fingerprint, against: Fingerprint) -> int:
+    """The weight of what the copy shares with `tp` and not with `against`."""
+    ids = copy.grade_ids & (tp.grade_ids - against.grade_ids)
+    functions = copy.functions & (tp.functions - against.functions)
+    lines = copy.lines & (tp.lines - against.lines)
+    return _LINES_PER_NAME * (len(ids) + len(functions)) + len(lines)

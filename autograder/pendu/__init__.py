@@ -1,0 +1,1 @@
+"""The hangman contest: its referee, its word lists and the builder of compact solvers."""

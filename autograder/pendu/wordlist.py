@@ -1,0 +1,89 @@
+"""A list of words as users save it, reduced to a-z."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from anyascii import anyascii
+
+from autograder.errors import UserError
+from autograder.pendu.quoting import quoted
+from autograder.text import counted, decode
+
+DEFAULT_LIST = Path(__file__).parent.parent / "words" / "mots_fr.txt"
+MAX_MEGABYTES = 10
+MAX_LETTERS = 64
+
+_COLUMN_BREAK = re.compile(r"[,;\t]")
+_NUMBER = re.compile(r"[\d.\s]*")
+_EXPECTED = f"un seul mot par ligne, fait de lettres ({MAX_LETTERS} au plus)"
+
+
+@dataclass(frozen=True)
+class WordList:
+    words: list[str]
+    # In French, for the user: which lines were left out. Empty if none was.
+    warning: str = ""
+
+
+def read_words(path: Path = DEFAULT_LIST) -> WordList:
+    """One word a line, or all on one line; columns of numbers are ignored and repeats are kept."""
+    rows = [
+        (number, line)
+        for number, line in enumerate(_read_text(path).splitlines(), start=1)
+        if line.strip(' \t\u00a0,;"')
+    ]
+    if not rows:
+        raise UserError(f"« {path} » ne contient aucun mot : il faut {_EXPECTED}.")
+    if len(rows) == 1:
+        number, line = rows[0]
+        rows = [(number, item) for item in re.findall(r"[^\s,;]+", line)]
+    words, rejected = [], []
+    for number, line in rows:
+        if word := _word_on(line):
+            words.append(word)
+        else:
+            rejected.append((number, line))
+    if not rejected:
+        return WordList(words)
+    number, line = rejected[0]
+    culprit = f"ligne {number}, {quoted(line.strip())}"
+    if len(rejected) > len(words):
+        raise UserError(
+            f"« {path} » n’est pas une liste de mots ({culprit}) : il faut {_EXPECTED}."
+        )
+    left_out = counted(len(rejected), "entrée écartée", "entrées écartées")
+    first = "la première : " if len(rejected) > 1 else ""
+    return WordList(words, f"{left_out} de « {path} » ({first}{culprit}) : il faut {_EXPECTED}.")
+
+
+def _read_text(path: Path) -> str:
+    limit = MAX_MEGABYTES * 1_000_000
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise UserError.from_system(error) from error
+    if len(data) > limit:
+        raise UserError(f"« {path} » dépasse {MAX_MEGABYTES} Mo, la limite d’une liste de mots.")
+    text = decode(data)
+    if data.strip() and (not text or "\0" in text):
+        raise UserError(
+            f"« {path} » ne se lit pas comme un texte : enregistrez la liste au format texte "
+            "(.txt, UTF-8), un mot par ligne."
+        )
+    # Files joined end to end keep a BOM each; old Windows tools end a file with Ctrl-Z.
+    return unicodedata.normalize("NFC", text).replace("\ufeff", "").rstrip("\x1a")
+
+
+def _word_on(line: str) -> str:
+    """The line's only word, or nothing."""
+    if not line.isalpha():
+        cells = [cell.strip().strip('"').strip() for cell in _COLUMN_BREAK.split(line)]
+        cells = [cell for cell in cells if not _NUMBER.fullmatch(cell)]
+        if len(cells) != 1 or not cells[0].isalpha():
+            return ""
+        line = cells[0]
+    word = anyascii(line).lower()
+    return word if word.isalpha() and len(word) <= MAX_LETTERS else ""

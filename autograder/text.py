@@ -3,7 +3,7 @@
 import charset_normalizer
 
 # What Windows, macOS and spreadsheets write in France; a wider choice misreads short files.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
 
 
 def decode(data: bytes) -> str:

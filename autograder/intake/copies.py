@@ -32,4 +32,4 @@ class Ignored:
 class Intake:
     copies: tuple[Copy, ...]
     ignored: tuple[Ignored, ...]
-    without_copy: tuple[str, ...]  # of the class list, then of Capytale's report or Moodle's zip
+    without_copy: tuple[str, ...]  # named by Capytale's report or Moodle's zip

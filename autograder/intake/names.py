@@ -4,8 +4,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from anyascii import anyascii
+
+PARTICLES = frozenset(["d", "da", "de", "des", "di", "dos", "du", "l", "la", "le", "van", "von"])
 
 _RANK = re.compile(r"\s*\(\d{1,4}\)$")
 
@@ -16,6 +19,7 @@ def tidy(text: str) -> str:
     return " ".join("".join(filter(str.isprintable, spaced)).split())
 
 
+@lru_cache(maxsize=10_000)
 def words(name: str) -> tuple[str, ...]:
     """`de La Tour-d’Aï` gives de, la, tour, d, ai."""
     return tuple(re.findall(r"[a-z]+|[0-9]+", anyascii(tidy(name)).lower()))

@@ -52,8 +52,8 @@ class Fingerprint:
         )
 
     def is_untouched(self, cells: Sequence[Cell]) -> bool:
-        """Whether these cells hold nothing that the statement does not."""
-        return _written(cells) <= self.sources
+        """Whether these cells hold nothing that the statement does not, but for a name."""
+        return _written(cell for cell in cells if cell.grade_id != NAME_CELL_ID) <= self.sources
 
     def attempted(self, cells: Sequence[Cell]) -> int:
         """How many of the statement's functions these cells have worked on."""

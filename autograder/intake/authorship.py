@@ -1,0 +1,183 @@
+"""Who wrote one notebook, from its account, its path and its name cell, in that order."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from autograder.intake.directory import Directory, Match
+from autograder.intake.file_names import FileNames
+from autograder.intake.names import surname_first, without_rank, words
+from autograder.intake.newcomers import is_full_name
+from autograder.intake.platforms import Account
+from autograder.intake.settling import either, how_to_add_partner, how_to_settle, settled_pupils
+from autograder.intake.sorting import HandIn
+
+
+@dataclass
+class Claim:
+    """A notebook and the pupils it is for."""
+
+    hand_in: HandIn
+    written: str  # the name as it was found, if any
+    authors: tuple[str, ...] = ()  # none while the teacher has to choose
+    candidates: tuple[str, ...] = ()
+    sure: bool = True  # if not, it gives way to any other file of the pupil
+    settled: bool = False
+    partners: dict[str, str] = field(default_factory=dict)  # each with the name typed, if partial
+    notes: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Authorship:
+    directory: Directory
+    has_roster: bool
+    settled: Mapping[str, str]
+
+    def claim(self, hand_in: HandIn, path_name: str) -> Claim:
+        claim = Claim(hand_in, path_name or surname_first(next(iter(hand_in.authors), "")))
+        if hand_in.label in self.settled:
+            names, is_complete = settled_pupils(self.settled[hand_in.label])
+            claim.authors, claim.settled = tuple(map(self.directory.add, names)), True
+            if is_complete:
+                return claim
+        elif hand_in.account:
+            self._by_account(claim, hand_in.account)
+        else:
+            self._by_path(claim, path_name)
+        self._read_name_cell(claim)
+        return claim
+
+    def of_account(self, account: Account) -> Match:
+        if not self.has_roster and account.name in self.directory:
+            return Match(pupils=(self.directory.add(account.name),))
+        name = without_rank(account.name)
+        match = self.directory.find(name)
+        in_order = tuple(one for one in match.possible if words(without_rank(one)) == words(name))
+        if account.has_twin or match.extra:
+            return Match(candidates=match.possible)
+        return Match(pupils=in_order) if account.surname_known and len(in_order) == 1 else match
+
+    def _by_account(self, claim: Claim, account: Account) -> None:
+        claim.written = without_rank(account.name)
+        match = self.of_account(account)
+        claim.authors, claim.candidates = match.pupils, match.candidates
+        if account.has_twin and match.pupils:
+            claim.flags.append(
+                f"Plusieurs fichiers sont au nom de {claim.written} : ils sont corrigés comme "
+                "ceux d’homonymes. Pour dire à qui est celui-ci, "
+                + how_to_settle(claim.hand_in.label)
+            )
+        elif len(match.candidates) == 1 and not account.has_twin:
+            self._by_likeness(claim, match.candidates[0])
+
+    def _by_path(self, claim: Claim, path_name: str) -> None:
+        hand_in = claim.hand_in
+        texts = [FileNames.text(part) for part in reversed(hand_in.parts)]
+        matches = [self._find_in_path(text) for text in texts]
+        if not any(match.pupils for match in matches):  # `DUPONT/lea.ipynb`, `DUPONT Léa.zip`
+            wider = (" ".join(texts[:2]), FileNames.text(hand_in.source))
+            matches += [found for text in wider if (found := self._find_in_path(text)).pupils]
+        named = [match.pupils for match in matches if match.pupils]
+        possible = _unique(named or [match.candidates for match in matches])
+        typed = [self.directory.find(name) for name in hand_in.authors]
+        agreed = [both for match in typed if len(both := _common(match.possible, possible)) == 1]
+        if any(len(pupils) == len(possible) for pupils in named):
+            claim.authors = possible
+            if any(len(match.extra) > 1 for match in matches):
+                claim.flags.append(
+                    "Le nom du fichier contient d’autres mots. Si c’est le nom d’un binôme, "
+                    + how_to_add_partner(hand_in.label, possible[0])
+                )
+        elif agreed:
+            claim.authors = agreed[0]
+        elif not named and typed and len(typed[0].possible) == 1:
+            self._by_name_cell(claim, typed[0], bool(possible) or is_full_name(path_name))
+        elif len(possible) == 1 and self.has_roster:
+            self._by_likeness(claim, possible[0])
+        else:
+            claim.candidates = possible or _unique(match.possible for match in typed)
+            self._by_two_short_names(claim, texts[0])
+
+    def _find_in_path(self, text: str) -> Match:
+        match = self.directory.find(text)
+        # With no list to say who exists, one more word may make another pupil.
+        return Match(candidates=match.pupils) if match.extra and not self.has_roster else match
+
+    def _by_name_cell(self, claim: Claim, match: Match, path_disagrees: bool) -> None:
+        claim.written = claim.hand_in.authors[0]
+        if not match.pupils:
+            self._by_likeness(claim, match.candidates[0])
+            return
+        claim.authors, claim.sure = match.pupils, not path_disagrees
+        claim.notes.append("Le nom de l’élève a été lu dans le notebook.")
+        if path_disagrees:
+            claim.flags.append(
+                f"Le notebook est signé « {claim.written} », mais le nom du fichier ne le confirme "
+                f"pas. Pour l’attribuer à un autre élève, {how_to_settle(claim.hand_in.label)}"
+            )
+
+    def _by_likeness(self, claim: Claim, pupil: str) -> None:
+        claim.authors, claim.sure = (pupil,), False
+        if not any(self.directory.find(name).pupils == (pupil,) for name in claim.hand_in.authors):
+            claim.flags.append(
+                f"Le nom « {claim.written} » ne convient qu’à {pupil}, sans être exactement le "
+                f"sien. Pour confirmer, {how_to_settle(claim.hand_in.label, pupil)}"
+            )
+
+    def _by_two_short_names(self, claim: Claim, text: str) -> None:
+        """`dupont et martin.ipynb`."""
+        halves = re.split(r"[ _-]et[ _-]|[&+]", text, flags=re.IGNORECASE)
+        found = [self.directory.find(half).possible for half in halves]
+        if self.has_roster and len(_unique(found)) == 2 and list(map(len, found)) == [1, 1]:
+            claim.authors, claim.sure = _unique(found), False
+            pair = " et ".join(claim.authors)
+            claim.flags.append(
+                f"Le nom du fichier semble désigner {pair}. Pour confirmer, "
+                + how_to_settle(claim.hand_in.label, pair)
+            )
+
+    def _read_name_cell(self, claim: Claim) -> None:
+        hand_in = claim.hand_in
+        typed = (*hand_in.authors, *hand_in.partners)
+        own = [name for name in typed if self._may_be(name, claim.authors)][: len(claim.authors)]
+        if not claim.authors or (claim.settled and not own):
+            own = list(hand_in.authors[:1])
+        elif hand_in.authors and not own:
+            claim.flags.append(
+                f"Le fichier est celui de {' et '.join(claim.authors)}, mais le notebook est "
+                f"signé « {' et '.join(hand_in.authors)} »."
+            )
+            return
+        for name in typed:
+            if name not in own:
+                self._add_partner(claim, name)
+
+    def _may_be(self, typed: str, pupils: tuple[str, ...]) -> bool:
+        match = self.directory.find(typed)
+        if match.pupils:
+            return bool(_common(match.pupils, pupils))
+        only_them = Directory(pupils)
+        return bool(only_them.find(typed).possible or only_them.misspelt(typed))
+
+    def _add_partner(self, claim: Claim, typed: str) -> None:
+        match = self.directory.find(typed)
+        others = [name for name in match.possible if name not in claim.authors]
+        if match.pupils or len(others) == 1:
+            claim.partners.update(dict.fromkeys(others, "" if match.pupils else typed))
+        elif others or not match.possible:
+            close = others or self.directory.misspelt(typed)
+            doubt = f"est peut-être {either(close)}" if close else "n’a pas été reconnu"
+            author = next(iter(claim.authors), "NOM Prénom")
+            claim.flags.append(
+                f"Le binôme « {typed} » {doubt}. Pour que cette copie compte aussi pour cet "
+                f"élève, {how_to_add_partner(claim.hand_in.label, author)}"
+            )
+
+
+def _unique(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for group in groups for name in group))
+
+
+def _common(these: tuple[str, ...], those: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in these if name in those)

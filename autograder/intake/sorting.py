@@ -1,0 +1,202 @@
+"""Which of the given files are copies of the TP, and why the others are not."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.intake.copies import Ignored
+from autograder.intake.directory import Directory
+from autograder.intake.file_names import FileNames
+from autograder.intake.files import File, Refused, files_in, is_archive
+from autograder.intake.name_cell import typed_names
+from autograder.intake.names import tidy
+from autograder.intake.notebook import Cell, Unreadable, read_cells
+from autograder.intake.platforms import Account, accounts_in
+from autograder.intake.recognition import Fingerprint, functions_in, recognise
+from autograder.intake.settling import how_to_settle
+from autograder.text import decode
+
+_NOTEBOOK_NAME = re.compile(r"\.ipynb([ _-]*\(?\d+\)?)?(\.(json|txt))?$", re.IGNORECASE)
+_ATTACHED = {".py", ".txt", ".csv", ".tsv", ".json", ".md", ".pyc", ".xlsx", ".xls", ".ods"}
+_OTHER_ARCHIVES = {".7z", ".rar", ".tar", ".gz", ".tgz", ".xz", ".bz2"}
+_EXPORTS = {".pdf", ".html", ".htm"}
+_TEACHERS_MARKER = "### BEGIN SOLUTION"
+
+
+@dataclass(frozen=True, eq=False)
+class HandIn:
+    """A notebook of the TP, or a file that was meant to be one, before it has an author."""
+
+    label: str
+    source: str  # the name of the archive or folder that was given
+    parts: tuple[str, ...]
+    data: bytes
+    account: Account | None
+    cells: tuple[Cell, ...] | None = None
+    unreadable: str | None = None
+    blank: bool = False
+    is_correction: bool = False
+    flags: tuple[str, ...] = ()
+    authors: tuple[str, ...] = ()  # as typed in the name cell
+    partners: tuple[str, ...] = ()
+
+
+@dataclass
+class Pile:
+    """`insisted` holds the labels that the teacher attributed: those need not be recognised."""
+
+    tp: Fingerprint
+    others: Sequence[Fingerprint]
+    directory: Directory
+    insisted: Collection[str]
+    hand_ins: list[HandIn] = field(default_factory=list)
+    ignored: list[Ignored] = field(default_factory=list)
+    accounts: list[Account] = field(default_factory=list)
+    other_tp: Counter[str] = field(default_factory=Counter)
+
+    def add_all(self, paths: Sequence[Path], exclude: Path | None) -> None:
+        sources: dict[Path, list[File]] = {}
+        refusals = []
+        for path in {_checked(path, exclude).resolve(): path for path in paths}.values():
+            try:
+                sources[path] = files_in(path, exclude)
+            except Refused as refusal:
+                refusals.append(Ignored(tidy(path.name), str(refusal), needs_teacher=True))
+        if refusals and not sources:
+            cause = refusals[0].reason
+            raise UserError(f"« {refusals[0].file} » : {cause[0].lower()}{cause[1:]}")
+        self.ignored += refusals
+        labels = iter(_labels(sources))
+        for path, files in sources.items():
+            self._add(_container(path), [(next(labels), file) for file in files])
+
+    def _add(self, source: str, labelled: Sequence[tuple[str, File]]) -> None:
+        files = [file for _, file in labelled if not file.system]
+        accounts = accounts_in(source, files, self.directory)
+        self.other_tp.clear()
+        hand_ins = []
+        for label, file in labelled:
+            verdict = self._judge(label, source, file, accounts.of_file.get(file.parts))
+            if isinstance(verdict, Ignored):
+                self.ignored.append(verdict)
+            else:
+                hand_ins.append(verdict)
+        if self.other_tp and not any(one.cells and not one.blank for one in hand_ins):
+            # The wrong archive: its blank copies and absent pupils are another TP's too.
+            other = self.other_tp.most_common(1)[0][0]
+            reason = f"Ce fichier vide ou illisible se trouve parmi des copies de {other}."
+            strays = [one for one in hand_ins if not self._is_ours(one)]
+            self.ignored += [Ignored(one.label, reason, needs_teacher=True) for one in strays]
+            self.hand_ins += [one for one in hand_ins if one not in strays]
+        else:
+            self.hand_ins += hand_ins
+            self.accounts += accounts.everyone
+
+    def _is_ours(self, hand_in: HandIn) -> bool:
+        return hand_in.label in self.insisted or _has_content(hand_in.cells or ())
+
+    def _judge(
+        self, label: str, source: str, file: File, account: Account | None
+    ) -> HandIn | Ignored:
+        if file.system:
+            return Ignored(label, "Fichier caché ou sauvegarde automatique.", needs_teacher=False)
+        if not _NOTEBOOK_NAME.search(file.parts[-1]) and not _looks_like_notebook(file):
+            return self._stray(label, file)
+        try:
+            if file.problem:
+                raise Unreadable(file.problem)
+            cells = read_cells(file.data)
+        except Unreadable as reason:
+            return HandIn(label, source, file.parts, file.data, account, unreadable=str(reason))
+        flags: tuple[str, ...] = ()
+        if _has_content(cells):
+            found = recognise(cells, self.tp, self.others)
+            if found.tp != self.tp.name and (found.sure or label not in self.insisted):
+                return self._other_notebook(label, found.tp, found.sure)
+            if not found.sure and label not in self.insisted:
+                flags = (f"Ce notebook ressemble peu à {self.tp.name} : est-ce le bon fichier ?",)
+        authors, partners = typed_names(cells)
+        return HandIn(
+            label,
+            source,
+            file.parts,
+            file.data,
+            account,
+            cells,
+            blank=self.tp.is_untouched(cells),
+            is_correction=any(_TEACHERS_MARKER in cell.source for cell in cells),
+            flags=flags,
+            authors=authors,
+            partners=partners,
+        )
+
+    def _other_notebook(self, label: str, tp: str | None, sure: bool) -> Ignored:
+        if tp and sure:
+            self.other_tp[tp] += 1
+            return Ignored(label, f"C’est une copie de {tp}, pas de {self.tp.name}.", True)
+        reason = f"ressemble plutôt à {tp} qu’à" if tp else "ne ressemble pas à"
+        advice = f"Pour le corriger quand même, {how_to_settle(label)}"
+        return Ignored(label, f"Ce notebook {reason} {self.tp.name}. {advice}", True)
+
+    def _stray(self, label: str, file: File) -> Ignored:
+        suffix = "." + file.parts[-1].rpartition(".")[2].lower()
+        if file.problem:
+            return Ignored(label, file.problem, needs_teacher=suffix not in _ATTACHED)
+        if suffix in {".py", ".txt"} and self._is_pupils_program(file):
+            reason = "Ce fichier semble être un travail d’élève, mais ce n’est pas un notebook."
+        elif suffix in _ATTACHED:
+            return Ignored(label, "Fichier joint : ce n’est pas une copie.", needs_teacher=False)
+        elif suffix in _OTHER_ARCHIVES:
+            reason = "Seules les archives zip sont lues : décompressez celle-ci vous-même."
+        elif suffix in _EXPORTS:
+            reason = "Un PDF ou une page web ne se corrige pas : il faut le fichier .ipynb."
+        else:
+            reason = "Ce fichier n’est pas un notebook."
+        return Ignored(label, reason, needs_teacher=True)
+
+    def _is_pupils_program(self, file: File) -> bool:
+        if self.directory.find(FileNames.text(file.parts[-1])).pupils:
+            return True
+        defined = functions_in(decode(file.data)) if b"def " in file.data else set()
+        return 2 * len(defined & self.tp.functions) > len(defined)
+
+
+def _checked(path: Path, exclude: Path | None) -> Path:
+    try:
+        path.stat()
+    except OSError as error:
+        raise UserError.from_system(error) from None
+    if exclude and path.resolve() == exclude.resolve():
+        raise UserError("Le dossier des copies et celui de la classe doivent être différents.")
+    return path
+
+
+def _container(path: Path) -> str:
+    """The name of what was given; for a loose file, of its folder."""
+    whole = path.resolve()
+    return tidy((whole if path.is_dir() or is_archive(path) else whole.parent).name)
+
+
+def _labels(sources: dict[Path, list[File]]) -> list[str]:
+    """One for each file: its path, after its source's name where that is needed."""
+    paths = [(path, "/".join(file.parts)) for path, files in sources.items() for file in files]
+    holders = Counter(name for _, name in set(paths))
+    labels = [f"{_container(path)}/{name}" if holders[name] > 1 else name for path, name in paths]
+    seen: Counter[str] = Counter()
+    for position, label in enumerate(labels):
+        seen[label] += 1
+        if seen[label] > 1:
+            labels[position] = f"{label} #{seen[label]}"
+    return labels
+
+
+def _looks_like_notebook(file: File) -> bool:
+    start = file.data[:2000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    return start.startswith(b"{") and any(key in start for key in (b'"cells"', b'"nbformat"'))
+
+
+def _has_content(cells: Sequence[Cell]) -> bool:
+    return any(cell.source.strip() for cell in cells)

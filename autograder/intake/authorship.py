@@ -38,14 +38,15 @@ class Authorship:
         claim = Claim(hand_in, path_name or surname_first(next(iter(hand_in.authors), "")))
         if hand_in.label in self.settled:
             names, is_complete = settled_pupils(self.settled[hand_in.label])
-            claim.authors, claim.settled = tuple(map(self.directory.add, names)), True
+            claim.authors, claim.settled = tuple(map(self._as_listed, names)), True
+            claim.notes.append("Ce fichier a été attribué avec l’option --attribuer.")
             if is_complete:
                 return claim
         elif hand_in.account:
             self._by_account(claim, hand_in.account)
         else:
             self._by_path(claim, path_name)
-        self._read_name_cell(claim)
+        self._read_name_cell(claim, bool(path_name or hand_in.account))
         return claim
 
     def of_account(self, account: Account) -> Match:
@@ -57,6 +58,13 @@ class Authorship:
         if account.has_twin or match.extra:
             return Match(candidates=match.possible)
         return Match(pupils=in_order) if account.surname_known and len(in_order) == 1 else match
+
+    def _as_listed(self, name: str) -> str:
+        """An answer may date from before the class list was given."""
+        if name in self.directory:
+            return self.directory.add(name)
+        match = self.directory.find(name)
+        return match.pupils[0] if len(match.pupils) == 1 and not match.extra else name
 
     def _by_account(self, claim: Claim, account: Account) -> None:
         claim.written = without_rank(account.name)
@@ -137,11 +145,14 @@ class Authorship:
                 + how_to_settle(claim.hand_in.label, pair)
             )
 
-    def _read_name_cell(self, claim: Claim) -> None:
+    def _read_name_cell(self, claim: Claim, path_has_name: bool) -> None:
         hand_in = claim.hand_in
         typed = (*hand_in.authors, *hand_in.partners)
         own = [name for name in typed if self._may_be(name, claim.authors)][: len(claim.authors)]
-        if not claim.authors or (claim.settled and not own):
+        # An answer about `Untitled.ipynb` may have been meant for an earlier file of that name.
+        signed = any(self.directory.find(name).pupils for name in hand_in.authors)
+        overruled = claim.settled and (path_has_name or not signed)
+        if not claim.authors or (overruled and not own):
             own = list(hand_in.authors[:1])
         elif hand_in.authors and not own:
             claim.flags.append(

@@ -23,6 +23,13 @@ def copy_of(pupil: str, claims: Sequence[Claim], tp: Fingerprint, settled: Seque
         notes.append(f"Le fichier corrigé est « {best.hand_in.label} », et non {_quoted(spare)}.")
     if not is_author and spare:
         flags.append(f"Le fichier de {pupil} est vierge : c’est la copie du binôme qui compte.")
+    shared = [one for one in rest if pupil not in one.authors and _attempted(one, tp)]
+    if is_author and shared and not best.settled and not _attempted(best, tp):
+        flags.append(
+            f"{pupil} n’a traité aucune fonction ici, mais figure comme binôme dans "
+            f"{_quoted(shared)}. Pour compter cette autre copie, "
+            + how_to_settle(shared[0].hand_in.label, " et ".join([*shared[0].authors, pupil]))
+        )
     if typed := best.partners.get(pupil):
         pair = " et ".join([*best.authors[:1], pupil])
         flags.append(
@@ -76,11 +83,15 @@ def _merit(
         not hand_in.blank,
         is_author,
         hand_in.cells is not None,
-        tp.attempted(cells),
+        _attempted(claim, tp),
         version(hand_in.parts[-1]),
         sum(len(cell.source) for cell in cells),
         hand_in.label,
     )
+
+
+def _attempted(claim: Claim, tp: Fingerprint) -> int:
+    return tp.attempted(claim.hand_in.cells or ())
 
 
 def _is_other_work(claim: Claim, chosen: Claim) -> bool:
@@ -89,8 +100,8 @@ def _is_other_work(claim: Claim, chosen: Claim) -> bool:
 
 def _several_files(pupil: str, best: Claim, rivals: Sequence[Claim]) -> str:
     return (
-        f"Plusieurs fichiers sont au nom de {pupil}. Le plus avancé, « {best.hand_in.label} », "
-        f"est retenu, et non {_quoted(rivals)}. Pour en changer, "
+        f"Plusieurs fichiers sont au nom de {pupil}. Celui qui est corrigé est "
+        f"{_quoted([best])}, et non {_quoted(rivals)}. Pour en changer, "
         + how_to_settle(rivals[0].hand_in.label, pupil)
     )
 

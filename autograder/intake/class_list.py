@@ -26,8 +26,10 @@ _FIRST_NAME = re.compile(rf"(prenoms?( s| 1| usuel| eleve)?|first name){_OF_PUPI
 _NAME = re.compile(r"[^\W\d_]+(?:[ ,.'’‐‑–-]+[^\W\d_]+)*\.?(?: ?\(\d+\))?")
 _NOT_A_PUPIL = re.compile(
     r"(total|moyennes?|effectifs?|liste|classe|groupe|lycee|premiere|terminale|professeure?"
-    r"|specialite|annee|export|sep|nombre|\d+ eleves)\b.*"
+    r"|specialite|annee|export|sep|nombre|edite le|imprime le|mme|\d+ eleves)\b.*"
 )
+_NOT_ONLY_A_NAME = re.compile(r"\w@\w|\d+[/.-]\d+[/.-]\d+")
+_NUMBERING = re.compile(r"^(\d+[.)]?|[-•]) (?!élèves)")
 _ADD_HEADER = "ajoutez en première ligne les titres « Nom » et « Prénom », ou « Élèves »"
 _WIDEST_SHEET = 200
 
@@ -52,6 +54,8 @@ def read_class_list(path: Path) -> list[str]:
 
 def _text_rows(data: bytes) -> list[Row]:
     text = decode(data)
+    if text.count('"') % 2:
+        raise _Unclear("contient un guillemet qui n’est pas refermé")
     try:
         tables = [
             _rows(csv.reader(io.StringIO(text, newline=None), delimiter=sep, skipinitialspace=True))
@@ -60,14 +64,19 @@ def _text_rows(data: bytes) -> list[Row]:
     except csv.Error:
         raise _Unclear("n’est pas un fichier CSV lisible") from None
     # Title rows mislead csv.Sniffer. The right separator shows the header, or splits most rows.
-    return max(tables, key=lambda rows: (_header_width(rows), sum(len(row) > 1 for row in rows)))
+    return max(tables, key=lambda rows: (_header_width(rows), _split_rows(rows)))
+
+
+def _split_rows(rows: Sequence[Row]) -> int:
+    # Under a header of one column, a comma is part of the name: `DUPONT, Léa`.
+    return 0 if _header_width(rows) == 1 else sum(len(row) > 1 for row in rows)
 
 
 def _rows(table: Iterable[Iterable[object]]) -> list[Row]:
     rows = []
     # A sheet formatted to its last line is endless, but empty.
     for number, cells in enumerate(islice(table, 2 * limits.LIST_ROWS)):
-        row = [tidy(str(cell)) if cell is not None else "" for cell in cells]
+        row = ["" if cell is None else _NUMBERING.sub("", tidy(str(cell))) for cell in cells]
         if any(row) and number >= limits.LIST_ROWS:
             raise _Unclear(f"dépasse la limite de {limits.LIST_ROWS} lignes")
         rows.append(row)
@@ -149,6 +158,12 @@ def _names(rows: Sequence[Row]) -> list[str]:
         for row in rows[position + 1 :]
         if any(row) and not _is_remark(row) and not (columns and _name_columns(row) == columns)
     ]
+    # Homonyms differ by their date of birth; the same line twice is one pupil.
+    body = [
+        row
+        for position, row in enumerate(body)
+        if not any(map(_NOT_ONLY_A_NAME.search, row)) or body.index(row) == position
+    ]
     if columns:
         picked = [[row[column] if column < len(row) else "" for column in columns] for row in body]
     else:
@@ -156,6 +171,8 @@ def _names(rows: Sequence[Row]) -> list[str]:
     names = [_name(cells) for cells in picked if any(map(str.isalpha, "".join(cells)))]
     if not names:
         raise _Unclear(f"ne contient aucun nom reconnaissable : {_ADD_HEADER}")
+    if odd := next(filter(_NOT_ONLY_A_NAME.search, names), None):
+        raise _Unclear(f"contient « {odd} » à la place d’un nom : corrigez cette ligne")
     return names
 
 
@@ -171,7 +188,12 @@ def _is_remark(row: Row) -> bool:
 def _is_written_as_pupil(row: Row) -> bool:
     filled = [cell for cell in row if cell]
     parts = filled[0].split() if " " in filled[0] else filled[:2]
-    return len(parts) == 2 and parts[0].isupper() and parts[1].istitle() and parts[1].isalpha()
+    return (
+        len(parts) == 2
+        and (parts[0].isupper() or " " not in filled[0])
+        and parts[1].istitle()
+        and bool(_NAME.fullmatch(parts[1]))
+    )
 
 
 def _without_header(rows: Sequence[Row]) -> list[Row]:

@@ -37,7 +37,7 @@ def collect(
     settled = {tidy(label.replace("\\", "/")): answer for label, answer in settled.items()}
     file_names = FileNames(one.name for one in (tp, *others))
     directory = Directory(roster or known, file_names.noise)
-    for answer in settled.values():
+    for answer in settled.values() if not roster else ():
         for name in settled_pupils(answer)[0]:
             directory.add(name)
     pile = Pile(tp, others, directory, insisted=settled)

@@ -3,6 +3,7 @@
 import io
 import lzma
 import re
+import struct
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -25,6 +26,8 @@ _SYSTEM = re.compile(
     re.IGNORECASE,
 )
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError)
+_TOO_MANY = f"La limite de {limits.ENTRIES} fichiers est dépassée."
+_ZIP64_END = struct.Struct("<4s28xQ58x")  # signature, entries, then the rest of the file
 _UNZIP_IT = "Décompressez-la vous-même, puis donnez le dossier obtenu."
 
 
@@ -114,6 +117,8 @@ class _Walk:
         if depth > limits.ZIP_NESTING:
             raise Refused(f"La limite de {limits.ZIP_NESTING} archives emboîtées est dépassée.")
         try:
+            if _announced_entries(stream) > limits.ENTRIES:
+                raise Refused(_TOO_MANY)
             archive = zipfile.ZipFile(stream)
         except (*_DAMAGE, NotImplementedError):
             raise Refused(
@@ -172,7 +177,7 @@ class _Walk:
     def _spend(self, entries: int = 0, unpacked: int = 0) -> None:
         """Nothing is spent on a refusal, so a pupil's huge archive costs that archive only."""
         if self.entries + entries > limits.ENTRIES:
-            raise Refused(f"La limite de {limits.ENTRIES} fichiers est dépassée.")
+            raise Refused(_TOO_MANY)
         if self.unpacked + unpacked > limits.UNPACKED_BYTES:
             limit = limits.in_megabytes(limits.UNPACKED_BYTES)
             raise Refused(f"Le contenu dépasse la limite de {limit} au total.")
@@ -184,6 +189,13 @@ def _check_archive_size(size: int) -> None:
     if size > limits.ARCHIVE_BYTES:
         limit = limits.in_megabytes(limits.ARCHIVE_BYTES)
         raise Refused(f"L’archive dépasse la limite de {limit}.")
+
+
+def _announced_entries(stream: IO[bytes]) -> int:
+    """zipfile takes seconds to list millions of entries. Only a ZIP64 archive holds so many."""
+    stream.seek(max(0, stream.seek(0, io.SEEK_END) - _ZIP64_END.size))
+    signature, entries = _ZIP64_END.unpack(stream.read().ljust(_ZIP64_END.size))
+    return int(entries) if signature == b"PK\x06\x06" else 0
 
 
 def _entry_path(entry: zipfile.ZipInfo) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from autograder.intake.names import tidy, words
 from autograder.intake.notebook import Cell
@@ -11,8 +12,9 @@ NAME_CELL_ID = "identite"
 _ASSIGNMENT = re.compile(
     r"^[ \t]*(nom|pr[eé]nom|bin[oô]me)[ \t]*=(.*)$", re.MULTILINE | re.IGNORECASE
 )
-_BETWEEN_NAMES = re.compile(r"\s(?:et|avec|-|–)\s|[/&+;]", re.IGNORECASE)
+_BETWEEN_NAMES = re.compile(r"\s(?:et|avec)\s|[/&+;]", re.IGNORECASE)
 _QUOTES = re.compile(r"""["“”«»\[\]]|(?<!\w)['‘’]|['‘’](?!\w)""")
+_CLASS = re.compile(r"\(?\b\d+[^\W\d]+\d*\)?")  # 1G3, 1ère
 _NOBODY = re.compile(
     r"(none|non|rien|aucune?|personne|seule?|solo|moi|vide|neant|false|n a|x+|nom|prenom"
     r"|(nom prenom)|(prenom nom)|(pas de|sans|je|j ai|toute?) .*|\d*)"
@@ -32,13 +34,13 @@ def _fields(cells: Sequence[Cell]) -> dict[str, str]:
     marked = [cell for cell in cells if cell.grade_id == NAME_CELL_ID]
     # `nom` is also an ordinary variable, so an unmarked cell must come with `binome`, or hold
     # nothing else and open the notebook.
-    unmarked = [
+    unmarked = (
         cell
         for position, cell in enumerate(cells)
         if "binome" in _assignments(cell)
         or (not marked and position < _FIRST_CELLS and not _ASSIGNMENT.sub("", cell.source).strip())
-    ]
-    filled = (_assignments(cell) for cell in marked + unmarked)
+    )
+    filled = (_assignments(cell) for cell in chain(marked, unmarked))
     return next((fields for fields in filled if any(fields.values())), {})
 
 
@@ -55,8 +57,8 @@ def _names(value: str) -> tuple[str, ...]:
     if _NOBODY.fullmatch(" ".join(words(value))) or "input(" in value:
         return ()
     names = []
-    for part in _BETWEEN_NAMES.split(value):
-        # A comma stands between two pupils, or between a surname and a first name.
-        halves = [half for half in part.split(",") if words(half)]
+    for part in _BETWEEN_NAMES.split(_CLASS.sub(" ", value)):
+        # A comma or a dash stands between two pupils, or between a surname and a first name.
+        halves = [half for half in re.split(r",| [-–] ", part) if words(half)]
         names += halves if all(len(half.split()) > 1 for half in halves) else [" ".join(halves)]
     return tuple(tidy(name) for name in names if not _NOBODY.fullmatch(" ".join(words(name))))

@@ -96,7 +96,8 @@ def _why_not_json(text: str, error: json.JSONDecodeError) -> str:
             return f"Le fichier est un programme Python, pas un notebook. {_ASK_AGAIN}"
         return _NOT_A_NOTEBOOK
     # A cut inside a string, or inside a short token such as `null` or `\u00e9`.
-    if error.msg.startswith("Unterminated") or len(text) - error.pos <= len(r"\u00e9"):
+    rest = text[error.pos :]
+    if error.msg.startswith("Unterminated") or (len(rest) <= len(r"\u00e9") and "}" not in rest):
         return f"Le fichier est tronqué : son transfert a sans doute été interrompu. {_ASK_AGAIN}"
     return f"Le fichier est abîmé à la ligne {error.lineno}. {_ASK_AGAIN}"
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from autograder.intake.name_cell import NAME_CELL_ID
 from autograder.intake.notebook import Cell
@@ -12,16 +14,31 @@ _TELLING_LENGTH = 20  # shorter lines, such as `return resultat`, occur in any n
 _LINES_PER_NAME = 5  # an id or a function weighs as much as this many lines
 
 
-def functions_in(source: str) -> set[str]:
-    return set(_DEFINITION.findall(source))
+def functions_in(source: str) -> frozenset[str]:
+    return frozenset(_DEFINITION.findall(source))
 
 
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
+class _Digest(NamedTuple):
+    """A cell's source, whatever its spacing."""
+
+    whole: str
+    lines: frozenset[str]
+    functions: frozenset[str]
+
+
+@lru_cache(maxsize=1024)  # most cells of a copy are the statement's
+def _digest(source: str) -> _Digest:
+    lines = ["".join(line.split()) for line in source.splitlines()]
+    telling = frozenset(line for line in lines if len(line) >= _TELLING_LENGTH)
+    return _Digest("".join(lines), telling, functions_in(source))
+
+
+def _functions(cells: Iterable[Cell]) -> frozenset[str]:
+    return frozenset[str]().union(*(_digest(cell.source).functions for cell in cells))
 
 
 def _written(cells: Iterable[Cell]) -> frozenset[str]:
-    return frozenset(_squeezed(cell.source) for cell in cells) - {""}
+    return frozenset(_digest(cell.source).whole for cell in cells) - {""}
 
 
 @dataclass(frozen=True)
@@ -42,12 +59,11 @@ class Fingerprint:
 
     @classmethod
     def _of(cls, name: str, cells: Sequence[Cell], defining: Sequence[Cell]) -> "Fingerprint":
-        lines = (_squeezed(line) for cell in cells for line in cell.source.splitlines())
         return cls(
             name,
             frozenset(cell.grade_id for cell in cells if cell.grade_id) - {NAME_CELL_ID},
-            frozenset(function for cell in defining for function in functions_in(cell.source)),
-            frozenset(line for line in lines if len(line) >= _TELLING_LENGTH),
+            _functions(defining),
+            frozenset[str]().union(*(_digest(cell.source).lines for cell in cells)),
             _written(cells),
         )
 
@@ -57,8 +73,8 @@ class Fingerprint:
 
     def attempted(self, cells: Sequence[Cell]) -> int:
         """How many of the statement's functions these cells have worked on."""
-        changed = (cell for cell in cells if _squeezed(cell.source) not in self.sources)
-        return len(self.functions & functions_in("\n".join(cell.source for cell in changed)))
+        changed = (cell for cell in cells if _digest(cell.source).whole not in self.sources)
+        return len(self.functions & _functions(changed))
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,4 @@
+import random
 import re
 import unicodedata
 
@@ -6,6 +7,7 @@ import pytest
 from autograder.errors import UserError
 from autograder.intake.collect import resolve_name
 from autograder.intake.names import name_key
+from autograder.intake.notebook import Cell
 from tests.intake.made import (
     ROSTER,
     SCRABBLE,
@@ -296,6 +298,24 @@ def test_a_partner_keeps_their_own_copy_unless_it_is_blank(take):
     assert paul.file == "dupont_lea.ipynb" and "vierge" in flags(paul)
 
 
+def test_a_partner_who_barely_opened_their_own_copy_is_flagged(take):
+    files = {
+        "dupont_lea.ipynb": work("", "MARTIN Paul"),
+        "martin_paul.ipynb": saved([*SCRABBLE, Cell("code", "1")]),
+    }
+    _, paul = take(files, roster=ROSTER).copies
+    label, answer = re.search(r'--attribuer "(.*)=(.*)"', flags(paul)).groups()
+    assert paul.file == "martin_paul.ipynb"
+    _, paul = take(files, roster=ROSTER, settled={label: resolve_name(answer, ROSTER)}).copies
+    assert (paul.file, paul.flags) == ("dupont_lea.ipynb", ())
+
+
+def test_an_answer_meant_for_an_earlier_file_of_that_name_is_flagged(take):
+    settled = {"Untitled.ipynb": "Mael Ndiaye"}
+    (copy,) = take({"Untitled.ipynb": work("DUPONT Léa")}, roster=ROSTER, settled=settled).copies
+    assert copy.pupil == "N’DIAYE Maël" and "signé « DUPONT Léa »" in flags(copy)
+
+
 def test_a_doubtful_partner_is_left_to_the_teacher(take):
     files = {"dupont_lea.ipynb": work("DUPONT Léa", "Paul")}
     (lea,) = take(files, roster=ROSTER).copies
@@ -329,3 +349,25 @@ def test_a_typed_name_is_spelt_as_in_the_list():
 def test_a_typed_name_that_settles_nothing_is_refused(typed, said):
     with pytest.raises(UserError, match=said):
         resolve_name(typed, HOMONYMS)
+
+
+@pytest.mark.parametrize("roster", [ROSTER, HOMONYMS, []])
+def test_in_any_muddle_every_file_is_accounted_for(take, roster):
+    generator = random.Random(4)
+    folders = ["", "", "DUPONT Léa/", "tp/", "Paul Martin_3_assignsubmission_file/"]
+    stems = ["dupont_lea", "martin_lea", "martin_lea(1)", "paul", "tp2", "_", "roy_zoe", "李"]
+    typed = ["", "", "DUPONT Léa", "Paul", "Léa Martin", "Zoé Roy et Paul Petit", "?"]
+    for _ in range(25):
+        files = {
+            f"{generator.choice(folders)}{generator.choice(stems)}.ipynb": generator.choice(
+                [UNTOUCHED, b"{", *[work(*generator.choices(typed, k=2), answer=f"{n}")] * 4]
+            )
+            for n in range(7)
+        }
+        intake = take(files, generator.choice(["export.zip", "a.zip"]), roster=roster)
+        listed = {one.file for one in intake.copies + intake.ignored}
+        listed |= {label for copy in intake.copies for label, _ in copy.superseded}
+        assert listed == set(files)
+        assert len({name_key(copy.pupil) for copy in intake.copies}) == len(intake.copies)
+        assert all(copy.matched or "--attribuer" in flags(copy) for copy in intake.copies)
+        assert not roster or set(owners(intake)) <= set(roster)

@@ -99,13 +99,17 @@ class Authorship:
                 )
         elif agreed:
             claim.authors = agreed[0]
-        elif not named and typed and len(typed[0].possible) == 1:
+        elif not named and typed and self._designates_one(typed[0]):
             self._by_name_cell(claim, typed[0], bool(possible) or is_full_name(path_name))
         elif len(possible) == 1 and self.has_roster:
             self._by_likeness(claim, possible[0])
         else:
             claim.candidates = possible or _unique(match.possible for match in typed)
             self._by_two_short_names(claim, texts[0])
+
+    def _designates_one(self, match: Match) -> bool:
+        # Only a class list can show that no other pupil has this part of a name.
+        return len(match.possible if self.has_roster else match.pupils) == 1
 
     def _find_in_path(self, text: str) -> Match:
         match = self.directory.find(text)
@@ -174,7 +178,7 @@ class Authorship:
     def _add_partner(self, claim: Claim, typed: str) -> None:
         match = self.directory.find(typed)
         others = [name for name in match.possible if name not in claim.authors]
-        if match.pupils or len(others) == 1:
+        if match.pupils or (len(others) == 1 and self.has_roster):
             claim.partners.update(dict.fromkeys(others, "" if match.pupils else typed))
         elif others or not match.possible:
             close = others or self.directory.misspelt(typed)

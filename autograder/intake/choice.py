@@ -68,6 +68,7 @@ def as_copy(
         partners=partners,
         matched=matched,
         superseded=tuple((one.hand_in.label, one.hand_in.data) for one in spare),
+        as_partner=pupil in claim.partners,
     )
 
 

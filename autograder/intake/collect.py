@@ -13,7 +13,7 @@ from autograder.intake.file_names import FileNames, stem
 from autograder.intake.names import name_key, tidy, words
 from autograder.intake.newcomers import names_in_paths, welcome
 from autograder.intake.recognition import Fingerprint
-from autograder.intake.settling import either, how_to_settle, resolve_name, settled_pupils
+from autograder.intake.settling import either, how_to_settle, quotable, resolve_name, settled_pupils
 from autograder.intake.sorting import Pile
 
 __all__ = ["Copy", "Ignored", "Intake", "collect", "resolve_name"]
@@ -34,7 +34,9 @@ def collect(
     `settled` maps a file's label to what `resolve_name` returned, the latest answer last.
     `exclude` is a folder never to enter.
     """
-    settled = {tidy(label.replace("\\", "/")): answer for label, answer in settled.items()}
+    settled = {
+        quotable(tidy(label.replace("\\", "/"))): answer for label, answer in settled.items()
+    }
     file_names = FileNames(one.name for one in (tp, *others))
     directory = Directory(roster or known, file_names.noise)
     for answer in settled.values() if not roster else ():
@@ -114,8 +116,8 @@ def _unmatched(claim: Claim, directory: Directory, taken: Directory) -> Copy:
     if close:
         doubt = f"Cette copie est peut-être celle de {either(close)}."
     elif claim.written:
-        doubt = f"« {claim.written} » ne figure pas dans la liste de la classe."
+        doubt = f"« {claim.written} » ne figure pas dans la liste de la classe : est-elle à jour ?"
     else:
         doubt = "Ni le nom du fichier ni le notebook ne disent à qui est cette copie."
     advice = how_to_settle(label, *close) if len(close) == 1 else how_to_settle(label)
-    return as_copy(name, claim, flags=[f"{doubt} Pour l’attribuer, {advice}"], matched=False)
+    return as_copy(name, claim, flags=[f"{doubt} Pour attribuer la copie, {advice}"], matched=False)

@@ -19,6 +19,7 @@ class Copy:
     partners: tuple[str, ...] = ()
     matched: bool = True  # if not, `pupil` only names the file, and a flag says what to do
     superseded: tuple[tuple[str, bytes], ...] = ()  # this pupil's other files
+    as_partner: bool = False  # the other pupil of the pair handed it in
 
 
 @dataclass(frozen=True)

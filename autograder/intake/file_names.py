@@ -14,15 +14,16 @@ _FILLER = re.compile(
 )
 _CAMEL_CASE = re.compile(r"(?<=[a-zà-ÿ]{3})(?=[A-ZÀ-Ý])")
 _COMMON_WORDS = """
-    activite ancien archive avec backup binome bis bon bonne brouillon bureau capytale checkpoint
+    activite ancien archive avec backup binome bis bonne brouillon bureau capytale checkpoint
     classe classes cle colab complet complete copie copies copy correction corrige corrigee cours
-    def definitif definitive depot dernier derniere desktop devoir devoirs dico dicos dictionnaire
-    dictionnaires dm document documents dossier downloads ds eleve eleves enonce equipe essai et
-    eval evaluation ex exercice exercices exo exos export fait fichier fichiers fin final finale
-    fini info informatique ipynb jupyter ma madame maison mes mme modifie mon monsieur moodle new
-    nom notebook notebooks nouveau nouvelle nsi ok old pc poste premiere prenom projet python
-    rattrapage rendre rendu rendus retard salle sans sauvegarde seance spe sujet td telechargements
-    temp termine test titre tmp tp travail travaux groupe untitled usb v version vrai vraie
+    dans def definitif definitive depot dernier derniere desktop devoir devoirs dico dicos
+    dictionnaire dictionnaires dm document documents dossier downloads ds eleve eleves enonce
+    equipe essai et eval evaluation ex exercice exercices exo exos export fait fichier fichiers
+    fin final finale fini groupe info informatique ipynb je jupyter les ma madame maison mes mme
+    modifie mon monsieur moodle new nom notebook notebooks nouveau nouvelle nsi ok old pas pc
+    poste pour premiere prenom projet python que qui rattrapage rendre rendu rendus retard salle
+    sans sauvegarde seance spe sujet sur td telechargements temp termine test titre tmp tp travail
+    travaux un une untitled usb v version vrai vraie
 """
 
 

@@ -11,9 +11,14 @@ _AND = " et "
 _ALONE = " (seul)"
 
 
+def quotable(text: str) -> str:
+    """The text without what a shell would act on between double quotes: pupils choose it."""
+    return re.sub(r'["“”„$`!\\]', "_", text)
+
+
 def how_to_settle(label: str, name: str = "NOM Prénom") -> str:
     """The end of a sentence."""
-    return f'relancez la commande avec --attribuer "{label}={name}".'
+    return f'relancez la commande avec --attribuer "{label}={quotable(name)}".'
 
 
 def how_to_add_partner(label: str, author: str) -> str:

@@ -16,7 +16,7 @@ from autograder.intake.names import tidy
 from autograder.intake.notebook import Cell, Unreadable, read_cells
 from autograder.intake.platforms import Account, accounts_in
 from autograder.intake.recognition import Fingerprint, functions_in, recognise
-from autograder.intake.settling import how_to_settle
+from autograder.intake.settling import how_to_settle, quotable
 from autograder.text import decode
 
 _NOTEBOOK_NAME = re.compile(r"\.ipynb([ _-]*\(?\d+\)?)?(\.(json|txt))?$", re.IGNORECASE)
@@ -182,9 +182,14 @@ def _container(path: Path) -> str:
 
 def _labels(sources: dict[Path, list[File]]) -> list[str]:
     """One for each file: its path, after its source's name where that is needed."""
-    paths = [(path, "/".join(file.parts)) for path, files in sources.items() for file in files]
+    paths = [
+        (path, quotable("/".join(file.parts))) for path, files in sources.items() for file in files
+    ]
     holders = Counter(name for _, name in set(paths))
-    labels = [f"{_container(path)}/{name}" if holders[name] > 1 else name for path, name in paths]
+    labels = [
+        f"{quotable(_container(path))}/{name}" if holders[name] > 1 else name
+        for path, name in paths
+    ]
     seen: Counter[str] = Counter()
     for position, label in enumerate(labels):
         seen[label] += 1

@@ -295,7 +295,7 @@ def test_a_partner_keeps_their_own_copy_unless_it_is_blank(take):
     _, paul = take(lea | {"martin_paul.ipynb": work(done=1)}, roster=ROSTER).copies
     assert (paul.file, paul.flags, paul.superseded) == ("martin_paul.ipynb", (), ())
     _, paul = take(lea | {"martin_paul.ipynb": UNTOUCHED}, roster=ROSTER).copies
-    assert paul.file == "dupont_lea.ipynb" and "vierge" in flags(paul)
+    assert paul.file == "dupont_lea.ipynb" and "vierge" in flags(paul) and paul.as_partner
 
 
 def test_a_partner_who_barely_opened_their_own_copy_is_flagged(take):
@@ -323,6 +323,18 @@ def test_a_doubtful_partner_is_left_to_the_teacher(take):
     settled = {"dupont_lea.ipynb": resolve_name("dupont et petit", ROSTER)}
     copies = take(files, roster=ROSTER, settled=settled).copies
     assert [(one.pupil, one.flags) for one in copies] == [("DUPONT Léa", ()), ("PETIT Paul", ())]
+
+
+def test_without_a_list_a_first_name_is_not_taken_for_a_known_pupil(take):
+    files = {"dupont_lea.ipynb": work("", "Paul"), "tp2.ipynb": work("Paul")}
+    assert set(owners(take(files, known=["MARTIN Paul"]))) == {"DUPONT Lea"}
+
+
+def test_the_suggested_command_holds_nothing_that_a_shell_would_run(take):
+    files = {'"$(date)`!.ipynb': work()}
+    (copy,) = take(files, roster=ROSTER).copies
+    assert '--attribuer "__(date)__.ipynb=NOM Prénom"' in flags(copy)
+    assert owners(take(files, settled={copy.file: "ROY Zoé"})) == {"ROY Zoé": copy.file}
 
 
 def test_the_teacher_may_refuse_a_partner(take):

@@ -156,7 +156,7 @@ def _names(rows: Sequence[Row]) -> list[str]:
     body = [
         row
         for row in rows[position + 1 :]
-        if any(row) and not _is_remark(row) and not (columns and _name_columns(row) == columns)
+        if not _is_remark(row, columns) and not (columns and _name_columns(row) == columns)
     ]
     # Homonyms differ by their date of birth; the same line twice is one pupil.
     body = [
@@ -164,10 +164,7 @@ def _names(rows: Sequence[Row]) -> list[str]:
         for position, row in enumerate(body)
         if not any(map(_NOT_ONLY_A_NAME.search, row)) or body.index(row) == position
     ]
-    if columns:
-        picked = [[row[column] if column < len(row) else "" for column in columns] for row in body]
-    else:
-        picked = _without_header(body)
+    picked = [_cells(row, columns) for row in body] if columns else _without_header(body)
     names = [_name(cells) for cells in picked if any(map(str.isalpha, "".join(cells)))]
     if not names:
         raise _Unclear(f"ne contient aucun nom reconnaissable : {_ADD_HEADER}")
@@ -176,8 +173,19 @@ def _names(rows: Sequence[Row]) -> list[str]:
     return names
 
 
-def _is_remark(row: Row) -> bool:
-    first = next(cell for cell in row if cell)
+def _cells(row: Row, columns: Sequence[int]) -> Row:
+    return [row[column] if column < len(row) else "" for column in columns]
+
+
+def _is_remark(row: Row, columns: Sequence[int]) -> bool:
+    # Beside the names, `Groupe 1` or `Première` is data.
+    if columns:
+        row = _cells(row, columns)
+    elif _filled(row) > 1 and any(map(_NAME.fullmatch, row[1:])):
+        return False
+    first = next(filter(None, row), "")
+    if not first:
+        return True
     title = " ".join(words(first))
     if first.startswith("#") or (_filled(row) == 1 and first.endswith(":")):
         return True

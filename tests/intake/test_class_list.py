@@ -53,8 +53,11 @@ def test_pronotes_list_in_any_encoding(read, encoding):
         lines("{s} {f};Féminin;1G3"),
         lines("{s} {f}", "Nom Prénom\n", "\nGroupe 2\nNom Prénom\n"),
         lines("{s};{f};F", "NOM;Prénom;Sexe\n", "Édité le 03/09/2026 par PRONOTE;;"),
+        lines("Groupe {n};{s};{f}", "Groupe;Nom;Prénom\n"),
+        lines("Mme Roy;{s} {f}", "Professeur;Élèves\n"),
+        lines("Groupe {n};{s} {f}"),
     ],
-    ids=range(15),
+    ids=range(18),
 )
 def test_a_retyped_list(read, text):
     assert read(text) == NAMES

@@ -1,0 +1,77 @@
+"""Arrête une boucle sans fin, sans fil d’exécution ni signal, en comptant les lignes exécutées."""
+
+from __future__ import annotations
+
+import sys
+from types import FrameType
+from typing import Any, Callable
+
+LIGNES_PAR_APPEL = 2_000_000
+
+
+class TropLong(BaseException):
+    """Interrompt un programme qui n’en finit pas."""
+
+    rearmer: Callable[[], None] | None = None
+
+    def __del__(self) -> None:
+        # Lever une exception coupe le traçage. Si un `except:` l’avale, la garde doit reprendre.
+        if self.rearmer is not None:
+            self.rearmer()
+
+
+class Garde:
+    """Surveille un appel à la fois."""
+
+    def __init__(self, patience: float) -> None:
+        self._budget = int(LIGNES_PAR_APPEL * patience)
+        self._reste = self._budget
+        self._base: FrameType | None = None
+        self._en_pause = False
+
+    @property
+    def epuisee(self) -> bool:
+        return self._reste < 0
+
+    def surveiller(self, action: Callable[[], Any]) -> Any:
+        ancien = sys.gettrace()
+        self._reste = self._budget
+        self._base = sys._getframe()
+        sys.settrace(self._entrer)
+        try:
+            return action()
+        finally:
+            self._base = None
+            sys.settrace(ancien)
+
+    def souffler(self, action: Callable[[], Any]) -> Any:
+        """Exécute `action` sans la compter, puis rend tout son budget au programme."""
+        self._en_pause = True
+        try:
+            return action()
+        finally:
+            self._reste = self._budget
+            self._en_pause = False
+
+    def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
+        return None if self._en_pause or cadre.f_code.co_name == "__del__" else self._compter
+
+    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
+        self._reste -= 1
+        if self._reste < 0 and evenement == "line":
+            raise self._arret()
+        return self._compter
+
+    def _arret(self) -> TropLong:
+        arret = TropLong()
+        arret.rearmer = self._rearmer
+        return arret
+
+    def _rearmer(self) -> None:
+        if self._base is None:
+            return
+        cadre: FrameType | None = sys._getframe(2)
+        while cadre is not None and cadre is not self._base:
+            cadre.f_trace = self._compter
+            cadre = cadre.f_back
+        sys.settrace(self._entrer)

@@ -20,6 +20,6 @@ class UserError(Exception):
 
     @classmethod
     def from_system(cls, error: OSError) -> "UserError":
-        cause = _SYSTEM_CAUSES.get(error.errno or 0, f"le système répond « {error} »")
-        subject = f"Impossible d’utiliser « {error.filename} »" if error.filename else "Échec"
-        return cls(f"{subject} : {cause}.")
+        cause = _SYSTEM_CAUSES.get(error.errno or 0, f"le système répond « {error} »")
+        subject = f"Impossible d’utiliser « {error.filename} »" if error.filename else "Échec"
+        return cls(f"{subject} : {cause}.")

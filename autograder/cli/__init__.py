@@ -12,10 +12,10 @@ from autograder.errors import UserError
 COMMANDS = {
     "demo": "corriger une classe simulée, pour voir ce que fait Dicos",
     "lab": "ouvrir les TP dans JupyterLab, ou le bureau du professeur",
-    "distribuer": "préparer les TP à distribuer : zip, PDF, HTML ou site",
-    "corriger": "corriger des copies : notes, retours aux élèves et rapport",
+    "distribuer": "préparer les TP à distribuer : zip, PDF, HTML ou site",
+    "corriger": "corriger des copies : notes, retours aux élèves et rapport",
     "formgrader": "noter à la main les réponses rédigées",
-    "exporter": "exporter les notes : CSV, Excel, Pronote ou Moodle",
+    "exporter": "exporter les notes : CSV, Excel, Pronote ou Moodle",
     "arbitre": "arbitrer un solveur de pendu",
     "tournoi": "classer les solveurs de pendu d’une classe",
     "nouveau": "créer son propre TP",
@@ -31,8 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     parser = FrenchParser(
         prog="dicos",
-        description="Les dictionnaires Python en Première NSI : des TP et leur correcteur.",
-        epilog="Pour l’aide d’une commande : dicos COMMANDE --help",
+        description="Les dictionnaires Python en Première NSI : des TP et leur correcteur.",
+        epilog="Pour l’aide d’une commande : dicos COMMANDE --help",
     )
     commands = parser.add_subparsers(title="commandes", metavar="COMMANDE")
     for name, summary in COMMANDS.items():

@@ -9,15 +9,15 @@ from autograder.errors import UserError
 
 _TRANSLATIONS = {
     r"the following arguments are required: (.*)": r"Il manque \1",
-    r"unrecognized arguments: (.*)": r"Argument inconnu : \1",
+    r"unrecognized arguments: (.*)": r"Argument inconnu : \1",
     r"argument (\S+): invalid choice: '?(.*?)'? \(choose from (.*)\)": (
-        r"« \2 » ne convient pas pour \1, qui accepte \3"
+        r"« \2 » ne convient pas pour \1, qui accepte \3"
     ),
     r"argument (\S+): expected .*": r"Il manque une valeur après \1",
-    r"argument (\S+): invalid \w+ value: '(.*)'": r"« \2 » ne convient pas pour \1",
+    r"argument (\S+): invalid \w+ value: '(.*)'": r"« \2 » ne convient pas pour \1",
     r"argument (\S+): ignored explicit argument .*": r"\1 ne prend pas de valeur",
     r"argument (\S+): not allowed with argument (\S+)": r"\1 et \2 ne vont pas ensemble",
-    r"argument (\S+): (.*)": r"\1 : \2",
+    r"argument (\S+): (.*)": r"\1 : \2",
 }
 
 
@@ -29,11 +29,11 @@ class _FrenchFormatter(argparse.HelpFormatter):
         groups: Iterable[Any],
         prefix: str | None = None,
     ) -> None:
-        super().add_usage(usage, actions, groups, "Usage : " if prefix is None else prefix)
+        super().add_usage(usage, actions, groups, "Usage : " if prefix is None else prefix)
 
     def start_section(self, heading: str | None) -> None:
         title = "arguments" if heading == "positional arguments" else heading or ""
-        super().start_section(f"{title.capitalize()} ")
+        super().start_section(f"{title.capitalize()} ")
 
 
 class FrenchParser(argparse.ArgumentParser):
@@ -47,4 +47,4 @@ class FrenchParser(argparse.ArgumentParser):
             if match := re.fullmatch(english, message, re.DOTALL):
                 message = match.expand(french)
                 break
-        raise UserError(f"{message} (voir « {self.prog} --help »).")
+        raise UserError(f"{message} (voir « {self.prog} --help »).")

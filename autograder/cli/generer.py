@@ -1,0 +1,41 @@
+"""`dicos generer`."""
+
+import argparse
+from pathlib import Path
+
+from autograder.errors import UserError
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tp", nargs="*", metavar="TP", help="les TP à produire (par défaut, tous)")
+    parser.add_argument(
+        "--verifier", action="store_true", help="ne rien écrire ; dire seulement ce qui est périmé"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from autograder.course.catalogue import folders_in, match_name
+
+    folders = {folder.name: folder for folder in folders_in(Path.cwd() / "corrections")}
+    if not folders:
+        raise UserError(
+            "Il n’y a ici aucun TP dans un dossier « corrections » : placez-vous à côté de ce "
+            "dossier, ou créez un TP avec « dicos nouveau »."
+        )
+    names = [match_name(typed, folders) for typed in arguments.tp] or list(folders)
+
+    from autograder.course import release
+
+    stale = False
+    for name in names:
+        changes = release.outdated(folders[name])
+        if not changes:
+            print(f"{name} : à jour.")
+        elif arguments.verifier:
+            stale = True
+            paths = ", ".join(path.relative_to(Path.cwd()).as_posix() for path in changes)
+            print(f"{name} : à refaire avec « dicos generer » ({paths}).")
+        else:
+            release.apply(changes)
+            print(f"{name} : énoncé écrit dans {Path('notebooks', name)}.")
+    return int(stale)

@@ -1,0 +1,1 @@
+"""The catalogue of TP, their release and their distribution."""

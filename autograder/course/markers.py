@@ -1,0 +1,36 @@
+"""nbgrader's regions in a cell, and what pupils see in their place."""
+
+import re
+
+CODE_STUB = "pass  # remplacez cette ligne par votre code"
+TEXT_STUB = "*Double-cliquez ici pour écrire votre réponse.*"
+TEACHER_TAG = "prof"
+
+_SOLUTION = re.compile(
+    r"^([ \t]*)[^\n]*BEGIN SOLUTION[^\n]*\n(.*?)^[^\n]*END SOLUTION[^\n]*$", re.M | re.S
+)
+_HIDDEN = re.compile(r"\n?^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*$", re.M | re.S)
+# Inside a solution, lines that start with `#|` are the starting code given to pupils.
+_STARTER = re.compile(r"^([ \t]*)#\|(?: (.*))?$", re.M)
+
+
+def stub_of(source: str, kind: str) -> str:
+    """An answer cell as released."""
+    stub = CODE_STUB if kind == "code" else TEXT_STUB
+
+    def starter(region: re.Match[str]) -> str:
+        lines = [(indent + text).rstrip() for indent, text in _STARTER.findall(region[2])]
+        return "\n".join(lines) or region[1] + stub
+
+    text, regions = _SOLUTION.subn(starter, source)
+    return text if regions else stub
+
+
+def solution_of(source: str) -> str:
+    """An answer cell as a perfect pupil would leave it."""
+    solved = _SOLUTION.sub(lambda region: region[2].rstrip("\n"), source)
+    return "\n".join(line for line in solved.split("\n") if not _STARTER.match(line))
+
+
+def without_hidden_tests(source: str) -> str:
+    return _HIDDEN.sub("", source)

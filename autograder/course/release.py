@@ -1,0 +1,86 @@
+"""`corrections/` to `notebooks/`: every generated file, from its source."""
+
+import logging
+import shutil
+import tempfile
+from pathlib import Path
+
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+from autograder import words
+from autograder.course.assignment import load_assignment
+from autograder.course.bundle import KIT_FILE, bundle
+from autograder.course.catalogue import notebook_of, released_folder
+from autograder.course.preprocessors import IGNORED, configure_release
+from autograder.errors import UserError
+from autograder.storage import write_bytes
+
+_TEXT_SUFFIXES = (".ipynb", ".py", ".md", ".txt", ".csv")
+
+
+def generated_files(folder: Path) -> dict[Path, bytes]:
+    """What the TP in `folder` should have generated, by path."""
+    load_assignment(folder)
+    beside = {KIT_FILE: bundle().encode()}
+    for word_list in words.FOLDER.glob("*.txt"):
+        if (folder / word_list.name).exists():
+            beside[word_list.name] = word_list.read_bytes()
+    files = {folder / name: data for name, data in beside.items()}
+    released = _release(folder, beside)
+    return files | {released_folder(folder) / name: data for name, data in released.items()}
+
+
+def outdated(folder: Path) -> dict[Path, bytes | None]:
+    """The files to write, and with `None` those to delete."""
+    wanted = generated_files(folder)
+    changes: dict[Path, bytes | None] = {
+        path: data
+        for path, data in wanted.items()
+        if not path.is_file() or _content(path) != _with_unix_lines(path, data)
+    }
+    strays = [path for path in released_folder(folder).glob("[!.]*") if path.is_file()]
+    # A notebook that we did not put there may be someone's work.
+    return changes | {p: None for p in strays if p not in wanted and p.suffix != ".ipynb"}
+
+
+def apply(changes: dict[Path, bytes | None]) -> None:
+    for path, data in changes.items():
+        if data is None:
+            path.unlink()
+        else:
+            write_bytes(path, data)
+
+
+def _release(folder: Path, beside: dict[str, bytes]) -> dict[Path, bytes]:
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch).resolve()
+        source = root / "source" / folder.name
+        # Other notebooks are drafts or copies of the correction: they must not be released.
+        shutil.copytree(folder, source, ignore=shutil.ignore_patterns(*IGNORED, "*.ipynb"))
+        shutil.copyfile(notebook_of(folder), notebook_of(source))
+        for name, data in beside.items():
+            (source / name).write_bytes(data)
+        config = Config()
+        configure_release(config, with_gradebook=False)
+        course = CourseDirectory(config=config, root=str(root), assignment_id=folder.name)
+        log = logging.getLogger(__name__)
+        log.disabled = True
+        try:
+            GenerateAssignment(course, config=config, log=log).start()
+        except NbGraderException as error:
+            raise UserError(
+                f"nbgrader refuse le TP « {folder.name} » : vérifiez le type, l’identifiant et les "
+                "points de ses cellules."
+            ) from error
+        release = root / "release" / folder.name
+        return {p.relative_to(release): _content(p) for p in release.rglob("*") if p.is_file()}
+
+
+def _content(path: Path) -> bytes:
+    return _with_unix_lines(path, path.read_bytes())
+
+
+def _with_unix_lines(path: Path, data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n") if path.suffix in _TEXT_SUFFIXES else data

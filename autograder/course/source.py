@@ -1,0 +1,67 @@
+"""A teacher's notebook, read without nbgrader, which is slow to import."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from autograder.course import markers
+from autograder.course.catalogue import notebook_of
+from autograder.errors import UserError
+from autograder.storage import read_json
+
+TEST_SUFFIX = "_test"
+NAME_CELL = "identite"
+
+Role = Literal["lesson", "teacher", "name", "answer", "written", "test"]
+
+
+@dataclass(frozen=True)
+class SourceCell:
+    kind: Any
+    text: str
+    metadata: dict[str, Any]
+
+    @property
+    def grade_id(self) -> str | None:
+        return self.metadata.get("nbgrader", {}).get("grade_id") or None
+
+    @property
+    def points(self) -> float:
+        return float(self.metadata.get("nbgrader", {}).get("points", 0))
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(self.metadata.get("tags", ()))
+
+    @property
+    def role(self) -> Role:
+        marks = self.metadata.get("nbgrader", {})
+        if markers.TEACHER_TAG in self.tags:
+            return "teacher"
+        if marks.get("solution"):
+            return "written" if marks.get("grade") else "answer"
+        if marks.get("grade"):
+            return "test"
+        return "name" if self.grade_id == NAME_CELL else "lesson"
+
+    @property
+    def exercise(self) -> str | None:
+        """The exercise that this cell answers or checks."""
+        if self.role == "test":
+            return (self.grade_id or "").removesuffix(TEST_SUFFIX)
+        return self.grade_id if self.role in ("answer", "written") else None
+
+    @property
+    def released_text(self) -> str:
+        if self.role in ("answer", "written"):
+            return markers.stub_of(self.text, self.kind)
+        return markers.without_hidden_tests(self.text)
+
+
+def read_source(folder: Path) -> tuple[SourceCell, ...]:
+    path = notebook_of(folder)
+    try:
+        cells = read_json(path)["cells"]
+        return tuple(SourceCell(c["cell_type"], "".join(c["source"]), c["metadata"]) for c in cells)
+    except (ValueError, KeyError, TypeError) as error:
+        raise UserError(f"Le corrigé « {path} » n’est pas un notebook lisible.") from error

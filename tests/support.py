@@ -1,0 +1,75 @@
+"""What most tests need: the shipped TP, and copies made from them."""
+
+import functools
+import json
+import linecache
+from pathlib import Path
+
+import pytest
+
+from autograder.course.assignment import load_assignment
+from autograder.course.catalogue import folders_in, notebook_of, released_folder
+from autograder.course.markers import solution_of
+from autograder.kit.observateur import ObservateurLocal
+
+ROOT = Path(__file__).parents[1]
+TP_NAMES = [folder.name for folder in folders_in(ROOT / "corrections")]
+every_tp = pytest.mark.parametrize("tp", TP_NAMES)
+
+
+def shared_data(name):
+    if not (ROOT.parent / "shared").is_dir():
+        pytest.skip("../shared is absent")
+    return ROOT.parent / "shared" / "data" / name
+
+
+@functools.cache
+def assignment(tp):
+    return load_assignment(ROOT / "corrections" / tp)
+
+
+def solutions(tp):
+    cells = assignment(tp).cells
+    return {c.exercise: solution_of(c.text) for c in cells if c.role in ("answer", "written")}
+
+
+def grade_id(cell):
+    return cell.get("metadata", {}).get("nbgrader", {}).get("grade_id")
+
+
+def blank_copy(tp):
+    """The released statement, as JSON, with each source as one string."""
+    path = notebook_of(released_folder(ROOT / "corrections" / tp))
+    notebook = json.loads(path.read_bytes())
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"])
+    return notebook
+
+
+def filled_copy(tp, **answers):
+    """The statement with the teacher's answers, except those given."""
+    notebook = blank_copy(tp)
+    texts = solutions(tp) | answers
+    for cell in notebook["cells"]:
+        cell["source"] = texts.get(grade_id(cell), cell["source"])
+    return notebook
+
+
+def save(notebook, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(notebook, ensure_ascii=False), encoding="utf-8")
+    return path
+
+
+def run_cell(code, namespace):
+    """Runs code as a notebook would, with its text available to the kit."""
+    filename = f"<cell {hash(code)}>"
+    linecache.cache[filename] = (len(code), None, f"{code}\n".splitlines(True), filename)
+    exec(compile(code, filename, "exec"), namespace)
+
+
+def observer_of(*cells):
+    namespace = {"__name__": "__main__"}
+    for code in cells:
+        run_cell(code, namespace)
+    return ObservateurLocal(namespace)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import dis
 import sys
 from types import FrameType
 from typing import Any, Callable
 
 LIGNES_PAR_APPEL = 2_000_000
+# En Python 3.11, `while True: pass` saute sur lui-même sans jamais signaler de nouvelle ligne.
+_SAUT_SUR_PLACE = bytes([dis.opmap["JUMP_BACKWARD"], 1]) if sys.version_info[:2] == (3, 11) else b""
 
 
 class TropLong(BaseException):
@@ -54,11 +57,15 @@ class Garde:
             self._en_pause = False
 
     def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
-        return None if self._en_pause or cadre.f_code.co_name == "__del__" else self._compter
+        if self._en_pause or cadre.f_code.co_name == "__del__":
+            return None
+        if _SAUT_SUR_PLACE and _SAUT_SUR_PLACE in cadre.f_code.co_code:
+            cadre.f_trace_opcodes = True
+        return self._compter
 
     def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         self._reste -= 1
-        if self._reste < 0 and evenement == "line":
+        if self._reste < 0 and evenement in ("line", "opcode"):
             raise self._arret()
         return self._compter
 

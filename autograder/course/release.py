@@ -14,6 +14,7 @@ from autograder.course.assignment import load_assignment
 from autograder.course.bundle import KIT_FILE, bundle
 from autograder.course.catalogue import notebook_of, released_folder
 from autograder.course.preprocessors import IGNORED, configure_release
+from autograder.course.sheet import sheet_files
 from autograder.errors import UserError
 from autograder.storage import write_bytes
 
@@ -22,12 +23,12 @@ _TEXT_SUFFIXES = (".ipynb", ".py", ".md", ".txt", ".csv")
 
 def generated_files(folder: Path) -> dict[Path, bytes]:
     """What the TP in `folder` should have generated, by path."""
-    load_assignment(folder)
+    sheet = sheet_files(load_assignment(folder))
     beside = {KIT_FILE: bundle().encode()}
     for word_list in words.FOLDER.glob("*.txt"):
         if (folder / word_list.name).exists():
             beside[word_list.name] = word_list.read_bytes()
-    files = {folder / name: data for name, data in beside.items()}
+    files = sheet | {folder / name: data for name, data in beside.items()}
     released = _release(folder, beside)
     return files | {released_folder(folder) / name: data for name, data in released.items()}
 

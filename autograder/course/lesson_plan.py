@@ -1,0 +1,131 @@
+"""`prof/fiche.toml`: the written part of a teaching sheet."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import UserError
+from autograder.kit.tp import TP
+from autograder.text import decode
+
+PLAN = Path("prof") / "fiche.toml"
+_LISTS = ("objectifs", "prerequis", "rapides", "bloques", "ressources")
+_KINDS: dict[Any, str] = {
+    str: "un texte entre guillemets",
+    int: "un nombre entier",
+    dict: "une table",
+    (list, str): "une liste de textes entre crochets",
+    (list, dict): "une suite de tables [[…]]",
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    minutes: int
+    exercises: list[str]
+    advice: str
+
+
+@dataclass(frozen=True)
+class ShortSession:
+    """`selection` is written as for `--exercices`; `exercises` are the names that it picks."""
+
+    selection: str
+    exercises: list[str]
+    advice: str
+
+
+@dataclass(frozen=True)
+class LessonPlan:
+    aims: list[str]
+    prerequisites: list[str]
+    for_the_quick: list[str]
+    for_the_stuck: list[str]
+    resources: list[str]
+    steps: list[Step]
+    short_session: ShortSession | None
+
+    @property
+    def minutes(self) -> int:
+        return sum(step.minutes for step in self.steps)
+
+
+def read_plan(folder: Path, tp: TP) -> LessonPlan:
+    try:
+        return _plan(_parse(decode((folder / PLAN).read_bytes())), tp)
+    except ValueError as problem:
+        raise UserError(f"Dans « {Path(folder.name) / PLAN} », {problem}.") from problem
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        place = f"la ligne {line[1]}" if line else "la fin du fichier"
+        raise ValueError(
+            f"{place} est mal écrite : vérifiez les guillemets, les virgules et les crochets"
+        ) from error
+
+
+def _plan(table: dict[str, Any], tp: TP) -> LessonPlan:
+    kinds = dict.fromkeys(_LISTS, (list, str)) | {"etapes": (list, dict), "seance_courte": dict}
+    _check(table, kinds)
+    aims, prerequisites, quick, stuck, resources = (table.get(key, []) for key in _LISTS)
+    steps = [_step(step, tp) for step in table.get("etapes", [])]
+    short = _short_session(table["seance_courte"], tp) if "seance_courte" in table else None
+    return LessonPlan(aims, prerequisites, quick, stuck, resources, steps, short)
+
+
+def _step(table: dict[str, Any], tp: TP) -> Step:
+    kinds = {"titre": str, "minutes": int, "exercices": (list, str), "conseil": str}
+    _check(table, kinds, required=("titre", "minutes"), where=" d’une étape")
+    step = Step(table["titre"], table["minutes"], table.get("exercices", []), _advice(table))
+    if step.minutes < 1:
+        raise ValueError(f"l’étape « {step.title} » doit durer au moins une minute")
+    for name in step.exercises:
+        if name not in tp.exercices:
+            raise ValueError(f"l’étape « {step.title} » cite « {name} », qui n’est pas un exercice")
+    return step
+
+
+def _short_session(table: dict[str, Any], tp: TP) -> ShortSession:
+    kinds = {"exercices": str, "conseil": str}
+    _check(table, kinds, required=("exercices",), where=" de « seance_courte »")
+    marked = [name for name in tp.exercices if tp.numero(name)]
+    selection = "".join(table["exercices"].split())
+    picked: set[str] = set()
+    for part in selection.split(","):
+        bounds = re.fullmatch(r"(\d+)(?:-(\d+))?", part)
+        first, last = (int(bounds[1]), int(bounds[2] or bounds[1])) if bounds else (0, 0)
+        if not 1 <= first <= last <= len(marked):
+            raise ValueError(
+                f"la séance courte cite « {part} » : il faut des numéros d’exercices, de 1 à "
+                f'{len(marked)}, écrits comme dans "1-3,5"'
+            )
+        picked.update(marked[first - 1 : last])
+    return ShortSession(selection, [name for name in marked if name in picked], _advice(table))
+
+
+def _advice(table: dict[str, Any]) -> str:
+    return str(table.get("conseil", "")).strip()
+
+
+def _check(
+    table: dict[str, Any], kinds: dict[str, Any], required: tuple[str, ...] = (), where: str = ""
+) -> None:
+    for key, value in table.items():
+        if key not in kinds:
+            # In TOML, a line belongs to the last header above it.
+            advice = "placez-la en haut du fichier" if key in _LISTS else ""
+            advice = advice or f"choisissez parmi {', '.join(kinds)}"
+            raise ValueError(f"« {key} » n’est pas une clé{where or ' connue'} : {advice}")
+        outer, inner = kinds[key] if isinstance(kinds[key], tuple) else (kinds[key], None)
+        if type(value) is not outer or (inner and any(type(v) is not inner for v in value)):
+            raise ValueError(f"la clé « {key} »{where} attend {_KINDS[kinds[key]]}")
+    for key in required:
+        if key not in table:
+            raise ValueError(f"il manque la clé « {key} »{where}")

@@ -1,0 +1,49 @@
+"""`dicos demo`."""
+
+import argparse
+import sys
+import webbrowser
+from pathlib import Path
+
+from autograder.errors import UserError
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "tp", nargs="?", default="tp2", metavar="TP", help="le TP à simuler (par défaut, tp2)"
+    )
+    parser.add_argument(
+        "--classe",
+        type=Path,
+        default=Path("classe-demo"),
+        metavar="DOSSIER",
+        help="où écrire la classe simulée (par défaut, classe-demo)",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from autograder.cli.terminal import TerminalProgress, show_results
+    from autograder.course.catalogue import find
+    from autograder.course.simulation import write_simulated_class
+    from autograder.grading.classroom import Classroom
+    from autograder.grading.run import Request
+    from autograder.marking_job import grade_and_publish
+    from autograder.reports.publish import report_path
+
+    folder = find(arguments.tp)
+    simulated = arguments.classe / "copies-simulees"
+    if Classroom(arguments.classe).read_register().records and not simulated.is_dir():
+        raise UserError(
+            f"« {arguments.classe} » est une vraie classe : choisissez un autre dossier."
+        )
+    export, class_list = write_simulated_class(folder, simulated / folder.name)
+    print("Classe simulée : les noms et les copies sont inventés, la correction est réelle.")
+    options = f'--liste "{class_list}" --classe "{arguments.classe}"'
+    print(f'> dicos corriger {folder.name} "{export}" {options}', flush=True)
+    with TerminalProgress() as progress:
+        request = Request(str(folder), [export], arguments.classe, class_list)
+        results = grade_and_publish(request, progress)
+    show_results(results)
+    if sys.stdout.isatty():
+        webbrowser.open(report_path(results).as_uri())
+    return 0

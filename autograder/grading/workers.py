@@ -1,0 +1,95 @@
+"""Marks copies on all cores. A worker that dies costs its copy, never the class."""
+
+import functools
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from autograder.course.assignment import Assignment, load_assignment
+from autograder.grading.marking import MarkedCopy, Marker, left_to_the_teacher
+from autograder.intake.notebook import Cell
+
+Kernel = Literal["wasm", "jupyter"]
+# Starting a worker costs about as much as marking this many copies.
+_COPIES_PER_WORKER = 4
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a worker needs to mark any copy of one TP."""
+
+    source: Path
+    released: Path
+    exercises: Collection[str]
+    kernel: Kernel = "wasm"
+
+    def marker(self) -> Marker:
+        if self.kernel == "jupyter":
+            from autograder.sandbox.kernel import KernelRuntime
+
+            return Marker(load_assignment(self.source), KernelRuntime(self.released))
+        from autograder.sandbox.wasm import WasmRuntime
+
+        return Marker(load_assignment(self.source), WasmRuntime(self.released))
+
+
+class Workers:
+    """Marking starts at once, so the caller can import nbgrader meanwhile."""
+
+    def __init__(self, job: Job, assignment: Assignment, copies: Mapping[str, Sequence[Cell]]):
+        self._job, self._assignment, self._copies = job, assignment, copies
+        wanted = min(os.cpu_count() or 1, -(-len(copies) // _COPIES_PER_WORKER), 60)
+        self._pool = process_pool(max(wanted, 1))
+        self._futures = {self._pool.submit(_mark, job, c): key for key, c in copies.items()}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def __iter__(self) -> Iterator[tuple[str, MarkedCopy]]:
+        for future in as_completed(self._futures):
+            key = self._futures.pop(future)
+            if isinstance(future.exception(), BrokenProcessPool):
+                # One death fails every pending copy: each gets a second chance, alone.
+                with process_pool(1) as pool:
+                    future = pool.submit(_mark, self._job, self._copies[key])
+            yield key, self._outcome(future)
+
+    def _outcome(self, future: Future[MarkedCopy]) -> MarkedCopy:
+        error = future.exception()
+        if error is None:
+            return future.result()
+        why = f"Le correcteur a échoué ({type(error).__name__})"
+        return left_to_the_teacher(self._assignment, self._job.exercises, why)
+
+
+def process_pool(size: int) -> ProcessPoolExecutor:
+    """Workers that start the same way on every system, and die with their parent."""
+    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _follow_parent)
+
+
+def _follow_parent() -> None:
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    # Ctrl+C reaches the whole console; the parent alone should answer it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+_marker = functools.cache(Job.marker)
+
+
+def _mark(job: Job, cells: Sequence[Cell]) -> MarkedCopy:
+    return _marker(job).mark(cells, job.exercises)

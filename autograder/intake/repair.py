@@ -1,0 +1,227 @@
+"""Puts a copy's cells back in the order of the statement, whatever happened to them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from typing import Literal
+
+from autograder.course.markers import TEXT_STUB
+from autograder.course.source import SourceCell
+from autograder.intake.notebook import Cell
+from autograder.text import counted
+
+_FENCE = re.compile(r"^```.*\n?", re.M)
+_DEFINITION = re.compile(r"^[ \t]*def \w+ ?\(.*\).*:|^\w+ ?= ?[\[{(\"']", re.M)
+_FIRST_INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]+(?!def |#)\S")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A cell that holds something of the pupil's.
+
+    `slot` is the statement's cell that it is (`own`, or `edited` for a supplied cell), or that it
+    comes after (`added`). `rank` is its position in the copy.
+    """
+
+    kind: str
+    text: str
+    slot: int
+    rank: int
+    origin: Literal["own", "edited", "added"]
+
+
+@dataclass(frozen=True)
+class Repaired:
+    pieces: tuple[Piece, ...]
+    # By written exercise: the pupil's text, empty if there is none.
+    written: dict[str, str]
+    repairs: tuple[str, ...]
+    flags: tuple[str, ...]
+
+
+def same_text(first: str, second: str) -> bool:
+    return first.split() == second.split()
+
+
+def repair(statement: Sequence[SourceCell], cells: Sequence[Cell]) -> Repaired:
+    return _Repair(statement, cells).result()
+
+
+class _Repair:
+    def __init__(self, statement: Sequence[SourceCell], cells: Sequence[Cell]) -> None:
+        self._statement = statement
+        self._texts = [cell.released_text for cell in statement]
+        self._cells = cells
+        self._repairs: list[str] = []
+        self._flags: list[str] = []
+        self._slots = self._identify()
+
+    def result(self) -> Repaired:
+        pieces = self._join_split_cells(self._pieces())
+        written = {
+            str(cell.exercise): self._written_answer(slot, pieces)
+            for slot, cell in enumerate(self._statement)
+            if cell.role == "written"
+        }
+        self._report_structure()
+        pieces.sort(key=lambda piece: (piece.slot, piece.rank))
+        return Repaired(tuple(pieces), written, tuple(self._repairs), tuple(self._flags))
+
+    def _identify(self) -> list[int | None]:
+        """For each cell of the copy, the statement's cell: by identifier, else by its text."""
+        by_id = {cell.grade_id: slot for slot, cell in enumerate(self._statement) if cell.grade_id}
+        by_text: dict[tuple[str, ...], list[int]] = {}
+        for slot, text in enumerate(self._texts):
+            by_text.setdefault(tuple(text.split()), []).append(slot)
+        slots: list[int | None] = []
+        last = -1
+        for cell in self._cells:
+            alike = by_text.get(tuple(cell.source.split()), [])
+            by_order = next((slot for slot in alike if slot > last), alike[0] if alike else None)
+            slots.append(by_id.get(cell.grade_id or "", by_order))
+            last = last if slots[-1] is None else slots[-1]
+        return slots
+
+    def _pieces(self) -> list[Piece]:
+        pieces = []
+        missing = set(range(len(self._statement))) - set(self._slots)
+        anchor = -1
+        for rank, (cell, slot) in enumerate(zip(self._cells, self._slots, strict=True)):
+            if slot is None and (slot := self._missing_slot(cell, anchor, missing)) is not None:
+                missing.discard(slot)
+                self._slots[rank] = slot
+            anchor = anchor if slot is None else slot
+            role = None if slot is None else self._statement[slot].role
+            if not cell.source.strip() or (role and same_text(cell.source, self._texts[anchor])):
+                continue
+            kind, text = str(cell.kind), cell.source
+            if kind != "code" and self._is_code_in_disguise(text, role, anchor):
+                kind, text = "code", _FENCE.sub("", text)
+                self._note("Du code écrit dans une cellule de texte a été lu comme du code.")
+            own = role in ("answer", "written", "name")
+            origin: Literal["own", "edited", "added"] = (
+                "own" if own else "added" if role is None else "edited"
+            )
+            pieces.append(Piece(kind, text, anchor, rank, origin))
+        return pieces
+
+    def _missing_slot(self, cell: Cell, anchor: int, missing: set[int]) -> int | None:
+        """The cell of the statement that an unknown one stands for, judging by its place."""
+        slot = anchor + 1
+        while slot in missing and cell.source.strip():
+            expected, text = self._statement[slot], self._texts[slot]
+            if expected.kind == cell.kind:
+                if expected.role == "answer":
+                    name = re.escape(str(expected.exercise))
+                    if re.search(rf"^(?:def +{name}\b|{name} *[=:\[])", cell.source, re.M):
+                        return slot
+                elif expected.role == "written" and slot == anchor + 1:
+                    # Not the next paragraph of the lesson, in an earlier wording.
+                    following = self._texts[slot + 1] if slot + 1 in missing else ""
+                    if not _alike(cell.source, following):
+                        return slot
+                elif _alike(cell.source, text):
+                    return slot
+            slot += 1
+        return None
+
+    def _is_code_in_disguise(self, text: str, role: str | None, slot: int) -> bool:
+        if role == "answer":
+            return True
+        # A lesson's text may quote code; only what the pupil brought counts.
+        quoted = self._texts[slot] if role == "lesson" else ""
+        found = [line for line in _DEFINITION.findall(text) if line not in quoted]
+        return role != "written" and bool(found) and (role is None or "```" not in quoted)
+
+    def _join_split_cells(self, pieces: list[Piece]) -> list[Piece]:
+        joined: list[Piece] = []
+        last_rank = -2
+        for piece in pieces:
+            follows = piece.rank == last_rank + 1 and piece.kind == joined[-1].kind == "code"
+            if follows and _continues(joined[-1].text, piece.text):
+                text = f"{joined[-1].text.rstrip()}\n{piece.text.strip(chr(10))}"
+                head = piece if piece.origin == "own" and joined[-1].origin != "own" else joined[-1]
+                joined[-1] = replace(head, text=text)
+                self._note("Une cellule coupée en deux a été recollée.")
+            else:
+                joined.append(piece)
+            last_rank = piece.rank
+        return joined
+
+    def _written_answer(self, slot: int, pieces: list[Piece]) -> str:
+        """All that the pupil wrote in the cell or next to it: the teacher will read it."""
+        near = [
+            piece
+            for piece in pieces
+            if (piece.slot == slot and (piece.origin == "own" or _is_prose(piece)))
+            or (piece.slot == slot - 1 and piece.origin == "added" and _is_prose(piece))
+        ]
+        name = self._statement[slot].exercise
+        if any(piece.origin != "own" for piece in near):
+            self._note(f"« {name} » : la réponse écrite hors de sa cellule y a été replacée.")
+        for piece in near:
+            pieces.remove(piece)
+        texts = (piece.text.replace(TEXT_STUB, "").strip() for piece in near)
+        answer = "\n\n".join(text for text in dict.fromkeys(texts) if text)
+        if not answer and any(self._may_hide_an_answer(piece, slot) for piece in pieces):
+            self._flags.append(
+                f"« {name} » : la cellule de réponse est vide ou absente, mais l’élève a écrit du "
+                "texte ailleurs ; sa réponse s’y trouve peut-être."
+            )
+        return answer
+
+    def _may_hide_an_answer(self, piece: Piece, slot: int) -> bool:
+        if piece.origin == "edited":
+            longer = len(piece.text) > len(self._texts[piece.slot]) + 20
+            return longer and piece.kind != "code" and abs(piece.slot - slot) == 1
+        return piece.origin == "added" and _is_prose(piece)
+
+    def _report_structure(self) -> None:
+        graded = [slot for slot, cell in enumerate(self._statement) if cell.exercise]
+        present = [slot for slot in self._slots if slot in graded]
+        known = {cell.grade_id for cell in self._cells}
+        if any(self._statement[slot].grade_id not in known for slot in present):
+            self._note(
+                "Des cellules avaient perdu leur identifiant : leur contenu les a désignées."
+            )
+        in_order = list(dict.fromkeys(present))
+        if in_order != sorted(in_order):
+            self._note("Des cellules déplacées ont été remises dans l’ordre de l’énoncé.")
+        for slot, times in Counter(present).items():
+            if times > 1:
+                self._note(f"La cellule « {self._statement[slot].grade_id} » était dupliquée.")
+        intact = {
+            slot
+            for cell, slot in zip(self._cells, self._slots, strict=True)
+            if slot is not None and same_text(cell.source, self._texts[slot])
+        }
+        tests = [s for s in graded if self._statement[s].role == "test" and s not in intact]
+        if tests:
+            count = counted(len(tests), "cellule de test rétablie", "cellules de test rétablies")
+            self._note(f"{count} après suppression ou modification.")
+
+    def _note(self, sentence: str) -> None:
+        if sentence not in self._repairs:
+            self._repairs.append(sentence)
+
+
+def _alike(first: str, second: str) -> bool:
+    return SequenceMatcher(None, first.split()[:200], second.split()[:200]).ratio() >= 0.5
+
+
+def _is_prose(piece: Piece) -> bool:
+    lines = [line.strip() for line in piece.text.split("\n") if line.strip()]
+    return piece.kind != "code" or all(line.startswith("#") for line in lines)
+
+
+def _continues(head: str, tail: str) -> bool:
+    """Whether `tail` is the rest of a block, bracket or string that `head` leaves open."""
+    if head.count('"""') % 2 or sum(map(head.count, "([{")) > sum(map(head.count, ")]}")):
+        closes = sum(map(tail.count, ")]}")) > sum(map(tail.count, "([{"))
+        if closes or tail.count('"""') % 2:
+            return True
+    last_line = head.rstrip().rpartition("\n")[2]
+    in_block = last_line[:1].isspace() or last_line.endswith(":")
+    return in_block and bool(_FIRST_INDENTED.match(tail))

@@ -1,0 +1,1 @@
+"""What teachers and pupils read once the marks are in the gradebook."""

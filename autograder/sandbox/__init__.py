@@ -1,0 +1,1 @@
+"""Runs a pupil's code away from the teacher's machine, and reports what it observed."""

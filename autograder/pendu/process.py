@@ -47,10 +47,18 @@ class SolverProcess:
 
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
+        # With this variable, a solver that forgets to flush would pass here and hang elsewhere.
+        environment = {key: value for key, value in os.environ.items() if key != "PYTHONUNBUFFERED"}
         try:
             # Windows ignores start_new_session.
             self._popen = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
+                command,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                bufsize=0,
+                env=environment,
+                start_new_session=True,
             )
         except OSError as error:
             raise _cannot_start(command[0]) from error
@@ -76,6 +84,15 @@ class SolverProcess:
         with contextlib.suppress(subprocess.TimeoutExpired):
             return self._popen.wait(patience)
         return None
+
+    def processor_time(self) -> float:
+        """The seconds of computing done so far by the processes that are still alive."""
+        total = 0.0
+        for member in self._family:
+            with contextlib.suppress(psutil.Error):
+                times = member.cpu_times()
+                total += times.user + times.system
+        return total
 
     def note_descendants(self) -> None:
         """Remember them now: once its parent is gone, a process may be impossible to trace."""

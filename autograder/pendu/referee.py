@@ -12,9 +12,13 @@ from autograder.text import counted, french_number
 
 _TICK = 0.05
 _CENSUS_PERIOD = 0.5
+# How long a solver is observed, once play is over, to tell one cause from another.
+_GLANCE = 0.3
 # How long a solver may take to exit, after END or once its input is closed.
 _EXIT_PATIENCE = 2.0
 
+_MORE_TIME = "S’il a seulement besoin de plus de temps, augmentez --delai."
+_STOP_AT_END = "Il doit se terminer dès qu’il lit END à la place d’un nouveau mot."
 _FLOOD = (
     "Le solveur inonde sa sortie : il écrit bien plus que les réponses demandées. Il doit lire un "
     "motif, répondre une seule lettre sur une ligne, puis lire le motif suivant. Pour un affichage "
@@ -23,10 +27,6 @@ _FLOOD = (
 _DEAF = (
     "Le solveur inonde sa sortie de réponses sans lire tous les motifs qu’il reçoit. Il doit lire "
     "une ligne après chacune de ses réponses, et n’écrire rien d’autre."
-)
-_END_IGNORED = (
-    "Le solveur ne s’est pas arrêté après la ligne END : l’arbitre l’a arrêté. Il doit se terminer "
-    "dès qu’il lit END à la place d’un nouveau mot."
 )
 
 
@@ -93,16 +93,17 @@ def _watch(
 def _after_end(solver: SolverProcess, dialogue: Dialogue, patience: float) -> Outcome:
     # Its input stays open: closing it would stop a solver that ignores END, and hide the mistake.
     exit_code = solver.exit_code(patience)
-    dialogue.join(_TICK * 4)
-    if dialogue.flooded and dialogue.odd_answers:
+    dialogue.join(_GLANCE)
+    if dialogue.flooded:
         return Outcome(_FLOOD)
     warnings = []
     if exit_code is None:
-        warnings.append(_END_IGNORED)
+        warnings.append(
+            f"Le solveur ignore la ligne END : l’arbitre a dû l’arrêter. {_STOP_AT_END}"
+        )
     elif exit_code:
         warnings.append(
-            f"Le solveur a planté à la fin du concours ({_status(exit_code)}). Il doit se terminer "
-            "dès qu’il lit END à la place d’un nouveau mot."
+            f"Le solveur a planté à la fin du concours ({_status(exit_code)}). {_STOP_AT_END}"
         )
     # One more line is the answer to END, which is told above.
     if (extra := dialogue.lines_received - dialogue.answers_played) > 1:
@@ -115,7 +116,7 @@ def _after_end(solver: SolverProcess, dialogue: Dialogue, patience: float) -> Ou
 
 def _why_stopped(solver: SolverProcess, dialogue: Dialogue) -> str:
     # A solver that prints one letter in a loop repeats it, but the flood is the cause.
-    dialogue.join(_TICK * 6)
+    dialogue.join(_GLANCE)
     if dialogue.flooded:
         return _FLOOD
     return dialogue.fault or _early_exit(solver.exit_code(_EXIT_PATIENCE))
@@ -135,23 +136,24 @@ def _why_silent(solver: SolverProcess, dialogue: Dialogue, delay: float) -> str:
         )
     if exit_code == 0:
         return _early_exit(exit_code)
+    computed = solver.processor_time()
+    dialogue.join(_GLANCE)
+    if solver.processor_time() - computed > _GLANCE / 10 or not dialogue.playing:
+        return f"{silence} : boucle sans fin ou calcul trop long. {_MORE_TIME}"
     # At the end of its input a waiting solver exits, and writes out whatever it held back.
     solver.input.close()
     dialogue.join(min(delay, _EXIT_PATIENCE))
     if dialogue.lines_received > dialogue.answers_played or dialogue.unfinished_line:
         return (
             f"{silence} : sa réponse est sans doute restée dans le tampon de sortie. Il faut le "
-            "vider après chaque lettre ; en Python : print(lettre, flush=True)."
+            "vider après chaque lettre ; en Python : print(lettre, flush=True). " + _MORE_TIME
         )
     if not dialogue.is_alive():
         return (
             f"{silence} : il attendait une ligne, alors que c’était à lui de jouer. Vérifiez qu’il "
             "répond à chaque motif d’une partie en cours, et qu’il vide sa sortie (flush)."
         )
-    return (
-        f"{silence} : boucle sans fin, calcul trop long ou sortie non vidée (flush). "
-        "S’il lui faut plus de temps, augmentez --delai."
-    )
+    return f"{silence} : il est en pause, ou n’a pas vidé sa sortie (flush). {_MORE_TIME}"
 
 
 def _early_exit(exit_code: int | None) -> str:

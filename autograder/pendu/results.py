@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 from autograder.kit.concours import BilanDuPendu, Concours
 from autograder.text import french_number
@@ -21,9 +20,9 @@ class Score:
 
 def mean_score(tallies: Sequence[Concours | BilanDuPendu]) -> Score:
     return Score(
-        words=fmean(tally.joues for tally in tallies),
-        solved=fmean(tally.trouves for tally in tallies),
-        errors=fmean(tally.erreurs for tally in tallies),
+        words=sum(tally.joues for tally in tallies) / len(tallies),
+        solved=sum(tally.trouves for tally in tallies) / len(tallies),
+        errors=sum(tally.erreurs for tally in tallies) / len(tallies),
     )
 
 

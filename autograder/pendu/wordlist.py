@@ -10,8 +10,9 @@ from anyascii import anyascii
 from autograder.errors import UserError
 from autograder.pendu.quoting import quoted
 from autograder.text import counted, decode
+from autograder.words import FOLDER
 
-DEFAULT_LIST = Path(__file__).parent.parent / "words" / "mots_fr.txt"
+DEFAULT_LIST = FOLDER / "mots_fr.txt"
 MAX_MEGABYTES = 10
 MAX_LETTERS = 64
 

@@ -3238,7 +3238,7 @@ class JeuDeTests(Exercice):
             conseil = "Reprenez les règles une à une : quelle entrée met chacune à l’épreuve ?"
             return Verdict("faux", 0, constat, conseil=conseil)
         for famille, reconnaitre in self.familles.items():
-            if not any(reconnaitre(test) for test in tests):
+            if not any(_est_de_la_famille(reconnaitre, test) for test in tests):
                 return Verdict("faux", 0, f"Il manque un test {famille}.")
         remarque = (
             "Cette vérification ne contrôle pas vos résultats attendus et n’essaie aucun programme "
@@ -3265,6 +3265,13 @@ class JeuDeTests(Exercice):
             piege = preciser(FAUTE_NON_DEMASQUEE, faute=impunis[0])
             return Verdict("faux", points, bilan).explique_par(piege)
         return Verdict("juste", self.points, bilan)
+
+
+def _est_de_la_famille(reconnaitre: Callable[[Cas], bool], test: Cas) -> bool:
+    try:
+        return reconnaitre(test)
+    except (TypeError, ValueError, LookupError, AttributeError):
+        return False
 
 
 def _test_contraire(test: Cas, autres: Sequence[Cas]) -> Cas | None:

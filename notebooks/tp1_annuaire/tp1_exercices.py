@@ -3,9 +3,20 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Any, Callable
 
-from dicos_kit import TP, Cas, Essai, Fonction, Piege, Portrait, Redaction, Variable
+from dicos_kit import (
+    ACCUMULATEUR_HORS_FONCTION,
+    TP,
+    Cas,
+    Essai,
+    Fonction,
+    Piege,
+    Portrait,
+    Redaction,
+    Variable,
+)
 
 ALICE, BILAL, CHLOE = "06 39 98 12 34", "06 39 98 56 78", "06 39 98 24 68"
 BAPTISTE, ANOUK, TOM = "06 39 98 13 57", "06 39 98 90 12", "06 39 98 00 02"
@@ -45,7 +56,7 @@ CLE_VALEUR_ECHANGEES = Piege(
     "Un numéro sert de clé, et un nom de valeur.",
     "On cherche par le nom : c’est lui la clé, et le numéro est sa valeur.",
     "La clé est ce que l’on connaît, la valeur ce que l’on veut obtenir.",
-    signe=lambda essai: any(cle.startswith("06") for cle in essai.obtenu.keys()),  # noqa: SIM118
+    signe=lambda essai: any(cle.startswith("06") for cle in dict(essai.obtenu)),
 )
 PAS_UN_DICTIONNAIRE = Piege(
     "pas-un-dictionnaire",
@@ -353,6 +364,14 @@ DERNIERE_ENTREE_SEULE = Piege(
         or list(essai.obtenu.items()) == list(essai.attendu.items())[-1:]
     ),
 )
+# Ici, refaire le même appel ne change rien : ce sont les clés d’un autre appel qui trahissent.
+ENTREES_D_UN_AUTRE_APPEL = replace(
+    ACCUMULATEUR_HORS_FONCTION,
+    signe=lambda essai: essai.obtenu.keys() > essai.attendu.keys(),
+    si=lambda portrait: any(
+        _contient(rf"\breturn\s+{globale}\b")(portrait) for globale in portrait.globales
+    ),
+)
 _CONFONDU = {"in-sur-les-cles": None, "cle-comparee-au-numero": None}
 
 PROPRIETAIRE = Fonction(
@@ -414,7 +433,12 @@ INVERSER = Fonction(
         ),
         Cas({}, attendu={}),
     ],
-    pieges=[ENTREE_NON_INVERSEE, LIGNE_EN_TROP_GARDEE, DERNIERE_ENTREE_SEULE],
+    pieges=[
+        ENTREE_NON_INVERSEE,
+        LIGNE_EN_TROP_GARDEE,
+        ENTREES_D_UN_AUTRE_APPEL,
+        DERNIERE_ENTREE_SEULE,
+    ],
     indices=[
         "Trois temps : préparer un résultat vide, le remplir, le renvoyer.",
         "Dans le résultat, les clés sont les numéros : cela désigne la ligne en trop.",
@@ -537,7 +561,7 @@ LISTE_PARTAGEE = Piege(
     "Chaque ville a besoin de sa propre liste : créez-en une neuve à chaque nouvelle ville.",
     "Une affectation ne copie pas une liste.",
     signe=lambda essai: (
-        essai.obtenu == dict.fromkeys(essai.attendu, [f["nom"] for f in essai.arguments[0]])  # noqa: RUF024
+        essai.obtenu == {v: [f["nom"] for f in essai.arguments[0]] for v in essai.attendu}
     ),
 )
 APPEND_AFFECTE = Piege(
@@ -611,7 +635,13 @@ CONSTRUIRE_ANNUAIRE = Fonction(
         Cas(FICHES, attendu=ANNUAIRE),
         Cas([], attendu={}),
     ],
-    pieges=[*_PIEGES_DES_FICHES, CLE_VALEUR_ECHANGEES, FICHE_ENTIERE, DERNIERE_ENTREE_SEULE],
+    pieges=[
+        *_PIEGES_DES_FICHES,
+        CLE_VALEUR_ECHANGEES,
+        FICHE_ENTIERE,
+        ENTREES_D_UN_AUTRE_APPEL,
+        DERNIERE_ENTREE_SEULE,
+    ],
     indices=[
         "Les trois temps de `inverser` : un dictionnaire vide, une boucle, un `return`.",
         "`fiches` est une liste : à chaque tour de boucle, vous tenez une fiche.",
@@ -723,7 +753,6 @@ DEBUT_N_IMPORTE_OU = Piege(
     "La fonction retient aussi des noms qui contiennent ce texte ailleurs qu’à leur début.",
     "Entre deux chaînes, `in` cherche partout ; `startswith` ne regarde que le début.",
     "`in` sur une chaîne de caractères.",
-    imite=lambda annuaire, debut: list(filter(re.compile(re.escape(debut)).search, annuaire)),
 )
 NUMEROS_UNIQUES_GARDES = Piege(
     "numeros-uniques-gardes",
@@ -747,7 +776,7 @@ SUGGESTIONS = Fonction(
     exemples=[
         Cas(ANNUAIRE, "B", attendu=["Bilal", "Baptiste"]),
         Cas(ANNUAIRE, "An", attendu=["Anouk"]),
-        Cas(ANNUAIRE, "li", attendu=[]),
+        Cas(ANNUAIRE, "li", attendu=[], pieges={"debut-n-importe-ou": ["Alice"]}),
         Cas(ANNUAIRE, "b", attendu=[]),
         Cas({"Tom": TOM}, "Tom", attendu=["Tom"]),
         Cas({"Tom": TOM}, "Tommy", attendu=[]),

@@ -205,7 +205,8 @@ class Enquete:
 
     def _variable_globale(self) -> Diagnostic | None:
         inutilises, globales = self._portrait.inutilises, self._portrait.globales
-        if len(inutilises) == 1 and len(globales) == 1:
+        # Une constante, comme `ALPHABET`, se lit à bon droit : elle ne remplace pas le paramètre.
+        if len(inutilises) == 1 and len(globales) == 1 and not globales[0].isupper():
             piege = preciser(VARIABLE_GLOBALE, globale=globales[0], parametre=inutilises[0])
             return self._retenir(piege)
         return None

@@ -1,0 +1,47 @@
+"""`dicos lab`."""
+
+import argparse
+from pathlib import Path
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--dossier",
+        type=Path,
+        default=Path("mes-tp"),
+        metavar="DOSSIER",
+        help="le dossier de travail (par défaut, mes-tp)",
+    )
+    declare_server_options(parser)
+
+
+def declare_server_options(parser: argparse.ArgumentParser) -> None:
+    """The options of every command that starts JupyterLab."""
+    parser.add_argument(
+        "--sans-navigateur", action="store_true", help="afficher l’adresse sans l’ouvrir"
+    )
+    parser.add_argument(
+        "--port", type=_port, metavar="N", help="le port à utiliser (par défaut, un port libre)"
+    )
+
+
+def _port(typed: str) -> int:
+    if not (typed.isdecimal() and 1 <= int(typed) <= 65535):
+        raise argparse.ArgumentTypeError("il faut un nombre entier de 1 à 65535")
+    return int(typed)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from autograder.course.catalogue import catalogue
+    from autograder.course.lab import launch
+    from autograder.course.working_copy import update_working_copy
+
+    root = arguments.dossier.expanduser()
+    for path in update_working_copy(root, catalogue().values()):
+        print(
+            f"Votre version de « {path} » est conservée. Pour obtenir celle du cours, renommez ce "
+            "fichier, puis relancez la commande."
+        )
+    print(f"Votre travail s’enregistre dans « {root.resolve()} ».", flush=True)
+    launch(root, port=arguments.port, browser=not arguments.sans_navigateur)
+    return 0

@@ -13,7 +13,7 @@ def decode(data: bytes) -> str:
 
 def french_number(value: float) -> str:
     """`12,5`, `20`: at most two decimals, after a comma."""
-    return f"{round(value, 2):g}".replace(".", ",")
+    return f"{round(value, 2):.12g}".replace(".", ",")
 
 
 def counted(count: float, singular: str, plural: str = "") -> str:

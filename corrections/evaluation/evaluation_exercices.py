@@ -141,7 +141,7 @@ LISTE_VIDE = Piege(
 VELOS_EN_TROP = Piege(
     "velos-en-trop",
     "Plus de vélos le soir que le matin",
-    "La fonction trouve encore plus de vélos le soir que le matin.",
+    "Le total des vélos est plus grand le soir que le matin.",
     "Suivez-la ligne à ligne sur un petit cas qui la met en défaut.",
     "Mettre au point : réduire le cas qui échoue, puis suivre les variables ligne à ligne.",
     signe=lambda essai: _velos_en_trop(essai) > 0,
@@ -149,7 +149,7 @@ VELOS_EN_TROP = Piege(
 VELOS_PERDUS = Piege(
     "velos-perdus",
     "Moins de vélos le soir que le matin",
-    "La fonction trouve maintenant moins de vélos le soir que le matin.",
+    "Le total des vélos est plus petit le soir que le matin.",
     "Suivez-la ligne à ligne sur un petit cas qui la met en défaut.",
     "Corriger la cause d’un défaut, et relancer tous les tests après chaque modification.",
     signe=lambda essai: _velos_en_trop(essai) < 0,

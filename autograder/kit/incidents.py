@@ -55,7 +55,8 @@ REGLES_DES_INCIDENTS = (
         "Cette ligne part de l’ancienne valeur de la clé `{0}`, qui n’existe pas encore.",
         "Distinguez deux cas avec `in` : la clé est déjà là, ou il faut la créer.",
         "Le schéma « compter » : la première rencontre crée la clé, les suivantes la modifient.",
-        ligne=r"^\s*(\w+\[\w+\])\s*(?:\+=\s*1\s*$|=\s*\1\s*\+\s*1\s*$|\.append\()",
+        ligne=r"^\s*(\w+\[(?:\w+|len\(\w+\))\])\s*(?:(?:\+=|=\s*\1\s*\+)\s*(?:1|\[\w+\])\s*$"
+        r"|\.append\()",
     ),
     _regle(
         r"KeyError: (\d+)$",

@@ -576,6 +576,19 @@ ORDRES_PAR_LONGUEUR = Fonction(
             ),
         ),
         Piege(
+            "longueur-absente",
+            "Une longueur qui n’est pas une clé",
+            cause="La fonction lit dans un dictionnaire une longueur qui n’y a pas d’entrée.",
+            conseil="Ne lisez que les longueurs présentes dans le regroupement. Dans le résultat, "
+            "une entrée se crée avec un simple `=`.",
+            a_revoir="Des clés entières ne sont pas des indices : elles ne se suivent pas.",
+            signe=lambda e: (
+                e.incident is not None
+                and e.incident.nature == "KeyError"
+                and e.incident.detail.isdigit()
+            ),
+        ),
+        Piege(
             "longueurs-sans-mot",
             "Des longueurs sans aucun mot",
             cause="Le résultat a des entrées pour des longueurs qu’aucun mot ne possède.",

@@ -96,8 +96,8 @@ class _Jeu:
         mot = random.choice(mots) if secret == "" else _lire_mot(secret)
         autres = [autre for autre in mots if len(autre) == len(mot) and autre != mot]
         possibles = [mot, *autres] if self.tricheur else [mot]
-        vue = self._passer_a(possibles, "", "Nouvelle partie : {longueur} à deviner.")
-        return empiler(vue, *self._reserves())
+        phrase = f"Nouvelle partie : {accorder(len(mot), 'lettre')} à deviner."
+        return empiler(self._passer_a(possibles, "", phrase), *self._reserves())
 
     def proposer(self, saisie: object) -> Vue:
         lettres = _lire_lettres(saisie)
@@ -140,7 +140,7 @@ class _Jeu:
             phrase = f"{'Victoire' if etat == 'victoire' else 'Pendu'} ! Le mot était « {mot} »."
         elif self.tricheur:
             phrase += f" Le tricheur dispose encore de {accorder(len(possibles), 'mot')}."
-        return empiler(potence, message(phrase.format(longueur=accorder(len(mot), "lettre"))))
+        return empiler(potence, message(phrase))
 
     def _reserves(self) -> list[Vue]:
         """Une fonction fausse n’empêche pas de jouer : on voit ainsi ce que fait son erreur."""
@@ -189,8 +189,11 @@ _dernier_jeu: _Jeu | None = None
 def jouer(mot: str = "", tricheur: bool = False) -> None:
     """Commence une partie, sur un mot tiré au hasard si vous n’en donnez pas."""
     global _dernier_jeu
-    jeu = _dernier_jeu = _Jeu(Atelier(tp), tricheur)
+    jeu = _Jeu(Atelier(tp), tricheur)
     vue = vue_ou_excuse(lambda: jeu.commencer(mot))
+    # Un défi laissé de côté ne doit pas détourner `proposer` du jeu ordinaire.
+    if jeu.ouvert or not tricheur:
+        _dernier_jeu = jeu
     widgets = charger_widgets()
     if widgets is not None:
         jeu.clavier = _Clavier(jeu, widgets)

@@ -1,0 +1,61 @@
+"""`dicos exporter`."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from autograder.errors import UserError
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("tp", metavar="TP", help="le nom du TP, par exemple tp2_scrabble ou tp2")
+    add("--classe", required=True, type=Path, metavar="DOSSIER", help="le dossier de la classe")
+    add(
+        "--format",
+        required=True,
+        type=str.lower,
+        choices=["csv", "xlsx", "pronote", "moodle"],
+        help="csv ou xlsx : un tableau ; pronote : une colonne à coller ; moodle : sa feuille",
+    )
+    add("--vers", required=True, type=Path, metavar="FICHIER", help="le fichier à écrire")
+    add(
+        "--feuille",
+        type=Path,
+        metavar="FICHIER",
+        help="la feuille d’évaluation téléchargée depuis Moodle",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from autograder.grading.classroom import Classroom
+    from autograder.marking_job import refresh_pages
+    from autograder.reports.destination import check_destination
+    from autograder.reports.exports import export, pronote_pupils
+    from autograder.storage import write_bytes
+    from autograder.text import counted
+
+    target: Path = arguments.vers
+    if arguments.feuille is not None and arguments.format != "moodle":
+        raise UserError("L’option --feuille ne sert qu’avec --format moodle.")
+    classroom = Classroom.existing(arguments.classe)
+    check_destination(target, classroom, arguments.feuille)
+    results = refresh_pages(classroom, arguments.tp)
+    exported = export(results, arguments.format, arguments.feuille)
+    try:
+        write_bytes(target, exported.data)
+    except OSError as error:
+        # The system names the temporary file, which the teacher has never heard of.
+        raise UserError.from_system(OSError(error.errno, error.strerror, str(target))) from None
+    print(f"Notes exportées dans « {target} ».")
+    if arguments.format == "pronote" and (pupils := pronote_pupils(results)):
+        lines = counted(len(pupils), "ligne")
+        print(f"{lines} à coller dans Pronote, de {pupils[0].name} à {pupils[-1].name}.")
+    warnings = list(exported.warnings)
+    if (target.suffix.lower() == ".xlsx") != (exported.suffix == ".xlsx"):
+        warnings.append(f"Pour que ce fichier s’ouvre, son nom doit finir par {exported.suffix}.")
+    for warning in warnings:
+        # A file's name could hold escape sequences.
+        print("Attention :", re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", warning), file=sys.stderr)
+    return 0

@@ -1,0 +1,80 @@
+"""The teacher's page: what needs them, then how the class did."""
+
+import os
+import statistics
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from autograder.grading.results import ClassResults, PupilResult
+from autograder.reports.feedback import HANDOUTS, handout_names
+from autograder.reports.identical import identical_copies
+from autograder.reports.mastery import mastery, success_rate
+from autograder.reports.mistakes import Mistake, failures
+from autograder.reports.rendering import render
+
+_BAND = 2
+
+
+@dataclass(frozen=True)
+class Spread:
+    mean: float
+    median: float
+    lowest: float
+    highest: float
+    # From, up to, and how many marks; only the last band includes its upper end.
+    bands: list[tuple[int, int, int]]
+
+
+def spread(marks: Sequence[float]) -> Spread:
+    starts = range(0, 20, _BAND)
+    counts = Counter(min(max(mark // _BAND * _BAND, 0), starts[-1]) for mark in marks)
+    bands = [(start, start + _BAND, counts[start]) for start in starts]
+    return Spread(statistics.fmean(marks), statistics.median(marks), min(marks), max(marks), bands)
+
+
+def class_report(results: ClassResults, mistakes: list[Mistake], warnings: Sequence[str]) -> str:
+    marks = [pupil.mark for pupil in results.graded if pupil.mark is not None]
+    answers = {
+        exercise.nom: [r for p in results.graded for r in p.exercises if r.exercise is exercise]
+        for exercise in results.exercises
+    }
+    waiting = {name: sum(result.waiting for result in found) for name, found in answers.items()}
+    return render(
+        "report",
+        results=results,
+        warnings=warnings,
+        unmatched=[pupil for pupil in results.pupils if not pupil.matched],
+        unreadable=[p for p in results.pupils if p.matched and p.state == "illisible"],
+        doubtful=[pupil for pupil in results.graded if pupil.matched and pupil.flags],
+        absent=[pupil.name for pupil in results.pupils if pupil.state == "absente"],
+        waiting={name: count for name, count in waiting.items() if count},
+        identical=identical_copies(results),
+        repairs=_by_repair(results.pupils),
+        links={name: quote(f"{HANDOUTS}/{file}") for name, file in handout_names(results).items()},
+        originals={p.name: _link(results, p.original) for p in results.pupils if p.original},
+        rates={name: success_rate(found) for name, found in answers.items()},
+        spread=spread(marks) if marks else None,
+        mistakes=mistakes,
+        unexplained=sum(not result.verdict.diagnostic for _, result in failures(results)),
+        mastery=mastery(results),
+    )
+
+
+def projection_page(results: ClassResults, mistakes: list[Mistake]) -> str:
+    """The examples alone, in large type: the report itself shows names and marks."""
+    return render("projection", results=results, mistakes=[m for m in mistakes if m.example])
+
+
+def _by_repair(pupils: Iterable[PupilResult]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for pupil in pupils:
+        for repair in dict.fromkeys(pupil.repairs):
+            names.setdefault(repair, []).append(pupil.name)
+    return names
+
+
+def _link(results: ClassResults, target: Path) -> str:
+    return quote(Path(os.path.relpath(target, results.classroom.reports(results.tp))).as_posix())

@@ -1,0 +1,120 @@
+"""Moodle's grading worksheet, as downloaded or as a spreadsheet saved it again."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.intake import limits
+from autograder.intake.names import words
+from autograder.text import decode
+
+_TITLES = {
+    "Identifiant": ("identifiant", "identifier"),
+    "Nom complet": ("nom complet", "full name"),
+    "Note": ("note", "grade"),
+    "Note maximale": ("note maximale", "maximum grade"),
+    "Feedback": ("feedback par commentaires", "commentaires de feedback", "feedback comments"),
+}
+_NEEDED = ("Identifiant", "Nom complet", "Note", "Note maximale")
+_DOWNLOAD = "téléchargez-la de nouveau depuis le devoir Moodle"
+
+
+@dataclass
+class Participant:
+    """One row, whose `cells` are edited in place."""
+
+    cells: list[str]
+    columns: dict[str, int]
+
+    def __getitem__(self, title: str) -> str:
+        return self.cells[self.columns[title]].strip()
+
+    def __setitem__(self, title: str, text: str) -> None:
+        self.cells[self.columns[title]] = text
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    header: list[str]
+    participants: list[Participant]
+
+
+class _Unusable(Exception):
+    """What is wrong with the worksheet, as the end of a French sentence."""
+
+
+def number_in(text: str) -> float | None:
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,5}([.,]\d+)?", text) else None
+
+
+def read_worksheet(path: Path) -> Worksheet:
+    try:
+        if path.stat().st_size > limits.LIST_BYTES:
+            raise _Unusable(f"dépasse la limite de {limits.in_megabytes(limits.LIST_BYTES)}")
+        data = path.read_bytes()
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise _Unusable(f"est un classeur ou une archive, pas un fichier CSV : {_DOWNLOAD}")
+        return _parse(decode(data))
+    except OSError as error:
+        raise UserError.from_system(error) from None
+    except csv.Error:
+        raise UserError(f"La feuille « {path.name} » est abîmée : {_DOWNLOAD}.") from None
+    except _Unusable as cause:
+        raise UserError(f"La feuille « {path.name} » {cause}.") from None
+
+
+def _parse(text: str) -> Worksheet:
+    separator, position, columns = _find_header(text)
+    if missing := next((title for title in _NEEDED if title not in columns), None):
+        advice = _DOWNLOAD
+        if missing == "Note maximale":
+            advice = "le devoir Moodle doit être noté en points, sans barème"
+        raise _Unusable(f"n’a pas de colonne « {missing} » : {advice}")
+    header, *rows = _rows(text, separator)[position:]
+    while not header[-1].strip():
+        header.pop()
+    start = next(column for column, title in enumerate(header) if title.strip())
+    header = [title.strip() for title in header[start:]]
+    columns = _columns(header)
+    participants = []
+    for row in rows:
+        cells = row[start:] + [""] * (start + len(header) - len(row))
+        participant = Participant(cells[: len(header)], columns)
+        if not re.search(r"\d$", participant["Identifiant"]) or not participant["Nom complet"]:
+            continue  # an empty row, a total, or the header again
+        if any(map(str.strip, cells[len(header) :])) or not number_in(participant["Note maximale"]):
+            name = participant["Nom complet"]
+            raise _Unusable(f"a une ligne abîmée ou sans note maximale (« {name} ») : {_DOWNLOAD}")
+        participants.append(participant)
+    if not participants:
+        raise _Unusable(f"ne contient aucun participant : {_DOWNLOAD}")
+    if len(participants) > limits.LIST_ROWS:
+        raise _Unusable(f"dépasse la limite de {limits.LIST_ROWS} lignes")
+    return Worksheet(header, participants)
+
+
+def _find_header(text: str) -> tuple[str, int, dict[str, int]]:
+    candidates = [
+        (separator, position, _columns(row))
+        for separator in ",;\t|"
+        for position, row in enumerate(_rows(text[:10_000], separator)[:30])
+    ]
+    return max(candidates, key=lambda found: len(found[2]), default=(",", 0, {}))
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    stream = io.StringIO(text, newline=None)
+    return list(csv.reader(stream, delimiter=separator, skipinitialspace=True))
+
+
+def _columns(row: list[str]) -> dict[str, int]:
+    found = [" ".join(words(cell)) for cell in row]
+    return {
+        title: found.index(spelling)
+        for title, spellings in _TITLES.items()
+        for spelling in spellings
+        if spelling in found
+    }

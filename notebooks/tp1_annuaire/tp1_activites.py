@@ -71,16 +71,18 @@ class _AnnuaireEnDirect:
     def __init__(self, atelier: Atelier, annuaire: dict[Any, Any]) -> None:
         self._atelier = atelier
         self._annuaire = dict(annuaire)
+        self._en_avant: list[Any] = []
 
     def vue(self, nom: str, numero: str, ajouter: bool, inverse: bool) -> Vue:
         nom, numero = nom.strip(), _espacer(numero)
+        self._en_avant = [nom, numero]
         etapes: list[tuple[object, Callable[[], Vue]]] = [
             (ajouter, lambda: self._ajouter(nom, numero)),
             (nom, lambda: self._interroger("numero_de", nom, self._cle_voisine(nom))),
             (nom and self._est_juste("suggestions"), lambda: self._interroger("suggestions", nom)),
             (numero, lambda: self._interroger("proprietaire", numero)),
             (not nom and not numero, lambda: message("Donnez un nom, un numéro, ou les deux.")),
-            (True, lambda: self._dessiner(inverse, [nom, numero])),
+            (True, lambda: self._dessiner(inverse)),
         ]
         return empiler(*(vue_ou_excuse(etape) for utile, etape in etapes if utile))
 
@@ -101,7 +103,9 @@ class _AnnuaireEnDirect:
         return message(f"{phrase} Attention, `{fonction}` n’est pas encore juste.", "#c98a00")
 
     def _interroger(self, fonction: str, argument: str, remarque: str = "") -> Vue:
-        resultat = abreger(repr(self._appeler(fonction, argument)))
+        reponse = self._appeler(fonction, argument)
+        self._en_avant.append(reponse)
+        resultat = abreger(repr(reponse))
         appel = f"{fonction}(annuaire, {argument!r})"
         return self._commenter(fonction, f"`{appel}` renvoie `{resultat}`.{remarque}")
 
@@ -125,13 +129,13 @@ class _AnnuaireEnDirect:
         phrase = f"`ajouter_contact(annuaire, {nom!r}, {numero!r})` {effet}."
         return self._commenter("ajouter_contact", phrase)
 
-    def _dessiner(self, inverse: bool, en_avant: Sequence[str]) -> Vue:
+    def _dessiner(self, inverse: bool) -> Vue:
         if not inverse:
-            return dessiner_dictionnaire(self._annuaire, "annuaire", en_avant)
+            return dessiner_dictionnaire(self._annuaire, "annuaire", self._en_avant)
         resultat = self._appeler("inverser")
         if not isinstance(resultat, dict):
             raise ActiviteImpossible("Votre fonction `inverser` ne renvoie pas un dictionnaire.")
-        return dessiner_dictionnaire(resultat, "inverser(annuaire)", en_avant)
+        return dessiner_dictionnaire(resultat, "inverser(annuaire)", self._en_avant)
 
 
 def _espacer(numero: str) -> str:
@@ -190,24 +194,44 @@ def comparer_les_durees(tailles: Any) -> None:
         )
         afficher(message(consigne, "#c98a00"))
         return
-    series: dict[str, list[tuple[float, float]]] = {"liste": [], "dictionnaire": []}
-    noms = [f"Contact {rang:06}" for rang in range(max(tailles))]
-    for taille in sorted(tailles):
-        series["liste"].append((taille, _chronometrer(noms[:taille])))
-        series["dictionnaire"].append((taille, _chronometrer(dict.fromkeys(noms[:taille]))))
+    tailles = sorted(tailles)
+    noms = [f"Contact {rang:06}" for rang in range(tailles[-1])]
+    listes = [noms[:taille] for taille in tailles]
+    series = {
+        "liste": list(zip(tailles, _chronometrer(listes))),
+        "dictionnaire": list(zip(tailles, _chronometrer([dict.fromkeys(n) for n in listes]))),
+    }
     courbes = dessiner_courbes(
         series, "Chercher un nom absent", "nombre de contacts", "durée, en microsecondes (µs)"
     )
     afficher(empiler(courbes, _tableau_des_durees(series)))
 
 
-def _chronometrer(contacts: Container[str]) -> float:
-    """La durée d’une recherche, en microsecondes : la meilleure de trois séries."""
-    # L’horloge d’un navigateur est grossière : une série doit durer au moins 10 ms.
-    repetitions = 1
-    while _duree_d_une_serie(contacts, repetitions) < 0.01:
-        repetitions *= 2
-    return min(_duree_d_une_serie(contacts, repetitions) for _ in range(3)) / repetitions * 1e6
+def _chronometrer(annuaires: Sequence[Container[str]]) -> list[float]:
+    """La durée d’une recherche dans chaque annuaire, en microsecondes.
+
+    Un ordinateur occupé fausse les mesures : on en fait beaucoup, courtes et à tour de rôle,
+    pour ne garder que les meilleures.
+    """
+    duree_minimale = min(0.05, max(0.0003, 20 * min(_pas_de_l_horloge() for _ in range(3))))
+    repetitions = [1] * len(annuaires)
+    records = [float("inf")] * len(annuaires)
+    tours, fin = 0, time.perf_counter() + 0.4
+    while tours < 3 or time.perf_counter() < fin:
+        for rang, contacts in enumerate(annuaires):
+            while (duree := _duree_d_une_serie(contacts, repetitions[rang])) < duree_minimale:
+                repetitions[rang] *= 2
+            records[rang] = min(records[rang], duree / repetitions[rang] * 1e6)
+        tours += 1
+    return records
+
+
+def _pas_de_l_horloge() -> float:
+    """Dans un navigateur, l’horloge n’avance que par à-coups."""
+    debut = time.perf_counter()
+    while (maintenant := time.perf_counter()) == debut:
+        pass
+    return maintenant - debut
 
 
 def _duree_d_une_serie(contacts: Container[str], repetitions: int) -> float:

@@ -34,7 +34,7 @@ def write_simulated_class(folder: Path, destination: Path) -> tuple[Path, Path]:
     with zipfile.ZipFile(export, "w") as archive:
         # The last pupil hands nothing in.
         for rank, name in enumerate(names[:-1]):
-            answers = _answers(cells, corpus, random.Random(name))
+            answers = simulated_answers(cells, corpus, random.Random(name))
             text = copy_text(cells, answers | {NAME_CELL: f'nom = "{name}"\nbinome = ""'})
             archive.writestr(f"{_slug(name)}.ipynb", _with_accident(text, rank))
     rows = "".join(f'"{name}"\r\n' for name in ["Élèves", *names])
@@ -58,7 +58,7 @@ def copy_text(statement: list[SourceCell], answers: Mapping[str, str]) -> str:
     return json.dumps({"cells": cells, **notebook}, ensure_ascii=False)
 
 
-def _answers(
+def simulated_answers(
     cells: list[SourceCell], corpus: list[TypicalAnswer], chance: random.Random
 ) -> dict[str, str]:
     skill = chance.uniform(0.35, 1.05)

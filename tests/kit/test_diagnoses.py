@@ -1,0 +1,120 @@
+"""Each diagnosis that any exercise can give has a program that triggers it."""
+
+import pytest
+
+from autograder.kit import pieges_communs
+from autograder.kit.cas import Cas, Piege
+from autograder.kit.fonction import Fonction, Programme
+from autograder.kit.incidents import REGLES_DES_INCIDENTS
+from tests.support import observer_of
+
+TOTAL = Fonction(
+    "total",
+    "",
+    2,
+    exemples=[Cas("ab", {"a": 1, "b": 3}, attendu=4), Cas("bba", {"a": 2, "b": 5}, attendu=12)],
+    patience=0.02,
+)
+DOUBLE = Programme("double", "", 2, exemples=[Cas("4", attendu="8")])
+
+
+def total(*lines, above=""):
+    return above + "\ndef total(mot, prix):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+SUM = "sum(prix[l] for l in mot)"
+PROGRAMS = {
+    "nom-mal-orthographie": "def totale(mot, prix): return 1",
+    "cellule-non-executee": "",
+    "nom-ecrase": "total = 4",
+    "nombre-de-parametres": "def total(mot): return len(mot)",
+    "trous-restants": total("for l in ...:", "    pass"),
+    "boucle-sans-fin": total("i = 0", "while i < len(mot):", "    l = mot[i]"),
+    "print-sans-return": total(f"print({SUM})"),
+    "return-oublie": total(f"t = {SUM}"),
+    "return-dans-boucle": total("t = 0", "for l in mot:", "    t += prix[l]", "    return t"),
+    "accumulateur-hors-fonction": total("global t", f"t += {SUM}", "return t", above="t = 0"),
+    "compteur-reinitialise": total("for l in mot:", "    t = 0", "    t += prix[l]", "return t"),
+    "total-ecrase": total("t = 0", "for l in mot:", "    t =+ prix[l]", "return t"),
+    "parametre-remplace": total("mot = 'ab'", f"return {SUM}"),
+    "variable-globale": total("return sum(p[l] for l in mot)", above="p = {'a': 1, 'b': 3}"),
+    "parametre-inutilise": total("return len(mot)"),
+    "type-du-resultat": total(f"return str({SUM})"),
+    "argument-modifie": total(f"t = {SUM}", "prix.clear()", "return t"),
+    "increment-cle-absente": total("n = {}", "for l in mot:", "    n[l] += 1"),
+    "indice-pour-cle": total("return sum(prix[i] for i in range(len(mot)))"),
+    "cle-absente": total("return prix[mot]"),
+    "items-oublie": total("for l, p in prix:", "    pass"),
+    "parentheses-oubliees": total("for l in prix.keys:", "    pass"),
+    "parentheses-pour-crochets": total("return prix(mot)"),
+    "crochets-pour-parentheses": total("return len[mot]"),
+    "element-pour-indice": total("return sum(prix[mot[l]] for l in mot)"),
+    "nombre-d-arguments": total("return aide(mot)", above="def aide(mot, prix): return 1"),
+    "texte-et-nombre": total("return sum(l for l in mot)"),
+    "boucle-sur-entier": total("for i in len(mot):", "    pass"),
+    "chaine-immuable": total("mot[0] = 'a'"),
+    "append-hors-liste": total("prix.append(mot)"),
+    "valeur-none": total("t = None", "return t + 1"),
+    "dictionnaire-modifie-en-boucle": total("for l in prix:", "    del prix[l]"),
+    "indice-hors-limites": total("return prix[mot[len(mot)]]"),
+    "constante-mal-ecrite": total("return true"),
+    "nom-inconnu": total("return resultat"),
+    "variable-non-initialisee": total("for l in mot:", "    t += prix[l]", "return t"),
+    "appels-sans-fin": total("return total(mot, prix)"),
+    "input-dans-fonction": total("mot = input()", f"return {SUM}"),
+}
+SCRIPTS = {
+    "saisie-en-trop": "def double():\n    print(int(input()) + int(input()))",
+    "return-sans-print": "def double():\n    return 2 * int(input())",
+    "affichage-en-trop": "def double():\n    print('Le double est', 2 * int(input()))",
+}
+
+
+@pytest.mark.parametrize("code", PROGRAMS)
+def test_a_function_gets_its_diagnosis(code):
+    verdict = TOTAL.juger(observer_of(PROGRAMS[code]))
+    assert verdict.diagnostic == code, verdict.texte
+    assert "{" not in verdict.cause + verdict.conseil
+
+
+@pytest.mark.parametrize("code", SCRIPTS)
+def test_a_program_gets_its_diagnosis(code):
+    assert DOUBLE.juger(observer_of(SCRIPTS[code])).diagnostic == code
+
+
+def test_no_diagnosis_goes_untried():
+    declared = {value.code for value in vars(pieges_communs).values() if isinstance(value, Piege)}
+    declared |= {rule.piege.code for rule in REGLES_DES_INCIDENTS}
+    # This one needs a whole TP: see test_checks.
+    assert declared - {"fonction-appelee-fausse"} == {*PROGRAMS, *SCRIPTS}
+
+
+def test_when_unsure_the_failing_case_is_shown_alone():
+    verdict = TOTAL.juger(observer_of(total(f"return {SUM} + 1")))
+    assert (verdict.diagnostic, verdict.cause) == (None, "")
+    assert [text for _, text in verdict.preuve] == ["total('ab', {'a': 1, 'b': 3})", "4", "5"]
+
+
+def test_the_line_at_fault_is_named():
+    line = TOTAL.juger(observer_of(PROGRAMS["return-dans-boucle"])).ligne
+    assert (line.numero, line.texte.strip()) == (6, "return t")
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        ["while True: pass"],
+        ["while True: print(mot)"],
+        ["while True:", "    try: mot = mot", "    except: pass"],
+        [
+            "while 1:",
+            "  try:",
+            "    while 1:",
+            "      try: x = 1",
+            "      except: 0",
+            "  except: 0",
+        ],
+    ],
+)
+def test_an_endless_loop_is_stopped_even_if_it_catches_everything(loop):
+    assert TOTAL.juger(observer_of(total(*loop))).etat == "trop_long"

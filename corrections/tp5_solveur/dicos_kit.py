@@ -1717,7 +1717,7 @@ ATTENTE_MUTUELLE = Piege(
     "attente-mutuelle",
     "Une lecture à la place d’une réponse",
     "Le solveur lit une ligne de trop, ou croit finie une partie qui ne l’est pas.",
-    "Suivez ce dialogue dans votre programme : quel `input()` attend, et pourquoi pas de `print` ?",
+    "Suivez ce dialogue dans votre programme, et cherchez la lecture qui arrive trop tôt.",
     _REVOIR_LE_DIALOGUE,
 )
 MOTIF_NON_LU = Piege(

@@ -50,7 +50,7 @@ REPERES = {"un seul ordre": 725, "un ordre par longueur": 756}
 
 PAS_DE_L_ECHANTILLON = 16
 MOTS_DE_L_EXPERIENCE = 30
-CANDIDATS_MONTRES = 5
+CANDIDATS_MONTRES = 4
 SIGNES = "#" + string.ascii_lowercase
 
 
@@ -223,22 +223,48 @@ def voir_dialogue(solveur: str, mots: Sequence[str] = ("rire", "kiwi")) -> None:
         choisis = mots if isinstance(mots, (list, tuple)) else [mots]
         if not 1 <= len(choisis) <= 5:
             raise ActiviteImpossible("Donnez une liste de 1 à 5 mots.")
-        concours = Concours(map(_mot_du_jeu, choisis), graine=0)
+        concours = Concours(map(_mot_du_jeu, choisis), graine=0, transcrire=True)
         rencontre = Rencontre(concours, strict=True)
         faute = _faire_jouer(rencontre, _texte_du_solveur(solveur))
-        lignes: list[list[str]] = []
-        for verbe, ligne in rencontre.journal:
-            if verbe == LIGNE_LUE or not lignes or lignes[-1][1]:
-                lignes.append(["", ""])
-            lignes[-1][verbe != LIGNE_LUE] = _chasse_fixe(ligne)
-        echanges = Vue(
-            _tableau(["Le solveur lit…", "puis écrit"], lignes),
-            "\n".join(f"{verbe:<5} {ligne}" for verbe, ligne in rencontre.journal),
-        )
+        echanges = _vue_des_echanges(rencontre)
         faute = faute or rencontre.ecart
         return empiler(echanges, faute.vue("solveur") if faute else message(_score(concours), VERT))
 
     _montrer(dessiner)
+
+
+def _vue_des_echanges(rencontre: Rencontre) -> Vue:
+    sens = iter(_sens_des_envois(rencontre.concours))
+    lignes: list[list[str]] = []
+    textes = []
+    for verbe, ligne in rencontre.journal:
+        remarque = next(sens) if verbe == LIGNE_LUE else ""
+        if verbe == LIGNE_LUE:
+            lignes.append([f"<i>{remarque}</i>", _chasse_fixe(ligne), ""])
+        elif lignes and not lignes[-1][2]:
+            lignes[-1][2] = _chasse_fixe(ligne)
+        else:
+            lignes.append(["", "", _chasse_fixe(ligne)])
+        textes.append(f"{verbe:<5} {ligne:<16} {remarque}".rstrip())
+    return Vue(_tableau(["", "Le solveur lit…", "puis écrit"], lignes), "\n".join(textes))
+
+
+def _sens_des_envois(concours: Concours) -> list[str]:
+    """Ce que l’arbitre ne dit pas : le sens de chacune de ses lignes."""
+    sens, mots = [], iter(concours.mots)
+    partie, reponse = None, ""
+    for auteur, ligne in concours.transcription:
+        if auteur == "solveur":
+            reponse = ligne
+        elif partie is None or partie.finie:
+            mot = next(mots, None)
+            sens.append("fin du concours" if mot is None else f"nouveau mot ({mot})")
+            partie = None if mot is None else Partie(mot)
+        elif partie.proposer(reponse):
+            sens.append("gagné" if partie.gagnee else "")
+        else:
+            sens.append(f"erreur {partie.erreurs}" + (", perdu" if partie.finie else ""))
+    return sens
 
 
 def _score(concours: Concours) -> str:

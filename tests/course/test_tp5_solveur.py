@@ -227,6 +227,7 @@ def test_a_repeated_letter_is_scored_as_in_the_contest_and_pointed_out(activitie
         ("del partie_gloutonne; mesurer_le_glouton()", "l’exercice `partie_gloutonne`"),
         ("voir_groupes(3, 'a')", "TypeError"),
         ("voir_dialogue(solveur, 'Été')", "lit   ete"),
+        ("voir_dialogue(solveur, ['kiwi'])", "erreur 6, perdu\nlit   END"),
         ("voir_dialogue(solveur, [])", "de 1 à 5 mots"),
         ("voir_dialogue('input(); input()')", "Tout est bloqué"),
         ("mesurer('solveur')", "sans guillemets"),

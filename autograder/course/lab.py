@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import socket
 import sys
 import sysconfig
 import tempfile
@@ -29,6 +30,7 @@ _DEFAULT_SETTINGS = {
 }
 _UNWANTED_PLUGINS = [
     "@jupyterlab/apputils-extension:announcements",
+    "@jupyterlab/debugger-extension",
     "@jupyterlab/extensionmanager-extension",
     "@jupyter-notebook/lab-extension",
     # These two need nbgrader's exchange, which we do not use.
@@ -55,6 +57,8 @@ def launch(
     `page` is what to open: `lab`, `lab/tree/<file in root>` or `formgrader`. Formgrader's course is
     the one that `root/nbgrader_config.py` describes. Without `port`, a free one is found.
     """
+    if port is not None:
+        _require_free(port)
     root = root.resolve()
     with (
         tempfile.TemporaryDirectory(prefix="dicos-lab-", ignore_cleanup_errors=True) as scratch,
@@ -85,6 +89,8 @@ def _write_configuration(scratch: Path, formgrader: bool) -> None:
     }
     server = {"ServerApp": {"jpserver_extensions": extensions}}
     write_json(scratch / "jupyter_server_config.json", server)
+    # Validate warns when it finds none.
+    (scratch / "nbgrader_config.py").touch()
     command = [sys.executable, "-m", "ipykernel_launcher", "--log-level=ERROR"]
     kernel = {
         "argv": [*command, "-f", "{connection_file}"],
@@ -138,12 +144,15 @@ def _server(root: Path, port: int | None) -> Any:
     ]
     if port is not None:
         options += [f"--ServerApp.port={port}", "--ServerApp.port_retries=0"]
+    return LabApp.initialize_server(argv=options)
+
+
+def _require_free(port: int) -> None:
     try:
-        return LabApp.initialize_server(argv=options)
-    except SystemExit as error:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
         raise UserError(
-            "JupyterLab n’a pas pu démarrer : si le port est déjà pris, choisissez-en un autre "
-            "avec --port."
+            f"Le port {port} est déjà pris, ou réservé : choisissez-en un autre, ou retirez --port."
         ) from error
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from autograder.course.assignment import Assignment
 from autograder.course.source import SourceCell
-from autograder.grading.marking import Answer, MarkedCopy
+from autograder.grading.answers import Answer, MarkedCopy
 from autograder.intake.notebook import as_valid_notebook
 from autograder.intake.repair import Piece
 from autograder.kit.observation import Ligne

@@ -16,8 +16,8 @@ from sqlalchemy.orm import Session
 
 from autograder.course.assignment import Assignment
 from autograder.errors import UserError
+from autograder.grading.answers import Answer, MarkedCopy
 from autograder.grading.classroom import Classroom, Entry, Register
-from autograder.grading.marking import Answer, MarkedCopy
 from autograder.intake.notebook import as_valid_notebook
 
 _COURSE = "default_course"

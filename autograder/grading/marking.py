@@ -1,54 +1,18 @@
 """From a copy's cells to a verdict on each exercise."""
 
-import re
-import sys
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
 
 from autograder.course.assignment import Assignment
-from autograder.grading.programs import Block, CopyCode, Program
+from autograder.grading.answers import BLANK, WRITTEN, Answer, MarkedCopy
+from autograder.grading.judging import Judging
+from autograder.grading.programs import CopyCode
 from autograder.intake.notebook import Cell
-from autograder.intake.repair import Piece, Repaired, repair
-from autograder.kit.incidents import ecrire_incident, nommer_incident, piege_de_l_incident
-from autograder.kit.observation import Incident, Ligne, Observation
-from autograder.kit.syntaxe import verdict_de_syntaxe
-from autograder.kit.verdict import Verdict
+from autograder.intake.repair import Repaired, repair
 from autograder.sandbox.guest.facts import Split
 from autograder.sandbox.interpreter import Runtime
 from autograder.sandbox.session import Session
-from autograder.text import counted
 
-# A pupil may well have these; the sandbox has not.
-_USUAL_PACKAGES = {"IPython", "matplotlib", "numpy", "pandas", "scipy", "sympy", "unidecode"}
-_EARLIER_ATTEMPTS_TRIED = 4
 _SPLITS_KEPT = 2000
-_BLANK = Verdict("non_traite", 0, "Cet exercice n’a pas été traité.")
-_WRITTEN = Verdict("a_noter", 0, "Cette réponse est lue par votre professeur.")
-_UNDECIDED = Verdict("a_noter", 0, "Cette réponse sera notée à la main par votre professeur.")
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What the pupil wrote for one exercise, and the verdict. `line` counts within `text`."""
-
-    text: str
-    verdict: Verdict
-    line: int | None = None
-
-
-@dataclass
-class MarkedCopy:
-    answers: dict[str, Answer] = field(default_factory=dict)
-    # The pupil's cells that are not among the answers.
-    others: list[Piece] = field(default_factory=list)
-    repairs: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
-
-
-def left_to_the_teacher(assignment: Assignment, names: Collection[str], why: str) -> MarkedCopy:
-    """A fault of ours is never a pupil's zero."""
-    answers = {name: Answer("", _UNDECIDED) for name in assignment.tp.exercices if name in names}
-    return MarkedCopy(answers, flags=[f"{why} : notez cette copie à la main, d’après l’original."])
 
 
 class Marker:
@@ -64,11 +28,11 @@ class Marker:
         marked = MarkedCopy(repairs=list(repaired.repairs), flags=list(repaired.flags))
         try:
             code = self._read(repaired, marked)
-            judging = _Judging(self.assignment, self.runtime, code, marked)
+            judging = Judging(self.assignment, self.runtime, code, marked)
             for name in self.assignment.tp.exercices:
                 if name in repaired.written:
                     text = repaired.written[name]
-                    marked.answers[name] = Answer(text, _WRITTEN if text else _BLANK)
+                    marked.answers[name] = Answer(text, WRITTEN if text else BLANK)
                 elif names is None or name in names:
                     marked.answers[name] = judging.answer(name)
         finally:
@@ -98,193 +62,3 @@ class Marker:
             return Split(text, ())
         self._splits[text] = split
         return split
-
-
-class _Judging:
-    def __init__(
-        self, assignment: Assignment, runtime: Runtime, code: CopyCode, marked: MarkedCopy
-    ) -> None:
-        self._assignment = assignment
-        self._runtime = runtime
-        self._code = code
-        self._marked = marked
-        self._right: set[str] = set()
-        self._verdicts: dict[object, Verdict] = {}
-        self._ran: set[object] = set()
-        self.chosen = {n: found[0] for n in code.attempts if (found := code.contenders(n))}
-
-    def answer(self, name: str) -> Answer:
-        contenders = self._code.contenders(name)
-        if not contenders:
-            return Answer(self._assignment.answer_cell(name).released_text, _BLANK)
-        attempt, verdict = contenders[0], self._judge(name, contenders[0])
-        for other in contenders[1:] if verdict.etat != "juste" else ():
-            if _rank(second := self._judge(name, other)) > _rank(verdict):
-                attempt, verdict = other, second
-        self.chosen[name] = attempt
-        if not self._code.is_own(name, attempt):
-            self._marked.repairs.append(f"« {name} » : la réponse était dans une autre cellule.")
-        if verdict.etat == "juste":
-            self._right.add(name)
-            if attempt.split.syntax_error:
-                note = f"« {name} » : une ligne incorrecte, à côté de la réponse, a été écartée."
-                self._marked.repairs.append(note)
-        else:
-            self._flag_better_attempt(name, verdict, contenders)
-        line = verdict.ligne
-        inside = line is not None and line.fichier == attempt.filename
-        text = attempt.piece.text if attempt.piece else ""
-        return Answer(text, verdict, line.numero if line and inside else None)
-
-    def report_unused_code(self) -> None:
-        blocks = [b for b in self._code.pupil_blocks if b.piece and b.piece.origin != "edited"]
-        if any(block.split.magics for block in blocks):
-            self._marked.repairs.append("Des commandes magiques (% ou !) ont été écartées.")
-        selected = set(self._marked.answers)
-        skipped = [b for name, b in self.chosen.items() if name not in selected]
-        unused = sum(
-            (block, facts) not in self._ran and facts.nature not in ("stub", "def", "import")
-            for block in blocks
-            if block not in skipped
-            for facts in block.split.statements
-            if not block.split.text.split("\n")[facts.first - 1].startswith("pass")
-        )
-        if unused:
-            count = counted(unused, "instruction d’essai écartée", "instructions d’essai écartées")
-            self._marked.repairs.append(f"{count} : les réponses n’en ont pas besoin.")
-
-    def _judge(self, name: str, attempt: Block) -> Verdict:
-        program = self._code.program(name, attempt, self._others(name))
-        verdict = self._run(name, attempt, program)
-        for spoilt in sorted(program.protected):
-            note = f"Une cellule modifiait « {spoilt} » : sa valeur d’origine a été rétablie."
-            self._marked.repairs.append(note)
-        if verdict.etat == "juste":
-            return verdict
-        if program.protected:
-            written = self._run(name, attempt, self._code.as_written(name, attempt))
-            verdict = max(verdict, written, key=lambda one: one.points)
-        return self._with_right_helpers(name, attempt, program, verdict)
-
-    def _with_right_helpers(
-        self, name: str, attempt: Block, program: Program, verdict: Verdict
-    ) -> Verdict:
-        """A mistake is charged once: in the exercise where it was made."""
-        names = list(self._code.attempts)
-        wrong = [n for n in names[: names.index(name)] if n in program.names - self._right]
-        if not wrong or verdict.etat == "juste":
-            return verdict
-        # Ours may call any earlier function, which must then be right too.
-        helpers = [n for n in names[: names.index(name)] if n not in self._right]
-        chosen = self._others(name) | {helper: self._code.solution(helper) for helper in helpers}
-        fair = self._run(name, attempt, self._code.program(name, attempt, chosen))
-        if fair.points < verdict.points:
-            return verdict
-        if fair.ligne and fair.ligne.fichier.startswith("<corrigé"):
-            # The line, and so the diagnosis, would be about our code.
-            fair = Verdict(fair.etat, fair.points, fair.constat, fair.preuve)
-        listed = ", ".join(f"`{helper}`" for helper in wrong)
-        remark = (
-            f"Essais faits avec une version juste de {listed} : une erreur ne se paie qu’une fois."
-        )
-        return replace(fair, constat=f"{fair.constat} {remark}")
-
-    def _others(self, name: str) -> dict[str, Block]:
-        return {other: block for other, block in self.chosen.items() if other != name}
-
-    def _flag_better_attempt(self, name: str, verdict: Verdict, tried: list[Block]) -> None:
-        earlier = [block for block in self._code.attempts[name] if block not in tried]
-        for block in earlier[-_EARLIER_ATTEMPTS_TRIED:]:
-            if self._judge(name, block).points > verdict.points:
-                self._marked.flags.append(
-                    f"« {name} » : la dernière tentative compte, mais une précédente valait plus."
-                )
-        if len(earlier) > _EARLIER_ATTEMPTS_TRIED:
-            self._marked.flags.append(
-                f"« {name} » : les premières tentatives n’ont pas été jugées."
-            )
-
-    def _run(self, name: str, attempt: Block, program: Program) -> Verdict:
-        statements = tuple(step.statement for step in program.steps)
-        self._ran.update((step.block, step.facts) for step in program.steps)
-        key = (name, attempt, statements)
-        if key not in self._verdicts:
-            with Session(self._runtime, statements) as session:
-                self._verdicts[key] = self._observe(name, attempt, session)
-        return self._verdicts[key]
-
-    def _observe(self, name: str, attempt: Block, session: Session) -> Verdict:
-        exercise = self._assignment.tp.exercices[name]
-        try:
-            verdict = exercise.juger(session, self._assignment.hidden[name])
-        except Exception as error:
-            problem = f"le correcteur n’a pas su juger cette réponse ({type(error).__name__})"
-            self._marked.flags.append(f"« {name} » : {problem} ; notez-la à la main.")
-            return _UNDECIDED
-        if session.out_of_time:
-            self._marked.flags.append(
-                f"« {name} » : le programme est resté bloqué ; si l’ordinateur était très occupé, "
-                "relancez la correction."
-            )
-        if verdict.etat == "juste":
-            if session.failed_statements:
-                note = (
-                    f"« {name} » : une instruction qui échoue, à côté de la réponse, a été écartée."
-                )
-                self._marked.repairs.append(note)
-            return verdict
-        if module := _unavailable_module(session.incidents):
-            problem = f"le bac à sable n’a pas le module {module}"
-            self._marked.flags.append(f"« {name} » : {problem} ; notez cette réponse à la main.")
-            return _UNDECIDED
-        if verdict.points:
-            return verdict
-        if attempt.split.syntax_error:
-            return verdict_de_syntaxe(_located(attempt.split.syntax_error, attempt))
-        failures = [
-            seen
-            for statement, seen in session.failed_statements.items()
-            if statement.filename == attempt.filename
-        ]
-        # A function that exists has been called: its own failure says more than its cell's.
-        if failures and not session.decrire(name).appelable:
-            return _verdict_on_cell(failures[0])
-        if verdict.diagnostic == "cellule-non-executee":
-            return self._on_missing_name(name)
-        return verdict
-
-    def _on_missing_name(self, name: str) -> Verdict:
-        """The cell has work in it, under another name."""
-        self._marked.flags.append(
-            f"« {name} » : la cellule est remplie, mais ne définit pas ce nom."
-        )
-        advice = "Reprenez exactement le nom donné par l’énoncé."
-        return Verdict("erreur", 0, f"Votre cellule ne définit pas `{name}`.", conseil=advice)
-
-
-def _rank(verdict: Verdict) -> tuple[float, bool, bool]:
-    return verdict.points, verdict.etat == "juste", verdict.etat != "non_traite"
-
-
-def _located(error: Incident, block: Block) -> Incident:
-    lines = block.split.text.split("\n")
-    number = min(max(error.ligne.numero if error.ligne else 1, 1), len(lines))
-    return replace(error, ligne=Ligne(block.filename, number, lines[number - 1][:300]))
-
-
-def _verdict_on_cell(seen: Observation) -> Verdict:
-    if seen.incident is None:
-        return Verdict("trop_long", 0, "La cellule ne se termine pas.")
-    finding = f"La cellule s’arrête sur l’erreur {nommer_incident(seen.incident)}."
-    evidence = (("Erreur", ecrire_incident(seen.incident)),)
-    verdict = Verdict("erreur", 0, finding, evidence, seen.incident.ligne)
-    pitfall = piege_de_l_incident(seen.incident)
-    return verdict.explique_par(pitfall) if pitfall else verdict
-
-
-def _unavailable_module(incidents: Sequence[Incident]) -> str | None:
-    for incident in incidents:
-        match = re.match(r"No module named '(\w+)", incident.detail)
-        if match and match[1] in _USUAL_PACKAGES | sys.stdlib_module_names:
-            return match[1]
-    return None

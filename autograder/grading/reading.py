@@ -5,10 +5,10 @@ from dataclasses import replace
 from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.catalogue import match_name
 from autograder.errors import UserError
+from autograder.grading.answers import Answer
 from autograder.grading.autograded import marked_copy_in
 from autograder.grading.classroom import Classroom, Entry, Record
 from autograder.grading.gradebook import Mark, read_marks
-from autograder.grading.marking import Answer
 from autograder.grading.results import ClassResults, ExerciseResult, PupilResult
 from autograder.intake.copies import Ignored
 from autograder.intake.names import name_key, words

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Literal, Self
 
 from autograder.course.assignment import Assignment, load_assignment
-from autograder.grading.marking import MarkedCopy, Marker, left_to_the_teacher
+from autograder.grading.answers import MarkedCopy, left_to_the_teacher
+from autograder.grading.marking import Marker
 from autograder.intake.notebook import Cell
 
 Kernel = Literal["wasm", "jupyter"]

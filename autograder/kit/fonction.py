@@ -14,7 +14,7 @@ from .diagnostics import Diagnostic, Enquete, preciser
 from .exercice import Exercice, ecrire_argument
 from .incidents import ecrire_incident, nommer_incident
 from .observation import Appel, Observateur, Observation, Portrait
-from .pieges_communs import NOM_ECRASE, NOMBRE_DE_PARAMETRES
+from .pieges_communs import NOM_ECRASE, NOMBRE_DE_PARAMETRES, TROUS_RESTANTS
 from .syntaxe import verdict_de_syntaxe
 from .verdict import Verdict
 
@@ -99,6 +99,9 @@ class Fonction(Exercice):
             return verdict_de_syntaxe(essai.incident)
         etat, constat = self._constat(essai)
         points = self._points_partiels(essais)
+        if diagnostic and diagnostic.piege is TROUS_RESTANTS and not points:
+            inacheve = Verdict("non_traite", 0, "La fonction n’est pas terminée.")
+            return inacheve.explique_par(diagnostic.piege, diagnostic.ligne)
         ligne = essai.incident.ligne if essai.incident else None
         conseil = "Refaites cet exemple à la main, ligne après ligne, en notant chaque variable."
         verdict = Verdict(

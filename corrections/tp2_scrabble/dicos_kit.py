@@ -1717,7 +1717,7 @@ ATTENTE_MUTUELLE = Piege(
     "attente-mutuelle",
     "Une lecture à la place d’une réponse",
     "Le solveur lit une ligne de trop, ou croit finie une partie qui ne l’est pas.",
-    "Suivez ce dialogue dans votre programme : quel `input()` attend, et pourquoi pas de `print` ?",
+    "Suivez ce dialogue dans votre programme, et cherchez la lecture qui arrive trop tôt.",
     _REVOIR_LE_DIALOGUE,
 )
 MOTIF_NON_LU = Piege(
@@ -2918,6 +2918,9 @@ class Fonction(Exercice):
             return verdict_de_syntaxe(essai.incident)
         etat, constat = self._constat(essai)
         points = self._points_partiels(essais)
+        if diagnostic and diagnostic.piege is TROUS_RESTANTS and not points:
+            inacheve = Verdict("non_traite", 0, "La fonction n’est pas terminée.")
+            return inacheve.explique_par(diagnostic.piege, diagnostic.ligne)
         ligne = essai.incident.ligne if essai.incident else None
         conseil = "Refaites cet exemple à la main, ligne après ligne, en notant chaque variable."
         verdict = Verdict(

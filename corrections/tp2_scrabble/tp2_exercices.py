@@ -3,9 +3,21 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Any
 
-from dicos_kit import TP, Cas, Essai, Fonction, Piege, Portrait, Programme, Redaction, Variable
+from dicos_kit import (
+    AFFICHAGE_EN_TROP,
+    TP,
+    Cas,
+    Essai,
+    Fonction,
+    Piege,
+    Portrait,
+    Programme,
+    Redaction,
+    Variable,
+)
 
 
 def _table(lettres_par_points: dict[int, str]) -> dict[str, int]:
@@ -638,11 +650,32 @@ MOTS_EN_MIETTES = Piege(
     "`append` et `+=` sur une liste ; une chaîne est une séquence de caractères.",
     signe=lambda essai: len(essai.obtenu) == 1 and essai.obtenu in essai.arguments[-1],
 )
+LECTURE_EN_MOINS = Piege(
+    "lecture-en-moins",
+    "Une lecture de moins",
+    "Le programme semble lire un mot de moins que prévu, et prendre le dernier pour le chevalet.",
+    "Pour lire N mots, il faut N tours de boucle : combien votre `range` en fait-il ?",
+    "Les bornes de `range` ; lire une entrée ligne par ligne.",
+)
+LIGNE_VIDE_ATTENDUE = Piege(
+    "ligne-vide-attendue",
+    "Un affichage quand aucun mot n’est jouable",
+    "Le programme ne se trompe que lorsqu’aucun mot n’est jouable.",
+    "Dans ce cas, il doit afficher une ligne vide, sans aucun message.",
+    "Respecter à la lettre un format de sortie.",
+    signe=lambda essai: essai.incident is None and essai.attendu == "",
+)
+# Quand la réponse est une ligne vide, le diagnostic commun ne la retrouve pas dans la phrase.
+PHRASE_EN_TROP = replace(
+    AFFICHAGE_EN_TROP,
+    signe=lambda essai: essai.incident is None and (essai.exact or essai.attendu == ""),
+)
 
 
-def _partie(mots: str, lettres: str, attendu: str, dernier_seul: str) -> Cas:
+def _partie(mots: str, lettres: str, attendu: str, dernier_seul: str, un_de_moins: str = "") -> Cas:
     lignes = [str(len(mots.split())), *mots.split(), lettres]
-    pieges = {} if dernier_seul == attendu else {DERNIER_MOT_SEUL.code: dernier_seul}
+    faux = {DERNIER_MOT_SEUL.code: dernier_seul, LECTURE_EN_MOINS.code: un_de_moins}
+    pieges = {code: mot for code, mot in faux.items() if mot != attendu}
     return Cas(*lignes, attendu=attendu, pieges=pieges)
 
 
@@ -654,7 +687,7 @@ PROGRAMME_SCRABBLE = Programme(
     exemples=[
         _partie("bar zebra azur", "zeorbua", "zebra", "azur"),
         _partie("python", "iotnyhp", "python", "python"),
-        _partie("chine niche chien", "cheinow", "chine", "chien"),
+        _partie("chine niche chien", "cheinow", "chine", "chien", "chine"),
         _partie("coq yoga", "acgoquy", "coq", "yoga"),
         _partie("kiwi zazou", "zeorbua", "", ""),
         _partie(
@@ -667,7 +700,15 @@ PROGRAMME_SCRABBLE = Programme(
         "les mots et les range dans une liste.",
         "Le calcul est déjà écrit : il reste à appeler `meilleur_mot` et à afficher son résultat.",
     ],
-    pieges=[RIEN_N_EST_LU, DERNIER_MOT_SEUL, VALEURS_FRANCAISES, MOTS_EN_MIETTES],
+    pieges=[
+        RIEN_N_EST_LU,
+        DERNIER_MOT_SEUL,
+        VALEURS_FRANCAISES,
+        MOTS_EN_MIETTES,
+        LECTURE_EN_MOINS,
+        LIGNE_VIDE_ATTENDUE,
+        PHRASE_EN_TROP,
+    ],
 )
 
 # Les défis

@@ -94,8 +94,8 @@ def _vue_du_score(atelier: Atelier, texte: object) -> Vue:
     for nom, table in (("valeur", VALEUR), ("valeur_fr", VALEUR_FR)):
         score = atelier.appeler("score_mot", mot, table)
         vues += [
-            dessiner_tuiles(mot, table),
             _phrase(f'`score_mot("{mot}", {nom})` renvoie `{score!r}`.'),
+            dessiner_tuiles(mot, table),
         ]
     return empiler(*vues)
 
@@ -171,6 +171,7 @@ def jouer(lettres: str = "", mot: str = "", solution: bool = True) -> None:
         return
     tirage, essai = _champ(widgets, "Lettres", lettres), _champ(widgets, "Votre mot", mot)
     case = widgets.Checkbox(bool(solution), description="Montrer la solution", indent=False)
+    case.layout.width = "auto"
     bouton = widgets.Button(description="Nouveau tirage")
 
     def piocher(clic: object) -> None:

@@ -13,7 +13,7 @@ from autograder.intake.notebook import Cell
 from autograder.text import counted
 
 _FENCE = re.compile(r"^```.*\n?", re.M)
-_DEFINITION = re.compile(r"^[ \t]*def \w+ ?\(.*\).*:|^\w+ ?= ?[\[{(\"']", re.M)
+_DEFINITION = re.compile(r"[ \t]*def \w+ ?\(|\w+ ?= ?[\[{(\"']")
 _FIRST_INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]+(?!def |#)\S")
 
 
@@ -53,6 +53,8 @@ class _Repair:
     def __init__(self, statement: Sequence[SourceCell], cells: Sequence[Cell]) -> None:
         self._statement = statement
         self._texts = [cell.released_text for cell in statement]
+        prose = (cell.text for cell in statement if cell.role == "lesson" and cell.kind != "code")
+        self._quoted = set("\n".join(prose).split("\n"))
         self._cells = cells
         self._repairs: list[str] = []
         self._flags: list[str] = []
@@ -97,9 +99,12 @@ class _Repair:
             if not cell.source.strip() or (role and same_text(cell.source, self._texts[anchor])):
                 continue
             kind, text = str(cell.kind), cell.source
-            if kind != "code" and self._is_code_in_disguise(text, role, anchor):
+            if kind != "code" and role != "written" and self._is_code_in_disguise(text, role):
                 kind, text = "code", _FENCE.sub("", text)
                 self._note("Du code écrit dans une cellule de texte a été lu comme du code.")
+            if role == "written" and self._is_code_in_disguise(text, role):
+                # The next cell was merged into a written answer, which stays whole.
+                pieces.append(Piece("code", _FENCE.sub("", text), anchor, rank, "added"))
             own = role in ("answer", "written", "name")
             origin: Literal["own", "edited", "added"] = (
                 "own" if own else "added" if role is None else "edited"
@@ -127,19 +132,16 @@ class _Repair:
             slot += 1
         return None
 
-    def _is_code_in_disguise(self, text: str, role: str | None, slot: int) -> bool:
-        if role == "answer":
-            return True
+    def _is_code_in_disguise(self, text: str, role: str | None) -> bool:
         # A lesson's text may quote code; only what the pupil brought counts.
-        quoted = self._texts[slot] if role == "lesson" else ""
-        found = [line for line in _DEFINITION.findall(text) if line not in quoted]
-        return role != "written" and bool(found) and (role is None or "```" not in quoted)
+        lines = (line for line in text.split("\n") if _DEFINITION.match(line))
+        return role == "answer" or any(line not in self._quoted for line in lines)
 
     def _join_split_cells(self, pieces: list[Piece]) -> list[Piece]:
         joined: list[Piece] = []
         last_rank = -2
         for piece in pieces:
-            follows = piece.rank == last_rank + 1 and piece.kind == joined[-1].kind == "code"
+            follows = piece.rank == last_rank + 1 and joined[-1].kind == "code"
             if follows and _continues(joined[-1].text, piece.text):
                 text = f"{joined[-1].text.rstrip()}\n{piece.text.strip(chr(10))}"
                 head = piece if piece.origin == "own" and joined[-1].origin != "own" else joined[-1]
@@ -165,10 +167,11 @@ class _Repair:
             pieces.remove(piece)
         texts = (piece.text.replace(TEXT_STUB, "").strip() for piece in near)
         answer = "\n\n".join(text for text in dict.fromkeys(texts) if text)
-        if not answer and any(self._may_hide_an_answer(piece, slot) for piece in pieces):
+        elsewhere = any(self._may_hide_an_answer(piece, slot) for piece in pieces)
+        if not answer and (elsewhere or slot not in self._slots):
             self._flags.append(
-                f"« {name} » : la cellule de réponse est vide ou absente, mais l’élève a écrit du "
-                "texte ailleurs ; sa réponse s’y trouve peut-être."
+                f"« {name} » : la cellule de réponse est vide ou absente ; vérifiez que l’élève "
+                "n’a pas répondu ailleurs."
             )
         return answer
 

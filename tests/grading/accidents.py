@@ -120,7 +120,7 @@ ACCIDENTS = {
     ),
     "answer deleted": Accident(delete("signature"), {"signature": "non_traite"}, **SILENT),
     "metadata lost": Accident(every_cell(metadata={})),
-    "answers alone": Accident(answers_only, NO_PROSE),
+    "answers alone": Accident(answers_only, NO_PROSE, flagged=True),
     "answer below the test": Accident(
         both(rewrite("signature", STUB), insert("signature_test", 1, RIGHT))
     ),

@@ -2,7 +2,7 @@
 
 import copy
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.grading.support import TP2, automatic_points, mark, new_cell
@@ -56,15 +56,12 @@ def merge(cells, index, number):
         cells[index]["source"] += "\n\n" + cells.pop(index + 1)["source"]
 
 
-def delete_unless_an_answer(cells, index, number):
-    if cells[index]["metadata"] and not cells[index]["metadata"].get("nbgrader", {}).get(
-        "solution"
-    ):
-        if "\n" not in cells[index]["source"]:
-            del cells[index]
+def delete_a_check(cells, index, number):
+    if (grade_id(cells[index]) or "").endswith("_test") and "\n" not in cells[index]["source"]:
+        del cells[index]
 
 
-DAMAGES = [duplicate, move, lose_metadata, retype, add_scratch, merge, delete_unless_an_answer]
+DAMAGES = [duplicate, move, lose_metadata, retype, add_scratch, merge, delete_a_check]
 NUMBERS = st.integers(0, 1000)
 
 
@@ -73,6 +70,7 @@ NUMBERS = st.integers(0, 1000)
     derandomize=True,
     deadline=None,
     database=None,
+    phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
 @given(

@@ -1,5 +1,6 @@
 """`dicos nouveau`, and the manual's page about it, followed word for word."""
 
+import contextlib
 import errno
 import inspect
 import json
@@ -8,13 +9,14 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 from autograder.cli import main
-from autograder.course import skeleton
+from autograder.course import lab, skeleton
 from autograder.course.assignment import load_assignment
 from autograder.course.bundle import installed_kit
 from autograder.course.programme import CAPACITIES
@@ -37,11 +39,15 @@ def blocks(step):
     return re.findall(r"(.*?)```(\w+)\n(.*?)\n```", step, re.S)
 
 
-def type_command(step, folder, *more):
+def command_of(step):
     (line,) = [text for _, language, text in blocks(step) if language == "sh"]
     program, *words = shlex.split(line)
     assert program == "dicos"
-    command = [sys.executable, "-m", "autograder", *words, *more]
+    return words
+
+
+def type_command(step, folder, *more):
+    command = [sys.executable, "-m", "autograder", *command_of(step), *more]
     done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
     assert done.returncode == 0, done.stderr.decode(errors="replace")
     return done.stdout
@@ -72,7 +78,13 @@ def test_the_manual_leads_from_nothing_to_a_mark(tmp_path):
     made = {p.relative_to(tmp_path).as_posix() for p in tmp_path.rglob("*") if p.is_file()}
     assert made == set(re.findall(r"^\| `(.+?)`", create, re.M))
 
-    ((_, _, declaration),) = blocks(declare)
+    # The test stands in for JupyterLab, and edits the files as it would.
+    with contextlib.chdir(tmp_path), mock.patch.object(lab, "launch", autospec=True) as launch:
+        assert main(command_of(declare)) == 0
+    root, page = launch.call_args.args
+    assert root / page.removeprefix("lab/tree/") == opened(add_cells, tmp_path.resolve())
+
+    declaration = blocks(declare)[1][2]
     assert len(declaration.split("\n")) <= 30
     path, comment = opened(declare, tmp_path), quoted(r"du commentaire `(.+?)`", declare)
     lines = path.read_text(encoding="utf-8").split("\n")

@@ -208,7 +208,9 @@ class JeuDeTests(Exercice):
         nombre = accorder(demasques, "programme faux démasqué", "programmes faux démasqués")
         bilan = f"{nombre} sur {total}."
         if refuses:
-            return refuses[0].verdict(points, bilan)
+            part = accorder(round(self.points / total, 2), "point")
+            retrait = f" Un test faux ou mal écrit retire {part}." if demasques else ""
+            return refuses[0].verdict(points, bilan + retrait)
         if impunis:
             piege = preciser(FAUTE_NON_DEMASQUEE, faute=impunis[0])
             return Verdict("faux", points, bilan).explique_par(piege)
@@ -229,7 +231,7 @@ def _test_contraire(test: Cas, autres: Sequence[Cas]) -> Cas | None:
 
 def _attendu_faux(test: Cas, raison: str) -> _TestRefuse:
     piege = preciser(ATTENDU_FAUX, raison=raison)
-    return _TestRefuse((*test.arguments, test.attendu), "Ce test pose problème.", piege)
+    return _TestRefuse((*test.arguments, test.attendu), "Ce test est à revoir.", piege)
 
 
 def _corriger_le_test(test: Cas, banc: BancDeTests) -> _TestRefuse:

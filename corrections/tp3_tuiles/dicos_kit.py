@@ -1273,7 +1273,8 @@ REGLES_DES_INCIDENTS = (
         "Cette ligne part de l’ancienne valeur de la clé `{0}`, qui n’existe pas encore.",
         "Distinguez deux cas avec `in` : la clé est déjà là, ou il faut la créer.",
         "Le schéma « compter » : la première rencontre crée la clé, les suivantes la modifient.",
-        ligne=r"^\s*(\w+\[\w+\])\s*(?:\+=\s*1\s*$|=\s*\1\s*\+\s*1\s*$|\.append\()",
+        ligne=r"^\s*(\w+\[(?:\w+|len\(\w+\))\])\s*(?:(?:\+=|=\s*\1\s*\+)\s*(?:1|\[\w+\])\s*$"
+        r"|\.append\()",
     ),
     _regle(
         r"KeyError: (\d+)$",
@@ -1716,7 +1717,7 @@ ATTENTE_MUTUELLE = Piege(
     "attente-mutuelle",
     "Une lecture à la place d’une réponse",
     "Le solveur lit une ligne de trop, ou croit finie une partie qui ne l’est pas.",
-    "Suivez ce dialogue dans votre programme : quel `input()` attend, et pourquoi pas de `print` ?",
+    "Suivez ce dialogue dans votre programme, et cherchez la lecture qui arrive trop tôt.",
     _REVOIR_LE_DIALOGUE,
 )
 MOTIF_NON_LU = Piege(
@@ -2203,7 +2204,8 @@ class Enquete:
 
     def _variable_globale(self) -> Diagnostic | None:
         inutilises, globales = self._portrait.inutilises, self._portrait.globales
-        if len(inutilises) == 1 and len(globales) == 1:
+        # Une constante, comme `ALPHABET`, se lit à bon droit : elle ne remplace pas le paramètre.
+        if len(inutilises) == 1 and len(globales) == 1 and not globales[0].isupper():
             piege = preciser(VARIABLE_GLOBALE, globale=globales[0], parametre=inutilises[0])
             return self._retenir(piege)
         return None
@@ -2387,6 +2389,7 @@ def ecrire_argument(argument: Any, donnees: Mapping[str, Any]) -> str:
 
 import ast
 import string
+import warnings
 from collections import deque
 from dataclasses import replace
 from typing import Callable
@@ -2534,6 +2537,8 @@ class Rencontre:
         return self._constater("Le solveur s’arrête avant la fin du concours.", ARRET_PREMATURE)
 
     def _plantage(self, incident: Incident) -> Verdict:
+        if incident.nature in ("SyntaxError", "IndentationError", "TabError"):
+            return verdict_de_syntaxe(incident)
         piege = piege_de_l_incident(incident)
         if piege is not None and piege.code == "nom-inconnu":
             piege = NOM_HORS_DU_SOLVEUR
@@ -2558,14 +2563,14 @@ class Rencontre:
 
 
 def _relire_le_solveur(source: str) -> Verdict | None:
-    """Ce que le texte suffit à reprocher : syntaxe, pointillés, ressource extérieure."""
+    """Ce que le texte suffit à reprocher : programme vide, pointillés, ressource extérieure."""
     try:
-        arbre = ast.parse(source)
-    except SyntaxError as erreur:
-        ligne = _ligne_du_solveur(source, erreur.lineno or 1)
-        return verdict_de_syntaxe(Incident(type(erreur).__name__, erreur.msg, ligne))
-    except (ValueError, RecursionError, MemoryError):
-        return Verdict("erreur", 0, "Python ne parvient pas à lire ce programme.")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            arbre = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        # L’exécution tranchera : elle a peut-être lieu dans un Python plus récent que celui-ci.
+        return None
     noeuds = [n for n in ast.walk(arbre) if isinstance(n, (ast.expr, ast.stmt))]
     trous = [n for n in noeuds if isinstance(n, ast.Constant) and n.value is ...]
     if not arbre.body or (trous and "print" not in source and "write" not in source):
@@ -2580,7 +2585,8 @@ def _relire_le_solveur(source: str) -> Verdict | None:
             constat, piege = "Le solveur est hors concours.", RESSOURCE_EXTERIEURE
         else:
             continue
-        ligne = _ligne_du_solveur(source, noeud.lineno)
+        texte = source.splitlines()[noeud.lineno - 1]
+        ligne = Ligne(FICHIER_DU_TEXTE, noeud.lineno, texte[:300])
         return Verdict("faux", 0, constat).explique_par(piege, ligne)
     return None
 
@@ -2595,11 +2601,6 @@ def _sort_du_solveur(noeud: ast.AST) -> bool:
     return any(m.endswith(("_activites", "_exercices", "dicos_kit", "__main__")) for m in modules)
 
 
-def _ligne_du_solveur(source: str, numero: int) -> Ligne:
-    texte = "".join(source.split("\n")[numero - 1 : numero])
-    return Ligne(FICHIER_DU_TEXTE, numero, texte[:300])
-
-
 def _sonder_le_solveur(observateur: Observateur, nom: str, source: str) -> Verdict | None:
     """Vérifie qu’on saura congédier un solveur que la fin de son entrée n’arrête pas d’elle-même.
 
@@ -2610,11 +2611,9 @@ def _sonder_le_solveur(observateur: Observateur, nom: str, source: str) -> Verdi
     if not observateur.appeler(nom, [Appel(saisies=("___", *_CONGE))])[0].trop_long:
         return None
     verdict = Verdict("trop_long", 0, "Le solveur ne s’arrête pas, même quand on lui envoie END.")
-    return (
-        replace(verdict, conseil=END_IGNORE.conseil)
-        if LIGNE_DE_FIN in source
-        else (verdict.explique_par(END_IGNORE))
-    )
+    if LIGNE_DE_FIN not in source:
+        return verdict.explique_par(END_IGNORE)
+    return replace(verdict, conseil=END_IGNORE.conseil)
 
 
 # ==================================================================================================
@@ -2919,6 +2918,9 @@ class Fonction(Exercice):
             return verdict_de_syntaxe(essai.incident)
         etat, constat = self._constat(essai)
         points = self._points_partiels(essais)
+        if diagnostic and diagnostic.piege is TROUS_RESTANTS and not points:
+            inacheve = Verdict("non_traite", 0, "La fonction n’est pas terminée.")
+            return inacheve.explique_par(diagnostic.piege, diagnostic.ligne)
         ligne = essai.incident.ligne if essai.incident else None
         conseil = "Refaites cet exemple à la main, ligne après ligne, en notant chaque variable."
         verdict = Verdict(
@@ -3260,7 +3262,9 @@ class JeuDeTests(Exercice):
         nombre = accorder(demasques, "programme faux démasqué", "programmes faux démasqués")
         bilan = f"{nombre} sur {total}."
         if refuses:
-            return refuses[0].verdict(points, bilan)
+            part = accorder(round(self.points / total, 2), "point")
+            retrait = f" Un test faux ou mal écrit retire {part}." if demasques else ""
+            return refuses[0].verdict(points, bilan + retrait)
         if impunis:
             piege = preciser(FAUTE_NON_DEMASQUEE, faute=impunis[0])
             return Verdict("faux", points, bilan).explique_par(piege)
@@ -3281,7 +3285,7 @@ def _test_contraire(test: Cas, autres: Sequence[Cas]) -> Cas | None:
 
 def _attendu_faux(test: Cas, raison: str) -> _TestRefuse:
     piege = preciser(ATTENDU_FAUX, raison=raison)
-    return _TestRefuse((*test.arguments, test.attendu), "Ce test pose problème.", piege)
+    return _TestRefuse((*test.arguments, test.attendu), "Ce test est à revoir.", piege)
 
 
 def _corriger_le_test(test: Cas, banc: BancDeTests) -> _TestRefuse:

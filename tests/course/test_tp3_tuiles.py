@@ -1,4 +1,4 @@
-"""TP3: its tables and reference words, its test-set exercise, its activities and the golf record."""
+"""TP3: its tables, its reference words, its test set, its activities and the golf record."""
 
 import importlib.util
 import itertools
@@ -124,7 +124,7 @@ def test_a_wrong_expected_score_is_worked_out():
     assert "3 (P) + 1 (I) + 10 (Z) + 0 (joker) + 1 (A)" in verdict.cause
 
 
-def test_every_test_set_with_full_marks_passes_the_class_check():
+def test_six_tests_earn_full_marks_and_pass_the_class_check():
     six = ["A", "AS", "AEI" * 5, "AEIO" * 4, "QQQ", "JJQQXX"]
     code = f"jeu_de_tests = {[(word, english_scorer()(word)) for word in six]}"
     for hidden in (True, False):

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from autograder.grading.results import ClassResults, PupilResult
 from autograder.reports.feedback import HANDOUTS, handout_names
 from autograder.reports.identical import identical_copies
-from autograder.reports.mastery import mastery, success_rate
+from autograder.reports.mastery import mastery, success_rates
 from autograder.reports.mistakes import Mistake, failures
 from autograder.reports.rendering import render
 
@@ -37,11 +37,6 @@ def spread(marks: Sequence[float]) -> Spread:
 
 def class_report(results: ClassResults, mistakes: list[Mistake], warnings: Sequence[str]) -> str:
     marks = [pupil.mark for pupil in results.graded if pupil.mark is not None]
-    answers = {
-        exercise.nom: [r for p in results.graded for r in p.exercises if r.exercise is exercise]
-        for exercise in results.exercises
-    }
-    waiting = {name: sum(result.waiting for result in found) for name, found in answers.items()}
     return render(
         "report",
         results=results,
@@ -50,12 +45,12 @@ def class_report(results: ClassResults, mistakes: list[Mistake], warnings: Seque
         unreadable=[p for p in results.pupils if p.matched and p.state == "illisible"],
         doubtful=[pupil for pupil in results.graded if pupil.matched and pupil.flags],
         absent=[pupil.name for pupil in results.pupils if pupil.state == "absente"],
-        waiting={name: count for name, count in waiting.items() if count},
+        waiting=Counter(r.exercise.nom for p in results.graded for r in p.exercises if r.waiting),
         identical=identical_copies(results),
         repairs=_by_repair(results.pupils),
         links={name: quote(f"{HANDOUTS}/{file}") for name, file in handout_names(results).items()},
         originals={p.name: _link(results, p.original) for p in results.pupils if p.original},
-        rates={name: success_rate(found) for name, found in answers.items()},
+        rates=success_rates(results),
         spread=spread(marks) if marks else None,
         mistakes=mistakes,
         unexplained=sum(not result.verdict.diagnostic for _, result in failures(results)),

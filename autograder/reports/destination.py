@@ -46,4 +46,4 @@ def _is_class_list(path: Path) -> bool:
     import openpyxl
 
     with path.open("rb") as stream:
-        return openpyxl.load_workbook(stream, read_only=True).properties.creator != CREATOR
+        return bool(openpyxl.load_workbook(stream, read_only=True).properties.creator != CREATOR)

@@ -27,6 +27,7 @@ def as_csv(results: ClassResults) -> str:
 def as_xlsx(results: ClassResults) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
 
     book = Workbook()
     book.properties.creator = CREATOR
@@ -38,11 +39,11 @@ def as_xlsx(results: ClassResults) -> bytes:
         for cell in cells:
             if isinstance(cell.value, str):
                 cell.data_type = "s"  # or openpyxl takes a leading = for a formula
-    for title in sheet[1]:
+    for column, title in enumerate(sheet[1], 1):
         title.font = Font(bold=True)
         title.alignment = Alignment(wrap_text=True, vertical="top")
-        width = {1: 30, 3: 24, sheet.max_column: 60}.get(title.column, 14)
-        sheet.column_dimensions[title.column_letter].width = width
+        width = {1: 30, 3: 24, sheet.max_column: 60}.get(column, 14)
+        sheet.column_dimensions[get_column_letter(column)].width = width
     for mark in sheet["B"][1:]:
         mark.font, mark.alignment = Font(bold=True), Alignment(horizontal="right")
     stream = io.BytesIO()

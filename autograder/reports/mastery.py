@@ -1,25 +1,25 @@
 """Mastery of the programme's capacities, over all the TP that a class has handed in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from autograder.course.programme import CAPACITIES
 from autograder.errors import UserError
 from autograder.grading.results import ClassResults, ExerciseResult
 from autograder.intake.names import name_key
+from autograder.kit.exercice import Redaction
 
 
 @dataclass
 class Score:
-    """Points earned over points at stake. Challenges and answers that wait count for neither."""
+    """Points earned over points at stake."""
 
     earned: float = 0
     possible: float = 0
 
     def add(self, result: ExerciseResult) -> None:
-        if not result.waiting:
-            self.earned += min(max(result.points, 0), result.exercise.points)
-            self.possible += result.exercise.points
+        self.earned += min(max(result.points, 0), result.exercise.points)
+        self.possible += result.exercise.points
 
     @property
     def share(self) -> float | None:
@@ -45,11 +45,11 @@ class Mastery:
     left_out: dict[str, str]
 
 
-def success_rate(results: Iterable[ExerciseResult]) -> float | None:
-    score = Score()
-    for result in results:
-        score.add(result)
-    return score.share
+def success_rates(results: ClassResults) -> dict[str, float | None]:
+    scores = {exercise.nom: Score() for exercise in results.exercises}
+    for _, result in _settled(results):
+        scores[result.exercise.nom].add(result)
+    return {name: score.share for name, score in scores.items()}
 
 
 def mastery(current: ClassResults) -> Mastery:
@@ -58,15 +58,27 @@ def mastery(current: ClassResults) -> Mastery:
     left_out: dict[str, str] = {}
     for results in _every_tp(current, left_out):
         tps.append(results.tp)
-        for pupil in results.graded:
-            key = name_key(pupil.name)
-            for result in pupil.exercises:
-                for code in result.exercise.capacites:
-                    capacity = capacities.setdefault(code, Capacity(code))
-                    capacity.overall.add(result)
-                    capacity.by_tp.setdefault(results.tp, Score()).add(result)
-                    capacity.by_pupil.setdefault(key, Score()).add(result)
+        for key, result in _settled(results):
+            for code in result.exercise.capacites:
+                capacity = capacities.setdefault(code, Capacity(code))
+                capacity.overall.add(result)
+                capacity.by_tp.setdefault(results.tp, Score()).add(result)
+                capacity.by_pupil.setdefault(key, Score()).add(result)
     return Mastery(tps, [one for one in capacities.values() if one.overall.possible], left_out)
+
+
+def _settled(results: ClassResults) -> list[tuple[str, ExerciseResult]]:
+    """Answers whose mark is known, with their pupil's key.
+
+    Until a written question is marked, only its blank answers have a mark: it is left out whole.
+    """
+    answers = [(name_key(p.name), result) for p in results.graded for result in p.exercises]
+    unmarked = {
+        result.exercise.nom
+        for _, result in answers
+        if result.waiting and isinstance(result.exercise, Redaction)
+    }
+    return [(key, r) for key, r in answers if not r.waiting and r.exercise.nom not in unmarked]
 
 
 def _every_tp(current: ClassResults, left_out: dict[str, str]) -> Iterator[ClassResults]:

@@ -22,6 +22,8 @@ class Example:
     faulty_line: int | None
     verdict: Verdict
     masked: bool
+    # Other exercises that the code calls, when no line shows that the fault is its own.
+    suspects: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,9 @@ def _best_example(
 ) -> Example:
     shortest = sorted(answers, key=lambda result: (result.faulty_line is None, len(result.answer)))
     examples = [_example(results, result, names) for result in shortest[:_CANDIDATES]]
-    return min(examples, key=lambda example: (not example.code, example.masked))
+    return min(
+        examples, key=lambda example: (not example.code, example.masked, bool(example.suspects))
+    )
 
 
 def _example(results: ClassResults, result: ExerciseResult, names: frozenset[str]) -> Example:
@@ -92,4 +96,6 @@ def _example(results: ClassResults, result: ExerciseResult, names: frozenset[str
         cause=mask_quoted_code(verdict.cause),
         conseil=mask_quoted_code(verdict.conseil),
     )
-    return Example(result.exercise, code, faulty_line, verdict, bool(mask.replaced))
+    called = set() if faulty_line else set(re.findall(r"(\w+)\(", code)) - {result.exercise.nom}
+    suspects = tuple(name for name in results.assignment.tp.exercices if name in called)
+    return Example(result.exercise, code, faulty_line, verdict, bool(mask.replaced), suspects)

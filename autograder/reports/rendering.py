@@ -1,12 +1,14 @@
 """The Jinja environment of every page, and the words that they share."""
 
 import functools
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from autograder.course.assignment import Assignment
 from autograder.grading.results import ExerciseResult
 from autograder.kit.affichage import en_html
 from autograder.kit.exercice import Redaction
@@ -53,6 +55,13 @@ def listed(items: Sequence[str]) -> str:
     return " et ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def heading(assignment: Assignment) -> str:
+    """The notebook's own title says more than the TP's short name."""
+    first = next((cell.text for cell in assignment.statement if cell.kind == "markdown"), "")
+    title = re.match(r"\s*# +(.+)", first)
+    return re.sub("[`*]", "", title[1]) if title else assignment.tp.titre
+
+
 def render(template: str, **values: Any) -> str:
     return _environment().get_template(f"{template}.html.j2").render(values)
 
@@ -71,6 +80,7 @@ def _environment() -> Environment:
     environment.tests["written"] = lambda exercise: isinstance(exercise, Redaction)
     environment.filters |= {
         "counted": counted,
+        "heading": heading,
         "listed": listed,
         "listing": listing,
         "look": look,

@@ -73,7 +73,8 @@ def _parse(text: str) -> Worksheet:
         if missing == "Note maximale":
             advice = "le devoir Moodle doit être noté en points, sans barème"
         raise _Unusable(f"n’a pas de colonne « {missing} » : {advice}")
-    header, *rows = _rows(text, separator)[position:]
+    header, *rows = _rows(text, separator, strict=True)[position:]
+    width = len(header)
     while not header[-1].strip():
         header.pop()
     start = next(column for column, title in enumerate(header) if title.strip())
@@ -85,7 +86,7 @@ def _parse(text: str) -> Worksheet:
         participant = Participant(cells[: len(header)], columns)
         if not re.search(r"\d$", participant["Identifiant"]) or not participant["Nom complet"]:
             continue  # an empty row, a total, or the header again
-        if any(map(str.strip, cells[len(header) :])) or not number_in(participant["Note maximale"]):
+        if len(row) > width or not number_in(participant["Note maximale"]):
             name = participant["Nom complet"]
             raise _Unusable(f"a une ligne abîmée ou sans note maximale (« {name} ») : {_DOWNLOAD}")
         participants.append(participant)
@@ -105,9 +106,9 @@ def _find_header(text: str) -> tuple[str, int, dict[str, int]]:
     return max(candidates, key=lambda found: len(found[2]), default=(",", 0, {}))
 
 
-def _rows(text: str, separator: str) -> list[list[str]]:
+def _rows(text: str, separator: str, strict: bool = False) -> list[list[str]]:
     stream = io.StringIO(text, newline=None)
-    return list(csv.reader(stream, delimiter=separator, skipinitialspace=True))
+    return list(csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict))
 
 
 def _columns(row: list[str]) -> dict[str, int]:

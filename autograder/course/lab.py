@@ -9,6 +9,8 @@ import sysconfig
 import tempfile
 import threading
 import webbrowser
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -33,6 +35,7 @@ _UNWANTED_PLUGINS = [
     "@jupyterlab/debugger-extension",
     "@jupyterlab/extensionmanager-extension",
     "@jupyter-notebook/lab-extension",
+    "@voila-dashboards/jupyterlab-preview",
     # These two need nbgrader's exchange, which we do not use.
     "@jupyter/nbgrader:assignment-list",
     "@jupyter/nbgrader:course-list",
@@ -44,11 +47,22 @@ _TEACHER_PLUGINS = [
 ]
 
 
+@dataclass(frozen=True)
+class Extension:
+    """What turns the server into a Voilà site: a Jupyter data folder, settings and more routes."""
+
+    data: Path
+    settings: Mapping[str, Mapping[str, Any]]
+    routes: Sequence[Any]
+
+
 def launch(
     root: Path,
     page: str = "lab",
     *,
+    name: str = "JupyterLab",
     formgrader: bool = False,
+    extension: Extension | None = None,
     port: int | None = None,
     browser: bool = True,
 ) -> None:
@@ -65,16 +79,20 @@ def launch(
         # nbgrader reads its configuration in the current folder.
         contextlib.chdir(root),
     ):
-        _write_configuration(Path(scratch), formgrader)
+        _write_configuration(Path(scratch), formgrader, extension)
         os.environ.update(_environment(Path(scratch)))
+        if extension is not None:
+            os.environ["JUPYTER_PATH"] += f"{os.pathsep}{extension.data}"
         server = _server(root, port)
+        if extension is not None:
+            server.web_app.add_handlers(".*", extension.routes)
         token = server.identity_provider.token
         address = f"http://127.0.0.1:{server.port}/{quote(page)}?token={token}"
-        server.io_loop.add_callback(_announce, address, browser)
+        server.io_loop.add_callback(_announce, name, address, browser)
         server.start()
 
 
-def _write_configuration(scratch: Path, formgrader: bool) -> None:
+def _write_configuration(scratch: Path, formgrader: bool, extension: Extension | None) -> None:
     disabled = _UNWANTED_PLUGINS + ([] if formgrader else _TEACHER_PLUGINS)
     page = {"disabledExtensions": dict.fromkeys(disabled, True), "buildCheck": False}
     write_json(scratch / "labconfig" / "page_config.json", page)
@@ -82,12 +100,15 @@ def _write_configuration(scratch: Path, formgrader: bool) -> None:
     extensions = {
         "jupyter_lsp": False,
         "notebook": False,
+        "voila": False,
+        "voila.server_extension": extension is not None,
         "nbgrader.server_extensions.assignment_list": False,
         "nbgrader.server_extensions.course_list": False,
         "nbgrader.server_extensions.formgrader": formgrader,
         "nbgrader.server_extensions.validate_assignment": True,
     }
-    server = {"ServerApp": {"jpserver_extensions": extensions}}
+    server = dict(extension.settings if extension else {})
+    server["ServerApp"] = {**server.get("ServerApp", {}), "jpserver_extensions": extensions}
     write_json(scratch / "jupyter_server_config.json", server)
     # Validate warns when it finds none.
     (scratch / "nbgrader_config.py").touch()
@@ -144,7 +165,7 @@ def _server(root: Path, port: int | None) -> Any:
     ]
     if port is not None:
         options += [f"--ServerApp.port={port}", "--ServerApp.port_retries=0"]
-    return LabApp.initialize_server(argv=options)
+    return LabApp.initialize_server(argv=options)  # type: ignore[no-untyped-call]
 
 
 def _require_free(port: int) -> None:
@@ -156,8 +177,8 @@ def _require_free(port: int) -> None:
         ) from error
 
 
-def _announce(address: str, browser: bool) -> None:
-    print(f"JupyterLab est prêt, à cette adresse :\n\n    {address}\n")
+def _announce(name: str, address: str, browser: bool) -> None:
+    print(f"{name} est prêt, à cette adresse :\n\n    {address}\n")
     print("Laissez cette fenêtre ouverte. Pour arrêter, enregistrez, puis tapez ici Ctrl + C.")
     sys.stdout.flush()
     if browser:

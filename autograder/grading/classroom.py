@@ -14,7 +14,11 @@ from autograder.storage import read_json, write_json, write_text
 FORMAT = 1
 _CONFIG = '''"""Pour nbgrader : la correction et les retours passent par Dicos."""
 
-from autograder.formgrader import configure_class
+try:
+    from autograder.formgrader import configure_class
+except ImportError as erreur:
+    # Sinon, nbgrader continuerait sans bac à sable.
+    raise SystemExit(f"Cette classe demande Dicos, qui est introuvable ({erreur}).")
 
 configure_class(get_config(), __file__)
 '''

@@ -93,6 +93,14 @@ def read_marks(
     return dict(marks), dict(comments)
 
 
+def awaiting_marks(classroom: Classroom, tp: str) -> list[str]:
+    """Formgrader's ids of the copies that wait for the teacher, in Formgrader's order."""
+    with _session(classroom) as session:
+        rows = _rows(session, tp, api.Grade, "notebook_id", "needs_manual_grade")
+    waiting = {(copy, student) for student, _, copy, needed in rows if needed}
+    return sorted(copy for copy, student in waiting if classroom.autograded(student, tp).is_file())
+
+
 def _regrade(mark: Mark, answer: Answer | None, entry: Entry, exercise: str) -> dict[str, Any]:
     if answer is None:
         return {"auto_score": 0.0, "needs_manual_grade": False}

@@ -24,6 +24,11 @@ from autograder.intake.recognition import Fingerprint
 from autograder.sandbox import build
 from autograder.storage import write_json
 
+UNCONFINED = (
+    "Avec --noyau jupyter, les programmes des élèves ne sont pas confinés : ils ont accès "
+    "à tous vos fichiers."
+)
+
 
 @dataclass(frozen=True)
 class Request:
@@ -140,10 +145,7 @@ def _mark_all(
     classroom: Classroom, record: Record, assignment: Assignment, kernel: Kernel, progress: Progress
 ) -> Iterator[tuple[str, MarkedCopy]]:
     if kernel == "jupyter":
-        progress.warn(
-            "Avec --noyau jupyter, les programmes des élèves ne sont pas confinés : ils ont accès "
-            "à tous vos fichiers."
-        )
+        progress.warn(UNCONFINED)
     elif not build.cached_path().is_file():
         progress.stage("Construction du bac à sable (une seule fois, environ une minute)")
         build.ensure_built()

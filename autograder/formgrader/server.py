@@ -1,0 +1,45 @@
+"""Formgrader on one class, with the pages following the gradebook."""
+
+import sys
+
+from autograder.course.catalogue import match_name
+from autograder.course.lab import launch
+from autograder.errors import UserError
+from autograder.formgrader.watching import watching
+from autograder.grading.classroom import Classroom
+from autograder.grading.gradebook import awaiting_marks
+from autograder.grading.reading import graded_tps, load_results
+from autograder.marking_job import refresh_pages
+
+
+def serve(classroom: Classroom, typed: str | None, port: int | None, browser: bool) -> None:
+    tps = graded_tps(classroom)
+    if not tps:
+        raise UserError(f"Aucun TP n’a encore été corrigé dans « {classroom.root} ».")
+    if typed is None:
+        tp = next((tp for tp in reversed(tps) if awaiting_marks(classroom, tp)), tps[-1])
+    else:
+        tp = match_name(typed, tps)
+    with classroom.locked():
+        # Refuses an interrupted run, and puts back a deleted nbgrader_config.py.
+        load_results(classroom, tp)
+        classroom.write_register(classroom.read_register())
+    with watching(classroom.gradebook_path, lambda: _refresh_all(classroom)):
+        page = first_page(classroom, tp)
+        launch(classroom.root, page, formgrader=True, port=port, browser=browser, name="Formgrader")
+
+
+def first_page(classroom: Classroom, tp: str) -> str:
+    """The first copy that awaits a mark, or else the list of copies."""
+    waiting = awaiting_marks(classroom, tp)
+    return f"formgrader/submissions/{waiting[0]}/" if waiting else f"formgrader/gradebook/{tp}/{tp}"
+
+
+def _refresh_all(classroom: Classroom) -> None:
+    for tp in reversed(graded_tps(classroom)):
+        try:
+            refresh_pages(classroom, tp)
+        except UserError as error:
+            print(error, file=sys.stderr)
+        except OSError as error:
+            print(UserError.from_system(error), file=sys.stderr)

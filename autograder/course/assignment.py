@@ -6,6 +6,7 @@ import traceback
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ class Assignment:
     def name(self) -> str:
         return self.folder.name
 
-    @property
+    @cached_property
     def statement(self) -> tuple[SourceCell, ...]:
         return tuple(cell for cell in self.cells if cell.role != "teacher")
 

@@ -1,6 +1,7 @@
 """A teacher's notebook, read without nbgrader, which is slow to import."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -21,19 +22,19 @@ class SourceCell:
     text: str
     metadata: dict[str, Any]
 
-    @property
+    @cached_property
     def grade_id(self) -> str | None:
         return self.metadata.get("nbgrader", {}).get("grade_id") or None
 
-    @property
+    @cached_property
     def points(self) -> float:
         return float(self.metadata.get("nbgrader", {}).get("points", 0))
 
-    @property
+    @cached_property
     def tags(self) -> tuple[str, ...]:
         return tuple(self.metadata.get("tags", ()))
 
-    @property
+    @cached_property
     def role(self) -> Role:
         marks = self.metadata.get("nbgrader", {})
         if markers.TEACHER_TAG in self.tags:
@@ -44,14 +45,14 @@ class SourceCell:
             return "test"
         return "name" if self.grade_id == NAME_CELL else "lesson"
 
-    @property
+    @cached_property
     def exercise(self) -> str | None:
         """The exercise that this cell answers or checks."""
         if self.role == "test":
             return (self.grade_id or "").removesuffix(TEST_SUFFIX)
         return self.grade_id if self.role in ("answer", "written") else None
 
-    @property
+    @cached_property
     def released_text(self) -> str:
         if self.role in ("answer", "written"):
             return markers.stub_of(self.text, self.kind)

@@ -12,7 +12,6 @@ from autograder.kit.incidents import ecrire_incident, nommer_incident, piege_de_
 from autograder.kit.observation import Incident, Ligne, Observation
 from autograder.kit.syntaxe import verdict_de_syntaxe
 from autograder.kit.verdict import Verdict
-from autograder.sandbox.interpreter import Runtime
 from autograder.sandbox.session import Session
 from autograder.text import counted
 
@@ -23,10 +22,10 @@ _EARLIER_ATTEMPTS_TRIED = 4
 
 class Judging:
     def __init__(
-        self, assignment: Assignment, runtime: Runtime, code: CopyCode, marked: MarkedCopy
+        self, assignment: Assignment, session: Session, code: CopyCode, marked: MarkedCopy
     ) -> None:
         self._assignment = assignment
-        self._runtime = runtime
+        self._session = session
         self._code = code
         self._marked = marked
         self._right: set[str] = set()
@@ -97,7 +96,7 @@ class Judging:
             return verdict
         # Ours may call any earlier function, which must then be right too.
         helpers = [n for n in names[: names.index(name)] if n not in self._right]
-        chosen = self._others(name) | {helper: self._code.solution(helper) for helper in helpers}
+        chosen = self._others(name) | {helper: self._code.solutions[helper] for helper in helpers}
         fair = self._run(name, attempt, self._code.program(name, attempt, chosen))
         if fair.points < verdict.points:
             return verdict
@@ -130,8 +129,8 @@ class Judging:
         self._ran.update((step.block, step.facts) for step in program.steps)
         key = (name, attempt, statements)
         if key not in self._verdicts:
-            with Session(self._runtime, statements) as session:
-                self._verdicts[key] = self._observe(name, attempt, session)
+            self._session.load(statements)
+            self._verdicts[key] = self._observe(name, attempt, self._session)
         return self._verdicts[key]
 
     def _observe(self, name: str, attempt: Block, session: Session) -> Verdict:

@@ -1,5 +1,6 @@
 """From a copy's cells to a verdict on each exercise."""
 
+import contextlib
 from collections.abc import Collection, Sequence
 
 from autograder.course.assignment import Assignment
@@ -16,7 +17,7 @@ _SPLITS_KEPT = 2000
 
 
 class Marker:
-    """Marks the copies of one TP, each exercise in an interpreter of its own."""
+    """Marks the copies of one TP, each in an interpreter of its own."""
 
     def __init__(self, assignment: Assignment, runtime: Runtime) -> None:
         self.assignment = assignment
@@ -26,17 +27,17 @@ class Marker:
     def mark(self, cells: Sequence[Cell], names: Collection[str] | None = None) -> MarkedCopy:
         repaired = repair(self.assignment.statement, cells)
         marked = MarkedCopy(repairs=list(repaired.repairs), flags=list(repaired.flags))
-        try:
+        with contextlib.ExitStack() as stack:
+            stack.callback(self.runtime.end_of_copy)
             code = self._read(repaired, marked)
-            judging = Judging(self.assignment, self.runtime, code, marked)
+            session = stack.enter_context(Session(self.runtime))
+            judging = Judging(self.assignment, session, code, marked)
             for name in self.assignment.tp.exercices:
                 if name in repaired.written:
                     text = repaired.written[name]
                     marked.answers[name] = Answer(text, WRITTEN if text else BLANK)
                 elif names is None or name in names:
                     marked.answers[name] = judging.answer(name)
-        finally:
-            self.runtime.end_of_copy()
         judging.report_unused_code()
         answering = {block.piece for block in judging.chosen.values()}
         marked.others = [piece for piece in repaired.pieces if piece not in answering]
@@ -52,6 +53,7 @@ class Marker:
     def _read(self, repaired: Repaired, marked: MarkedCopy) -> CopyCode:
         if len(self._splits) > _SPLITS_KEPT:
             self._splits.clear()
+        # This interpreter sees our solutions, so it never runs a pupil's code.
         with Session(self.runtime) as reader:
             return CopyCode(self.assignment, repaired, lambda t: self._split(t, reader, marked))
 

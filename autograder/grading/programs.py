@@ -7,6 +7,7 @@ import builtins
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograder.course.assignment import Assignment
 from autograder.course.markers import solution_of
@@ -32,17 +33,17 @@ class Block:
     def own(self) -> bool:
         return self.piece is not None and self.piece.origin == "own"
 
-    @property
+    @cached_property
     def steps(self) -> list["Step"]:
         return [Step(self, facts) for facts in self.split.statements if facts.nature != "trial"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     block: Block
     facts: Facts
 
-    @property
+    @cached_property
     def changes(self) -> set[str]:
         return {*self.facts.binds, *self.facts.mutates}
 
@@ -58,7 +59,7 @@ class Program:
     # Names that the answer uses, and that some other cell of the pupil's would have spoilt.
     protected: frozenset[str] = frozenset()
 
-    @property
+    @cached_property
     def names(self) -> set[str]:
         return {name for step in self.steps for name in step.facts.reads}
 
@@ -68,7 +69,6 @@ class CopyCode:
         self, assignment: Assignment, repaired: Repaired, split: Callable[[str], Split]
     ) -> None:
         self._assignment = assignment
-        self._split = split
         statement = assignment.statement
         self._slots = {c.exercise: slot for slot, c in enumerate(statement) if c.role == "answer"}
         self.pupil_blocks = [
@@ -86,11 +86,12 @@ class CopyCode:
         ]
         self._blocks = sorted([*supplied, *self.pupil_blocks], key=lambda block: block.slot)
         self._supplied = {n for b in supplied for step in b.steps for n in step.facts.binds}
+        self.solutions = {
+            str(name): Block(f"<corrigé {name}>", slot, split(solution_of(statement[slot].text)))
+            for name, slot in self._slots.items()
+        }
+        self._functions = {str(name) for name in self._slots if _is_function(assignment, str(name))}
         self.attempts = {str(name): self._attempts(str(name)) for name in self._slots}
-
-    def solution(self, name: str) -> Block:
-        text = solution_of(self._assignment.answer_cell(name).text)
-        return Block(f"<corrigé {name}>", self._slots[name], self._split(text))
 
     def is_own(self, name: str, block: Block) -> bool:
         return block.own and block.slot == self._slots[name]
@@ -118,7 +119,7 @@ class CopyCode:
                     eligible.append(step)
                     seen |= set() if late else set(step.facts.binds)
         # With no trace of the name, the whole cell is run: it may be misspelt there.
-        whole = not self._is_function(name) or not any(name in s.facts.binds for s in own)
+        whole = name not in self._functions or not any(name in s.facts.binds for s in own)
         steps = _needed(name, [*eligible, *own], own if whole else [])
         program = Program(steps)
         return Program(steps, frozenset(spoilt & program.names))
@@ -133,15 +134,9 @@ class CopyCode:
         steps = [step for block in [*blocks, attempt] for step in block.steps]
         return Program(_needed(name, steps, []))
 
-    def _is_function(self, name: str) -> bool:
-        exercise = self._assignment.tp.exercices[name]
-        if isinstance(exercise, Fonction):
-            return not getattr(exercise, "texte", False)
-        return bool(re.search(rf"^def {name}\b", self._assignment.answer_cell(name).text, re.M))
-
     def _attempts(self, name: str) -> list[Block]:
         stub = _code_of(self._assignment.answer_cell(name).released_text)
-        natures = ("def",) if self._is_function(name) else ("def", "other")
+        natures = ("def",) if name in self._functions else ("def", "other")
         broken = re.compile(rf"^\s*(?:[Dd]ef +{name}\b|{name} *=)", re.M)
 
         def is_attempt(block: Block) -> bool:
@@ -174,7 +169,7 @@ class CopyCode:
 
     def _continuation(self, name: str, attempt: Block) -> list[Step]:
         """A variable may be built over the cells between its own and its check."""
-        if self._is_function(name) or attempt.piece is None:
+        if name in self._functions or attempt.piece is None:
             return []
         return [
             step
@@ -197,11 +192,18 @@ class CopyCode:
             for name in changes & set(self._slots)
             if name not in answers or self._overwrites_function(step, name)
         }
-        if not any(not self._is_function(name) for name in answers):
+        if not any(name not in self._functions for name in answers):
             forbidden |= changes & self._supplied - set(self._slots)
         if step.facts.nature not in _DEFINITIONS:
             forbidden |= changes & _BUILTINS
         return forbidden
+
+
+def _is_function(assignment: Assignment, name: str) -> bool:
+    exercise = assignment.tp.exercices[name]
+    if isinstance(exercise, Fonction):
+        return not getattr(exercise, "texte", False)
+    return bool(re.search(rf"^def {name}\b", assignment.answer_cell(name).text, re.M))
 
 
 def _slot(block: Block) -> int:

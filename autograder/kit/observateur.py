@@ -104,14 +104,21 @@ class ObservateurLocal:
     ) -> Observation:
         garde = Garde(patience)
         ecran_reel = sys.stdout
+        entree_fermee = False
 
         def repondre(console: Console) -> Any:
+            nonlocal entree_fermee
+            if entree_fermee:
+                # Sans cela, lire sans fin une entrée fermée renouvellerait sans fin le budget.
+                return None
             # L’interlocuteur peut afficher, une barre d’avancement par exemple.
             ecran_prete, sys.stdout = sys.stdout, ecran_reel
             try:
-                return garde.souffler(lambda: interlocuteur(console.ecran.relever()))
+                ligne = garde.souffler(lambda: interlocuteur(console.ecran.relever()))
             finally:
                 sys.stdout = ecran_prete
+            entree_fermee = ligne is None
+            return ligne
 
         return self.observer(lambda: self._lancer(nom), Console(repondre), garde, programme=True)
 

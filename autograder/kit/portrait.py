@@ -5,6 +5,8 @@ from __future__ import annotations
 import difflib
 import dis
 import inspect
+import linecache
+import tokenize
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -21,10 +23,7 @@ def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
     parametres = code.co_varnames[: code.co_argcount]
     illimite = code.co_flags & inspect.CO_VARARGS
     lus, globaux = _noms_lus(code)
-    try:
-        source = inspect.getsource(code)
-    except (OSError, TypeError, SyntaxError):
-        source = ""
+    source = _texte_de(code)
     return Portrait(
         existe=True,
         nature="function",
@@ -37,11 +36,19 @@ def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
         inutilises=tuple(parametre for parametre in parametres if parametre not in lus),
         noms=_noms_cites(espace, code),
         globales=tuple(sorted(n for n in globaux if n in espace and _est_une_donnee(espace[n]))),
-        voisins=_noms_voisins(espace, nom),
         vide=_est_vide(objet),
         source=source,
         debut=Ligne(code.co_filename, code.co_firstlineno, source.partition("\n")[0]),
     )
+
+
+def _texte_de(code: CodeType) -> str:
+    # `inspect.getsource` ferait de même, après avoir fouillé tous les modules chargés.
+    lignes = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    try:
+        return "".join(inspect.getblock(lignes)) if lignes else ""
+    except (SyntaxError, tokenize.TokenError):
+        return ""
 
 
 def _noms_voisins(espace: dict[str, Any], nom: str) -> tuple[str, ...]:
@@ -98,9 +105,9 @@ def _est_vide(fonction: FunctionType) -> bool:
     code = fonction.__code__
     if code.co_names == ("NotImplementedError",):
         return True
-    utiles = [
+    utiles = (
         instruction
         for instruction in dis.get_instructions(code)
         if instruction.opname not in ("RESUME", "NOP", "POP_TOP", "RETURN_VALUE")
-    ]
+    )
     return all("CONST" in i.opname and i.argval in (None, ...) for i in utiles)

@@ -33,8 +33,14 @@ class Session:
 
     def __init__(self, runtime: Runtime, program: Sequence[Statement] = ()) -> None:
         self._runtime = runtime
-        self._program = list(program)
         self._interpreter: Interpreter | None = None
+        self.load(program)
+
+    def load(self, program: Sequence[Statement]) -> None:
+        """Moves on to another program of the same pupil, in an empty namespace."""
+        self._program = list(program)
+        self._loaded = False
+        self._portraits: dict[str, Portrait] = {}
         self.failed_statements: dict[Statement, Observation] = {}
         self.incidents: list[Incident] = []
         self.out_of_time = False
@@ -59,6 +65,11 @@ class Session:
         return split
 
     def decrire(self, nom: str) -> Portrait:
+        if nom not in self._portraits:
+            self._portraits[nom] = self._describe(nom)
+        return self._portraits[nom]
+
+    def _describe(self, nom: str) -> Portrait:
         try:
             portrait: Portrait = self._ask(Portrait, FUEL_PER_CALL, "describe", nom)
         except Stopped:
@@ -114,8 +125,9 @@ class Session:
         return seen
 
     def _ask(self, shape: Any, fuel: int, *request: Any, partner: Partner | None = None) -> Any:
-        if self._interpreter is None:
+        if self._interpreter is None or not self._loaded:
             self._replay()
+            self._loaded = True
         return self._send(shape, fuel, request, partner)
 
     def _send(self, shape: Any, fuel: int, request: Any, partner: Partner | None = None) -> Any:
@@ -131,19 +143,19 @@ class Session:
 
     def _replay(self) -> None:
         try:
-            self._run(self._program, _FUEL_PER_BATCH)
+            self._run(self._program, _FUEL_PER_BATCH, afresh=True)
         except Stopped:
             done = 0
             while done < len(self._program):
                 try:
-                    self._run(self._program[done : done + 1], FUEL_PER_CALL)
+                    self._run(self._program[done : done + 1], FUEL_PER_CALL, afresh=done == 0)
                     done += 1
                 except Stopped as stop:
                     self.failed_statements[self._program.pop(done)] = _observation_of(stop)
                     done = 0
 
-    def _run(self, statements: list[Statement], fuel: int) -> None:
-        request = ("run", [tuple(vars(statement).values()) for statement in statements])
+    def _run(self, statements: list[Statement], fuel: int, afresh: bool) -> None:
+        request = ("run", [tuple(vars(statement).values()) for statement in statements], afresh)
         outcomes = self._send(list[Observation], fuel, request)
         for statement, seen in zip(statements, outcomes, strict=False):
             if seen.incident or seen.trop_long:

@@ -4,7 +4,6 @@ import builtins
 import contextlib
 import gc
 import importlib
-import random
 import sys
 import time
 
@@ -41,5 +40,4 @@ class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
             WitWorld.started = True
             sys.path[:] = ["/"]
             sys.path_importer_cache.clear()
-            random.seed(0)
         return _service.handle(request)

@@ -3,6 +3,7 @@
 import base64
 import json
 import pickle
+import random
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -33,7 +34,13 @@ class Service:
         operation, *arguments = pickle.loads(base64.b64decode(request))
         return json.dumps(encode(self._operations[operation](*arguments)))
 
-    def _run(self, statements: Sequence[tuple[str, str, int, int]]) -> list[Observation]:
+    def _run(
+        self, statements: Sequence[tuple[str, str, int, int]], afresh: bool
+    ) -> list[Observation]:
+        if afresh:
+            self._namespace.clear()
+            self._namespace["__name__"] = "__main__"
+            random.seed(0)
         return [
             self._observer.observer(partial(self._execute, *statement), Console(None), Garde(5))
             for statement in statements

@@ -1,6 +1,5 @@
 """Plain data as JSON. What comes back may be forged, so decoding trusts nothing."""
 
-import dataclasses
 import functools
 import types
 import typing
@@ -35,16 +34,17 @@ def decode(data: Any) -> Any:
         return dict(zip(parts[::2], parts[1::2], strict=True))
     if name in _COLLECTIONS:
         return _COLLECTIONS[name](parts)
-    for part, hint in zip(parts, _field_hints(name), strict=True):
-        if not conforms(part, hint):
+    for part, (classes, hint) in zip(parts, _field_types(name), strict=True):
+        if type(part) not in classes and not conforms(part, hint):
             raise TypeError(name)
     return _RECORDS[name](*parts)
 
 
 @functools.cache
-def _field_hints(name: str) -> list[Any]:
-    hints = typing.get_type_hints(_RECORDS[name])
-    return [hints[field.name] for field in dataclasses.fields(_RECORDS[name])]
+def _field_types(name: str) -> list[tuple[tuple[Any, ...], Any]]:
+    """For each field, the classes that it may plainly have, and its whole annotation."""
+    hints = typing.get_type_hints(_RECORDS[name]).values()
+    return [(h.__args__ if isinstance(h, types.UnionType) else (h,), h) for h in hints]
 
 
 def conforms(value: Any, hint: Any) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from autograder.course.selection import select_exercises
 from autograder.errors import UserError
 from autograder.kit.tp import TP
 from autograder.text import decode
@@ -95,19 +96,12 @@ def _step(table: dict[str, Any], tp: TP) -> Step:
 def _short_session(table: dict[str, Any], tp: TP) -> ShortSession:
     kinds = {"exercices": str, "conseil": str}
     _check(table, kinds, required=("exercices",), where=" de « seance_courte »")
-    marked = [name for name in tp.exercices if tp.numero(name)]
     selection = "".join(table["exercices"].split())
-    picked: set[str] = set()
-    for part in selection.split(","):
-        bounds = re.fullmatch(r"(\d+)(?:-(\d+))?", part)
-        first, last = (int(bounds[1]), int(bounds[2] or bounds[1])) if bounds else (0, 0)
-        if not 1 <= first <= last <= len(marked):
-            raise ValueError(
-                f"la séance courte cite « {part} » : il faut des numéros d’exercices, de 1 à "
-                f'{len(marked)}, écrits comme dans "1-3,5"'
-            )
-        picked.update(marked[first - 1 : last])
-    return ShortSession(selection, [name for name in marked if name in picked], _advice(table))
+    try:
+        names = select_exercises(tp, selection) or [n for n in tp.exercices if tp.numero(n)]
+    except UserError as error:
+        raise ValueError(f"dans la séance courte, {str(error).rstrip('.')}") from error
+    return ShortSession(selection, names, _advice(table))
 
 
 def _advice(table: dict[str, Any]) -> str:

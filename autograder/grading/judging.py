@@ -8,6 +8,7 @@ from dataclasses import replace
 from autograder.course.assignment import Assignment
 from autograder.grading.answers import BLANK, UNDECIDED, Answer, MarkedCopy
 from autograder.grading.programs import Block, CopyCode, Program
+from autograder.kit.fonction import Programme
 from autograder.kit.incidents import ecrire_incident, nommer_incident, piege_de_l_incident
 from autograder.kit.observation import Incident, Ligne, Observation
 from autograder.kit.syntaxe import verdict_de_syntaxe
@@ -91,12 +92,12 @@ class Judging:
     ) -> Verdict:
         """A mistake is charged once: in the exercise where it was made."""
         names = list(self._code.attempts)
-        wrong = [n for n in names[: names.index(name)] if n in program.names - self._right]
+        unfit = [n for n in names[: names.index(name)] if not self._fit_to_help(n, name)]
+        wrong = [helper for helper in unfit if helper in program.names]
         if not wrong or verdict.etat == "juste":
             return verdict
         # Ours may call any earlier function, which must then be right too.
-        helpers = [n for n in names[: names.index(name)] if n not in self._right]
-        chosen = self._others(name) | {helper: self._code.solutions[helper] for helper in helpers}
+        chosen = self._others(name) | {helper: self._code.solutions[helper] for helper in unfit}
         fair = self._run(name, attempt, self._code.program(name, attempt, chosen))
         if fair.points < verdict.points:
             return verdict
@@ -108,6 +109,13 @@ class Judging:
             f"Essais faits avec une version juste de {listed} : une erreur ne se paie qu’une fois."
         )
         return replace(fair, constat=f"{fair.constat} {remark}")
+
+    def _fit_to_help(self, helper: str, name: str) -> bool:
+        """A stray `print` is no fault in a function, but it spoils a program that calls it."""
+        if helper not in self._right:
+            return False
+        prints = any("print" in step.facts.reads for step in self.chosen[helper].steps)
+        return not (prints and isinstance(self._assignment.tp.exercices[name], Programme))
 
     def _others(self, name: str) -> dict[str, Block]:
         return {other: block for other, block in self.chosen.items() if other != name}

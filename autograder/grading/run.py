@@ -8,13 +8,13 @@ from typing import Protocol
 
 from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.catalogue import catalogue, find
+from autograder.course.selection import select_exercises
 from autograder.course.source import read_source
 from autograder.errors import UserError
 from autograder.grading.answers import MarkedCopy
 from autograder.grading.autograded import autograded_notebook
 from autograder.grading.classroom import Classroom, Record, Register
 from autograder.grading.enrolment import enrol, write_submissions
-from autograder.grading.selection import select_exercises
 from autograder.grading.snapshot import refresh_snapshot
 from autograder.grading.workers import Job, Kernel, Workers
 from autograder.intake.class_list import read_class_list

@@ -137,7 +137,8 @@ AFFICHAGE_EN_TROP = Piege(
     "affichage-en-trop",
     "Un affichage en trop",
     "La bonne réponse est là, mais le programme affiche aussi autre chose.",
-    "N’affichez que la réponse, sans phrase ni affichage de mise au point.",
+    "N’affichez que la réponse, sans phrase. Retirez les `print` de mise au point, y compris dans "
+    "les fonctions que le programme appelle.",
     "Respecter à la lettre un format de sortie.",
 )
 FONCTION_APPELEE_FAUSSE = Piege(

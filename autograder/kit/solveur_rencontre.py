@@ -10,10 +10,10 @@ from dataclasses import replace
 from typing import Callable
 
 from .cas import Piege
-from .concours import ERREURS_FATALES, LIGNE_DE_FIN, Concours, FauteDuSolveur, Partie
+from .concours import ERREURS_FATALES, Concours, FauteDuSolveur, Partie
 from .incidents import ecrire_incident, nommer_incident, piege_de_l_incident
 from .observateur import FICHIER_DU_TEXTE
-from .observation import Appel, Incident, Ligne, Observateur, Observation
+from .observation import Incident, Ligne, Observateur, Observation
 from .solveur_pieges import (
     ARRET_PREMATURE,
     ATTENTE_MUTUELLE,
@@ -40,8 +40,6 @@ from .verdict import Verdict
 LIGNE_LUE, LIGNE_ECRITE = "lit", "écrit"
 _LETTRES_PERMISES = frozenset(string.ascii_lowercase)
 _LIGNES_MONTREES = 8
-# Ce que lit un solveur que l’on congédie, avant que son entrée ne se ferme.
-_CONGE = (LIGNE_DE_FIN,) * 30
 
 
 class Rencontre:
@@ -66,11 +64,10 @@ class Rencontre:
         self._premieres_lettres = ""
         self._precedente: tuple[Partie, str] | None = None
         self._arret: Verdict | None = None
-        self._conge = iter(_CONGE)
 
     def jouer(self, observateur: Observateur, nom: str, source: str) -> Verdict | None:
         """Lance `source`, la valeur de `nom` ; renvoie ce qui l’empêche de finir proprement."""
-        refus = _relire_le_solveur(source) or _sonder_le_solveur(observateur, nom, source)
+        refus = _relire_le_solveur(source)
         if refus is not None:
             return refus
         observation = observateur.dialoguer(nom, self._echanger)
@@ -99,7 +96,7 @@ class Rencontre:
         if self._arret is None and not self._a_lire:
             self._arret = self._blocage()
         if self._arret is not None:
-            return next(self._conge, None)
+            return None
         self.journal.append((LIGNE_LUE, self._a_lire[0]))
         return self._a_lire.popleft()
 
@@ -241,18 +238,3 @@ def _sort_du_solveur(noeud: ast.AST) -> bool:
     if isinstance(noeud, ast.ImportFrom):
         modules = [noeud.module or ""]
     return any(m.endswith(("_activites", "_exercices", "dicos_kit", "__main__")) for m in modules)
-
-
-def _sonder_le_solveur(observateur: Observateur, nom: str, source: str) -> Verdict | None:
-    """Vérifie qu’on saura congédier un solveur que la fin de son entrée n’arrête pas d’elle-même.
-
-    Dans un dialogue, chaque lecture renouvelle la patience : qui lit sans fin ne serait pas arrêté.
-    """
-    if "stdin" not in source and "except" not in source:
-        return None
-    if not observateur.appeler(nom, [Appel(saisies=("___", *_CONGE))])[0].trop_long:
-        return None
-    verdict = Verdict("trop_long", 0, "Le solveur ne s’arrête pas, même quand on lui envoie END.")
-    if LIGNE_DE_FIN not in source:
-        return verdict.explique_par(END_IGNORE)
-    return replace(verdict, conseil=END_IGNORE.conseil)

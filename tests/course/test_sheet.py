@@ -11,7 +11,6 @@ from autograder.course.release import generated_files
 from autograder.course.sheet import SHEET, sheet_files
 from autograder.course.skeleton import create_tp
 from autograder.errors import UserError
-from autograder.grading.selection import select_exercises
 from autograder.text import counted
 from tests.support import assignment, every_tp
 
@@ -60,9 +59,8 @@ def test_the_plan_fills_the_session_and_takes_each_exercise_once_in_order(tp):
 
 
 @every_tp
-def test_the_short_cut_is_what_the_grader_would_select(tp):
+def test_the_short_cut_keeps_part_of_the_exercises(tp):
     short = plan_of(tp).short_session
-    assert short.exercises == select_exercises(assignment(tp).tp, short.selection)
     assert 0 < len(short.exercises) < len(marked(tp))
 
 

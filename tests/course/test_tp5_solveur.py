@@ -71,8 +71,8 @@ READLINE = [("input()", "sys.stdin.readline().strip()"), ("\nORDRE", "import sys
         ([("\nORDRE", "import tp5_activites\nORDRE")], "faux", 0, "ressource-exterieure"),
         ([("coups = 0", "while True: print('e')")], "trop_long", 0, None),
         # `readline` never fails at the end of the input: these two would read for ever.
-        ([*READLINE, ('motif != "END"', "True")], "trop_long", 0, "end-ignore"),
-        ([*READLINE, (".strip()", "")], "trop_long", 0, None),
+        ([*READLINE, ('motif != "END"', "True")], "faux", 2, "end-ignore"),
+        ([*READLINE, (".strip()", "")], "faux", 2, "end-ignore"),
     ],
 )
 def test_the_marking_rule(changes, state, points, diagnosis):

@@ -65,6 +65,12 @@ def test_a_mistake_is_charged_once(helper):
     assert lost == {"signature", "cout_du_solveur", "anagrammes", "familles"}
 
 
+def test_a_stray_print_in_a_right_helper_costs_nothing():
+    code = "def signature(mot):\n    print(mot)\n    return {l: mot.count(l) for l in mot}"
+    marked = mark(filled_copy(TP2, signature=code))
+    assert sum(points(marked).values()) == sum(automatic_points(TP2).values())
+
+
 def test_a_wrong_function_is_not_saved_by_a_right_helper():
     wrong = "def meilleur_mot(dico, lettres, valeur):\n    signature(lettres)\n    return ''"
     marked = mark(filled_copy(TP2, signature="def signature(mot): return 1", meilleur_mot=wrong))

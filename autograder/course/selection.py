@@ -22,6 +22,6 @@ def select_exercises(tp: TP, typed: str) -> list[str] | None:
         else:
             raise UserError(
                 f"« {part} » ne désigne aucun exercice : ce TP en compte {len(marked)} ; écrivez "
-                "par exemple --exercices 1-3,5."
+                "par exemple 1-3,5."
             )
     return [name for name in marked if name in chosen]

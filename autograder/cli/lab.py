@@ -8,9 +8,12 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dossier",
         type=Path,
-        default=Path("mes-tp"),
         metavar="DOSSIER",
-        help="le dossier de travail (par défaut, mes-tp)",
+        help="le dossier de travail (par défaut, mes-tp) ; avec --prof, celui qui contient les "
+        "classes (par défaut, le dossier courant)",
+    )
+    parser.add_argument(
+        "--prof", action="store_true", help="ouvrir le bureau du professeur, pour corriger"
     )
     declare_server_options(parser)
 
@@ -32,11 +35,18 @@ def _port(typed: str) -> int:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.prof:
+        from autograder.desk.server import serve
+
+        folder = (arguments.dossier or Path()).expanduser()
+        serve(folder, arguments.port, browser=not arguments.sans_navigateur)
+        return 0
+
     from autograder.course.catalogue import catalogue
     from autograder.course.lab import launch
     from autograder.course.working_copy import update_working_copy
 
-    root = arguments.dossier.expanduser()
+    root = (arguments.dossier or Path("mes-tp")).expanduser()
     for path in update_working_copy(root, catalogue().values()):
         print(
             f"Votre version de « {path} » est conservée. Pour obtenir celle du cours, renommez ce "

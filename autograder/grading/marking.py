@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Collection, Sequence
 
 from autograder.course.assignment import Assignment
-from autograder.grading.answers import BLANK, WRITTEN, Answer, MarkedCopy
+from autograder.grading.answers import BLANK, WRITTEN, Answer, MarkedCopy, left_to_the_teacher
 from autograder.grading.judging import Judging
 from autograder.grading.programs import CopyCode
 from autograder.intake.notebook import Cell
@@ -14,6 +14,9 @@ from autograder.sandbox.interpreter import Runtime
 from autograder.sandbox.session import Session
 
 _SPLITS_KEPT = 2000
+# A whole TP's answers make about 5,000 characters.
+_LONGEST_CELL = 50_000
+_LONGEST_COPY = 300_000
 
 
 class Marker:
@@ -26,6 +29,10 @@ class Marker:
 
     def mark(self, cells: Sequence[Cell], names: Collection[str] | None = None) -> MarkedCopy:
         repaired = repair(self.assignment.statement, cells)
+        code_cells = (piece.text for piece in repaired.pieces if piece.kind == "code")
+        if sum(min(len(text), _LONGEST_CELL) for text in code_cells) > _LONGEST_COPY:
+            why = f"Le code de cette copie dépasse la limite de {_LONGEST_COPY} caractères"
+            return left_to_the_teacher(self.assignment, names or self.assignment.tp.exercices, why)
         marked = MarkedCopy(repairs=list(repaired.repairs), flags=list(repaired.flags))
         with contextlib.ExitStack() as stack:
             stack.callback(self.runtime.end_of_copy)
@@ -58,7 +65,9 @@ class Marker:
             return CopyCode(self.assignment, repaired, lambda t: self._split(t, reader, marked))
 
     def _split(self, text: str, reader: Session, marked: MarkedCopy) -> Split:
-        split = self._splits.get(text) or reader.split(text)
+        split = self._splits.get(text) or (
+            reader.split(text) if len(text) <= _LONGEST_CELL else None
+        )
         if split is None:
             marked.flags.append("Une cellule trop longue ou trop complexe n’a pas pu être lue.")
             return Split(text, ())

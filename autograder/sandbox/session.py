@@ -14,6 +14,7 @@ from autograder.sandbox.interpreter import FUEL_PER_CALL, Interpreter, Partner, 
 
 # Right answers need a hundredth of this; past it, calls are made one by one.
 _FUEL_PER_BATCH = FUEL_PER_CALL // 6
+_MOST_STATEMENTS_DROPPED = 8
 _LONGEST_SOURCE = 20_000
 _CRASH = Incident("Plantage", "l’interpréteur Python s’est arrêté net")
 
@@ -145,14 +146,16 @@ class Session:
         try:
             self._run(self._program, _FUEL_PER_BATCH, afresh=True)
         except Stopped:
-            done = 0
+            done = dropped = 0
             while done < len(self._program):
                 try:
                     self._run(self._program[done : done + 1], FUEL_PER_CALL, afresh=done == 0)
                     done += 1
                 except Stopped as stop:
                     self.failed_statements[self._program.pop(done)] = _observation_of(stop)
-                    done = 0
+                    done, dropped = 0, dropped + 1
+                    if dropped == _MOST_STATEMENTS_DROPPED or stop.reason == "clock":
+                        self._program.clear()
 
     def _run(self, statements: list[Statement], fuel: int, afresh: bool) -> None:
         request = ("run", [tuple(vars(statement).values()) for statement in statements], afresh)

@@ -10,7 +10,7 @@ from autograder.kit.observation import Appel
 from autograder.sandbox import interpreter
 from autograder.sandbox.session import Session, Statement
 from autograder.sandbox.wasm import WasmRuntime
-from tests.grading.support import TP2, mark
+from tests.grading.support import TP2, mark, new_cell
 from tests.support import filled_copy, solutions
 
 
@@ -142,3 +142,13 @@ def test_the_helper_that_we_lend_earns_nothing_by_itself():
     answers = mark(filled_copy(TP2, signature=blank, mot_possible=solutions(TP2)["score_mot"]))
     assert answers.answers["signature"].verdict.points == 0
     assert answers.answers["mot_possible"].verdict.points == 0
+
+
+def test_an_oversized_cell_or_copy_is_flagged_not_read():
+    notebook = filled_copy(TP2)
+    notebook["cells"].append(new_cell("x = 1\n" * 10_000))
+    marked = mark(notebook, only=["signature"])
+    assert (marked.answers["signature"].verdict.etat, len(marked.flags)) == ("juste", 1)
+    notebook["cells"] += [new_cell("x = 1\n" * 5_000)] * 20
+    marked = mark(notebook, only=["signature"])
+    assert (marked.answers["signature"].verdict.etat, len(marked.flags)) == ("a_noter", 1)

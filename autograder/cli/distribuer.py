@@ -1,0 +1,71 @@
+"""`dicos distribuer`."""
+
+import argparse
+from pathlib import Path
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tp", nargs="*", metavar="TP", help="les TP à préparer (par défaut, tous)")
+    parser.add_argument(
+        "--vers", required=True, type=Path, metavar="DOSSIER", help="le dossier où les écrire"
+    )
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=("zip", "pdf", "html", "site"),
+        default="zip",
+        help="zip pour Capytale (par défaut), pdf pour imprimer, html pour projeter, site pour "
+        "travailler dans un navigateur",
+    )
+    parser.add_argument(
+        "--corrige", action="store_true", help="ajouter les corrigés et les fiches du professeur"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from autograder.course.catalogue import catalogue, find
+    from autograder.distribution.destination import check_destination, teacher_files, write_handouts
+    from autograder.text import counted
+
+    folders = list(dict.fromkeys(map(find, arguments.tp))) or list(catalogue().values())
+    destination = arguments.vers.expanduser()
+    check_destination(destination, folders)
+    files: dict[str, bytes] = {}
+    if arguments.format == "site":
+        from autograder.distribution.site import build_site
+        from autograder.distribution.statement import read_statement
+
+        for folder in folders:
+            read_statement(folder)
+        build_site(folders, destination, arguments.corrige)
+        print(f"Site écrit dans « {destination} ».")
+    else:
+        for folder in folders:
+            files |= _handouts(folder, arguments.format, arguments.corrige)
+        write_handouts(destination, files)
+        print(f"{counted(len(files), 'fichier écrit', 'fichiers écrits')} dans « {destination} » :")
+        print(*(f"  {name}" for name in files), sep="\n")
+    reserved = teacher_files(destination)
+    if earlier := [name for name in reserved if name not in files]:
+        print("Attention, ce dossier contenait déjà des réponses, qui y sont toujours :")
+        print(*(f"  {name}" for name in earlier), sep="\n")
+    if reserved:
+        print("Ne donnez pas ce dossier entier aux élèves : il contient des réponses.")
+    return 0
+
+
+def _handouts(folder: Path, kind: str, with_corrections: bool) -> dict[str, bytes]:
+    if kind == "zip":
+        from autograder.distribution.archive import archives
+
+        return archives(folder, with_corrections)
+
+    from autograder.distribution.pages import pages
+
+    written = pages(folder, with_corrections)
+    if kind == "html":
+        return {f"{stem}.html": page.encode() for stem, page in written.items()}
+
+    from autograder.distribution.pdf import pdf_of
+
+    return {f"{stem}.pdf": pdf_of(page) for stem, page in written.items()}

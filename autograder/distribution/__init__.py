@@ -1,0 +1,1 @@
+"""What a teacher hands out: archives, paper, pages and a site."""

@@ -1,0 +1,41 @@
+"""The folder of hand-outs: how its files are named, and which ones we may replace."""
+
+from pathlib import Path
+
+from autograder.course.catalogue import released_folder
+from autograder.errors import UserError
+from autograder.storage import write_bytes
+
+CORRECTION = "_CORRIGE"
+TEACHING_SHEET = "_FICHE_PROF"
+# Stands uncompressed in every file that we write: a zip's comment, a page's or a PDF's metadata.
+SIGNATURE = "dicos-distribuer"
+
+
+def check_destination(destination: Path, folders: list[Path]) -> None:
+    if destination.is_file():
+        raise UserError(f"« {destination} » est un fichier : donnez un dossier après --vers.")
+    for folder in folders:
+        for course in (folder.parent, released_folder(folder).parent):
+            if destination.resolve().is_relative_to(course.resolve()):
+                raise UserError(
+                    f"Le dossier « {course} » est réservé aux TP eux-mêmes : donnez un autre "
+                    "dossier après --vers."
+                )
+
+
+def write_handouts(destination: Path, files: dict[str, bytes]) -> None:
+    """Writes nothing unless every name is free or taken by an earlier hand-out."""
+    for path in (destination / name for name in files):
+        if path.exists() and SIGNATURE.encode() not in path.read_bytes():
+            raise UserError(
+                f"Le fichier « {path} » existe déjà et ne vient pas de Dicos : déplacez-le, ou "
+                "donnez un autre dossier après --vers."
+            )
+    for name, data in files.items():
+        write_bytes(destination / name, data)
+
+
+def teacher_files(destination: Path) -> list[str]:
+    paths = sorted(destination.glob("[!.]*"))
+    return [path.name for path in paths if CORRECTION in path.name or TEACHING_SHEET in path.name]

@@ -1,0 +1,147 @@
+"""One solver plays one contest, alone in a sandbox that holds no file."""
+
+import re
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.kit.concours import BilanDuPendu, Concours
+from autograder.kit.observation import Appel, Observation
+from autograder.kit.solveur_pieges import INVITE_DANS_INPUT, RESSOURCE_EXTERIEURE
+from autograder.kit.solveur_rencontre import Rencontre
+from autograder.kit.verdict import Verdict
+from autograder.sandbox.interpreter import FUEL_PER_CALL, Partner, Runtime
+from autograder.sandbox.session import Session, Statement
+from autograder.sandbox.wasm import WasmRuntime
+from autograder.text import counted
+from autograder.tournament.standings import Fault, State
+
+# The budget grows word by word, so that a hopelessly slow solver is stopped early.
+FUEL_AT_START = 5 * FUEL_PER_CALL
+FUEL_PER_WORD = 200_000_000
+# Carrying a line costs the host time, which would otherwise be free.
+FUEL_PER_LINE = 1_000_000
+# A backstop, far above what the budget allows: reaching it says more of the machine.
+WALL_SECONDS_AT_START, WALL_SECONDS_PER_WORD = 120, 0.5
+
+# The hook sees a file being opened even if the solver catches the error. Python itself tries to
+# open `<programme>` to quote a syntax error.
+_PRELUDE = """
+import random, sys
+solveur = {source!r}
+opened = []
+def watch(event, arguments):
+    if event == "open" and not isinstance(arguments[0], int) and len(opened) < 1:
+        if not str(arguments[0]).startswith("<"):
+            opened.append(str(arguments[0])[:160])
+sys.addaudithook(watch)
+random.seed({luck!r})
+untouched = random.getstate()
+def conduct():
+    return "".join(opened), random.getstate() != untouched
+"""
+# Sources of chance that leave the shared generator untouched.
+_OWN_GENERATOR = re.compile(r"\b(Random|SystemRandom|secrets|urandom)\b")
+_STATES: dict[str, State] = {
+    "non_traite": "sans_solveur",
+    "trop_long": "trop_long",
+    "erreur": "erreur",
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    """`seed` orders the words; with `number`, it also seeds the solver's `random`."""
+
+    source: str
+    words: Sequence[str]
+    seed: int
+    number: int = 1
+
+
+@dataclass(frozen=True)
+class Played:
+    tally: BilanDuPendu
+    by_chance: bool
+    remark: str
+
+
+class _BudgetedSession(Session):
+    """Closes the solver's input once it has spent its budget, and says so in `stopped`."""
+
+    def __init__(self, runtime: Runtime, prelude: str, contest: Concours) -> None:
+        super().__init__(runtime, [Statement("<tournoi>", prelude, 1, prelude.count("\n") + 1)])
+        self._contest = contest
+        self.stopped: Fault | None = None
+
+    def dialoguer(self, nom: str, interlocuteur: Partner, patience: float = 1) -> Observation:
+        start, lines = time.monotonic(), 0
+
+        def within_budget(printed: str) -> str | None:
+            nonlocal lines
+            lines += 1
+            words = self._contest.joues
+            if self.fuel_burnt + lines * FUEL_PER_LINE > FUEL_AT_START + words * FUEL_PER_WORD:
+                self.stopped = _too_slow(self._contest)
+            elif time.monotonic() - start > WALL_SECONDS_AT_START + words * WALL_SECONDS_PER_WORD:
+                self.stopped = _OUT_OF_TIME
+            return None if self.stopped else interlocuteur(printed)
+
+        return super().dialoguer(nom, within_budget, patience)
+
+
+_OUT_OF_TIME = Fault(
+    "non_juge",
+    "Le temps est écoulé : le solveur est bloqué, ou l’ordinateur était trop occupé. "
+    "Relancez le tournoi pour le savoir.",
+)
+
+
+def play(run: Run) -> Played | Fault:
+    contest = Concours(run.words, run.seed)
+    meeting = Rencontre(contest)
+    prelude = _PRELUDE.format(source=run.source, luck=f"{run.seed} {run.number}")
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty,
+        _BudgetedSession(WasmRuntime(Path(empty)), prelude, contest) as session,
+    ):
+        verdict = meeting.jouer(session, "solveur", run.source)
+        opened, drew = session.appeler("conduct", [Appel()])[0].valeur or ("", False)
+    if opened:
+        reason = "Le solveur cherche à ouvrir un fichier, ce que le concours interdit."
+        return Fault("ressource_exterieure", reason, str(opened), RESSOURCE_EXTERIEURE.code)
+    if session.stopped or session.out_of_time:
+        return session.stopped or _OUT_OF_TIME
+    # A real referee would read the prompt as part of each answer, so that score means nothing.
+    if verdict and (not contest.termine or verdict.diagnostic == INVITE_DANS_INPUT.code):
+        return _missing_module(session) or _fault(verdict)
+    breach = verdict or meeting.ecart
+    return Played(
+        BilanDuPendu(contest.joues, contest.trouves, contest.erreurs),
+        by_chance=bool(drew or _OWN_GENERATOR.search(run.source)),
+        remark=breach.constat if breach else "",
+    )
+
+
+def _fault(verdict: Verdict) -> Fault:
+    if verdict.diagnostic == RESSOURCE_EXTERIEURE.code:
+        return Fault.of("ressource_exterieure", verdict)
+    return Fault.of(_STATES.get(verdict.etat, "protocole"), verdict)
+
+
+def _missing_module(session: Session) -> Fault | None:
+    """The rules allow all of the standard library; the sandbox has only most of it."""
+    for incident in session.incidents:
+        missing = re.match(r"No module named '(\w+)", incident.detail)
+        if missing and missing[1] in sys.stdlib_module_names:
+            reason = f"Le module `{missing[1]}` manque dans le bac à sable : il faut s’en passer."
+            return Fault("non_juge", reason)
+    return None
+
+
+def _too_slow(contest: Concours) -> Fault:
+    done = f"{counted(contest.joues, 'mot')} sur {len(contest.mots)}"
+    return Fault("trop_long", f"Le solveur est trop lent : il a épuisé son budget après {done}.")

@@ -1,0 +1,73 @@
+"""The standings as a page to project, and as JSON."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from autograder.kit.affichage import en_html
+from autograder.storage import write_text
+from autograder.text import counted, french_number
+from autograder.tournament.standings import Entrant, Standings
+
+_STEPS = 3
+
+
+def write_page(standings: Standings, path: Path) -> None:
+    packages = ("autograder.tournament", "autograder.reports")
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader(package) for package in packages]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "counted": counted,
+        "number": french_number,
+        "prose": lambda sentence: Markup(en_html(sentence)),
+    }
+    steps = groupby(standings.ranked, key=lambda row: row.rank)
+    podium = [list(rows) for rank, rows in steps if rank <= _STEPS]
+    template = environment.get_template("tournament.html.j2")
+    write_text(path, template.render(standings=standings, podium=podium))
+
+
+def summary(standings: Standings, page: Path) -> dict[str, Any]:
+    ranked = [
+        _row(row.entrant)
+        | {
+            "etat": "classe",
+            "rang": row.rank,
+            "trouves": row.performance.score.solved,
+            "erreurs": row.performance.score.errors,
+            "essais": row.performance.runs,
+            "message": row.performance.remark,
+        }
+        for row in standings.ranked
+    ]
+    unranked = [
+        _row(entrant)
+        | {"etat": fault.state, "diagnostic": fault.diagnostic, "message": fault.reason}
+        for entrant, fault in standings.unranked
+    ]
+    return {
+        "page": str(page),
+        "mots": standings.words,
+        "graine": standings.seed,
+        "solveurs": [*ranked, *unranked],
+        "absents": list(standings.absent),
+        "ignores": [{"fichier": file, "raison": reason} for file, reason in standings.ignored],
+    }
+
+
+def _row(entrant: Entrant) -> dict[str, Any]:
+    return {
+        "noms": list(entrant.names),
+        "fichier": entrant.file,
+        "octets": entrant.size,
+        **dict.fromkeys(["etat", "rang", "trouves", "erreurs", "essais", "diagnostic", "message"]),
+        "alertes": list(entrant.doubts),
+    }

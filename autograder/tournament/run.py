@@ -1,0 +1,106 @@
+"""The whole tournament: every distinct solver plays the same words, on all cores."""
+
+import multiprocessing
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import as_completed
+from concurrent.futures.process import BrokenProcessPool
+
+from autograder.grading.run import Progress
+from autograder.grading.workers import process_pool
+from autograder.kit.concours import OCTETS_LIMITE
+from autograder.kit.solveur_pieges import SOLVEUR_TROP_GROS
+from autograder.pendu.results import mean_score
+from autograder.sandbox import build
+from autograder.tournament.contest import Played, Run, play
+from autograder.tournament.entrants import Submissions, read_entrants
+from autograder.tournament.standings import Entrant, Fault, Performance, Solver, Standings, rank
+
+RUNS_BY_CHANCE = 10
+_MOST_WORKERS = 60  # Windows refuses more than 61.
+
+
+def hold(
+    submissions: Submissions, words: Sequence[str], seed: int, progress: Progress
+) -> Standings:
+    if not build.cached_path().is_file():
+        progress.stage("Construction du bac à sable (une seule fois, environ une minute)")
+        build.ensure_built()
+    progress.stage("Lecture des solveurs", len(submissions.teams))
+    entries: list[tuple[Entrant, str | Fault]] = []
+    for entrant in read_entrants(submissions):
+        entries.append((entrant, _admitted(entrant.solver)))
+        progress.advance()
+    sources = list(dict.fromkeys(entry for _, entry in entries if isinstance(entry, str)))
+    results = _results(sources, words, seed, progress)
+    outcomes = [(one, results[e] if isinstance(e, str) else e) for one, e in entries]
+    return Standings(
+        len(words),
+        seed,
+        rank([(one, outcome) for one, outcome in outcomes if isinstance(outcome, Performance)]),
+        [(one, outcome) for one, outcome in outcomes if isinstance(outcome, Fault)],
+        submissions.absent,
+        submissions.ignored,
+    )
+
+
+def _admitted(solver: Solver | Fault) -> str | Fault:
+    if isinstance(solver, Fault):
+        return solver
+    if solver.size < OCTETS_LIMITE:
+        return solver.text
+    reason = f"Le solveur pèse {solver.size} octets : il en faut moins de {OCTETS_LIMITE}."
+    return Fault("trop_gros", reason, diagnostic=SOLVEUR_TROP_GROS.code)
+
+
+def _results(
+    sources: Sequence[str], words: Sequence[str], seed: int, progress: Progress
+) -> dict[str, Performance | Fault]:
+    outcomes: dict[str, dict[int, Played | Fault]] = defaultdict(dict)
+
+    def stage(label: str, runs: Sequence[Run]) -> None:
+        if runs:
+            progress.stage(label, len(runs))
+            for run, outcome in _play_all(runs):
+                outcomes[run.source][run.number] = outcome
+                progress.advance()
+
+    # Long programs tend to be slow: started last, one would keep a single core busy at the end.
+    longest_first = sorted(sources, key=len, reverse=True)
+    stage("Concours", [Run(source, words, seed) for source in longest_first])
+    lucky = [
+        s for s in longest_first if isinstance(one := outcomes[s][1], Played) and one.by_chance
+    ]
+    again = [Run(source, words, seed, n) for source in lucky for n in range(2, RUNS_BY_CHANCE + 1)]
+    stage("Autres essais des solveurs qui jouent au hasard", again)
+    return {s: _overall([runs[n] for n in sorted(runs)]) for s, runs in outcomes.items()}
+
+
+def _overall(outcomes: Sequence[Played | Fault]) -> Performance | Fault:
+    played = []
+    for outcome in outcomes:
+        if isinstance(outcome, Fault):
+            return outcome
+        played.append(outcome)
+    remark = next((one.remark for one in played if one.remark), "")
+    return Performance(mean_score([one.tally for one in played]), len(played), remark)
+
+
+def _play_all(runs: Sequence[Run]) -> Iterator[tuple[Run, Played | Fault]]:
+    others = set(multiprocessing.active_children())
+    with process_pool(min(os.cpu_count() or 1, len(runs), _MOST_WORKERS)) as pool:
+        try:
+            futures = {pool.submit(play, run): run for run in runs}
+            for future in as_completed(futures):
+                run, error = futures[future], future.exception()
+                if isinstance(error, BrokenProcessPool) and len(runs) > 1:
+                    # One death fails every pending run: each gets a second chance, alone.
+                    yield from _play_all([run])
+                else:
+                    yield run, Fault.ours(error) if error else future.result()
+        except BaseException:
+            # After Ctrl+C, the pool would wait for contests that last minutes.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise

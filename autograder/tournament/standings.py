@@ -1,0 +1,107 @@
+"""What a tournament finds, and the order in which it is shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from autograder.kit.concours import cle_de_classement
+from autograder.kit.verdict import Verdict
+from autograder.pendu.results import Score
+
+State = Literal[
+    "classe",
+    "trop_gros",
+    "ressource_exterieure",
+    "trop_long",
+    "erreur",
+    "protocole",
+    "sans_solveur",
+    "illisible",
+    "non_juge",
+]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why a solver is not ranked. `non_juge` is our failure or the machine's, not the pupil's."""
+
+    state: State
+    reason: str
+    evidence: str = ""
+    diagnostic: str | None = None
+
+    @classmethod
+    def of(cls, state: State, verdict: Verdict) -> "Fault":
+        """Without the dialogue: a teacher's own word list may not be fit to project."""
+        evidence = [text for label, text in verdict.preuve if label in ("Erreur", "Message")]
+        if verdict.ligne and verdict.ligne.texte.strip():
+            evidence.insert(0, f"Ligne {verdict.ligne.numero} : {verdict.ligne.texte.strip()}")
+        reason = " ".join(filter(None, [verdict.constat, verdict.cause, verdict.conseil]))
+        shown = "\n".join(line[:160] for line in evidence)
+        return cls(state, reason, shown, verdict.diagnostic)
+
+    @classmethod
+    def ours(cls, error: BaseException) -> "Fault":
+        reason = f"Dicos n’a pas pu juger ce solveur ({type(error).__name__})"
+        return cls("non_juge", f"{reason} : relancez le tournoi.")
+
+
+@dataclass(frozen=True)
+class Solver:
+    text: str
+    size: int
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A pupil, or a pair with one copy. `doubts` are for the teacher, and never projected."""
+
+    names: tuple[str, ...]
+    file: str
+    solver: Solver | Fault
+    doubts: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return " et ".join(self.names)
+
+    @property
+    def size(self) -> int | None:
+        return self.solver.size if isinstance(self.solver, Solver) else None
+
+
+@dataclass(frozen=True)
+class Performance:
+    score: Score
+    runs: int
+    # A breach of the protocol that did not prevent the solver from playing every word.
+    remark: str = ""
+
+    @property
+    def key(self) -> tuple[float, float]:
+        return cle_de_classement(self.score.solved, self.score.errors)
+
+
+@dataclass(frozen=True)
+class Ranked:
+    rank: int
+    entrant: Entrant
+    performance: Performance
+
+
+@dataclass(frozen=True)
+class Standings:
+    words: int
+    seed: int
+    ranked: Sequence[Ranked]
+    unranked: Sequence[tuple[Entrant, Fault]]
+    absent: Sequence[str]
+    # Files that the teacher should look at, each with the reason.
+    ignored: Sequence[tuple[str, str]]
+
+
+def rank(finishers: Sequence[tuple[Entrant, Performance]]) -> list[Ranked]:
+    """Equals share a rank, and keep the order given: 1, 2, 2, 4."""
+    ordered = sorted(finishers, key=lambda finisher: finisher[1].key)
+    keys = [performance.key for _, performance in ordered]
+    return [Ranked(keys.index(result.key) + 1, entrant, result) for entrant, result in ordered]

@@ -1,0 +1,53 @@
+"""A TP as single HTML pages, projected as they are or typeset by `pdf`."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from pygments.formatters import HtmlFormatter
+
+from autograder.course.markers import TEACHER_TAG
+from autograder.distribution import markup
+from autograder.distribution.blocks import Block, correction_blocks, statement_blocks
+from autograder.distribution.destination import CORRECTION, SIGNATURE, TEACHING_SHEET
+
+_HEADING = re.compile(r"^h[1-6]$")
+_TEMPLATES = Environment(
+    loader=PackageLoader("autograder.distribution"), autoescape=True, undefined=StrictUndefined
+)
+
+
+def pages(folder: Path, with_corrections: bool) -> dict[str, str]:
+    """By file name, without its extension."""
+    name = folder.name
+    found = {name: _page(name, statement_blocks(folder), reserved="")}
+    if with_corrections:
+        found[name + CORRECTION] = _page(name, correction_blocks(folder), reserved="Corrigé")
+        sheet = folder / TEACHER_TAG / "fiche.md"
+        if sheet.is_file():
+            text = markup.prose(sheet.read_text(encoding="utf-8"), sheet.parent, {})
+            blocks = [Block("prose", text)]
+            found[name + TEACHING_SHEET] = _page(name, blocks, reserved="Fiche du professeur")
+    return found
+
+
+def _page(name: str, blocks: Iterable[Block], reserved: str) -> str:
+    """`reserved` names a document that pupils must not get."""
+    body = BeautifulSoup(
+        _TEMPLATES.get_template("handout_blocks.html.j2").render(blocks=blocks), "html.parser"
+    )
+    # Dropping the screen's cells leaves some sections with nothing but their heading.
+    for heading in reversed(body.find_all(_HEADING, recursive=False)):
+        following = heading.find_next_sibling(True)
+        if not following or (_HEADING.match(following.name) and following.name <= heading.name):
+            heading.decompose()
+    title = body.h1.extract().get_text() if body.h1 else name
+    return _TEMPLATES.get_template("handout.html.j2").render(
+        title=title,
+        reserved=reserved,
+        body=str(body),
+        signature=SIGNATURE,
+        colours=HtmlFormatter(style="xcode").get_token_style_defs("code"),  # type: ignore[no-untyped-call]
+    )

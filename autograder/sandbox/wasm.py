@@ -1,6 +1,7 @@
 """The confined runtime: CPython in WebAssembly, with one read-only folder and nothing else."""
 
 import functools
+import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,18 @@ from autograder.sandbox.interpreter import Partner, Stopped
 def _load() -> tuple[Engine, Component]:
     engine, path = new_engine(), ensure_built()
     try:
-        return engine, Component.deserialize_file(engine, str(path))
+        return engine, _deserialize(engine, path)
     except WasmtimeError:
         # Damaged, or compiled for another processor.
         path.unlink(missing_ok=True)
-        return engine, Component.deserialize_file(engine, str(ensure_built()))
+        return engine, _deserialize(engine, ensure_built())
+
+
+def _deserialize(engine: Engine, path: Path) -> Component:
+    if sys.platform == "win32":
+        # Mapping the file would lock it, and wine cannot map it at all.
+        return Component.deserialize(engine, path.read_bytes())
+    return Component.deserialize_file(engine, str(path))
 
 
 class WasmRuntime:

@@ -109,6 +109,8 @@ def _write_configuration(scratch: Path, formgrader: bool, extension: Extension |
     }
     server = dict(extension.settings if extension else {})
     server["ServerApp"] = {**server.get("ServerApp", {}), "jpserver_extensions": extensions}
+    # Formgrader's pages would confine the login cookie to their own address.
+    server["IdentityProvider"] = {"cookie_options": {"path": "/"}}
     write_json(scratch / "jupyter_server_config.json", server)
     # Validate warns when it finds none.
     (scratch / "nbgrader_config.py").touch()

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.kit.concours import BilanDuPendu, Concours
+from autograder.kit.concours import LIGNE_DE_FIN, BilanDuPendu, Concours
 from autograder.kit.observation import Appel, Observation
 from autograder.kit.solveur_pieges import INVITE_DANS_INPUT, RESSOURCE_EXTERIEURE
 from autograder.kit.solveur_rencontre import Rencontre
@@ -21,7 +21,7 @@ from autograder.tournament.standings import Fault, State
 
 # The budget grows word by word, so that a hopelessly slow solver is stopped early.
 FUEL_AT_START = 5 * FUEL_PER_CALL
-FUEL_PER_WORD = 200_000_000
+FUEL_PER_WORD = 100_000_000
 # Carrying a line costs the host time, which would otherwise be free.
 FUEL_PER_LINE = 1_000_000
 # A backstop, far above what the budget allows: reaching it says more of the machine.
@@ -79,6 +79,9 @@ class _BudgetedSession(Session):
 
     def dialoguer(self, nom: str, interlocuteur: Partner, patience: float = 1) -> Observation:
         start, lines = time.monotonic(), 0
+        # A solver that ends by itself leaves its unflushed output to be diagnosed; one that loops
+        # on a closed input is killed with it.
+        farewell = iter([LIGNE_DE_FIN] * 3)
 
         def within_budget(printed: str) -> str | None:
             nonlocal lines
@@ -88,7 +91,7 @@ class _BudgetedSession(Session):
                 self.stopped = _too_slow(self._contest)
             elif time.monotonic() - start > WALL_SECONDS_AT_START + words * WALL_SECONDS_PER_WORD:
                 self.stopped = _OUT_OF_TIME
-            return None if self.stopped else interlocuteur(printed)
+            return None if self.stopped else interlocuteur(printed) or next(farewell, None)
 
         return super().dialoguer(nom, within_budget, patience)
 
@@ -118,6 +121,8 @@ def play(run: Run) -> Played | Fault:
     # A real referee would read the prompt as part of each answer, so that score means nothing.
     if verdict and (not contest.termine or verdict.diagnostic == INVITE_DANS_INPUT.code):
         return _missing_module(session) or _fault(verdict)
+    # A solver killed after its last word has taken the prelude's memory with it.
+    drew = drew or (verdict is not None and "random" in run.source)
     breach = verdict or meeting.ecart
     return Played(
         BilanDuPendu(contest.joues, contest.trouves, contest.erreurs),

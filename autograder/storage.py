@@ -1,8 +1,11 @@
 """Writes that leave either the old file or the new one, whatever stops the program."""
 
 import json
+import time
 from pathlib import Path
 from typing import Any
+
+_PAUSES = (0.01, 0.05, 0.2, 0.5)
 
 
 def write_bytes(path: Path, data: bytes) -> None:
@@ -13,9 +16,20 @@ def write_bytes(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.tmp")
     try:
         draft.write_bytes(data)
-        draft.replace(path)
+        _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    # Windows refuses while an antivirus or OneDrive has either file open, which is brief.
+    for pause in _PAUSES:
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    draft.replace(path)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from autograder.cli.french_parser import FrenchParser
+from autograder.cli.windows import as_meant
 from autograder.errors import UserError
 
 # Command modules import their stages inside `run`, so that `--help` answers at once.
@@ -43,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.declare(command_parser)
             command_parser.set_defaults(run=command.run)
     try:
-        arguments = parser.parse_args(words)
+        arguments = parser.parse_args(as_meant(words) if sys.platform == "win32" else words)
         if "run" not in arguments:
             parser.print_help()
             return 0

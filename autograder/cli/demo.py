@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-import webbrowser
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -22,7 +21,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.cli.terminal import TerminalProgress, show_results
+    from autograder.cli.terminal import TerminalProgress, open_page, show_results
     from autograder.course.catalogue import find
     from autograder.course.simulation import write_simulated_class
     from autograder.grading.classroom import Classroom
@@ -45,5 +44,5 @@ def run(arguments: argparse.Namespace) -> int:
         results = grade_and_publish(request, progress)
     show_results(results)
     if sys.stdout.isatty():
-        webbrowser.open(report_path(results).as_uri())
+        open_page(report_path(results))
     return 0

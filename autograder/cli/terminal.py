@@ -1,6 +1,9 @@
 """Progress and results in a terminal."""
 
 import re
+import sys
+import webbrowser
+from pathlib import Path
 from typing import Self
 
 from rich import box
@@ -74,6 +77,11 @@ def show_results(results: ClassResults) -> None:
         lines.append(f"Pour noter {count} à la main : {command}")
     for line in lines:
         console.print(_printable(line), soft_wrap=True)
+
+
+def open_page(path: Path) -> None:
+    # Windows does not read a file address's escaped accents as UTF-8.
+    webbrowser.open(str(path) if sys.platform == "win32" else path.as_uri())
 
 
 def _table(results: ClassResults) -> Table:

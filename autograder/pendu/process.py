@@ -49,6 +49,8 @@ class SolverProcess:
         pipe = subprocess.PIPE
         # With this variable, a solver that forgets to flush would pass here and hang elsewhere.
         environment = {key: value for key, value in os.environ.items() if key != "PYTHONUNBUFFERED"}
+        # Windows would give Python's error messages a legacy code page.
+        environment["PYTHONIOENCODING"] = "utf-8"
         try:
             # Windows ignores start_new_session.
             self._popen = subprocess.Popen(

@@ -25,8 +25,10 @@ class Vue:
 
 def afficher(objet: object) -> None:
     """Montre une vue ou un widget sous la cellule."""
-    # Un notebook a déjà chargé IPython ; ailleurs, l’importer serait lent et inutile.
-    if "IPython" in sys.modules:
+    # Un notebook a déjà chargé Basthon ou IPython ; ailleurs, l’importer serait lent et inutile.
+    if "basthon" in sys.modules:
+        sys.modules["basthon"].display(objet)
+    elif "IPython" in sys.modules:
         from IPython.display import display
 
         display(objet)

@@ -30,6 +30,10 @@ def afficher_activite(widget: Any, titre: str) -> None:
     """Montre un widget ; un notebook rouvert, où il n’existe plus, garde une phrase à sa place."""
     from IPython.display import display
 
+    if not hasattr(widget, "_repr_mimebundle_"):
+        # C’est le cas avec ipywidgets 7, celui des anciennes installations d’Anaconda.
+        display(widget)
+        return
     formes = widget._repr_mimebundle_()
     formes["text/plain"] = f"{titre} : exécutez cette cellule pour lancer l’activité."
     display(formes, raw=True)

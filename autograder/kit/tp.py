@@ -22,6 +22,10 @@ class VerificationEchouee(AssertionError):
     def _render_traceback_(self) -> list[str]:
         return [str(self)]
 
+    if "basthon" in sys.modules:
+        # Basthon ignore la méthode précédente et déroule la pile qu’il trouve dans cet attribut.
+        __traceback__ = property(lambda _: None, lambda _, pile: None)  # type: ignore[assignment]
+
 
 class TP:
     """Les exercices d’un notebook, dans l’ordre."""

@@ -3,6 +3,7 @@
 import base64
 import html
 import mimetypes
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -12,6 +13,8 @@ from markdown_it import MarkdownIt
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
+
+from autograder.course.markers import solution_of
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _WIDGET_AT_REST = "exécutez cette cellule pour lancer l’activité"
@@ -60,7 +63,11 @@ def _output(output: dict[str, Any]) -> str:
         picture = content.encode() if kind == "image/svg+xml" else base64.b64decode(content)
         return f'<p><img src="{_address(kind, picture)}" alt="{html.escape(text)}"></p>'
     if "text/html" in data:
-        return _inert(BeautifulSoup("".join(data["text/html"]), "html.parser"))
+        soup = BeautifulSoup("".join(data["text/html"]), "html.parser")
+        # An activity that quotes the correction's code quotes its markers too.
+        for quoted in soup.find_all(string=re.compile("BEGIN SOLUTION")):
+            quoted.replace_with(solution_of(str(quoted)))
+        return _inert(soup)
     if "ename" in output:
         text = f"{output['ename']}: {output.get('evalue', '')}"
     return f"<pre>{html.escape(text.rstrip())}</pre>" if text.strip() else ""

@@ -1,3 +1,4 @@
+import functools
 import os
 import shutil
 import subprocess
@@ -35,6 +36,12 @@ def squeezed(text):
     return "".join(text.split())
 
 
+@functools.cache
+def pages_of(folder):
+    return list(pages(folder, with_corrections=True).values())
+
+
+@functools.cache
 def shown(page):
     """The words of a page and of its pictures."""
     soup = BeautifulSoup(page, "html.parser").main
@@ -106,7 +113,7 @@ def test_a_statement_that_was_worked_in_is_refused(own_tp, tmp_path, kind, capsy
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_answers_are_in_the_correction_and_not_in_the_statement(folder):
-    statement, correction, sheet = pages(folder, with_corrections=True).values()
+    statement, correction, sheet = pages_of(folder)
     cells = read_source(folder)
     on_statement, on_correction = shown(statement), shown(correction)
     for cell in cells:
@@ -127,15 +134,16 @@ def test_answers_are_in_the_correction_and_not_in_the_statement(folder):
     ("name", "kept", "withheld"),
     [
         ("tp1_annuaire", "KeyError: 'Zoé'", "Alice a pour numéro"),
-        ("tp2_scrabble", "Z (10) E (1)", "def meilleur_mot(dico, lettres, valeur):"),
+        ("tp2_scrabble", "Z (10) E (1)", "valeur = {'a': 1"),
         ("tp3_tuiles", "Z (0, joker)", "Dans le sac : A×9"),
         ("tp4_pendu", "Motif : f a c e", "{'p': 3"),
     ],
 )
 def test_a_statement_keeps_its_pictures_but_not_what_is_to_be_found(name, kept, withheld):
-    text = shown(pages(COURSE / "corrections" / name, with_corrections=False)[name])
-    assert squeezed(kept) in text
-    assert squeezed(withheld) not in text
+    statement, correction, _ = pages_of(COURSE / "corrections" / name)
+    assert squeezed(kept) in shown(statement)
+    assert squeezed(withheld) not in shown(statement)
+    assert squeezed(withheld) in shown(correction)
 
 
 def cell_of(text):

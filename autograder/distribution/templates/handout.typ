@@ -49,7 +49,15 @@
   }
   let held(body) = block(width: 100%, sticky: sticky, body)
 
-  if "name" in class {
+  let style = node.at("style", default: "")
+  let columns = style.match(regex("grid-template-columns: *repeat\\((\\d+)"))
+
+  if columns != none {
+    let cells = tags(node.children).map(render)
+    whole(grid(columns: int(columns.captures.first()), gutter: .6em, ..cells), up-to: 100mm)
+  } else if tag == "span" and "monospace" in style {
+    text(8.5pt, font: "DejaVu Sans Mono", tracking: .15em, inside(node))
+  } else if "name" in class {
     let field(label, width) = [#label #box(width: width, stroke: (bottom: dotted))]
     let (name, group) = node.children.map(inside)
     block(inset: (top: 3mm))[#field(name, 3fr) #h(1em) #field(group, 1fr)]
@@ -69,6 +77,8 @@
       pad(top: 4.8mm, render(label)), rules.map(render).join(),
     ))
   } else if "answer" in class {
+    // Starting code is often made of comments, whose grey would not survive a photocopier.
+    set raw(theme: none) if "blank" in class
     whole(inside(node, framed: true), up-to: 150mm, stroke: .6pt + blue, radius: 3pt, inset: 7pt)
   } else if "teacher" in class {
     let stroke = (left: 2pt + rgb("#c96a00"))
@@ -96,10 +106,11 @@
       fill: (_, y) => if y == 0 { pale },
       table.header(..cells(node.rows.first()).map(strong)),
       ..node.rows.slice(1).map(cells).flatten(),
-    ), up-to: 50mm)
+    ), up-to: 85mm)
   } else if tag in ("ul", "ol") {
     let items = tags(node.children).map(inside)
-    if tag == "ul" { list(..items) } else { enum(start: int(node.at("start", default: 1)), ..items) }
+    let start = int(node.at("start", default: 1))
+    held(if tag == "ul" { list(..items) } else { enum(start: start, ..items) })
   } else if tag.match(regex("^h[1-6]$")) != none {
     heading(level: int(tag.last()), inside(node))
   } else if tag == "a" and node.at("href", default: "").starts-with("http") {

@@ -91,10 +91,19 @@ class Judging:
         self, name: str, attempt: Block, program: Program, verdict: Verdict
     ) -> Verdict:
         """A mistake is charged once: in the exercise where it was made."""
+        if verdict.etat == "juste":
+            return verdict
         names = list(self._code.attempts)
-        unfit = [n for n in names[: names.index(name)] if not self._fit_to_help(n, name)]
+        earlier = names[: names.index(name)]
+        for helper in earlier:
+            # It was not set, so it has not been judged yet.
+            unjudged = helper not in self._marked.answers and helper in self.chosen
+            needed = unjudged and helper in program.names
+            if needed and self._judge(helper, self.chosen[helper]).etat == "juste":
+                self._right.add(helper)
+        unfit = [helper for helper in earlier if not self._fit_to_help(helper, name)]
         wrong = [helper for helper in unfit if helper in program.names]
-        if not wrong or verdict.etat == "juste":
+        if not wrong:
             return verdict
         # Ours may call any earlier function, which must then be right too.
         chosen = self._others(name) | {helper: self._code.solutions[helper] for helper in unfit}
@@ -102,8 +111,10 @@ class Judging:
         if fair.points < verdict.points:
             return verdict
         if fair.ligne and fair.ligne.fichier.startswith("<corrigé"):
-            # The line, and so the diagnosis, would be about our code.
-            fair = Verdict(fair.etat, fair.points, fair.constat, fair.preuve)
+            # The line is ours, and so is any diagnosis that is not about this very exercise.
+            own = [pitfall.code for pitfall in self._assignment.tp.exercices[name].pieges]
+            bare = Verdict(fair.etat, fair.points, fair.constat, fair.preuve)
+            fair = replace(fair, ligne=None) if fair.diagnostic in own else bare
         listed = ", ".join(f"`{helper}`" for helper in wrong)
         remark = (
             f"Essais faits avec une version juste de {listed} : une erreur ne se paie qu’une fois."

@@ -79,7 +79,9 @@ class Rencontre:
         if faute is None:
             return None
         muet = not self._premieres_lettres and faute.diagnostic == ATTENTE_MUTUELLE.code
-        if muet and observation.affiche and "stdin" in source and "flush" not in source:
+        # D’un programme arrêté de force, le bac à sable ne garde pas l’affichage.
+        a_ecrit = observation.affiche or (observation.trop_long and "print" in source)
+        if muet and a_ecrit and "stdin" in source and "flush" not in source:
             return faute.explique_par(FLUSH_OUBLIE)
         lettres = self._premieres_lettres
         if self.concours.joues and len(set(lettres)) == len(lettres) > 20:

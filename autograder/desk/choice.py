@@ -31,8 +31,8 @@ class Choice:
         self._updating = False
         rows = (widgets.HBox([self._class, self._name]), self._tp, self._folded, self._message)
         self.widget = step("1. La classe et le TP", *rows)
-        self._class.observe(lambda _: self._updating or self._changed(None), "value")
-        self._tp.observe(lambda _: self._updating or self._changed(self.tp), "value")
+        self._class.observe(lambda _: self._picked(None), "value")
+        self._tp.observe(lambda _: self._picked(self.tp), "value")
 
     @property
     def tp(self) -> str:
@@ -62,6 +62,10 @@ class Choice:
         self._class.value = name or next(iter(names), _NEW)
         self._name.value = ""
         self._changed(tp)
+
+    def _picked(self, tp: str | None) -> None:
+        if not self._updating:
+            self._changed(tp)
 
     def _changed(self, tp: str | None) -> None:
         self._updating, self._records, self._message.value = True, {}, ""

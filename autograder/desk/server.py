@@ -14,7 +14,7 @@ from autograder.storage import write_json
 
 # An upload is one websocket message, and Tornado silently hangs up past 10 MB by default.
 _LARGEST_MESSAGE = limits.ARCHIVE_BYTES + 100 * limits.MEGABYTE
-_SETTINGS = {
+_SETTINGS: dict[str, dict[str, object]] = {
     "ServerApp": {
         "max_buffer_size": _LARGEST_MESSAGE,
         "tornado_settings": {

@@ -48,7 +48,7 @@ class MarkingPage(Preprocessor):
             ],
             "next": next(iter(later or others), None),
             "others": len(others),
-            "css": HtmlFormatter().get_style_defs(".highlight"),
+            "css": HtmlFormatter().get_style_defs(".highlight"),  # type: ignore[no-untyped-call]
         }
         return nb, resources
 

@@ -34,6 +34,12 @@ $(document).on("keydown", (event) => {
     $("#next").trigger("click");
   }
 });
+// A browser set to English drops the comma, and 0,5 would become 5.
+$(".marking input").on("keydown", (event) => {
+  if (event.key !== ",") return;
+  event.preventDefault();
+  document.execCommand("insertText", false, ".");
+});
 $(".half-credit").on("click", (event) => {
   const score = $(event.currentTarget).parents(".marking").find(".score");
   score.val(score.attr("max") / 2).trigger("change");

@@ -6,7 +6,7 @@ from pathlib import Path
 from autograder.distribution.extras import require
 from autograder.distribution.site.contents import write_contents, write_home
 from autograder.distribution.site.lite import build_lite
-from autograder.distribution.site.publish import publish
+from autograder.distribution.site.publishing import publish
 from autograder.distribution.site.runtime import write_runtime
 
 

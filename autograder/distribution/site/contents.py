@@ -1,17 +1,18 @@
 """The notebooks that the site serves, and the home page that lists them."""
 
+import io
 import re
-import shutil
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from autograder.course.catalogue import notebook_of, released_folder
-from autograder.course.markers import solution_of, without_hidden_tests
+from autograder.course.catalogue import released_folder
 from autograder.course.source import read_source
-from autograder.errors import UserError
-from autograder.storage import read_json, write_json, write_text
+from autograder.distribution.archive import archives
+from autograder.distribution.destination import CORRECTION
+from autograder.storage import write_text
 
 
 @dataclass(frozen=True)
@@ -27,16 +28,13 @@ class Entry:
 def write_contents(folders: list[Path], files: Path, with_corrections: bool) -> list[Entry]:
     entries = []
     for folder in folders:
-        statement = notebook_of(released_folder(folder))
-        if not statement.is_file():
-            raise UserError(f"L’énoncé de « {folder.name} » manque : lancez « dicos generer ».")
-        leftovers = shutil.ignore_patterns(".*", "__pycache__")
-        shutil.copytree(statement.parent, files / folder.name, ignore=leftovers)
-        correction = f"{folder.name}/{folder.name}_corrige.ipynb" if with_corrections else None
-        if correction:
-            _write_correction(folder, files / correction)
-        title, teaser = _introduction(statement.parent)
-        entries.append(Entry(title, teaser, f"{folder.name}/{statement.name}", correction))
+        # The same files as in a zip hand-out, with the same guards against stray answers.
+        for data in archives(folder, with_corrections).values():
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                archive.extractall(files / folder.name)
+        stem = f"{folder.name}/{folder.name}"
+        correction = f"{stem}{CORRECTION}.ipynb" if with_corrections else None
+        entries.append(Entry(*_introduction(folder), f"{stem}.ipynb", correction))
     return entries
 
 
@@ -50,17 +48,11 @@ def write_home(entries: list[Entry], site: Path) -> None:
     write_text(site / ".nojekyll", "")
 
 
-def _write_correction(folder: Path, path: Path) -> None:
-    notebook = read_json(notebook_of(folder))
-    for cell in notebook["cells"]:
-        cell["source"] = without_hidden_tests(solution_of("".join(cell["source"])))
-    write_json(path, notebook)
-
-
-def _introduction(released: Path) -> tuple[str, str]:
-    """The statement's title, and its first paragraph, cut after the question that it asks."""
-    first = next((cell.text for cell in read_source(released) if cell.kind == "markdown"), "")
+def _introduction(folder: Path) -> tuple[str, str]:
+    """The statement's title, and its first two sentences."""
+    cells = read_source(released_folder(folder))
+    first = next((cell.text for cell in cells if cell.kind == "markdown"), "")
     found = re.match(r"\s*# +([^\n]+)\s*(.*?)(?:\n\n|$)", re.sub("[`*]", "", first), re.S)
     if not found:
-        return released.name, ""
-    return found[1], "".join(found[2].partition("?")[:2])
+        return folder.name, ""
+    return found[1], " ".join(re.split(r"(?<=[.?!]) ", found[2])[:2])

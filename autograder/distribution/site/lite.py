@@ -23,6 +23,8 @@ _SETTINGS = {
         "codeCellConfig": {"lineNumbers": True},
         "windowingMode": "none",
     },
+    # Our bar takes the place of the title row.
+    "@jupyter-notebook/application-extension:top": {"visible": "no"},
     # The kernel cannot be interrupted, only restarted.
     "@jupyterlab/notebook-extension:panel": {"toolbar": [{"name": "interrupt", "disabled": True}]},
 }

@@ -1,6 +1,6 @@
 // The bar above a notebook: Python's state, and the pupil's copy in and out of the browser.
 import { download, replaceWithFile, replaceWithStatement } from "./copy.js";
-import { followKernel, regainServiceWorker } from "./kernel.js";
+import { followKernel, regainServiceWorker, restart } from "./kernel.js";
 
 const bar = document.createElement("nav");
 bar.id = "dicos-bar";
@@ -42,7 +42,7 @@ picker.onchange = async () => {
   picker.value = "";
 };
 const actions = {
-  restart: () => panel.sessionContext.restartKernel(),
+  restart: () => restart(panel),
   reset: () => replaceWithStatement(panel),
   resume: () => picker.click(),
   download: () => download(panel),

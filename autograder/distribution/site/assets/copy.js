@@ -1,4 +1,6 @@
 // The pupil's copy: out to a file, back from one, or blank again.
+import { restart } from "./kernel.js";
+
 const NAME_CELL = "identite";
 const LOSS = "Le travail affiché sera perdu, sauf si vous l’avez téléchargé. Continuer ?";
 
@@ -34,8 +36,7 @@ async function statement(panel) {
 async function replace(panel, notebook) {
   // Keeps this site's kernel, whatever the file names.
   panel.model.fromJSON({ ...notebook, metadata: panel.model.metadata });
-  await panel.context.save();
-  await panel.sessionContext.restartKernel();
+  await Promise.all([panel.context.save(), restart(panel)]);
 }
 
 export async function replaceWithStatement(panel) {

@@ -28,6 +28,11 @@ export async function regainServiceWorker() {
   }
 }
 
+export async function restart(panel) {
+  await panel.sessionContext.ready;
+  await panel.sessionContext.restartKernel();
+}
+
 const startup = await (await fetch("../dicos/startup.py.txt")).text();
 
 export function followKernel(panel, say, warn) {

@@ -7,7 +7,7 @@ Each solver plays the list that it was built from in N orders, then words that i
 takes a few minutes and NumPy; without it the plot's points are kept.
 
 The solvers themselves come from:
-    python -m autograder.pendu.record LIST corrections/tp5_solveur/prof/record_XX.py --fenetre 20
+    python -m autograder.pendu.record LIST corrections/tp5_solveur/prof/record_XX.py --fenetre 18
 """
 
 import argparse
@@ -35,8 +35,8 @@ LISTS = {
     "fr": (shipped.FOLDER / "mots_fr.txt", shipped.FOLDER / "lexique_fr.txt"),
 }
 MAX_NEW_WORDS = 4096
-CURVE_SIZES = (750, 1000, 1250, 1500, 1750, OCTETS_LIMITE - 1)
-CURVE_WINDOW = 14
+CURVE_SIZES = (750, 1000, 1350, 1700, OCTETS_LIMITE - 1)
+CURVE_WINDOW = 11
 
 
 def play(solver: Path, words: list[str], seed: int = 0) -> Concours:

@@ -6,6 +6,7 @@ lucky on the list: a win costs a few bits, far less than storing the word would.
 
     program   the solver's text and the layout of its data
     patterns  every pattern that each word can show
+    games     many games at once
     odds      the chance of winning from each of them, when the draws are really random
     training  the table of letter pairs that raises those chances
     steering  the seeds that turn chances into wins

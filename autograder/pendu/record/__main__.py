@@ -14,6 +14,7 @@ from autograder.text import counted
 
 # A seed covers at least a byte, so that the search can avoid the forbidden ones.
 _WINDOWS = range(8, 23)
+_MAX_SIZE = 2 * OCTETS_LIMITE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -63,6 +64,8 @@ def _run(arguments: argparse.Namespace) -> None:
         raise UserError("Il manque NumPy : installez-le avec « python -m pip install numpy ».")
     from autograder.pendu.record.builder import build
 
+    if arguments.octets > _MAX_SIZE:
+        raise UserError(f"--octets ne peut pas dépasser {_MAX_SIZE}.")
     word_list = read_words(arguments.liste)
     target: Path = arguments.solveur
     # Said now rather than after minutes of search.

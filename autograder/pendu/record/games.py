@@ -34,4 +34,4 @@ class Games:
         self.untried[words, letters] = False
         self.found[words] |= bits
         self.errors[words] += bits == 0
-        return words[bits == 0]
+        return words.compress(bits == 0)

@@ -24,9 +24,6 @@ TABLE_BYTES = SYMBOLS**2 * POINT_BITS // 8
 # NUL, the line ends, Ctrl-Z (an end of file under Windows), the quote and the backslash.
 FORBIDDEN_BYTES = b"\0\n\r\x1a'\\"
 
-# Sets how the tape is shared out: half of it goes to the first MIDDLE ** (1 / 3) letters found.
-MIDDLE = 36
-
 # D is the data, p the pattern, q its character codes between two edges, g the letters tried.
 _TEXT = (
     "#coding:l1\n"
@@ -38,7 +35,7 @@ _TEXT = (
     " q=96,*map(ord,p),96\n"
     " if len({*g}-{*q})<6*('_'in p):"
     "seed(p);"
-    "seed(D>>int(%(scale)d/(%(middle)d+(len({*p})-random())**3))&%(mask)d);"
+    "seed(D>>int(%(tape)d/(1+(len({*p})+random())**5/%(stretch)d))&%(mask)d);"
     "g+=max(range(97,123),key=lambda c:random()/~sum("
     "D>>k*3%(table)+d&7 for a,x,b in zip(q,q[1:],q[2:])if x<96 for k in(a*28+c,c*28+b)"
     ")**%(sharpness)d-(c in g)),;"
@@ -54,12 +51,18 @@ Table = NDArray[np.int64]
 class Layout:
     """A solver of at most `size` bytes, whose seeds have `window` bits.
 
-    A letter is drawn with a weight of its points to the power `sharpness`.
+    A letter is drawn with a weight of its points to the power `sharpness`. The greater `stretch`,
+    the more of the tape is kept for late in the game.
     """
 
     size: int
     window: int
-    sharpness: int
+    sharpness: int = 6
+    stretch: int = 2200
+
+    def __post_init__(self) -> None:
+        if self.tape_bits == 0:
+            raise UserError(f"Le solveur ne tient pas en {self.size} octets : accordez-lui plus.")
 
     @cached_property
     def tape_bits(self) -> int:
@@ -67,12 +70,12 @@ class Layout:
         for tape_bytes in range(self.size - TABLE_BYTES, 0, -1):
             if len(self._text("", 8 * tape_bytes)) + TABLE_BYTES + tape_bytes <= self.size:
                 return 8 * tape_bytes
-        raise UserError(f"Le solveur ne tient pas en {self.size} octets : accordez-lui plus.")
+        return 0
 
     def position(self, pattern: str) -> int:
         """The lowest bit of this pattern's seed. It only goes down as letters are found."""
-        progress = len(set(pattern)) - random.Random(pattern).random()
-        return int(self.tape_bits * MIDDLE / (MIDDLE + progress**3))
+        progress = len(set(pattern)) + random.Random(pattern).random()
+        return int(self.tape_bits / (1 + progress**5 / self.stretch))
 
     def source(self, data: int) -> bytes:
         string = data.to_bytes(TABLE_BYTES + self.tape_bits // 8).decode("latin-1")
@@ -81,8 +84,8 @@ class Layout:
     def _text(self, data: str, tape_bits: int) -> str:
         return _TEXT % {
             "data": data,
-            "scale": tape_bits * MIDDLE,
-            "middle": MIDDLE,
+            "tape": tape_bits,
+            "stretch": self.stretch,
             "mask": 2**self.window - 1,
             "table": tape_bits - POINT_BITS * ord("_") * (SYMBOLS + 1),
             "sharpness": self.sharpness,

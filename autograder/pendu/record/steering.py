@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from autograder.kit.concours import ERREURS_FATALES
 from autograder.pendu.record.games import Games
 from autograder.pendu.record.odds import win_odds, worth
-from autograder.pendu.record.patterns import Floats, Integers, Patterns, weights
+from autograder.pendu.record.patterns import Floats, Integers, Patterns
 from autograder.pendu.record.program import FORBIDDEN_BYTES, LETTERS, Layout, Table, draws, pack
 
 # Draws are compared as 16-bit logarithms, twice as fast as floats: so many units to a factor of e.
@@ -111,7 +111,8 @@ class Steering:
 
     def _weights(self, words: Integers) -> NDArray[np.float64]:
         points = self.games.patterns.points(self._table, self.games.shown(words[0]))
-        return weights(points.astype(np.float64), self._layout.sharpness)
+        # In double precision, as in the solver.
+        return points.astype(np.float64) ** self._layout.sharpness + 1
 
 
 def _outcome(keys: NDArray[np.int16], right: Integers) -> NDArray[np.int16]:
@@ -121,7 +122,8 @@ def _outcome(keys: NDArray[np.int16], right: Integers) -> NDArray[np.int16]:
     # Keys are rounded: a close call counts as a miss, lest the search bank on a rounding error.
     guesses = (keys <= first + 1).view(np.uint8).sum(axis=0, dtype=np.uint8)
     rows = np.arange(len(right), dtype=np.int16)[:, None] * np.int16(LETTERS + 1)
-    return np.add(((right_keys == first) * rows).max(axis=0), guesses)
+    outcome: NDArray[np.int16] = ((right_keys == first) * rows).max(axis=0) + guesses
+    return outcome
 
 
 @lru_cache(maxsize=1)

@@ -12,21 +12,25 @@ from autograder.pendu.record.odds import win_odds
 from autograder.pendu.record.patterns import Floats, Integers, Patterns, weights
 from autograder.pendu.record.program import FIRST_LETTER, MAX_POINTS, SYMBOLS, Table, storable
 
-_ROUNDS = 6
+# The estimated odds underrate hard words; flatter draws and a dearer win make up for it.
+_ODDS_SHARPNESS = 4
+_BITS_PER_WIN = 10
+_STEPS = 300
+_STEPS_PER_ESTIMATE = 50
 _WORDS_PER_STEP = 1024
 _LEARNING_RATE = 0.3
 
 
-def train(patterns: Patterns, sharpness: int, bits_per_win: float, steps: int) -> Table:
+def train(patterns: Patterns, sharpness: int) -> Table:
     """Adam's gradient ascent on real numbers, which are pulled towards whole points as it goes."""
     generator = np.random.default_rng(0)
     exact = np.full((SYMBOLS, SYMBOLS), MAX_POINTS / 2)
     mean, mean_square = np.zeros_like(exact), np.zeros_like(exact)
-    for step in range(steps):
-        progress = step / steps
-        if step % -(-steps // _ROUNDS) == 0:
-            odds = win_odds(Games(patterns), _rounded(exact), sharpness)
-            luck = 1 + np.float32(2**bits_per_win) * odds
+    for step in range(_STEPS):
+        progress = step / _STEPS
+        if step % _STEPS_PER_ESTIMATE == 0:
+            odds = win_odds(Games(patterns), _rounded(exact), _ODDS_SHARPNESS)
+            luck = 1 + np.float32(2**_BITS_PER_WIN) * odds
         rounding = min(1, max(0, 2.5 * progress - 0.8))
         table = rounding * _rounded(exact) + (1 - rounding) * exact.clip(0, MAX_POINTS)
         words = generator.permutation(len(patterns.words))[:_WORDS_PER_STEP]

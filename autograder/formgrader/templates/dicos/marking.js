@@ -45,10 +45,9 @@ $(".half-credit").on("click", (event) => {
   score.val(score.attr("max") / 2).trigger("change");
 });
 
-// What was typed before the marks arrive would be overwritten by them.
-const fields = $(".panel-footer").find("input, textarea, button").prop("disabled", true);
+// Fields start disabled: what was entered before the marks arrive would be lost.
 $.when(bind(new Grades(), GradeUI, ""), bind(new Comments(), CommentUI, "-comment")).then(() => {
-  fields.prop("disabled", false);
+  $("fieldset").prop("disabled", false);
   // nbgrader's hint promises Markdown, whereas feedback shows a comment as it was typed.
   $(".comment").removeAttr("placeholder");
   $(".question .needs_manual_grade")[0]?.focus({ preventScroll: true });

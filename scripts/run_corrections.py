@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from autograder.course.catalogue import COURSE, folders_in, notebook_of
+from autograder.course.catalogue import COURSE
 
 
 def run(path: Path) -> None:
@@ -32,6 +32,7 @@ def run(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    corrections = [notebook_of(folder) for folder in folders_in(COURSE / "corrections")]
+    corrections = sorted(COURSE.glob("corrections/**/[!.]*.ipynb"))
+    corrections = [path for path in corrections if ".ipynb_checkpoints" not in path.parts]
     for chosen in [Path(argument) for argument in sys.argv[1:]] or corrections:
         run(chosen)

@@ -133,7 +133,7 @@ class Assertions(Exercice):
             "assertions devront aussi être toutes vraies pour une version juste de la fonction."
         )
         constat = "Une de vos assertions met la fonction fournie en défaut."
-        return Verdict("juste", self.points, constat, conseil=reserve)
+        return Verdict("juste", self.points, constat, conseil=reserve, provisoire=True)
 
     def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
         if not portrait.existe:

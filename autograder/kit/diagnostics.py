@@ -14,6 +14,7 @@ from .observation import Ligne, Portrait
 from .pieges_communs import (
     ACCUMULATEUR_HORS_FONCTION,
     AFFICHAGE_EN_TROP,
+    APPEND_AFFECTE,
     ARGUMENT_MODIFIE,
     BOUCLE_SANS_FIN,
     COMPTEUR_REINITIALISE,
@@ -30,6 +31,7 @@ from .pieges_communs import (
     VARIABLE_GLOBALE,
 )
 from .relecture import (
+    append_affecte,
     lire_fonction,
     parametre_remplace,
     peut_finir_sans_return,
@@ -93,6 +95,7 @@ class Enquete:
         return (
             self._prototype()
             or self._trous()
+            or self._append_affecte()
             or self._rien_renvoye()
             or self._memoire_des_appels()
             or self._relecture()
@@ -110,6 +113,7 @@ class Enquete:
             return self._trous() or self._boucle_sans_fin()
         return (
             self._trous()
+            or self._append_affecte()
             or self._piege_de_l_exercice(pieges)
             or self._incident()
             or self._affichage()
@@ -153,6 +157,10 @@ class Enquete:
     def _trous(self) -> Diagnostic | None:
         trou = trou_restant(self._arbre) if self._arbre else None
         return None if trou is None else self._retenir(TROUS_RESTANTS, noeud=trou)
+
+    def _append_affecte(self) -> Diagnostic | None:
+        affectation = append_affecte(self._arbre) if self._arbre else None
+        return None if affectation is None else self._retenir(APPEND_AFFECTE, noeud=affectation)
 
     def _rien_renvoye(self) -> Diagnostic | None:
         if not self._faux or any(essai.obtenu is not None for essai in self._faux):

@@ -15,6 +15,7 @@ from .exercice import Exercice, ecrire_argument
 from .incidents import ecrire_incident, nommer_incident
 from .observation import Appel, Observateur, Observation, Portrait
 from .pieges_communs import NOM_ECRASE, NOMBRE_DE_PARAMETRES, TROUS_RESTANTS
+from .relecture import hors_de_la_fonction
 from .syntaxe import verdict_de_syntaxe
 from .verdict import Verdict
 
@@ -107,7 +108,9 @@ class Fonction(Exercice):
         verdict = Verdict(
             "faux" if points else etat, points, constat, self._preuve(essai), ligne, conseil=conseil
         )
-        return verdict.explique_par(diagnostic.piege, diagnostic.ligne) if diagnostic else verdict
+        if diagnostic:
+            verdict = verdict.explique_par(diagnostic.piege, diagnostic.ligne)
+        return replace(verdict, ligne_ailleurs=hors_de_la_fonction(verdict.ligne, portrait))
 
     def _points_partiels(self, essais: list[Essai]) -> float:
         """La moitié pour deux tests cachés sur trois, s’il y a mieux qu’une réponse constante."""

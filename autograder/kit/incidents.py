@@ -68,6 +68,16 @@ REGLES_DES_INCIDENTS = (
         "Un dictionnaire s’interroge par clé, une liste par indice.",
     ),
     _regle(
+        r"KeyError: '(.*)'$",
+        "cle-mal-orthographiee",
+        "Une clé mal orthographiée",
+        'Cette ligne demande la clé `"{0}"`, et le dictionnaire n’a aucune clé écrite ainsi.',
+        "Comparez-la aux clés de l’énoncé : accents, majuscules, pluriel. Si vous pensiez à une "
+        "variable, retirez les guillemets.",
+        "Deux clés ne sont égales que si tous leurs caractères le sont.",
+        ligne=r"""\[\s*["']{0}["']\s*\]""",
+    ),
+    _regle(
         r"KeyError: (.*)",
         "cle-absente",
         "Lire une clé absente",
@@ -206,6 +216,16 @@ REGLES_DES_INCIDENTS = (
     ),
     _regle(
         r"UnboundLocalError: .*?'(\w+)'",
+        "variable-masque-fonction",
+        "Une variable qui porte le nom d’une fonction",
+        "Une variable s’appelle `{0}`, comme la fonction que cette ligne appelle : Python ne voit "
+        "plus que la variable.",
+        "Donnez un autre nom à cette variable, partout où elle sert.",
+        "Un nom ne désigne qu’une chose à la fois.",
+        ligne=r"(?<![\w.]){0}\s*\(",
+    ),
+    _regle(
+        r"UnboundLocalError: .*?'(\w+)'",
         "variable-non-initialisee",
         "Une variable sans valeur de départ",
         "La variable `{0}` est lue avant d’avoir reçu une valeur dans la fonction.",
@@ -254,7 +274,10 @@ def piege_de_l_incident(incident: Incident) -> Piege | None:
     ligne = incident.ligne.texte.partition("#")[0] if incident.ligne else ""
     for regle in REGLES_DES_INCIDENTS:
         trouve = re.match(regle.motif, ecrire_incident(incident))
-        if trouve and re.search(regle.ligne, ligne):
+        if trouve is None:
+            continue
+        cite = re.escape(trouve[1]) if trouve.groups() else ""
+        if re.search(regle.ligne.replace("{0}", cite), ligne):
             return replace(
                 regle.piege,
                 cause=regle.piege.cause.format(*trouve.groups()),

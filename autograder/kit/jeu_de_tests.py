@@ -24,7 +24,7 @@ TEST_MAL_FORME = Piege(
     "Un test qui n’a pas la forme demandée",
     "Chaque test doit s’écrire `{forme}`.",
     "Vérifiez les parenthèses, les guillemets et les virgules de ce test.",
-    "Un test réunit une entrée et le résultat attendu.",
+    "Un test réunit une donnée et le résultat attendu.",
 )
 ATTENDU_FAUX = Piege(
     "attendu-faux",
@@ -37,7 +37,7 @@ FAUTE_NON_DEMASQUEE = Piege(
     "faute-non-demasquee",
     "Un jeu de tests qui laisse passer une faute",
     "Aucun de vos tests ne démasque un programme qui {faute}.",
-    "Cherchez une entrée où cette faute, à elle seule, change le résultat.",
+    "Cherchez une donnée où cette faute, à elle seule, change le résultat.",
     "Tester chaque règle séparément, de part et d’autre de sa limite.",
 )
 
@@ -85,7 +85,7 @@ class JeuDeTests(Exercice):
       `familles` (la fin de la phrase « un test… », et la fonction qui le reconnaît).
     """
 
-    champs: Sequence[str] = ("entree", "resultat_attendu")
+    champs: Sequence[str] = ("donnee", "resultat_attendu")
     exemples: Sequence[Cas] = ()
     controle: Callable[[Cas], str | Piege | None] | None = None
     minimum: int = 1
@@ -153,7 +153,7 @@ class JeuDeTests(Exercice):
             # Sans cette règle, essayer tous les résultats dispenserait de calculer le bon.
             autre = _test_contraire(test, tests)
             if autre is not None:
-                raison = f"Pour la même entrée, un autre test attend `{autre.attendu!r}`."
+                raison = f"Pour la même donnée, un autre test attend `{autre.attendu!r}`."
                 refuses.append(_attendu_faux(test, raison))
             elif all(test.arguments != garde.arguments for garde in gardes):
                 gardes.append(test)
@@ -183,16 +183,17 @@ class JeuDeTests(Exercice):
         nombre = accorder(len(tests), "test nouveau", "tests nouveaux")
         if len(tests) < self.minimum:
             constat = f"Vous avez écrit {nombre} ; prévoyez-en au moins {self.minimum}."
-            conseil = "Reprenez les règles une à une : quelle entrée met chacune à l’épreuve ?"
+            conseil = "Reprenez les règles une à une : quelle donnée met chacune à l’épreuve ?"
             return Verdict("faux", 0, constat, conseil=conseil)
         for famille, reconnaitre in self.familles.items():
             if not any(_est_de_la_famille(reconnaitre, test) for test in tests):
                 return Verdict("faux", 0, f"Il manque un test {famille}.")
         remarque = (
             "Cette vérification ne contrôle pas vos résultats attendus et n’essaie aucun programme "
-            "faux : c’est la correction qui le fera."
+            "faux : seule la correction dira si vos tests sont justes et suffisants."
         )
-        return Verdict("juste", self.points, f"{nombre}, de la bonne forme.", conseil=remarque)
+        constat = f"{nombre}, de la bonne forme."
+        return Verdict("juste", self.points, constat, conseil=remarque, provisoire=True)
 
     def _noter(self, tests: list[Cas], refuses: list[_TestRefuse], banc: BancDeTests) -> Verdict:
         justes = [test for test in tests if _reussit_le_test(banc.reference, test)]
@@ -238,7 +239,7 @@ def _corriger_le_test(test: Cas, banc: BancDeTests) -> _TestRefuse:
     try:
         resultat = banc.reference(*copy.deepcopy(test.arguments))
     except Exception:
-        return _TestRefuse((*test.arguments, test.attendu), "L’énoncé ne prévoit pas cette entrée.")
+        return _TestRefuse((*test.arguments, test.attendu), "L’énoncé ne prévoit pas cette donnée.")
     explication = banc.explication(*test.arguments) if banc.explication else ""
     raison = f"Le bon résultat est `{ecrire_valeur(resultat)}`. {explication}"
     return _attendu_faux(test, raison.strip())

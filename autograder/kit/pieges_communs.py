@@ -89,6 +89,13 @@ TOTAL_ECRASE = Piege(
     "Ajoutez le terme au total : `total = total + …`, ou `+=` (et non `=+`).",
     "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
 )
+APPEND_AFFECTE = Piege(
+    "append-affecte",
+    "Le résultat de `append` rangé à la place de la liste",
+    "`append` allonge la liste et renvoie `None` : c’est ce `None` que votre affectation range.",
+    "Écrivez l’appel à `append` seul sur sa ligne, sans `=` devant.",
+    "`append` modifie une liste et ne renvoie rien.",
+)
 PARAMETRE_REMPLACE = Piege(
     "parametre-remplace",
     "Un paramètre remplacé par une valeur fixe",

@@ -27,6 +27,26 @@ def situer(noeud: ast.stmt | ast.expr, portrait: Portrait) -> Ligne | None:
     return Ligne(portrait.debut.fichier, portrait.debut.numero + noeud.lineno - 1, texte)
 
 
+def hors_de_la_fonction(ligne: Ligne | None, portrait: Portrait) -> bool:
+    debut = portrait.debut
+    if ligne is None or debut is None or not portrait.source:
+        return False
+    rang = ligne.numero - debut.numero
+    return ligne.fichier != debut.fichier or not 0 <= rang < len(portrait.source.splitlines())
+
+
+def append_affecte(fonction: ast.FunctionDef) -> ast.stmt | None:
+    """`liste = liste.append(x)`, ou `d[cle] = d[cle].append(x)`."""
+    for noeud in ast.walk(fonction):
+        if isinstance(noeud, ast.Assign) and isinstance(noeud.value, ast.Call):
+            methode = noeud.value.func
+            if isinstance(methode, ast.Attribute) and methode.attr == "append":
+                meme_nom = _nom_affecte(noeud) == getattr(methode.value, "id", None)
+                if meme_nom or isinstance(noeud.targets[0], ast.Subscript):
+                    return noeud
+    return None
+
+
 def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
     """Des `...` qui tiennent encore la place d’une expression."""
     seuls = [noeud.value for noeud in ast.walk(fonction) if isinstance(noeud, ast.Expr)]

@@ -13,7 +13,7 @@ from .exercice import Exercice, Redaction
 from .observateur import ObservateurLocal
 from .observation import Observateur
 from .pieges_communs import FONCTION_APPELEE_FAUSSE
-from .verdict import ETATS, Verdict
+from .verdict import Verdict
 
 
 class VerificationEchouee(AssertionError):
@@ -81,13 +81,16 @@ class TP:
     def bilan(self) -> None:
         """Refait toutes les vérifications et montre où vous en êtes."""
         observateur = ObservateurLocal(sys._getframe(1).f_globals)
-        etats = {nom: exercice.juger(observateur).etat for nom, exercice in self.exercices.items()}
+        verdicts = {nom: exercice.juger(observateur) for nom, exercice in self.exercices.items()}
         notes = [e for e in self.exercices.values() if e.points and not isinstance(e, Redaction)]
-        justes = sum(etats[exercice.nom] == "juste" for exercice in notes)
+        justes = sum(verdicts[exercice.nom].etat == "juste" for exercice in notes)
         resume = f"{accorder(justes, 'exercice réussi', 'exercices réussis')} sur {len(notes)}"
+        provisoires = sum(verdicts[exercice.nom].provisoire for exercice in notes)
+        if provisoires:
+            resume += f", dont {provisoires} à confirmer"
         cases, lignes = "", [resume]
         for nom, exercice in self.exercices.items():
-            signe, mot, couleur = ETATS[etats[nom]]
+            signe, mot, couleur = verdicts[nom].apparence
             numero = self.numero(nom)
             titre = f"{numero}. {exercice.titre}" if numero else f"Défi : {exercice.titre}"
             bareme = accorder(exercice.points, "point") if numero else "facultatif"

@@ -18,6 +18,7 @@ ETATS = {
     "non_traite": ("○", "à faire", "#808080"),
     "a_noter": ("✎", "noté par le professeur", "#3b78c4"),
 }
+_RECEVABLE = ("✔", "recevable, à confirmer à la correction", "#3b78c4")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Verdict:
     """Un état, des points et, en cas d’échec, une seule chose à regarder.
 
     `preuve` est une suite de couples (légende, texte) : l’appel, l’attendu, l’obtenu.
+    Un verdict juste est `provisoire` quand seule la correction peut contrôler l’essentiel.
+    `ligne_ailleurs` signale une ligne qui n’est pas dans la fonction demandée.
     """
 
     etat: str
@@ -37,6 +40,8 @@ class Verdict:
     cause: str = ""
     conseil: str = ""
     a_revoir: str = ""
+    provisoire: bool = False
+    ligne_ailleurs: bool = False
 
     def explique_par(self, piege: Piege, ligne: Ligne | None = None) -> Verdict:
         return replace(
@@ -50,6 +55,11 @@ class Verdict:
         )
 
     @property
+    def apparence(self) -> tuple[str, str, str]:
+        """Le signe, le mot et la couleur qui annoncent ce verdict."""
+        return _RECEVABLE if self.provisoire else ETATS[self.etat]
+
+    @property
     def texte(self) -> str:
         lignes = [self.constat]
         for legende, contenu in self._pieces():
@@ -58,7 +68,7 @@ class Verdict:
         return "\n".join(lignes)
 
     def vue(self, nom: str) -> Vue:
-        signe, mot, couleur = ETATS[self.etat]
+        signe, mot, couleur = self.apparence
         contenu = f"<b>{signe} {html.escape(nom)} : {mot}.</b> {en_html(self.constat)}"
         # Une grille plutôt qu’un tableau, que chaque notebook habille à sa façon.
         cases = "".join(
@@ -76,7 +86,8 @@ class Verdict:
     def _pieces(self) -> list[tuple[str, str]]:
         pieces = list(self.preuve)
         if self.ligne is not None and self.ligne.texte.strip():
-            pieces.append((f"Ligne {self.ligne.numero}", self.ligne.texte.strip()))
+            lieu = ", dans une fonction appelée" if self.ligne_ailleurs else ""
+            pieces.append((f"Ligne {self.ligne.numero}{lieu}", self.ligne.texte.strip()))
         return pieces
 
     def _explications(self) -> list[tuple[str, str]]:

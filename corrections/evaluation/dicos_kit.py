@@ -33,8 +33,10 @@ class Vue:
 
 def afficher(objet: object) -> None:
     """Montre une vue ou un widget sous la cellule."""
-    # Un notebook a déjà chargé IPython ; ailleurs, l’importer serait lent et inutile.
-    if "IPython" in sys.modules:
+    # Un notebook a déjà chargé Basthon ou IPython ; ailleurs, l’importer serait lent et inutile.
+    if "basthon" in sys.modules:
+        sys.modules["basthon"].display(objet)
+    elif "IPython" in sys.modules:
         from IPython.display import display
 
         display(objet)
@@ -721,6 +723,26 @@ def situer(noeud: ast.stmt | ast.expr, portrait: Portrait) -> Ligne | None:
     return Ligne(portrait.debut.fichier, portrait.debut.numero + noeud.lineno - 1, texte)
 
 
+def hors_de_la_fonction(ligne: Ligne | None, portrait: Portrait) -> bool:
+    debut = portrait.debut
+    if ligne is None or debut is None or not portrait.source:
+        return False
+    rang = ligne.numero - debut.numero
+    return ligne.fichier != debut.fichier or not 0 <= rang < len(portrait.source.splitlines())
+
+
+def append_affecte(fonction: ast.FunctionDef) -> ast.stmt | None:
+    """`liste = liste.append(x)`, ou `d[cle] = d[cle].append(x)`."""
+    for noeud in ast.walk(fonction):
+        if isinstance(noeud, ast.Assign) and isinstance(noeud.value, ast.Call):
+            methode = noeud.value.func
+            if isinstance(methode, ast.Attribute) and methode.attr == "append":
+                meme_nom = _nom_affecte(noeud) == getattr(methode.value, "id", None)
+                if meme_nom or isinstance(noeud.targets[0], ast.Subscript):
+                    return noeud
+    return None
+
+
 def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
     """Des `...` qui tiennent encore la place d’une expression."""
     seuls = [noeud.value for noeud in ast.walk(fonction) if isinstance(noeud, ast.Expr)]
@@ -1293,6 +1315,16 @@ REGLES_DES_INCIDENTS = (
         "Un dictionnaire s’interroge par clé, une liste par indice.",
     ),
     _regle(
+        r"KeyError: '(.*)'$",
+        "cle-mal-orthographiee",
+        "Une clé mal orthographiée",
+        'Cette ligne demande la clé `"{0}"`, et le dictionnaire n’a aucune clé écrite ainsi.',
+        "Comparez-la aux clés de l’énoncé : accents, majuscules, pluriel. Si vous pensiez à une "
+        "variable, retirez les guillemets.",
+        "Deux clés ne sont égales que si tous leurs caractères le sont.",
+        ligne=r"""\[\s*["']{0}["']\s*\]""",
+    ),
+    _regle(
         r"KeyError: (.*)",
         "cle-absente",
         "Lire une clé absente",
@@ -1431,6 +1463,16 @@ REGLES_DES_INCIDENTS = (
     ),
     _regle(
         r"UnboundLocalError: .*?'(\w+)'",
+        "variable-masque-fonction",
+        "Une variable qui porte le nom d’une fonction",
+        "Une variable s’appelle `{0}`, comme la fonction que cette ligne appelle : Python ne voit "
+        "plus que la variable.",
+        "Donnez un autre nom à cette variable, partout où elle sert.",
+        "Un nom ne désigne qu’une chose à la fois.",
+        ligne=r"(?<![\w.]){0}\s*\(",
+    ),
+    _regle(
+        r"UnboundLocalError: .*?'(\w+)'",
         "variable-non-initialisee",
         "Une variable sans valeur de départ",
         "La variable `{0}` est lue avant d’avoir reçu une valeur dans la fonction.",
@@ -1479,7 +1521,10 @@ def piege_de_l_incident(incident: Incident) -> Piege | None:
     ligne = incident.ligne.texte.partition("#")[0] if incident.ligne else ""
     for regle in REGLES_DES_INCIDENTS:
         trouve = re.match(regle.motif, ecrire_incident(incident))
-        if trouve and re.search(regle.ligne, ligne):
+        if trouve is None:
+            continue
+        cite = re.escape(trouve[1]) if trouve.groups() else ""
+        if re.search(regle.ligne.replace("{0}", cite), ligne):
             return replace(
                 regle.piege,
                 cause=regle.piege.cause.format(*trouve.groups()),
@@ -1576,6 +1621,13 @@ TOTAL_ECRASE = Piege(
     "Ajoutez le terme au total : `total = total + …`, ou `+=` (et non `=+`).",
     "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
 )
+APPEND_AFFECTE = Piege(
+    "append-affecte",
+    "Le résultat de `append` rangé à la place de la liste",
+    "`append` allonge la liste et renvoie `None` : c’est ce `None` que votre affectation range.",
+    "Écrivez l’appel à `append` seul sur sa ligne, sans `=` devant.",
+    "`append` modifie une liste et ne renvoie rien.",
+)
 PARAMETRE_REMPLACE = Piege(
     "parametre-remplace",
     "Un paramètre remplacé par une valeur fixe",
@@ -1624,7 +1676,8 @@ AFFICHAGE_EN_TROP = Piege(
     "affichage-en-trop",
     "Un affichage en trop",
     "La bonne réponse est là, mais le programme affiche aussi autre chose.",
-    "N’affichez que la réponse, sans phrase ni affichage de mise au point.",
+    "N’affichez que la réponse, sans phrase. Retirez les `print` de mise au point, y compris dans "
+    "les fonctions que le programme appelle.",
     "Respecter à la lettre un format de sortie.",
 )
 FONCTION_APPELEE_FAUSSE = Piege(
@@ -1804,6 +1857,7 @@ ETATS = {
     "non_traite": ("○", "à faire", "#808080"),
     "a_noter": ("✎", "noté par le professeur", "#3b78c4"),
 }
+_RECEVABLE = ("✔", "recevable, à confirmer à la correction", "#3b78c4")
 
 
 @dataclass(frozen=True)
@@ -1811,6 +1865,8 @@ class Verdict:
     """Un état, des points et, en cas d’échec, une seule chose à regarder.
 
     `preuve` est une suite de couples (légende, texte) : l’appel, l’attendu, l’obtenu.
+    Un verdict juste est `provisoire` quand seule la correction peut contrôler l’essentiel.
+    `ligne_ailleurs` signale une ligne qui n’est pas dans la fonction demandée.
     """
 
     etat: str
@@ -1823,6 +1879,8 @@ class Verdict:
     cause: str = ""
     conseil: str = ""
     a_revoir: str = ""
+    provisoire: bool = False
+    ligne_ailleurs: bool = False
 
     def explique_par(self, piege: Piege, ligne: Ligne | None = None) -> Verdict:
         return replace(
@@ -1836,6 +1894,11 @@ class Verdict:
         )
 
     @property
+    def apparence(self) -> tuple[str, str, str]:
+        """Le signe, le mot et la couleur qui annoncent ce verdict."""
+        return _RECEVABLE if self.provisoire else ETATS[self.etat]
+
+    @property
     def texte(self) -> str:
         lignes = [self.constat]
         for legende, contenu in self._pieces():
@@ -1844,7 +1907,7 @@ class Verdict:
         return "\n".join(lignes)
 
     def vue(self, nom: str) -> Vue:
-        signe, mot, couleur = ETATS[self.etat]
+        signe, mot, couleur = self.apparence
         contenu = f"<b>{signe} {html.escape(nom)} : {mot}.</b> {en_html(self.constat)}"
         # Une grille plutôt qu’un tableau, que chaque notebook habille à sa façon.
         cases = "".join(
@@ -1862,7 +1925,8 @@ class Verdict:
     def _pieces(self) -> list[tuple[str, str]]:
         pieces = list(self.preuve)
         if self.ligne is not None and self.ligne.texte.strip():
-            pieces.append((f"Ligne {self.ligne.numero}", self.ligne.texte.strip()))
+            lieu = ", dans une fonction appelée" if self.ligne_ailleurs else ""
+            pieces.append((f"Ligne {self.ligne.numero}{lieu}", self.ligne.texte.strip()))
         return pieces
 
     def _explications(self) -> list[tuple[str, str]]:
@@ -1972,14 +2036,21 @@ class ObservateurLocal:
     ) -> Observation:
         garde = Garde(patience)
         ecran_reel = sys.stdout
+        entree_fermee = False
 
         def repondre(console: Console) -> Any:
+            nonlocal entree_fermee
+            if entree_fermee:
+                # Sans cela, lire sans fin une entrée fermée renouvellerait sans fin le budget.
+                return None
             # L’interlocuteur peut afficher, une barre d’avancement par exemple.
             ecran_prete, sys.stdout = sys.stdout, ecran_reel
             try:
-                return garde.souffler(lambda: interlocuteur(console.ecran.relever()))
+                ligne = garde.souffler(lambda: interlocuteur(console.ecran.relever()))
             finally:
                 sys.stdout = ecran_prete
+            entree_fermee = ligne is None
+            return ligne
 
         return self.observer(lambda: self._lancer(nom), Console(repondre), garde, programme=True)
 
@@ -2099,6 +2170,7 @@ class Enquete:
         return (
             self._prototype()
             or self._trous()
+            or self._append_affecte()
             or self._rien_renvoye()
             or self._memoire_des_appels()
             or self._relecture()
@@ -2116,6 +2188,7 @@ class Enquete:
             return self._trous() or self._boucle_sans_fin()
         return (
             self._trous()
+            or self._append_affecte()
             or self._piege_de_l_exercice(pieges)
             or self._incident()
             or self._affichage()
@@ -2159,6 +2232,10 @@ class Enquete:
     def _trous(self) -> Diagnostic | None:
         trou = trou_restant(self._arbre) if self._arbre else None
         return None if trou is None else self._retenir(TROUS_RESTANTS, noeud=trou)
+
+    def _append_affecte(self) -> Diagnostic | None:
+        affectation = append_affecte(self._arbre) if self._arbre else None
+        return None if affectation is None else self._retenir(APPEND_AFFECTE, noeud=affectation)
 
     def _rien_renvoye(self) -> Diagnostic | None:
         if not self._faux or any(essai.obtenu is not None for essai in self._faux):
@@ -2405,8 +2482,6 @@ from typing import Callable
 LIGNE_LUE, LIGNE_ECRITE = "lit", "écrit"
 _LETTRES_PERMISES = frozenset(string.ascii_lowercase)
 _LIGNES_MONTREES = 8
-# Ce que lit un solveur que l’on congédie, avant que son entrée ne se ferme.
-_CONGE = (LIGNE_DE_FIN,) * 30
 
 
 class Rencontre:
@@ -2431,11 +2506,10 @@ class Rencontre:
         self._premieres_lettres = ""
         self._precedente: tuple[Partie, str] | None = None
         self._arret: Verdict | None = None
-        self._conge = iter(_CONGE)
 
     def jouer(self, observateur: Observateur, nom: str, source: str) -> Verdict | None:
         """Lance `source`, la valeur de `nom` ; renvoie ce qui l’empêche de finir proprement."""
-        refus = _relire_le_solveur(source) or _sonder_le_solveur(observateur, nom, source)
+        refus = _relire_le_solveur(source)
         if refus is not None:
             return refus
         observation = observateur.dialoguer(nom, self._echanger)
@@ -2447,7 +2521,9 @@ class Rencontre:
         if faute is None:
             return None
         muet = not self._premieres_lettres and faute.diagnostic == ATTENTE_MUTUELLE.code
-        if muet and observation.affiche and "stdin" in source and "flush" not in source:
+        # D’un programme arrêté de force, le bac à sable ne garde pas l’affichage.
+        a_ecrit = observation.affiche or (observation.trop_long and "print" in source)
+        if muet and a_ecrit and "stdin" in source and "flush" not in source:
             return faute.explique_par(FLUSH_OUBLIE)
         lettres = self._premieres_lettres
         if self.concours.joues and len(set(lettres)) == len(lettres) > 20:
@@ -2464,7 +2540,7 @@ class Rencontre:
         if self._arret is None and not self._a_lire:
             self._arret = self._blocage()
         if self._arret is not None:
-            return next(self._conge, None)
+            return None
         self.journal.append((LIGNE_LUE, self._a_lire[0]))
         return self._a_lire.popleft()
 
@@ -2608,21 +2684,6 @@ def _sort_du_solveur(noeud: ast.AST) -> bool:
     return any(m.endswith(("_activites", "_exercices", "dicos_kit", "__main__")) for m in modules)
 
 
-def _sonder_le_solveur(observateur: Observateur, nom: str, source: str) -> Verdict | None:
-    """Vérifie qu’on saura congédier un solveur que la fin de son entrée n’arrête pas d’elle-même.
-
-    Dans un dialogue, chaque lecture renouvelle la patience : qui lit sans fin ne serait pas arrêté.
-    """
-    if "stdin" not in source and "except" not in source:
-        return None
-    if not observateur.appeler(nom, [Appel(saisies=("___", *_CONGE))])[0].trop_long:
-        return None
-    verdict = Verdict("trop_long", 0, "Le solveur ne s’arrête pas, même quand on lui envoie END.")
-    if LIGNE_DE_FIN not in source:
-        return verdict.explique_par(END_IGNORE)
-    return replace(verdict, conseil=END_IGNORE.conseil)
-
-
 # ==================================================================================================
 # Un exercice où l’élève révèle, par des assertions, le défaut d’une fonction fournie.
 
@@ -2748,7 +2809,7 @@ class Assertions(Exercice):
             "assertions devront aussi être toutes vraies pour une version juste de la fonction."
         )
         constat = "Une de vos assertions met la fonction fournie en défaut."
-        return Verdict("juste", self.points, constat, conseil=reserve)
+        return Verdict("juste", self.points, constat, conseil=reserve, provisoire=True)
 
     def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
         if not portrait.existe:
@@ -2933,7 +2994,9 @@ class Fonction(Exercice):
         verdict = Verdict(
             "faux" if points else etat, points, constat, self._preuve(essai), ligne, conseil=conseil
         )
-        return verdict.explique_par(diagnostic.piege, diagnostic.ligne) if diagnostic else verdict
+        if diagnostic:
+            verdict = verdict.explique_par(diagnostic.piege, diagnostic.ligne)
+        return replace(verdict, ligne_ailleurs=hors_de_la_fonction(verdict.ligne, portrait))
 
     def _points_partiels(self, essais: list[Essai]) -> float:
         """La moitié pour deux tests cachés sur trois, s’il y a mieux qu’une réponse constante."""
@@ -3085,7 +3148,7 @@ TEST_MAL_FORME = Piege(
     "Un test qui n’a pas la forme demandée",
     "Chaque test doit s’écrire `{forme}`.",
     "Vérifiez les parenthèses, les guillemets et les virgules de ce test.",
-    "Un test réunit une entrée et le résultat attendu.",
+    "Un test réunit une donnée et le résultat attendu.",
 )
 ATTENDU_FAUX = Piege(
     "attendu-faux",
@@ -3098,7 +3161,7 @@ FAUTE_NON_DEMASQUEE = Piege(
     "faute-non-demasquee",
     "Un jeu de tests qui laisse passer une faute",
     "Aucun de vos tests ne démasque un programme qui {faute}.",
-    "Cherchez une entrée où cette faute, à elle seule, change le résultat.",
+    "Cherchez une donnée où cette faute, à elle seule, change le résultat.",
     "Tester chaque règle séparément, de part et d’autre de sa limite.",
 )
 
@@ -3146,7 +3209,7 @@ class JeuDeTests(Exercice):
       `familles` (la fin de la phrase « un test… », et la fonction qui le reconnaît).
     """
 
-    champs: Sequence[str] = ("entree", "resultat_attendu")
+    champs: Sequence[str] = ("donnee", "resultat_attendu")
     exemples: Sequence[Cas] = ()
     controle: Callable[[Cas], str | Piege | None] | None = None
     minimum: int = 1
@@ -3214,7 +3277,7 @@ class JeuDeTests(Exercice):
             # Sans cette règle, essayer tous les résultats dispenserait de calculer le bon.
             autre = _test_contraire(test, tests)
             if autre is not None:
-                raison = f"Pour la même entrée, un autre test attend `{autre.attendu!r}`."
+                raison = f"Pour la même donnée, un autre test attend `{autre.attendu!r}`."
                 refuses.append(_attendu_faux(test, raison))
             elif all(test.arguments != garde.arguments for garde in gardes):
                 gardes.append(test)
@@ -3244,16 +3307,17 @@ class JeuDeTests(Exercice):
         nombre = accorder(len(tests), "test nouveau", "tests nouveaux")
         if len(tests) < self.minimum:
             constat = f"Vous avez écrit {nombre} ; prévoyez-en au moins {self.minimum}."
-            conseil = "Reprenez les règles une à une : quelle entrée met chacune à l’épreuve ?"
+            conseil = "Reprenez les règles une à une : quelle donnée met chacune à l’épreuve ?"
             return Verdict("faux", 0, constat, conseil=conseil)
         for famille, reconnaitre in self.familles.items():
             if not any(_est_de_la_famille(reconnaitre, test) for test in tests):
                 return Verdict("faux", 0, f"Il manque un test {famille}.")
         remarque = (
             "Cette vérification ne contrôle pas vos résultats attendus et n’essaie aucun programme "
-            "faux : c’est la correction qui le fera."
+            "faux : seule la correction dira si vos tests sont justes et suffisants."
         )
-        return Verdict("juste", self.points, f"{nombre}, de la bonne forme.", conseil=remarque)
+        constat = f"{nombre}, de la bonne forme."
+        return Verdict("juste", self.points, constat, conseil=remarque, provisoire=True)
 
     def _noter(self, tests: list[Cas], refuses: list[_TestRefuse], banc: BancDeTests) -> Verdict:
         justes = [test for test in tests if _reussit_le_test(banc.reference, test)]
@@ -3299,7 +3363,7 @@ def _corriger_le_test(test: Cas, banc: BancDeTests) -> _TestRefuse:
     try:
         resultat = banc.reference(*copy.deepcopy(test.arguments))
     except Exception:
-        return _TestRefuse((*test.arguments, test.attendu), "L’énoncé ne prévoit pas cette entrée.")
+        return _TestRefuse((*test.arguments, test.attendu), "L’énoncé ne prévoit pas cette donnée.")
     explication = banc.explication(*test.arguments) if banc.explication else ""
     raison = f"Le bon résultat est `{ecrire_valeur(resultat)}`. {explication}"
     return _attendu_faux(test, raison.strip())
@@ -3320,6 +3384,10 @@ class VerificationEchouee(AssertionError):
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]
+
+    if "basthon" in sys.modules:
+        # Basthon ignore la méthode précédente et déroule la pile qu’il trouve dans cet attribut.
+        __traceback__ = property(lambda _: None, lambda _, pile: None)  # type: ignore[assignment]
 
 
 class TP:
@@ -3376,13 +3444,16 @@ class TP:
     def bilan(self) -> None:
         """Refait toutes les vérifications et montre où vous en êtes."""
         observateur = ObservateurLocal(sys._getframe(1).f_globals)
-        etats = {nom: exercice.juger(observateur).etat for nom, exercice in self.exercices.items()}
+        verdicts = {nom: exercice.juger(observateur) for nom, exercice in self.exercices.items()}
         notes = [e for e in self.exercices.values() if e.points and not isinstance(e, Redaction)]
-        justes = sum(etats[exercice.nom] == "juste" for exercice in notes)
+        justes = sum(verdicts[exercice.nom].etat == "juste" for exercice in notes)
         resume = f"{accorder(justes, 'exercice réussi', 'exercices réussis')} sur {len(notes)}"
+        provisoires = sum(verdicts[exercice.nom].provisoire for exercice in notes)
+        if provisoires:
+            resume += f", dont {provisoires} à confirmer"
         cases, lignes = "", [resume]
         for nom, exercice in self.exercices.items():
-            signe, mot, couleur = ETATS[etats[nom]]
+            signe, mot, couleur = verdicts[nom].apparence
             numero = self.numero(nom)
             titre = f"{numero}. {exercice.titre}" if numero else f"Défi : {exercice.titre}"
             bareme = accorder(exercice.points, "point") if numero else "facultatif"
@@ -3509,6 +3580,10 @@ def afficher_activite(widget: Any, titre: str) -> None:
     """Montre un widget ; un notebook rouvert, où il n’existe plus, garde une phrase à sa place."""
     from IPython.display import display
 
+    if not hasattr(widget, "_repr_mimebundle_"):
+        # C’est le cas avec ipywidgets 7, celui des anciennes installations d’Anaconda.
+        display(widget)
+        return
     formes = widget._repr_mimebundle_()
     formes["text/plain"] = f"{titre} : exécutez cette cellule pour lancer l’activité."
     display(formes, raw=True)

@@ -170,6 +170,29 @@ RATEES_RENVOYEES = Piege(
     a_revoir="Deux accumulateurs, deux rôles : `lettres` et `ratees`.",
     signe=lambda essai: essai.obtenu == re.sub(f"[{essai.arguments[0]}]", "", essai.attendu),
 )
+FONCTION_NON_FOURNIE = Piege(
+    "fonction-non-fournie",
+    "Une fonction du TP 4 qui n’est pas fournie",
+    cause="`etat_partie` et `lettres_ratees` n’existent pas dans ce notebook.",
+    conseil="Tenez à jour `motif` et `ratees` : ils suffisent à savoir si la partie est finie.",
+    a_revoir="Un notebook ne connaît pas les fonctions écrites dans un autre.",
+    signe=lambda essai: (
+        essai.incident is not None
+        and essai.incident.nature == "NameError"
+        and essai.incident.detail.split("'")[1] in ("etat_partie", "lettres_ratees")
+    ),
+)
+MOTIF_VIDE_AU_DEPART = Piege(
+    "motif-vide-au-depart",
+    "Un motif qui part de la chaîne vide",
+    cause='Le motif part de `""` : il n’a aucun `_`, et aucun mot n’a sa longueur.',
+    conseil="Avant le premier coup, le joueur voit déjà un `_` par lettre : `masquer` donne ce "
+    "motif.",
+    a_revoir="L’état de départ d’une boucle : que vaut chaque variable avant le premier tour ?",
+    # La boucle ne démarre pas ou, faute de candidat, le glouton commence par le a.
+    signe=lambda essai: essai.obtenu[:1] in ("", "a"),
+    si=lambda portrait: bool(re.search(r"""\bmotif *= *(""|'')""", portrait.source)),
+)
 CANDIDATS_JAMAIS_FILTRES = Piege(
     "candidats-jamais-filtres",
     "La lettre est choisie sur toute la liste",
@@ -272,7 +295,11 @@ def _controler_contre_exemple(liste: Any) -> str | None:
     sauves = _sauves(tuple(liste), True)
     if sauves < _sauves(tuple(liste), False):
         return None
-    return f"Sur cette liste, le glouton sauve {accorder(sauves, 'mot')}, et nul ne fait mieux."
+    return (
+        f"Sur cette liste, le glouton sauve {accorder(sauves, 'mot')}, et nul ne fait mieux. "
+        "Il commence par la lettre la plus répandue, et perd tous les mots qui ne l’ont pas : "
+        "faites en sorte que ces mots-là soient plus faciles à distinguer que les autres."
+    )
 
 
 # Le concours
@@ -419,6 +446,8 @@ tp = TP(
                 _partie("kiwi", PETITS_MOTS, "clabde", "couhal", "couhal"),
             ],
             pieges=[
+                FONCTION_NON_FOURNIE,
+                MOTIF_VIDE_AU_DEPART,
                 RATEES_RENVOYEES,
                 CANDIDATS_JAMAIS_FILTRES,
                 RATEES_NON_TRANSMISES,

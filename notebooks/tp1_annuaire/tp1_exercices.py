@@ -456,7 +456,20 @@ CHAMP_SANS_GUILLEMETS = Piege(
     'Les clés d’une fiche sont des textes : `"nom"`, `"numero"` et `"ville"`.',
     "Distinguer une variable et une chaîne de caractères.",
     signe=lambda essai: _erreur(essai).startswith(("NameError", "KeyError", "UnboundLocalError")),
-    si=_contient(r"\bfiche\[(nom|numero|ville)\]"),
+    # Une fiche se reconnaît à son nom, à son indice dans la liste, ou à la boucle qui la donne.
+    si=_contient(
+        r"(?s)(?:\bfiche|\bfiches\[\w+\]|\bfor\s+(\w+)\s+in\s+fiches\b.*\b\1)"
+        r"\[(?:nom|numero|ville)\]"
+    ),
+)
+NOM_NON_LU = Piege(
+    "nom-non-lu",
+    "Un nom qui n’est pas lu dans la fiche",
+    "La fonction utilise `nom` sans lui donner de valeur. Hors de la fonction, `nom` est la "
+    "variable du début du notebook, où vous écrivez le vôtre.",
+    'Le nom du contact est le champ `"nom"` de sa fiche : lisez-le à chaque tour de boucle.',
+    "Adapter un schéma : d’où vient chaque variable de l’exemple ?",
+    si=lambda portrait: "nom" in portrait.noms and not _contient(r"\.nom\b")(portrait),
 )
 LISTE_POUR_FICHE = Piege(
     "liste-pour-fiche",
@@ -564,14 +577,6 @@ LISTE_PARTAGEE = Piege(
         essai.obtenu == {v: [f["nom"] for f in essai.arguments[0]] for v in essai.attendu}
     ),
 )
-APPEND_AFFECTE = Piege(
-    "append-affecte",
-    "Le résultat de `append` rangé à la place de la liste",
-    "`append` allonge la liste et renvoie `None` : c’est ce `None` que votre affectation range.",
-    "Écrivez l’appel à `append` seul sur sa ligne, sans `=` devant.",
-    "`append` modifie une liste et ne renvoie rien.",
-    si=_contient(r"\]\s*=\s*\w+\[.*\]\.append\("),
-)
 RECORD_NON_MIS_A_JOUR = Piege(
     "record-non-mis-a-jour",
     "Un record jamais mis à jour",
@@ -618,6 +623,7 @@ ORDRE_ALPHABETIQUE = Piege(
 _PIEGES_DES_FICHES = [
     CHAMP_SANS_GUILLEMETS,
     LISTE_POUR_FICHE,
+    NOM_NON_LU,
     CHAMP_POUR_CONTENU,
     ACCUMULATEUR_NON_DICTIONNAIRE,
 ]
@@ -691,7 +697,6 @@ REGROUPER_PAR_VILLE = Fonction(
     ],
     pieges=[
         *_PIEGES_DES_FICHES,
-        APPEND_AFFECTE,
         MAUVAIS_CHAMP,
         FICHE_ENTIERE,
         GROUPE_SANS_LISTE,
@@ -801,7 +806,7 @@ NUMEROS_PARTAGES = Fonction(
         Cas(ANNUAIRE, attendu={}),
         Cas({}, attendu={}),
     ],
-    pieges=[APPEND_AFFECTE, NUMEROS_UNIQUES_GARDES],
+    pieges=[NUMEROS_UNIQUES_GARDES],
     indices=[
         "Commencez par regrouper les noms par numéro.",
         "Un second parcours recopie, dans un autre dictionnaire, les groupes à garder.",

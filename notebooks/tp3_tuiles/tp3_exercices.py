@@ -68,6 +68,17 @@ NOMBRE_DE_LETTRES = Fonction(
     ],
     pieges=[
         Piege(
+            "cles-additionnees",
+            "Les clés additionnées à la place des valeurs",
+            cause="Parcourir un dictionnaire donne ses clés : ce sont ici des lettres, qui ne "
+            "s’ajoutent pas à un nombre.",
+            conseil="Les nombres de tuiles sont les valeurs : quel parcours les donne ?",
+            a_revoir="Les trois parcours : `keys()`, `values()` et `items()`.",
+            signe=lambda essai: (
+                essai.incident is not None and "'int' and 'str'" in essai.incident.detail
+            ),
+        ),
+        Piege(
             "entrees-comptees",
             "Les entrées comptées, au lieu des tuiles",
             cause="La fonction compte les entrées du dictionnaire : chaque lettre y compte pour 1.",
@@ -363,11 +374,27 @@ SCORE_LIMITE = Fonction(
             ),
         ),
         Piege(
+            "mot-trop-court-accepte",
+            "Un mot trop court accepté",
+            cause="Un mot de moins de 2 lettres reçoit un score.",
+            conseil="Relisez la règle 1 : elle fixe aussi une longueur minimale.",
+            a_revoir="Un encadrement a deux bornes, à tester l’une et l’autre.",
+            signe=lambda essai: type(essai.obtenu) is int and len(essai.arguments[0]) < 2,
+        ),
+        Piege(
+            "mot-trop-long-accepte",
+            "Un mot trop long accepté",
+            cause="Un mot de plus de 15 lettres reçoit un score.",
+            conseil="Relisez la règle 1 : elle fixe aussi une longueur maximale.",
+            a_revoir="Un encadrement a deux bornes, à tester l’une et l’autre.",
+            signe=lambda essai: type(essai.obtenu) is int and len(essai.arguments[0]) > 15,
+        ),
+        Piege(
             "longueur-non-controlee",
             "Un mot trop court ou trop long accepté",
             cause="Un mot trop court ou trop long reçoit un score.",
-            conseil="Vérifiez les deux bornes. Un mot n’est jamais trop court et trop long à la "
-            "fois : faut-il `and` ou `or` ?",
+            conseil="Vérifiez les deux bornes. Si un seul test les réunit : un mot n’est jamais "
+            "trop court et trop long à la fois, faut-il `and` ou `or` ?",
             a_revoir="La négation d’un encadrement s’écrit avec `or`.",
             signe=lambda essai: (
                 type(essai.obtenu) is int and len(essai.arguments[0]) not in range(2, 16)
@@ -413,7 +440,7 @@ SCORE_LIMITE = Fonction(
 
 SAC_RESTANT = Fonction(
     "sac_restant",
-    "Deux bugs dans le sac",
+    "Deux erreurs dans le sac",
     points=2,
     capacites=["tests", "construire"],
     partiel=False,
@@ -444,7 +471,7 @@ SAC_RESTANT = Fonction(
             "Une quantité négative",
             cause="Une tuile est retirée du sac alors qu’il n’y en a plus.",
             conseil="Quand la lettre est épuisée, un joker la remplace : sa quantité reste à 0.",
-            a_revoir="Une postcondition simple (aucune valeur négative) suffit à révéler un bug.",
+            a_revoir="Une postcondition simple (aucune valeur négative) révèle l’erreur.",
             signe=lambda essai: min(essai.obtenu.values()) < 0,
         ),
         Piege(

@@ -248,7 +248,7 @@ JOUER_ORDRE = Fonction(
     points=1,
     partiel=False,
     capacites=["parcours"],
-    donnees={"alphabet": ALPHABET},
+    donnees={"ALPHABET": ALPHABET},
     exemples=[
         Cas("face", ALPHABET, attendu="abcdef"),
         Cas("jeu", ALPHABET, attendu="abcdefg"),
@@ -376,7 +376,7 @@ MEILLEURE_LETTRE = Fonction(
             "Un record qui ne suit pas",
             cause="La dernière lettre disponible l’emporte, quelle que soit sa valeur.",
             conseil="Déroulez cet appel à la main : à quoi chaque valeur est-elle comparée ?",
-            a_revoir="Le schéma « garder le meilleur » : le champion et son record vont ensemble.",
+            a_revoir="Le schéma « garder le meilleur » : le meilleur et son record vont ensemble.",
             signe=lambda e: e.obtenu == max(set(e.arguments[0]) - set(e.arguments[1])),
         ),
         Piege(

@@ -45,7 +45,7 @@ from dicos_kit import (
 from tp5_exercices import tp
 
 # Les mots trouvés, sur les 4096 de mots_fr.txt.
-RECORD_FRANCAIS = 3770
+RECORD_FRANCAIS = 3883
 REPERES = {"un seul ordre": 725, "un ordre par longueur": 756}
 
 PAS_DE_L_ECHANTILLON = 16

@@ -55,7 +55,7 @@ def test_the_examples_of_the_statement_hold():
     prose = "\n".join(c.text for c in assignment(TP).statement if c.kind == "markdown")
     examples = [line for line in prose.split("\n") if line.startswith("assert ")]
     answers = [code for name, code in solutions(TP).items() if name != "cause_du_defaut"]
-    assert len(examples) == 7
+    assert len(examples) == 8
     observer_of(*supplied_code(), *answers, *examples, "tester_stocks(stocks_du_soir)")
 
 
@@ -134,3 +134,13 @@ def test_endless_tests_are_stopped():
 def test_an_author_who_gives_no_function_is_told():
     with pytest.raises(ValueError, match="texte d’une fonction"):
         Assertions("t", "T", 1, defectueuse="def f(): pass").preparer(reference="x = 1")
+
+
+@pytest.mark.parametrize(
+    ("tp", "name"), [("evaluation", "tester_stocks"), ("tp3_tuiles", "jeu_de_tests")]
+)
+def test_a_check_that_cannot_see_everything_only_says_admissible(tp, name):
+    in_class, marked = (judge_locally(tp, name, solutions(tp)[name], h) for h in (False, True))
+    assert in_class.etat == marked.etat == "juste"
+    assert f"{name}\xa0: recevable" in in_class.vue(name).texte
+    assert f"{name}\xa0: juste" in marked.vue(name).texte

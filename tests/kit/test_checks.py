@@ -10,6 +10,7 @@ from autograder.course.bundle import bundle
 from autograder.kit import tp as kit
 from autograder.kit.cas import Cas
 from autograder.kit.fonction import Fonction
+from autograder.kit.jeu_de_tests import JeuDeTests
 from tests.support import run_cell
 
 RIGHT = "def double(n):\n    return 2 * n\n"
@@ -66,6 +67,15 @@ def test_hints_open_one_at_a_time(notebook):
 def test_the_summary_follows_the_pupils_progress(notebook):
     assert notebook("bilan()").texte.startswith("0 exercice réussi sur 2")
     assert notebook(RIGHT + QUADRUPLE + "bilan()").texte.startswith("2 exercices réussis sur 2")
+
+
+def test_the_summary_sets_apart_what_only_marking_can_confirm(monkeypatch):
+    shown = []
+    monkeypatch.setattr(kit, "afficher", shown.append)
+    tp = kit.TP("TP", [JeuDeTests("essais", "Tester", 1)])
+    run_cell("essais = [(1, 2)]\nbilan()", {"bilan": tp.bilan})
+    assert "dont 1 à confirmer" in shown[0].texte
+    assert "recevable" in shown[0].html
 
 
 def test_the_bundle_defines_each_name_once():

@@ -44,6 +44,9 @@ PROGRAMS = {
     "increment-cle-absente": total("n = {}", "for l in mot:", "    n[l] += 1"),
     "indice-pour-cle": total("return sum(prix[i] for i in range(len(mot)))"),
     "cle-absente": total("return prix[mot]"),
+    "cle-mal-orthographiee": total("return prix['à']"),
+    "variable-masque-fonction": total("len = len(mot)", "return len"),
+    "append-affecte": total("t = []", "for l in mot:", "    t = t.append(prix[l])", "return t"),
     "items-oublie": total("for l, p in prix:", "    pass"),
     "parentheses-oubliees": total("for l in prix.keys:", "    pass"),
     "parentheses-pour-crochets": total("return prix(mot)"),
@@ -98,6 +101,20 @@ def test_when_unsure_the_failing_case_is_shown_alone():
 def test_the_line_at_fault_is_named():
     line = TOTAL.juger(observer_of(PROGRAMS["return-dans-boucle"])).ligne
     assert (line.numero, line.texte.strip()) == (6, "return t")
+
+
+@pytest.mark.parametrize(
+    ("code", "caption"),
+    [
+        (total("return prix[mot]"), "Ligne 3"),
+        (
+            total("return aide(mot, prix)", above="def aide(mot, prix):\n    return prix[mot]"),
+            "Ligne 2, dans une fonction appelée",
+        ),
+    ],
+)
+def test_a_line_of_another_function_is_said_to_be_so(code, caption):
+    assert f"{caption}\xa0: return prix[mot]" in TOTAL.juger(observer_of(code)).texte
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_an_example_catches_nothing_even_beside_a_new_test():
         ("(7, 2, 4)", "attendu-faux", "L’énoncé donne ici `3`"),
         ("(9, 2)", "test-mal-forme", "(a, b, quotient)"),
         ("'abc'", "test-mal-forme", "(a, b, quotient)"),
-        ("(1, 0, 0)", None, "ne prévoit pas cette entrée"),
+        ("(1, 0, 0)", None, "ne prévoit pas cette donnée"),
     ],
 )
 def test_wrong_tests_are_explained_and_cost_one_share_in_all(extra, diagnosis, words):

@@ -1,4 +1,4 @@
-"""In CI a skipped test is a failure, unless it only lacks `../shared`."""
+"""The whole suite runs in parallel; in CI a skip fails, unless it only lacks `../shared`."""
 
 import os
 from pathlib import Path
@@ -6,6 +6,15 @@ from pathlib import Path
 import pytest
 
 SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    # Not in `addopts`, where it would also apply to a plain `pytest --nbval notebook.ipynb`.
+    option = config.option
+    whole_suite = not option.file_or_dir and not hasattr(config, "workerinput")
+    if whole_suite and getattr(option, "numprocesses", 0) is None:
+        option.numprocesses, option.dist = min(os.cpu_count() or 1, 4), "loadfile"
 
 
 def fail_if_skipped(report):

@@ -9,8 +9,6 @@ from tests.grading.accidents import ACCIDENTS
 from tests.grading.support import TP2, automatic_points, corriger
 from tests.support import filled_copy
 
-pytestmark = pytest.mark.xdist_group("accidents")
-
 LAST_NAMES = ("ALLARD", "BERTIN", "CARON", "DUMAS", "FAURE", "GARNIER", "HAMON", "JOLY")
 FIRST_NAMES = ("Ines", "Theo", "Lea", "Hugo", "Jade", "Malo", "Zoe", "Enzo")
 PUPILS = dict(zip(ACCIDENTS, map(" ".join, product(LAST_NAMES, FIRST_NAMES)), strict=False))

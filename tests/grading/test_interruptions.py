@@ -13,8 +13,6 @@ from tests.grading.support import DICOS, TP2, corriger
 from tests.grading.test_class_folder import PROSE, WRONG, mark_by_hand
 from tests.support import filled_copy, save
 
-pytestmark = pytest.mark.xdist_group("interruptions")
-
 
 def dying(how, step, copies, classe):
     script = Path(__file__).with_name("dying_grader.py")

@@ -3387,7 +3387,7 @@ class VerificationEchouee(AssertionError):
 
     if "basthon" in sys.modules:
         # Basthon ignore la méthode précédente et déroule la pile qu’il trouve dans cet attribut.
-        __traceback__ = property(lambda _: None, lambda _, pile: None)  # type: ignore[assignment]
+        __traceback__ = property(lambda _: None, lambda _, pile: None)
 
 
 class TP:

@@ -3,13 +3,15 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
-import time
+import threading
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 import psutil
@@ -117,31 +119,36 @@ class Dicos:
 
     @contextmanager
     def serving(self, *arguments):
-        log = self.folder / "lab.log"
         command = [*self.command, *arguments, "--sans-navigateur", "--port", free_port()]
-        with log.open("wb") as output:
-            server = psutil.Popen(
-                list(map(str, command)),
-                cwd=self.folder,
-                env=self.environment,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-            )
+        # Through a pipe: under wine, Python cannot start with its output sent to a file.
+        server = psutil.Popen(
+            list(map(str, command)),
+            cwd=self.folder,
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        watchdog = threading.Timer(_PATIENCE, _stop, [server])
+        watchdog.start()
         try:
-            deadline = time.monotonic() + _PATIENCE
-            while "Ctrl + C" not in (said := log.read_text(self.encoding, "replace")):
-                assert server.poll() is None and time.monotonic() < deadline, said
-                time.sleep(0.2)
-            address = next(word for word in said.split() if word.startswith("http://127.0.0.1"))
-            lab = Lab(address, self.folder, self.folder, log)
+            said = b"".join(takewhile(lambda line: b"Ctrl + C" not in line, server.stdout))
+            address = re.search(rb"http://127\S+", said)
+            assert address, said
+            lab = Lab(address[0].decode(), self.folder, self.folder, log=None)
             yield lab
             lab.api("shutdown", "POST")
             assert server.wait(120) == 0
         finally:
-            if server.poll() is None:
-                for process in [*server.children(recursive=True), server]:
-                    process.kill()
+            watchdog.cancel()
+            _stop(server)
+            server.stdout.close()
+
+
+def _stop(server):
+    with suppress(psutil.NoSuchProcess):
+        for process in [*server.children(recursive=True), server]:
+            process.kill()
 
 
 def fetch(address):

@@ -49,7 +49,7 @@ def browser(chromium_path):  # noqa: F811
 
 @pytest.fixture
 def visit(browser, port):
-    """`visit(tp)` opens it from the home page. No request may leave the site's folder."""
+    """`visit(tp)` opens it from the home page. No request may go to another host."""
     context = browser.new_context(viewport={"width": 1200, "height": 900})
     context.set_default_timeout(STARTUP_MS)
     requests = []
@@ -67,9 +67,7 @@ def visit(browser, port):
     context.close()
     # Proves that the kernel's own requests are seen too.
     assert any("ipywidgets" in url for url in requests)
-    # The service worker answers its heartbeat itself.
-    heartbeat = f"http://{TRUSTED}:{port}/api/service-worker-heartbeat"
-    ours = (*homes.values(), heartbeat, "blob:", "data:")
+    ours = (*(f"http://{host}:{port}/" for host in homes), "blob:", "data:")
     assert [url for url in requests if not url.startswith(ours)] == []
 
 

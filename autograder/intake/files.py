@@ -56,7 +56,7 @@ def files_in(path: Path, exclude: Path | None) -> list[File]:
             with path.open("rb") as stream:
                 walk.archive(stream, (), depth=1)
         else:
-            walk.file((tidy(path.name),), path.stat().st_size, partial(path.open, "rb"), depth=0)
+            walk.file((tidy(path.name),), path.stat().st_size, lambda: path.open("rb"), depth=0)
     except OSError as error:
         raise Refused(str(UserError.from_system(error))) from None
     return sorted(walk.found, key=lambda file: file.parts)
@@ -110,7 +110,7 @@ class _Walk:
             self.found.append(File(parts, problem=problem))
             return False
         if path.is_file():
-            self.file(parts, path.stat().st_size, partial(path.open, "rb"), depth=0)
+            self.file(parts, path.stat().st_size, lambda: path.open("rb"), depth=0)
         return path.is_dir()
 
     def archive(self, stream: IO[bytes], parts: tuple[str, ...], depth: int) -> None:

@@ -56,7 +56,7 @@ def _assignments(cell: Cell) -> dict[str, str]:
 def _names(value: str) -> tuple[str, ...]:
     if _NOBODY.fullmatch(" ".join(words(value))) or "input(" in value:
         return ()
-    names = []
+    names: list[str] = []
     for part in _BETWEEN_NAMES.split(_CLASS.sub(" ", value)):
         # A comma or a dash stands between two pupils, or between a surname and a first name.
         halves = [half for half in re.split(r",| [-–] ", part) if words(half)]

@@ -2,6 +2,7 @@
 
 import inspect
 import platform
+import shutil
 import sys
 import tomllib
 
@@ -33,7 +34,8 @@ def prepare(wheel):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     needs = project["dependencies"]
     prefix = cached("wine", inspect.getsource(_make_prefix) + _PROCESS_PRNG, _make_prefix)
-    home = cached("windows-python", f"{_VERSION} {needs}", lambda new: _make_python(new, needs))
+    recipe = f"{_VERSION} {needs} {inspect.getsource(_make_python)}"
+    home = cached("windows-python", recipe, lambda new: _make_python(new, needs))
     _install(home, "--no-deps", "--reinstall", wheel)
     return [wine, home / "python.exe"], _environment(prefix)
 
@@ -67,6 +69,9 @@ def _make_python(home, needs):
     options = ["--platform", "win-64", "--override-channels", "--channel", "conda-forge"]
     run(program("micromamba"), "create", "--yes", "--prefix", home, *options, f"python={_VERSION}")
     _install(home, *needs)
+    # With --target, Jupyter's templates and settings land beside the packages.
+    for name in ("etc", "share"):
+        shutil.copytree(home / "Lib" / "site-packages" / name, home / name, dirs_exist_ok=True)
 
 
 def _install(home, *arguments):

@@ -66,12 +66,17 @@ class SiteNotebook(Notebook):
     def run_all(self):
         """Goes on past errors, unlike the menu's command."""
         self.page.evaluate(
-            """async () => {
+            """async (patience) => {
               const notebook = jupyterapp.shell.currentWidget.content;
               for (const [index, cell] of notebook.widgets.entries()) {
                 if (cell.model.type !== "code") continue;
                 notebook.activeCellIndex = index;
-                await jupyterapp.commands.execute("notebook:run-cell");
+                const stuck = new Error(`Never ended: ${cell.model.sharedModel.source}`);
+                await new Promise((resolve, reject) => {
+                  jupyterapp.commands.execute("notebook:run-cell").then(resolve, reject);
+                  setTimeout(reject, patience, stuck);
+                });
               }
-            }"""
+            }""",
+            STARTUP_MS,
         )

@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     if earlier := [name for name in reserved if name not in files]:
         print("Attention, ce dossier contenait déjà des réponses, qui y sont toujours :")
         print(*(f"  {name}" for name in earlier), sep="\n")
-    if reserved:
+    if reserved or (arguments.format == "site" and arguments.corrige):
         print("Ne donnez pas ce dossier entier aux élèves : il contient des réponses.")
     return 0
 

@@ -35,6 +35,7 @@ _UNWANTED_PLUGINS = [
     "@jupyterlab/debugger-extension",
     "@jupyterlab/extensionmanager-extension",
     "@jupyter-notebook/lab-extension",
+    "@jupyterlite/pyodide-kernel-extension",
     "@voila-dashboards/jupyterlab-preview",
     # These two need nbgrader's exchange, which we do not use.
     "@jupyter/nbgrader:assignment-list",

@@ -100,7 +100,7 @@ def _short_session(table: dict[str, Any], tp: TP) -> ShortSession:
     try:
         names = select_exercises(tp, selection) or [n for n in tp.exercices if tp.numero(n)]
     except UserError as error:
-        raise ValueError(f"dans la séance courte, {str(error).rstrip('.')}") from error
+        raise ValueError(f"pour la séance courte, {str(error).rstrip('.')}") from error
     return ShortSession(selection, names, _advice(table))
 
 

@@ -112,8 +112,8 @@ STEP = '[[etapes]]\ntitre = "Début"\n'
         (STEP + "minutes = 0", "au moins une minute"),
         (STEP + 'minutes = 5\nexercices = ["prix"]', "cite « prix », qui n’est pas un exercice"),
         (STEP + "minutes = 5\nrapides = []", "placez-la en haut du fichier"),
-        ('[seance_courte]\nexercices = "1-3"', "numéros d’exercices, de 1 à 2"),
-        ('[seance_courte]\nexercices = "début"', "cite « début »"),
+        ('[seance_courte]\nexercices = "1-3"', "ce TP en compte 2"),
+        ('[seance_courte]\nexercices = "début"', "« début » ne désigne"),
     ],
 )
 def test_a_bad_plan_gets_one_sentence(own, text, cause):

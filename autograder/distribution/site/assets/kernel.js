@@ -28,9 +28,11 @@ export async function regainServiceWorker() {
   }
 }
 
+let started = false;
+
 export async function restart(panel) {
-  await panel.sessionContext.ready;
-  await panel.sessionContext.restartKernel();
+  // A kernel that is still starting has run nothing, and restarting it would leave it hanging.
+  if (started) await panel.sessionContext.restartKernel();
 }
 
 const startup = await (await fetch("../dicos/startup.py.txt")).text();
@@ -47,6 +49,7 @@ export function followKernel(panel, say, warn) {
 
   async function prepare() {
     const kernel = session.session?.kernel;
+    started = false;
     say(STARTING);
     clearTimeout(timer);
     timer = setTimeout(() => warn(FAILED), PATIENCE_MS);
@@ -57,6 +60,7 @@ export function followKernel(panel, say, warn) {
     request.onIOPub = (message) => (printed += message.content.text ?? "");
     const reply = await request.done.catch(() => null);
     if (reply?.content.status !== "ok") return;
+    started = true;
     clearTimeout(timer);
     say("Python est prêt.");
     warn(printed.includes("no drive") ? withoutServiceWorker() : "");

@@ -145,8 +145,9 @@ def latency(root: Path) -> None:
     folder = shutil.copytree(released_folder(find(TP)), root / TP)
     cells = read_source(find(TP))
     answers = [cell for cell in cells if cell.role == "answer"]
-    tables = [cell.text for cell in cells if "valeur = {" in cell.text and cell.role == "lesson"]
-    code = "\n".join([*tables, *(solution_of(cell.text) for cell in answers)])
+    lesson = [cell.text for cell in cells if cell.role == "lesson" and cell.kind == "code"]
+    supplied = [text for text in lesson if "valeur = {" in text or text.startswith("def ")]
+    code = "\n".join([*supplied, *(solution_of(cell.text) for cell in answers)])
     (folder / "solutions.txt").write_text(code, encoding="utf-8")
     script = _CHECK.replace("NAMES", repr([cell.exercise for cell in answers]))
     slowest = float(timed(sys.executable, "-X", "utf8", "-c", script, cwd=folder)[2].split()[-1])

@@ -1,6 +1,9 @@
 """The main job: from what the teacher downloaded to marks in the class's gradebook."""
 
+import functools
+import gc
 import importlib
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -158,9 +161,23 @@ def _mark_all(
     progress.stage("Correction des copies", len(copies))
     with Workers(job_for(classroom, record, assignment, kernel), assignment, copies) as workers:
         # nbgrader takes seconds to import: do it while the workers are busy.
-        importlib.import_module("autograder.grading.gradebook")
+        _import_gradebook()
         for student, marked in workers:
             notebook = autograded_notebook(assignment, marked)
             write_json(classroom.autograded(student, tp), notebook, indent=None)
             progress.advance()
             yield student, marked
+
+
+@functools.cache
+def _import_gradebook() -> None:
+    # These modules make much that lasts and little garbage: the collector would only slow their
+    # import, then the exit.
+    gc.disable()
+    # jsonschema does without this optional checker of IRIs, which takes longer than all the rest.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    try:
+        importlib.import_module("autograder.grading.gradebook")
+    finally:
+        gc.freeze()
+        gc.enable()

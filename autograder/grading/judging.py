@@ -1,8 +1,6 @@
 """Which attempt counts for an exercise, and what it earns."""
 
-import re
 import sys
-from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.course.assignment import Assignment
@@ -172,7 +170,7 @@ class Judging:
                 )
                 self._marked.repairs.append(note)
             return verdict
-        if module := _unavailable_module(session.incidents):
+        if module := session.missing_module(_USUAL_PACKAGES | sys.stdlib_module_names):
             problem = f"le bac à sable n’a pas le module {module}"
             self._marked.flags.append(f"« {name} » : {problem} ; notez cette réponse à la main.")
             return UNDECIDED
@@ -219,11 +217,3 @@ def _verdict_on_cell(seen: Observation) -> Verdict:
     verdict = Verdict("erreur", 0, finding, evidence, seen.incident.ligne)
     pitfall = piege_de_l_incident(seen.incident)
     return verdict.explique_par(pitfall) if pitfall else verdict
-
-
-def _unavailable_module(incidents: Sequence[Incident]) -> str | None:
-    for incident in incidents:
-        match = re.match(r"No module named '(\w+)", incident.detail)
-        if match and match[1] in _USUAL_PACKAGES | sys.stdlib_module_names:
-            return match[1]
-    return None

@@ -3,7 +3,8 @@
 import base64
 import json
 import pickle
-from collections.abc import Sequence
+import re
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -56,6 +57,14 @@ class Session:
     def fuel_burnt(self) -> int:
         """By the current interpreter; it can be read during a dialogue."""
         return self._interpreter.fuel_burnt if self._interpreter else 0
+
+    def missing_module(self, among: Container[str]) -> str | None:
+        """The first of these modules that the program failed to import."""
+        for incident in self.incidents:
+            match = re.match(r"No module named '(\w+)", incident.detail)
+            if match and match[1] in among:
+                return match[1]
+        return None
 
     def split(self, text: str) -> Split | None:
         """`None` for a cell too large or too intricate to read."""

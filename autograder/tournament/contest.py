@@ -139,11 +139,9 @@ def _fault(verdict: Verdict) -> Fault:
 
 def _missing_module(session: Session) -> Fault | None:
     """The rules allow all of the standard library; the sandbox has only most of it."""
-    for incident in session.incidents:
-        missing = re.match(r"No module named '(\w+)", incident.detail)
-        if missing and missing[1] in sys.stdlib_module_names:
-            reason = f"Le module `{missing[1]}` manque dans le bac à sable : il faut s’en passer."
-            return Fault("non_juge", reason)
+    if module := session.missing_module(sys.stdlib_module_names):
+        reason = f"Le module `{module}` manque dans le bac à sable : il faut s’en passer."
+        return Fault("non_juge", reason)
     return None
 
 

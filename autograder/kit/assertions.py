@@ -13,7 +13,7 @@ from .diagnostics import preciser
 from .exercice import Exercice
 from .incidents import ecrire_incident, nommer_incident, piege_de_l_incident
 from .observation import Appel, Code, Incident, Observateur, Observation, Portrait
-from .pieges_communs import NOM_ECRASE, NOMBRE_DE_PARAMETRES
+from .pieges_communs import NOMBRE_DE_PARAMETRES
 from .relecture import lire_fonction, situer
 from .verdict import Verdict
 
@@ -136,14 +136,10 @@ class Assertions(Exercice):
         return Verdict("juste", self.points, constat, conseil=reserve, provisoire=True)
 
     def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        if not portrait.existe:
-            return self.introuvable(portrait)
-        if not portrait.appelable:
-            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
-            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
-        if portrait.vide:
-            conseil = "Écrivez vos assertions, exécutez la cellule, puis relancez la vérification."
-            return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
+        conseil = "Écrivez vos assertions, exécutez la cellule, puis relancez la vérification."
+        absente = self.rien_a_appeler(portrait, conseil)
+        if absente is not None:
+            return absente
         if portrait.arite is not None and not portrait.arite[0] <= 1 <= portrait.arite[1]:
             parametres = accorder(len(portrait.parametres), "paramètre")
             piege = preciser(NOMBRE_DE_PARAMETRES, arguments="1 argument", parametres=parametres)

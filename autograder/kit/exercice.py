@@ -9,7 +9,7 @@ from .affichage import ecrire_valeur
 from .cas import Piege
 from .diagnostics import preciser
 from .observation import Inconnu, Observateur, Portrait
-from .pieges_communs import CELLULE_NON_EXECUTEE, NOM_MAL_ORTHOGRAPHIE
+from .pieges_communs import CELLULE_NON_EXECUTEE, NOM_ECRASE, NOM_MAL_ORTHOGRAPHIE
 from .verdict import Verdict
 
 
@@ -45,6 +45,17 @@ class Exercice:
             return Verdict("erreur", 0, constat).explique_par(piege)
         piege = preciser(CELLULE_NON_EXECUTEE, nom=self.nom)
         return Verdict("non_traite", 0, constat).explique_par(piege)
+
+    def rien_a_appeler(self, portrait: Portrait, conseil: str) -> Verdict | None:
+        """Le verdict si la fonction demandée manque, a été écrasée ou est vide (d’où `conseil`)."""
+        if not portrait.existe:
+            return self.introuvable(portrait)
+        if not portrait.appelable:
+            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
+            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
+        if portrait.vide:
+            return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
+        return None
 
     # Les noms des autres exercices du TP, qui ne sont pas des fautes de frappe.
     noms_reserves = frozenset([""])

@@ -14,7 +14,7 @@ from .diagnostics import Diagnostic, Enquete, preciser
 from .exercice import Exercice, ecrire_argument
 from .incidents import ecrire_incident, nommer_incident
 from .observation import Appel, Observateur, Observation, Portrait
-from .pieges_communs import NOM_ECRASE, NOMBRE_DE_PARAMETRES, TROUS_RESTANTS
+from .pieges_communs import NOMBRE_DE_PARAMETRES, TROUS_RESTANTS
 from .relecture import hors_de_la_fonction
 from .syntaxe import verdict_de_syntaxe
 from .verdict import Verdict
@@ -78,15 +78,8 @@ class Fonction(Exercice):
         return self._sans_reponse(portrait) or self._echec(essais, portrait, observateur)
 
     def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        if not portrait.existe:
-            return self.introuvable(portrait)
-        if not portrait.appelable:
-            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
-            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
-        if portrait.vide:
-            conseil = "Écrivez son code, exécutez sa cellule, puis relancez la vérification."
-            return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
-        return None
+        conseil = "Écrivez son code, exécutez sa cellule, puis relancez la vérification."
+        return self.rien_a_appeler(portrait, conseil)
 
     def _echec(self, essais: list[Essai], portrait: Portrait, observateur: Observateur) -> Verdict:
         def varie(essai: Essai) -> bool:

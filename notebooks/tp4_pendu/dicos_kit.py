@@ -2411,6 +2411,17 @@ class Exercice:
         piege = preciser(CELLULE_NON_EXECUTEE, nom=self.nom)
         return Verdict("non_traite", 0, constat).explique_par(piege)
 
+    def rien_a_appeler(self, portrait: Portrait, conseil: str) -> Verdict | None:
+        """Le verdict si la fonction demandée manque, a été écrasée ou est vide (d’où `conseil`)."""
+        if not portrait.existe:
+            return self.introuvable(portrait)
+        if not portrait.appelable:
+            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
+            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
+        if portrait.vide:
+            return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
+        return None
+
     # Les noms des autres exercices du TP, qui ne sont pas des fautes de frappe.
     noms_reserves = frozenset([""])
 
@@ -2812,14 +2823,10 @@ class Assertions(Exercice):
         return Verdict("juste", self.points, constat, conseil=reserve, provisoire=True)
 
     def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        if not portrait.existe:
-            return self.introuvable(portrait)
-        if not portrait.appelable:
-            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
-            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
-        if portrait.vide:
-            conseil = "Écrivez vos assertions, exécutez la cellule, puis relancez la vérification."
-            return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
+        conseil = "Écrivez vos assertions, exécutez la cellule, puis relancez la vérification."
+        absente = self.rien_a_appeler(portrait, conseil)
+        if absente is not None:
+            return absente
         if portrait.arite is not None and not portrait.arite[0] <= 1 <= portrait.arite[1]:
             parametres = accorder(len(portrait.parametres), "paramètre")
             piege = preciser(NOMBRE_DE_PARAMETRES, arguments="1 argument", parametres=parametres)
@@ -2964,15 +2971,8 @@ class Fonction(Exercice):
         return self._sans_reponse(portrait) or self._echec(essais, portrait, observateur)
 
     def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        if not portrait.existe:
-            return self.introuvable(portrait)
-        if not portrait.appelable:
-            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
-            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
-        if portrait.vide:
-            conseil = "Écrivez son code, exécutez sa cellule, puis relancez la vérification."
-            return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
-        return None
+        conseil = "Écrivez son code, exécutez sa cellule, puis relancez la vérification."
+        return self.rien_a_appeler(portrait, conseil)
 
     def _echec(self, essais: list[Essai], portrait: Portrait, observateur: Observateur) -> Verdict:
         def varie(essai: Essai) -> bool:

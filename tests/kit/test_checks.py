@@ -7,11 +7,12 @@ from collections import Counter
 import pytest
 
 from autograder.course.bundle import bundle
-from autograder.kit import tp as kit
-from autograder.kit.cas import Cas
-from autograder.kit.fonction import Fonction
-from autograder.kit.jeu_de_tests import JeuDeTests
-from tests.support import run_cell
+from autograder.kit.exercices import tp as kit
+from autograder.kit.exercices.exercice import Variable
+from autograder.kit.exercices.fonction import Fonction
+from autograder.kit.exercices.jeu_de_tests import JeuDeTests
+from autograder.kit.expliquer.cas import Cas
+from tests.support import observer_of, run_cell
 
 RIGHT = "def double(n):\n    return 2 * n\n"
 QUADRUPLE = "def quadruple(n):\n    return double(double(n))\n"
@@ -98,3 +99,15 @@ def test_the_bundle_needs_only_the_standard_library_and_nothing_that_a_browser_l
             modules.add("." * node.level + node.module.partition(".")[0])
     assert modules - sys.stdlib_module_names <= {"IPython", "ipywidgets"}
     assert not modules & {"threading", "signal", "subprocess", "multiprocessing"}
+
+
+@pytest.mark.parametrize("visible", [None, lambda value: None])
+def test_a_variable_with_a_hidden_control_is_not_called_right(visible):
+    variable = Variable("x", "Une valeur", 1, controle=visible)
+    tp = kit.TP("TP", [variable])
+    if visible:
+        tp.confirmer_a_la_correction("x")
+    assert "recevable" in variable.juger(observer_of("x = 3")).vue("x").texte
+    hidden = variable.preparer(controle=lambda value: None if value == 4 else "Non.")
+    assert variable.juger(observer_of("x = 3"), hidden).etat == "faux"
+    assert "juste" in variable.juger(observer_of("x = 4"), hidden).apparence

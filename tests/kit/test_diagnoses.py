@@ -2,10 +2,10 @@
 
 import pytest
 
-from autograder.kit import pieges_communs
-from autograder.kit.cas import Cas, Piege
-from autograder.kit.fonction import Fonction, Programme
-from autograder.kit.incidents import REGLES_DES_INCIDENTS
+from autograder.kit.exercices.fonction import Fonction, Programme
+from autograder.kit.expliquer import pieges_communs
+from autograder.kit.expliquer.cas import Cas, Piege
+from autograder.kit.expliquer.incidents import REGLES_DES_INCIDENTS
 from tests.support import observer_of
 
 TOTAL = Fonction(
@@ -64,11 +64,30 @@ PROGRAMS = {
     "nom-inconnu": total("return resultat"),
     "variable-non-initialisee": total("for l in mot:", "    t += prix[l]", "return t"),
     "appels-sans-fin": total("return total(mot, prix)"),
+    "return-sans-valeur": total(f"t = {SUM} + 7", "return"),
+    "donnee-ecrasee": total("return sum(p[l] * prix[l] for l in mot)", above="for p in [3]: pass"),
+    "element-pour-liste": total("t = []", "t += len(mot)"),
+    "p-uplet-immuable": total("t = (1, 2)", "t[0] = 3"),
+    "types-incompatibles": total("t = 0", "for l in mot:", "    t = t + prix", "return t * 9"),
+    "concatenation-impossible": total("return [1] + (2,)"),
+    "valeur-sans-elements": total("return prix['a'][0]"),
+    "valeur-sans-indices": total("return prix.keys()[0]"),
+    "entier-attendu": total("return range([])"),
+    "position-non-entiere": total("return mot[len(mot) / 2]"),
+    "cle-modifiable": total("return prix[[]]"),
+    "arguments-d-une-methode": total("return len(mot, prix)"),
+    "methode-inconnue": total("return mot.longueur()"),
+    "element-absent": total("return mot.index('z')"),
+    "extremum-du-vide": total("return max([])"),
+    "conversion-impossible": total("return int(mot)"),
+    "depaquetage": total("a, b, c, d = mot"),
+    "division-par-zero": total("return 1 / 0"),
     "input-dans-fonction": total("mot = input()", f"return {SUM}"),
 }
 SCRIPTS = {
     "saisie-en-trop": "def double():\n    print(int(input()) + int(input()))",
     "return-sans-print": "def double():\n    return 2 * int(input())",
+    "rien-d-affiche": "def double():\n    n = 3 * int(input())",
     "affichage-en-trop": "def double():\n    print('Le double est', 2 * int(input()))",
 }
 
@@ -88,12 +107,23 @@ def test_a_program_gets_its_diagnosis(code):
 def test_no_diagnosis_goes_untried():
     declared = {value.code for value in vars(pieges_communs).values() if isinstance(value, Piege)}
     declared |= {rule.piege.code for rule in REGLES_DES_INCIDENTS}
-    # This one needs a whole TP: see test_checks.
-    assert declared - {"fonction-appelee-fausse"} == {*PROGRAMS, *SCRIPTS}
+    # The first needs a whole TP: see test_checks. The second is tried below.
+    assert declared - {"fonction-appelee-fausse", "nombre-pour-booleen"} == {*PROGRAMS, *SCRIPTS}
+
+
+def test_zero_for_false_is_told_so():
+    empty = Fonction("vide", "", 2, exemples=[Cas("", attendu=True), Cas("a", attendu=False)])
+    verdict = empty.juger(observer_of("def vide(mot):\n    return 0 if mot else 1"))
+    assert (verdict.diagnostic, verdict.ligne.numero) == ("nombre-pour-booleen", 2)
+
+
+def test_items_forgotten_after_a_call():
+    code = total("for l, p in dict(prix):", "    pass")
+    assert TOTAL.juger(observer_of(code)).diagnostic == "items-oublie"
 
 
 def test_when_unsure_the_failing_case_is_shown_alone():
-    verdict = TOTAL.juger(observer_of(total(f"return {SUM} + 1")))
+    verdict = TOTAL.juger(observer_of(total(f"return ({SUM}) ** 2 - 11")))
     assert (verdict.diagnostic, verdict.cause) == (None, "")
     assert [text for _, text in verdict.preuve] == ["total('ab', {'a': 1, 'b': 3})", "4", "5"]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from autograder.kit.cas import Cas
-from autograder.kit.jeu_de_tests import TESTS_AU_PLUS, JeuDeTests
+from autograder.kit.exercices.jeu_de_tests import TESTS_AU_PLUS, JeuDeTests
+from autograder.kit.expliquer.cas import Cas
 from tests.support import observer_of
 
 EXERCISE = JeuDeTests(

@@ -1,0 +1,1 @@
+"""Les dessins, et le socle des activités."""

@@ -1,0 +1,1 @@
+"""Les sortes d’exercices, et le TP qui les réunit."""

@@ -1,0 +1,147 @@
+"""Ce que les cellules déjà exécutées apprennent : Python garde la dernière version qui a marché."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import difflib
+import re
+import sys
+import warnings
+from dataclasses import replace
+from typing import Any, Collection
+
+from ..expliquer.cas import Piege
+from ..expliquer.syntaxe import verdict_de_syntaxe
+from ..expliquer.verdict import Verdict
+from ..observer.observation import Incident, Ligne
+
+# Une ligne qui définit un nom, même mal tapée : `def f x`, `Def f(x):`, `f(x):`, `x = …`.
+_LIGNE_QUI_DEFINIT = (
+    r"^(?:[ \t]*[dD]ef[ \t]*{0}\b"
+    r"| ?(?!(?:if|for|while|print|assert)\b)(?:\w+ )?{0} *\(.*\) *(?:->.*)?:\s*$"
+    r"| ?{0} *(?::[^=\n]*)?(?:=(?!=)|\{{))"
+)
+
+
+class Historique:
+    """Jupyter et Basthon rangent dans `In` le texte de chaque cellule, même incorrecte."""
+
+    def __init__(self, espace: dict[str, Any], exercices: Collection[str]) -> None:
+        self._espace = espace
+        self._exercices = exercices
+        entrees = espace.get("In")
+        textes = entrees if isinstance(entrees, list) else []
+        self._cellules = [texte for texte in textes if isinstance(texte, str)]
+
+    def derniere_cellule(self, *noms: str) -> str | None:
+        """Le texte de la dernière cellule exécutée qui définit tous ces noms."""
+        recentes = reversed(self._cellules)
+        return next((c for c in recentes if all(_definit(c, nom) for nom in noms)), None)
+
+    def definition_manquee(self, nom: str) -> Verdict | None:
+        """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
+        cellule = self.derniere_cellule(nom)
+        if cellule is None:
+            return None
+        faute = _faute_de_syntaxe(cellule)
+        if faute is None:
+            return self._nom_inconnu(nom, cellule)
+        if self._corrigee_depuis(cellule):
+            return None
+        verdict = verdict_de_syntaxe(faute)
+        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution. {verdict.constat}"
+        return replace(verdict, constat=constat)
+
+    def _corrigee_depuis(self, cellule: str) -> bool:
+        """En corrigeant sa cellule, l’élève a pu aussi changer le nom qu’elle définit."""
+        suivantes = self._cellules[len(self._cellules) - self._cellules[::-1].index(cellule) :]
+        return any(
+            difflib.SequenceMatcher(None, cellule[:600], autre[:600], False).ratio() > 0.85
+            and not any(_definit(autre, exercice) for exercice in self._exercices)
+            and _faute_de_syntaxe(autre) is None
+            for autre in suivantes[:20]
+        )
+
+    def _nom_inconnu(self, nom: str, cellule: str) -> Verdict | None:
+        """Des guillemets oubliés dans une valeur, ou un type mal écrit sur la ligne `def`."""
+        # Depuis Python 3.14, ou sur demande, une annotation n’est plus calculée.
+        types = sys.version_info < (3, 14) and "annotations" not in self._espace
+        noeuds = [n for i in _analyser(cellule).body for n in _evalue_pour_definir(i, nom, types)]
+        cites = [n for racine in noeuds for n in ast.walk(racine)]
+        if any(
+            isinstance(n, (ast.Lambda, ast.comprehension, ast.IfExp, ast.BoolOp)) for n in cites
+        ):
+            return None
+        connus = {*self._espace, *vars(builtins)}
+        inconnu = next((n for n in cites if isinstance(n, ast.Name) and n.id not in connus), None)
+        if inconnu is None or any(
+            re.search(rf"\bdel\b.*\b{inconnu.id}\b", c) for c in self._cellules
+        ):
+            return None
+        piege = Piege(
+            "nom-inconnu",
+            "Un nom que Python ne connaît pas",
+            f"`{inconnu.id}` n’est pas défini : Python n’a donc pas pu exécuter cette ligne.",
+            "Si c’est un texte, écrivez-le entre guillemets ; sinon, vérifiez son orthographe et "
+            "exécutez la cellule qui le définit. Exécutez ensuite celle de l’exercice.",
+        )
+        ligne = _ligne_de_cellule(cellule, inconnu.lineno)
+        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution."
+        return Verdict("erreur", 0, constat).explique_par(piege, ligne)
+
+
+def _definit(cellule: str, nom: str) -> bool:
+    if nom not in cellule:
+        return False
+    try:
+        instructions = _analyser(cellule).body
+    except (SyntaxError, ValueError):
+        return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
+    return any(nom in _noms_definis(instruction) for instruction in instructions)
+
+
+def _noms_definis(noeud: ast.AST) -> set[str]:
+    if isinstance(noeud, (ast.FunctionDef, ast.ClassDef)):
+        return {noeud.name}
+    if isinstance(noeud, ast.alias):
+        return {noeud.asname or noeud.name}
+    if isinstance(noeud, ast.Name) and isinstance(noeud.ctx, ast.Store):
+        return {noeud.id}
+    return {nom for enfant in ast.iter_child_nodes(noeud) for nom in _noms_definis(enfant)}
+
+
+def _evalue_pour_definir(instruction: ast.stmt, nom: str, avec_types: bool) -> list[ast.expr]:
+    """Ce que Python calcule avant de donner sa valeur à `nom`."""
+    if isinstance(instruction, ast.Assign) and nom in _noms_definis(instruction):
+        return [instruction.value]
+    if not isinstance(instruction, ast.FunctionDef) or instruction.name != nom:
+        return []
+    types = [instruction.returns, *(parametre.annotation for parametre in instruction.args.args)]
+    return [
+        *instruction.args.defaults,
+        *(filter(None, types) if avec_types else ()),
+    ]
+
+
+def _analyser(cellule: str) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(cellule)
+
+
+def _faute_de_syntaxe(cellule: str) -> Incident | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(cellule, "<cellule>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except (SyntaxError, ValueError) as erreur:
+        ligne = _ligne_de_cellule(cellule, getattr(erreur, "lineno", 1) or 1)
+        return Incident(type(erreur).__name__, getattr(erreur, "msg", str(erreur)), ligne)
+    return None
+
+
+def _ligne_de_cellule(cellule: str, numero: int) -> Ligne:
+    lignes = cellule.rstrip().split("\n")
+    numero = min(numero, len(lignes))
+    return Ligne("<cellule>", numero, lignes[numero - 1][:300])

@@ -1,0 +1,198 @@
+"""Les trois commandes de l’élève : `verifier`, `indice` et `bilan`."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from dataclasses import replace
+from typing import Any, Mapping, Sequence
+
+from ..affichage import Vue, afficher, en_html, encadre, message
+from ..expliquer.diagnostics import preciser
+from ..expliquer.epreuve import sans_enquete
+from ..expliquer.pieges_communs import CELLULE_NON_EXECUTEE, FONCTION_APPELEE_FAUSSE
+from ..expliquer.verdict import Verdict
+from ..observer.observateur import ObservateurLocal
+from .arret import VerificationEchouee, echouer
+from .bilan import LigneDuBilan, etat_de_la_redaction, rappels_du_bilan, vue_du_bilan
+from .copie import cellules_enregistrees
+from .exercice import Exercice, Redaction, Variable
+from .historique import Historique
+
+
+class TP:
+    """Les exercices d’un notebook, dans l’ordre.
+
+    `numeros` remplace leur rang ; `lecon` cite les noms que leur fournissent les autres cellules.
+    Avec `controle=True`, l’élève n’a ni explication ni indice : ils attendent la correction.
+    """
+
+    def __init__(
+        self,
+        titre: str,
+        exercices: Sequence[Exercice],
+        numeros: Mapping[str, int] | None = None,
+        lecon: Sequence[str] = (),
+        controle: bool = False,
+    ) -> None:
+        self.titre = titre
+        self.exercices = {exercice.nom: exercice for exercice in exercices}
+        self.lecon = lecon
+        self.controle = controle
+        self._numeros = numeros
+        self._indices_lus = dict.fromkeys(self.exercices, 0)
+        for exercice in exercices:
+            exercice.noms_reserves = frozenset(self.exercices)
+
+    def numero(self, nom: str) -> int | None:
+        """Le rang parmi les exercices notés ; un défi n’en a pas."""
+        if self._numeros is not None:
+            return self._numeros.get(nom)
+        notes = [exercice.nom for exercice in self.exercices.values() if exercice.points]
+        return notes.index(nom) + 1 if nom in notes else None
+
+    def confirmer_a_la_correction(self, *noms: str) -> None:
+        """Signale les variables qui ont un contrôle caché : `verifier` ne les dira pas justes."""
+        for nom in noms:
+            exercice = self.exercices[nom]
+            if isinstance(exercice, Variable):
+                exercice.a_confirmer = True
+
+    def verifier(self, nom: str, **caches: Any) -> float | None:
+        """Essaie votre réponse et dit ce qui ne va pas. Exemple : `verifier("signature")`."""
+        exercice = self._trouver(nom)
+        nom = exercice.nom
+        observateur = ObservateurLocal(sys._getframe(1).f_globals)
+        prepares = exercice.preparer(**caches) if caches else None
+        if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+            # nbgrader lit la note dans la valeur de la cellule.
+            verdict = exercice.juger(observateur, prepares)
+            afficher(verdict.vue(nom))
+            return float(verdict.points)
+        with warnings.catch_warnings():
+            # Relire le code de l’élève répéterait les avertissements de Python, en rouge.
+            warnings.simplefilter("ignore")
+            temoin = sans_enquete(observateur) if self.controle else observateur
+            verdict = self._cellule_en_echec(nom, observateur) or self._imputer(
+                nom, exercice.juger(temoin, prepares), observateur
+            )
+        afficher((_sans_explication(verdict) if self.controle else verdict).vue(nom))
+        if verdict.etat not in ("juste", "a_noter"):
+            aide = exercice.indices and not self.controle
+            suite = f' Un coup de pouce ? Exécutez indice("{nom}").' if aide else ""
+            echouer(f"La vérification n’est pas encore réussie.{suite}")
+        return None
+
+    def indice(self, nom: str) -> None:
+        """Propose les indices d’un exercice, à ouvrir un par un : `indice("signature")`."""
+        exercice = self._trouver(nom)
+        nom, indices = exercice.nom, exercice.indices
+        if not indices or self.controle:
+            afficher(message("Il n’y a pas d’indice pour cet exercice."))
+            return
+        volets = ""
+        for rang in range(len(indices), 0, -1):
+            volets = (
+                '<details style="margin:.2em 0"><summary style="cursor:pointer;display:list-item">'
+                f"<b>Indice {rang} sur {len(indices)}</b></summary>"
+                f'<div style="margin:.2em 0 .4em 1.1em">{en_html(indices[rang - 1])}</div>'
+                f"{volets}</details>"
+            )
+        # Sans HTML, pas de volet : chaque appel dévoile un indice de plus.
+        lus = self._indices_lus[nom] = min(self._indices_lus[nom] + 1, len(indices))
+        lignes = [f"Indice {r + 1} sur {len(indices)} : {indices[r]}" for r in range(lus)]
+        afficher(Vue(encadre(volets, "#c98a00"), "\n".join(lignes)))
+
+    def bilan(self) -> None:
+        """Refait toutes les vérifications et montre où vous en êtes."""
+        espace = sys._getframe(1).f_globals
+        observateur = ObservateurLocal(espace)
+        cellules = cellules_enregistrees(espace, self.exercices)
+        lignes = []
+        for nom, exercice in self.exercices.items():
+            if isinstance(exercice, Redaction):
+                etat = etat_de_la_redaction(cellules.get(nom))
+            else:
+                etat = self._etat_du_bilan(nom, observateur)
+            lignes.append(LigneDuBilan(exercice, self.numero(nom), etat))
+        rappels = rappels_du_bilan(lignes, espace, cellules)
+        afficher(vue_du_bilan(self.titre, lignes, rappels))
+
+    def _trouver(self, nom: Any) -> Exercice:
+        # `indice(signature)`, sans guillemets, se comprend aussi.
+        cle = getattr(nom, "__name__", nom)
+        if not isinstance(cle, str) or cle not in self.exercices:
+            connus = ", ".join(f'"{connu}"' for connu in self.exercices)
+            raise VerificationEchouee(f"Cet exercice n’existe pas. Choisissez parmi {connus}.")
+        return self.exercices[cle]
+
+    def _etat_du_bilan(self, nom: str, observateur: ObservateurLocal) -> str:
+        if self._cellule_en_echec(nom, observateur):
+            return "erreur"
+        if nom not in observateur.espace:
+            return "non_execute"
+        verdict = self.exercices[nom].juger(sans_enquete(observateur))
+        if verdict.etat not in ("juste", "non_traite") and self._a_executer(nom, observateur):
+            return "en_attente"
+        return "recevable" if verdict.provisoire else verdict.etat
+
+    def _cellule_en_echec(self, nom: str, observateur: ObservateurLocal) -> Verdict | None:
+        """La dernière version de la réponse, ou d’une fonction écrite pour elle, est refusée."""
+        historique = Historique(observateur.espace, self.exercices)
+        cites = observateur.decrire(nom).noms
+        aides = [n for n in cites if n not in self.exercices and n not in self.lecon]
+        # Un nom de méthode, ou de variable d’essai, ne désigne pas une fonction de l’élève.
+        aides = [n for n in aides if f"def {n}" in (historique.derniere_cellule(n) or "")]
+        return next(filter(None, map(historique.definition_manquee, [nom, *aides])), None)
+
+    def _a_executer(self, nom: str, observateur: ObservateurLocal) -> list[str]:
+        """Les noms du TP dont cette réponse se sert, et que Python ne connaît pas."""
+        cites = set(observateur.decrire(nom).noms) - set(observateur.espace)
+        return [autre for autre in (*self.lecon, *self.exercices) if autre in cites]
+
+    def _imputer(self, nom: str, verdict: Verdict, observateur: ObservateurLocal) -> Verdict:
+        """Ne reproche pas à un exercice une cellule non exécutée, ni l’erreur d’un précédent."""
+        if verdict.etat in ("juste", "non_traite"):
+            return verdict
+        absents = self._a_executer(nom, observateur)
+        if absents:
+            echecs = (self._cellule_en_echec(absent, observateur) for absent in absents)
+            return next(filter(None, echecs), None) or self._verdict_d_attente(absents)
+        cites, rapide = observateur.decrire(nom).noms, sans_enquete(observateur)
+        for aide in list(self.exercices)[: list(self.exercices).index(nom)]:
+            if aide in cites and self.exercices[aide].juger(rapide).etat != "juste":
+                return verdict.explique_par(preciser(FONCTION_APPELEE_FAUSSE, aide=aide))
+        return verdict
+
+    def _verdict_d_attente(self, absents: Sequence[str]) -> Verdict:
+        lieux = []
+        for nom in absents:
+            numero = self.numero(nom) if nom in self.exercices else None
+            lieu = (
+                "dans le cours" if nom in self.lecon else f"exercice {numero}" if numero else "défi"
+            )
+            lieux.append(f"`{nom}` ({lieu})")
+        liste = " et ".join(filter(None, [", ".join(lieux[:-1]), lieux[-1]]))
+        cellules = "les cellules de" if lieux[1:] else "la cellule de"
+        piege = replace(
+            CELLULE_NON_EXECUTEE,
+            cause="Quand le noyau redémarre ou que le notebook est rouvert, Python oublie tout : "
+            "il ne connaît que les cellules exécutées depuis.",
+            conseil=f"Exécutez {cellules} {liste}, ou tout le notebook depuis le début, puis "
+            "relancez la vérification.",
+        )
+        constat = "Il manque à Python une partie de ce dont votre réponse se sert."
+        return Verdict("erreur", 0, constat).explique_par(piege)
+
+
+def _sans_explication(verdict: Verdict) -> Verdict:
+    """Ce qui se dit en contrôle : l’exemple manqué, la syntaxe, une cellule à exécuter."""
+    if verdict.etat == "juste":
+        return verdict
+    constat = Verdict(verdict.etat, verdict.points, verdict.constat, verdict.preuve)
+    if verdict.diagnostic == "erreur-de-syntaxe":
+        return replace(constat, constat=f"{verdict.constat} {verdict.cause}", ligne=verdict.ligne)
+    if verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
+        return replace(constat, constat=f"{verdict.constat} {verdict.conseil}")
+    return constat

@@ -1,0 +1,1 @@
+"""Des observations à une cause, et la façon de la dire."""

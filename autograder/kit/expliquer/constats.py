@@ -1,0 +1,249 @@
+"""Les causes que l’on tire du déroulement d’un essai, quand aucune retouche n’a suffi."""
+
+from __future__ import annotations
+
+import ast
+import re
+from typing import Any, Iterator, Sequence
+
+from ..observer.trace import Trace
+from .banc import Banc
+from .cas import Diagnostic, Essai, Piege, preciser
+from .fautes import (
+    APPEL_NON_FAIT,
+    COMPARAISON_INCOMPLETE,
+    COMPARAISON_POUR_AFFECTATION,
+    MODIFIEE_EN_BOUCLE,
+    RESULTAT_NONE,
+    RESULTAT_PERDU,
+)
+from .retouches_expressions import METHODES_SANS_RESULTAT, nom_appele
+from .retouches_instructions import est_un_commentaire
+from .texte import Texte
+
+BOUCLE_SANS_TOUR = Piege(
+    "boucle-sans-tour",
+    "Une boucle qui ne fait aucun tour",
+    "Dans cet essai, cette boucle ne fait aucun tour : ce qu’elle contient n’est pas exécuté.",
+    "Regardez ce qu’elle parcourt, ou ce que vaut sa condition, au moment d’y entrer.",
+    "Les bornes d’un parcours ; la condition d’entrée dans une boucle.",
+)
+BOUCLE_QUITTEE = Piege(
+    "boucle-quittee-au-premier-tour",
+    "Une boucle quittée dès son premier tour",
+    "Dans tous les essais, cette ligne arrête la boucle dès le premier tour : les éléments "
+    "suivants ne sont jamais examinés.",
+    "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
+    "`return` quitte la fonction, `break` quitte la boucle.",
+)
+CONDITION_FIGEE = Piege(
+    "condition-figee",
+    "Une condition qui donne toujours la même réponse",
+    "La condition `{extrait}` est {valeur} à chaque fois, dans tous les essais : elle ne distingue "
+    "rien.",
+    "Regardez les valeurs qu’elle teste : sont-elles celles que vous pensiez, et du même type ?",
+    "Évaluer une condition à la main, sur un exemple.",
+)
+VARIABLE_INUTILISEE = Piege(
+    "variable-inutilisee",
+    "Une valeur calculée qui ne sert jamais",
+    "Cette ligne donne une valeur à `{nom}`, qu’aucune ligne ne lit ensuite.",
+    "Où cette valeur devait-elle servir ? Vérifiez aussi l’orthographe de son nom.",
+    "Donner à chaque variable un rôle, et un nom qui le dit.",
+)
+LIGNE_SANS_EFFET = Piege(
+    "ligne-sans-effet",
+    "Une ligne qui ne fait rien",
+    "Dans une fonction, écrire `{extrait}` seul sur une ligne ne fait rien : cette valeur n’est ni "
+    "rangée, ni affichée, ni renvoyée.",
+    "Que devait devenir cette valeur ?",
+    "Distinguer une expression, qui a une valeur, et une instruction, qui agit.",
+)
+LIGNE_APRES_RETURN = Piege(
+    "ligne-apres-return",
+    "Une ligne placée derrière un `return`",
+    "`{extrait}` quitte la fonction : ce qui le suit dans le même bloc ne s’exécute jamais.",
+    "Quand la ligne suivante devait-elle s’exécuter ? Revoyez sa place et son indentation.",
+    "`return` quitte la fonction ; l’indentation décide de ce qui est dans un bloc.",
+)
+VARIABLE_APRES_SA_BOUCLE = Piege(
+    "variable-apres-sa-boucle",
+    "Une variable de boucle lue après sa boucle",
+    "Cette ligne lit `{nom}` après la fin de sa boucle : c’est toujours sa valeur du dernier tour, "
+    "quoi que la boucle ait trouvé.",
+    "Ce que la boucle trouve doit être rangé dans une autre variable, au moment où elle le trouve.",
+    "Une variable de boucle change à chaque tour, et garde ensuite sa dernière valeur.",
+)
+REPONSE_CONSTANTE = Piege(
+    "reponse-constante",
+    "Toujours la même réponse",
+    "La fonction renvoie `{valeur}` dans tous les essais, quels que soient ses arguments.",
+    "Remontez depuis le `return` : à quel moment les arguments devraient-ils changer la réponse ?",
+    "Le résultat d’une fonction dépend de ses paramètres.",
+)
+_PAS_DE_TOUTES_LES_TRACES = 1000
+_SANS_EFFET = frozenset(
+    "sorted reversed list tuple set str int float len sum min max abs round upper lower strip "  # noqa: SIM905
+    "replace split join copy count index".split()
+)
+
+
+class Constats:
+    """Chaque méthode regarde une chose dans les essais manqués, rangés du plus simple au moins."""
+
+    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
+        self._banc, self._manques = banc, manques
+        self._essais = banc.epreuve.essais
+
+    def maladresse(self) -> Diagnostic | None:
+        """Une écriture qui ne fait jamais ce que l’on croit, et qu’un essai manqué traverse."""
+        for texte in self._banc.textes_de_la_cellule:
+            for piege, noeud in _maladresses(texte):
+                for essai in self._manques[:3]:
+                    plausible = _va_avec(piege, essai, texte.parents[noeud])
+                    if plausible and self._banc.passe_par(essai, texte.ligne(noeud)):
+                        cite = preciser(piege, extrait=texte.extrait(noeud))
+                        return Diagnostic(cite, essai, texte.ligne(noeud))
+        return None
+
+    def boucle_ecourtee(self) -> Diagnostic | None:
+        essai = next((e for e in self._manques if not e.cas.vides), None)
+        trace = self._banc.trace(essai) if essai else None
+        if essai is None or trace is None or not trace.complete or essai.incident:
+            return None
+        for boucle in (boucle for boucle in trace.boucles if boucle.entrees):
+            ailleurs = [b for t in self._traces() for b in t.boucles if b.ligne == boucle.ligne]
+            if len(ailleurs) > 1 and not any(b.tours for b in ailleurs):
+                return Diagnostic(BOUCLE_SANS_TOUR, essai, boucle.ligne)
+            expediees = [b.tours == b.interruptions <= b.entrees for b in ailleurs if b.tours]
+            if boucle.sortie and len(expediees) > 1 and all(expediees):
+                return Diagnostic(BOUCLE_QUITTEE, essai, boucle.sortie)
+        return None
+
+    def condition_figee(self) -> Diagnostic | None:
+        passages = [p for trace in self._traces() for p in trace.passages if p.vraie is not None]
+        for texte in self._banc.textes_de_la_cellule:
+            for test in texte.de_type(ast.If):
+                ici = [p for p in passages if p.ligne == texte.ligne(test)]
+                fois, vraie = sum(p.fois for p in ici), sum(p.vraie or 0 for p in ici)
+                # Un bloc fait d’une constante ne laisse aucune trace : le test semblerait faux.
+                figee = fois >= 5 and vraie in (0, fois) and not est_un_commentaire(test.body[0])
+                # Hors d’une boucle, un test peut viser un cas que les exemples ne montrent pas.
+                if not figee or not fait_un_choix(texte, test):
+                    continue
+                for essai in self._manques[:3]:
+                    if self._banc.passe_par(essai, texte.ligne(test)) and not essai.incident:
+                        valeur = "vraie" if vraie else "fausse"
+                        piege = preciser(
+                            CONDITION_FIGEE, extrait=texte.extrait(test.test), valeur=valeur
+                        )
+                        return Diagnostic(piege, essai, texte.ligne(test))
+        return None
+
+    def variable_inutilisee(self) -> Diagnostic | None:
+        for texte in self._banc.textes[:1]:
+            for affectation in texte.de_type(ast.Assign):
+                nom, ligne = getattr(affectation.targets[0], "id", ""), texte.ligne(affectation)
+                calculee = texte.de_type(ast.Name, dans=affectation.value)
+                if nom and calculee and not texte.lectures[nom] and not texte.de_type(ast.Global):
+                    for essai in self._manques[:3]:
+                        if self._banc.passe_par(essai, ligne):
+                            return Diagnostic(preciser(VARIABLE_INUTILISEE, nom=nom), essai, ligne)
+        return None
+
+    def variable_apres_sa_boucle(self) -> Diagnostic | None:
+        essai = next((e for e in self._manques if not e.cas.vides), None)
+        for texte in self._banc.textes[:1]:
+            for nom in _lectures_apres_la_boucle(texte):
+                if essai and self._banc.passe_par(essai, texte.ligne(nom)):
+                    piege = preciser(VARIABLE_APRES_SA_BOUCLE, nom=nom.id)
+                    return Diagnostic(piege, essai, texte.ligne(nom))
+        return None
+
+    def reponse_constante(self) -> Diagnostic | None:
+        essai, obtenus = self._manques[0], {repr(e.obtenu) for e in self._essais}
+        varies = len({repr(e.attendu) for e in self._essais}) > 1 and len(self._essais) > 2
+        trace = self._banc.trace(essai)
+        if not varies or len(obtenus) > 1 or any(e.incident for e in self._essais):
+            return None
+        if trace is None or trace.retour is None or len(repr(essai.obtenu)) > 60:
+            return None
+        # Si le `return` ne fait que rendre une variable, la faute est plus haut.
+        rendue = re.search(r"return\s+(?!True|False|None)[^\W\d]\w*\s*(#|$)", trace.retour.texte)
+        piege = preciser(REPONSE_CONSTANTE, valeur=obtenus.pop())
+        return Diagnostic(piege, essai, None if rendue else trace.retour)
+
+    def _traces(self) -> list[Trace]:
+        """Celles de tous les essais, ou aucune : « jamais » et « toujours » doivent être vrais."""
+        courts = self._banc.tiennent_en(self._essais, _PAS_DE_TOUTES_LES_TRACES)
+        traces = [self._banc.trace(essai) for essai in self._essais] if courts else []
+        completes = [trace for trace in traces if trace and trace.complete]
+        return completes if len(completes) == len(traces) else []
+
+
+def fait_un_choix(texte: Texte, test: ast.If) -> bool:
+    """Ce test, dans une boucle, décide de garder un élément, de le retirer ou de conclure."""
+    appels = {nom_appele(appel) for appel in texte.de_type(ast.Call, dans=test)}
+    agit = appels & {"pop", *METHODES_SANS_RESULTAT} or texte.de_type(
+        ast.AugAssign, ast.Return, dans=test
+    )
+    isole = not isinstance(texte.parents[test], ast.If)
+    return bool(agit and isole and texte.englobant(test, ast.For, ast.While))
+
+
+def _lectures_apres_la_boucle(texte: Texte) -> Iterator[Any]:
+    """La boucle trie ses éléments par un test, va jusqu’au bout, et sa variable sert ensuite."""
+    for boucle in texte.de_type(ast.For):
+        memes = [n for n in texte.de_type(ast.Name) if n.id == getattr(boucle.target, "id", "")]
+        ecrite_ailleurs = sum(isinstance(nom.ctx, ast.Store) for nom in memes) > 1
+        quittee = texte.de_type(ast.Break, ast.Return, dans=boucle)
+        if texte.de_type(ast.If, dans=boucle) and not (ecrite_ailleurs or quittee):
+            yield from (nom for nom in memes if nom.lineno > boucle.end_lineno)
+
+
+def _va_avec(piege: Piege, essai: Essai, parent: Any) -> bool:
+    """Une exception ne s’explique que par ce qui peut l’avoir causée."""
+    detail = essai.incident.detail if essai.incident else ""
+    if piege is RESULTAT_NONE:
+        visible = "None" in repr(essai.obtenu) or isinstance(parent, ast.Compare)
+        return "NoneType" in detail or (visible and not essai.incident)
+    if piege is APPEL_NON_FAIT:
+        return "builtin_function_or_method" in detail + repr(essai.obtenu)
+    return essai.incident is None or piege is COMPARAISON_POUR_AFFECTATION
+
+
+def _maladresses(texte: Texte) -> Iterator[tuple[Piege, Any]]:
+    for test in texte.de_type(ast.If):
+        for sortie, suivante in zip(test.body, test.body[1:]):
+            calcule = isinstance(suivante, (ast.Assign, ast.AugAssign, ast.If, ast.For, ast.While))
+            if isinstance(sortie, ast.Return) and calcule:
+                yield LIGNE_APRES_RETURN, sortie
+    for noeud in texte.de_type(ast.expr):
+        parent, nom = texte.parents[noeud], nom_appele(noeud)
+        seul = isinstance(parent, ast.Expr)
+        if seul and isinstance(noeud, ast.Compare) and isinstance(noeud.ops[0], ast.Eq):
+            yield COMPARAISON_POUR_AFFECTATION, noeud
+        elif seul and (nom in _SANS_EFFET or isinstance(noeud, ast.BinOp)):
+            yield RESULTAT_PERDU, noeud
+        elif seul and isinstance(noeud, (ast.Name, ast.Subscript, ast.List, ast.Tuple)):
+            yield LIGNE_SANS_EFFET, noeud
+        elif not seul and nom in METHODES_SANS_RESULTAT and isinstance(noeud.func, ast.Attribute):
+            yield RESULTAT_NONE, noeud
+        elif isinstance(noeud, ast.Attribute) and getattr(parent, "func", None) is not noeud:
+            if any(hasattr(nature, noeud.attr) for nature in (list, dict, str)):
+                yield APPEL_NON_FAIT, noeud
+        elif isinstance(noeud, ast.BoolOp) and isinstance(noeud.values[0], ast.Compare):
+            if isinstance(noeud.values[1], (ast.Constant, ast.List, ast.Tuple)):
+                yield COMPARAISON_INCOMPLETE, noeud
+        elif isinstance(parent, ast.For) and parent.iter is noeud and _modifie(texte, parent):
+            yield MODIFIEE_EN_BOUCLE, noeud
+
+
+def _modifie(texte: Texte, boucle: ast.For) -> bool:
+    """La boucle retire ou ajoute des éléments à ce qu’elle parcourt, et ne s’arrête pas là."""
+    appels = [a for a in texte.de_type(ast.Call, dans=boucle) if isinstance(a.func, ast.Attribute)]
+    return not texte.de_type(ast.Break, ast.Return, dans=boucle) and any(
+        appel.func.attr in ("remove", "pop", "append", "insert")
+        and texte.de(appel.func.value) == texte.de(boucle.iter)
+        for appel in appels
+    )

@@ -1,0 +1,292 @@
+"""Reconnaît les erreurs décrites à la main. Ce que le texte suggère, une exécution le confirme."""
+
+from __future__ import annotations
+
+import ast
+import re
+from dataclasses import replace
+from typing import Sequence
+
+from ..affichage import accorder
+from ..observer.observation import Ligne
+from .banc import Banc
+from .cas import Diagnostic, Essai, Piege
+from .cas import preciser as preciser
+from .incidents import NOMS_DES_TYPES, piege_de_l_incident
+from .pieges_communs import (
+    ACCUMULATEUR_HORS_FONCTION,
+    AFFICHAGE_EN_TROP,
+    APPEND_AFFECTE,
+    ARGUMENT_MODIFIE,
+    BOUCLE_SANS_FIN,
+    COMPTEUR_REINITIALISE,
+    DONNEE_ECRASEE,
+    NOMBRE_DE_PARAMETRES,
+    NOMBRE_POUR_BOOLEEN,
+    PARAMETRE_INUTILISE,
+    PARAMETRE_REMPLACE,
+    PRINT_SANS_RETURN,
+    RETURN_DANS_BOUCLE,
+    RETURN_OUBLIE,
+    RETURN_SANS_PRINT,
+    RETURN_SANS_VALEUR,
+    RIEN_D_AFFICHE,
+    TOTAL_ECRASE,
+    TROUS_RESTANTS,
+    TYPE_DU_RESULTAT,
+    VARIABLE_GLOBALE,
+)
+from .relecture import (
+    append_affecte,
+    lire_fonction,
+    parametre_remplace,
+    resultat_remis_a_zero,
+    returns_du_premier_tour,
+    situer,
+    total_ecrase,
+    trou_restant,
+)
+from .valeurs import avec_la_condition_immobile, avec_la_position_absente
+
+
+class Signes:
+    """Chaque méthode cherche une erreur dans les essais `manques`, dont le plus simple d’abord."""
+
+    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
+        self._banc, self._manques = banc, manques
+        self._epreuve = banc.epreuve
+        self._essais, self._portrait = banc.epreuve.essais, banc.epreuve.portrait
+        self._arbre = lire_fonction(self._portrait)
+        self._essai = manques[0]
+        self.faux = [e for e in manques if not (e.exact or e.incident or e.observation.trop_long)]
+
+    def prototype(self) -> Diagnostic | None:
+        arite, essai = self._portrait.arite, self._essai
+        appel = self._epreuve.appel(essai.cas)
+        # Un appel refusé d’emblée n’a traversé aucune ligne de l’élève.
+        if arite is None or essai.incident is None or essai.incident.ligne is not None:
+            return None
+        if self._epreuve.resultat == "autre":
+            return None
+        if essai.incident.nature != "TypeError" or arite[0] <= len(appel.arguments) <= arite[1]:
+            return None
+        piege = preciser(
+            NOMBRE_DE_PARAMETRES,
+            arguments=accorder(len(appel.arguments), "argument"),
+            parametres=accorder(len(self._portrait.parametres), "paramètre"),
+        )
+        return Diagnostic(piege, essai, self._portrait.debut)
+
+    def trous(self) -> Diagnostic | None:
+        trou = trou_restant(self._arbre) if self._arbre else None
+        return (
+            Diagnostic(TROUS_RESTANTS, self._essai, situer(trou, self._portrait)) if trou else None
+        )
+
+    def boucle_sans_fin(self) -> Diagnostic | None:
+        trace = self._banc.trace(self._essai)
+        boucles = (
+            [b for b in trace.boucles if b.ligne.texte.lstrip().startswith("while")]
+            if trace
+            else []
+        )
+        # La plus intérieure de celles qui ont tourné longtemps depuis leur dernière entrée.
+        longues = [b for b in boucles if b.tours > 100 * max(b.entrees, 1)]
+        if not longues:
+            return None
+        ligne = longues[-1].ligne
+        piege = avec_la_condition_immobile(BOUCLE_SANS_FIN, self._banc, self._essai, ligne)
+        return Diagnostic(piege, self._essai, ligne)
+
+    def append_affecte(self) -> Diagnostic | None:
+        affectation = append_affecte(self._arbre) if self._arbre else None
+        return self._confirmer(APPEND_AFFECTE, affectation, self._manques)
+
+    def affiche_sans_renvoyer(self) -> Diagnostic | None:
+        if any(e.obtenu is not None for e in self.faux) or any(
+            e.exact and e.obtenu for e in self._essais
+        ):
+            return None
+        # Sur une entrée vide, on affiche le bon résultat par hasard.
+        ordinaires = [essai for essai in self._manques if not essai.cas.vides]
+        for essai in (e for e in self.faux if e in ordinaires or not ordinaires):
+            reponse = rf"(?<!\w){re.escape(str(essai.attendu))}\s*$"
+            if essai.attendu != "" and re.search(reponse, essai.observation.affiche):
+                return Diagnostic(PRINT_SANS_RETURN, essai, self._dernier_affichage(essai))
+        return None
+
+    def return_oublie(self) -> Diagnostic | None:
+        attend_none = any(essai.attendu is None for essai in self._essais)
+        sans_reponse = [essai for essai in self.faux if essai.obtenu is None]
+        for essai in sorted(sans_reponse, key=lambda essai: bool(essai.cas.vides))[:1]:
+            trace = self._banc.trace(essai)
+            if (
+                trace
+                and trace.retour
+                and trace.retour.texte.strip() == "return"
+                and not attend_none
+            ):
+                return Diagnostic(RETURN_SANS_VALEUR, essai, trace.retour)
+            if trace is None or trace.retour is not None or not trace.complete:
+                return None
+            if attend_none and re.search(r"\breturn\b", self._portrait.source):
+                return None
+            suivis = [p for p in trace.pas if p.fonction == self._epreuve.nom]
+            derniers = [p.ligne for p in suivis if p.ligne != self._portrait.debut]
+            if derniers:
+                return Diagnostic(self._fin_sans_return(derniers[-1]), essai, derniers[-1])
+        return None
+
+    def _fin_sans_return(self, derniere: Ligne) -> Piege:
+        piege = RETURN_OUBLIE
+        if re.match(r"\s*(for|while)\b", derniere.texte):
+            cause = piege.cause.replace("Après cette ligne", "Une fois cette boucle terminée")
+            piege = replace(piege, cause=cause)
+        if self._arbre and any(isinstance(n, ast.Return) for n in ast.walk(self._arbre)):
+            conseil = (
+                "Suivez cet appel : un de vos `return` aurait-il dû être atteint ? Sinon, il en "
+                "manque un pour ce cas."
+            )
+            piege = replace(piege, conseil=conseil)
+        return piege
+
+    def memoire_des_appels(self) -> Diagnostic | None:
+        arite = self._portrait.arite
+        peut_retenir = self._portrait.globales or (arite is not None and arite[0] < arite[1])
+        au_hasard = {"random", "choice", "randint", "shuffle", "time"} & set(self._portrait.noms)
+        for essai in self.faux[:3] if peut_retenir and not au_hasard else ():
+            rejeux = self._banc.rejouer([essai.cas] * 2)
+            # Dans une variable globale, la première valeur a déjà pu être modifiée par la seconde.
+            obtenus = {repr(e.obtenu) for e in (essai, *(rejeu.essai for rejeu in rejeux))}
+            if len(obtenus) > 1 and len(rejeux) == 2 and not rejeux[0].essai.incident:
+                ligne = self._lecture_de(self._portrait.globales, rejeux[0].essai)
+                return Diagnostic(ACCUMULATEUR_HORS_FONCTION, essai, ligne)
+        return None
+
+    def relecture(self) -> Diagnostic | None:
+        if self._arbre is None:
+            return None
+        # Sur une entrée vide, la boucle ne tourne pas : l’exemple ne montrerait rien.
+        parlants = [e for e in self.faux if not e.cas.vides]
+        fautes = [
+            (PARAMETRE_REMPLACE, parametre_remplace(self._arbre)),
+            *((RETURN_DANS_BOUCLE, sortie) for sortie in returns_du_premier_tour(self._arbre)),
+            (COMPTEUR_REINITIALISE, resultat_remis_a_zero(self._arbre)),
+            (TOTAL_ECRASE, total_ecrase(self._arbre)),
+        ]
+        confirmees = (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
+        return next(filter(None, confirmees), None)
+
+    def variable_globale(self) -> Diagnostic | None:
+        inutilises, globales = self._portrait.inutilises, self._portrait.globales
+        # Une constante, comme `ALPHABET`, se lit à bon droit : elle ne remplace pas le paramètre.
+        if len(inutilises) == 1 and len(globales) == 1 and not globales[0].isupper():
+            piege = preciser(VARIABLE_GLOBALE, globale=globales[0], parametre=inutilises[0])
+            return Diagnostic(piege, self._essai, self._lecture_de(globales, self._essai))
+        return None
+
+    def donnee_ecrasee(self) -> Diagnostic | None:
+        """La ligne en erreur lit dans une table du notebook qui n’en est plus une."""
+        incident = self._essai.incident
+        if incident is None or incident.ligne is None:
+            return None
+        for nom in self._portrait.globales:
+            usage = rf"(?<![\w.]){nom}\s*(\[|\.(get|items|keys|values)\b)|\bin\s+{nom}\s*[:\])]"
+            if re.search(usage, incident.ligne.texte):
+                valeur = self._epreuve.observateur.lire(nom).valeur
+                nature = type(valeur).__name__
+                accusee = f"'{nature}'" in incident.detail or "string indices" in incident.detail
+                if type(valeur) in (int, float, str) and accusee and len(repr(valeur)) < 30:
+                    piege = preciser(DONNEE_ECRASEE, nom=nom, valeur=repr(valeur))
+                    return Diagnostic(piege, self._essai, incident.ligne)
+        return None
+
+    def piege_de_l_exercice(self) -> Diagnostic | None:
+        """Un essai qui lève une exception n’empêche pas de reconnaître un piège dans les autres."""
+        aboutis = [essai for essai in self._essais if essai.incident is None]
+        for essais in (self._essais, aboutis):
+            manques = [essai for essai in self._manques if essai in essais]
+            for piege in self._epreuve.pieges if manques else ():
+                if piege.reconnu(essais, self._portrait):
+                    cites = [essai for essai in manques if piege.code in essai.cas.pieges]
+                    return Diagnostic(piege, (cites or manques)[0])
+        return None
+
+    def incident(self, essai: Essai) -> Diagnostic | None:
+        if essai.incident is None:
+            return None
+        piege = piege_de_l_incident(essai.incident)
+        if piege and essai.incident.nature == "IndexError":
+            piege = avec_la_position_absente(piege, self._banc, essai)
+        return Diagnostic(piege, essai, essai.incident.ligne) if piege else None
+
+    def argument_modifie(self) -> Diagnostic | None:
+        if not self._essai.exact or self._essai.observation.arguments_apres is None:
+            return None
+        trace, parametres = self._banc.trace(self._essai), set(self._portrait.parametres)
+        for pas in trace.pas if trace else ():
+            reaffectes = re.match(r"\s*(?:for\s)?([\w, ]+?)\s*(?:=[^=]|\bin\b)", pas.ligne.texte)
+            changes = {cliche.nom for cliche in pas.changes if cliche.texte.startswith(("[", "{"))}
+            changes -= set(re.findall(r"\w+", reaffectes[1] if reaffectes else ""))
+            if pas.issue != "debut" and changes & parametres:
+                return Diagnostic(ARGUMENT_MODIFIE, self._essai, pas.ligne)
+        return Diagnostic(ARGUMENT_MODIFIE, self._essai)
+
+    def affichage(self) -> Diagnostic | None:
+        essai = self._essai
+        if essai.exact:
+            return Diagnostic(AFFICHAGE_EN_TROP, essai)
+        if essai not in self.faux or essai.obtenu:
+            return None
+        if str(essai.observation.valeur) == essai.attendu:
+            return Diagnostic(RETURN_SANS_PRINT, essai, self._retour(essai))
+        muet = not any(e.observation.affiche for e in self._essais)
+        return Diagnostic(RIEN_D_AFFICHE, essai) if muet else None
+
+    def type_du_resultat(self) -> Diagnostic | None:
+        attendus = {NOMS_DES_TYPES.get(type(essai.attendu).__name__) for essai in self._essais}
+        for essai in self.faux:
+            obtenu, attendu = (
+                NOMS_DES_TYPES.get(type(v).__name__) for v in (essai.obtenu, essai.attendu)
+            )
+            if not obtenu or not attendu or obtenu in attendus or essai.obtenu is None:
+                continue
+            piege = preciser(TYPE_DU_RESULTAT, obtenu=obtenu, attendu=attendu)
+            if {type(essai.obtenu), type(essai.attendu)} == {int, bool}:
+                piege = preciser(NOMBRE_POUR_BOOLEEN, obtenu=obtenu, attendu=attendu)
+            elif essai.attendu is None:
+                continue
+            return Diagnostic(piege, essai, self._retour(essai))
+        return None
+
+    def parametre_inutilise(self) -> Diagnostic | None:
+        if not self._portrait.inutilises or not self.faux:
+            return None
+        piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
+        return Diagnostic(piege, self.faux[0], self._portrait.debut)
+
+    def _confirmer(
+        self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]
+    ) -> Diagnostic | None:
+        ligne = instruction and situer(instruction, self._portrait)
+        for essai in essais[:4]:
+            if ligne and self._banc.passe_par(essai, ligne):
+                return Diagnostic(piege, essai, ligne)
+        return None
+
+    def _retour(self, essai: Essai) -> Ligne | None:
+        trace = self._banc.trace(essai)
+        return trace.retour if trace else None
+
+    def _dernier_affichage(self, essai: Essai) -> Ligne | None:
+        trace = self._banc.trace(essai)
+        return (
+            next((pas.ligne for pas in reversed(trace.pas) if pas.affiche), None) if trace else None
+        )
+
+    def _lecture_de(self, noms: Sequence[str], essai: Essai) -> Ligne | None:
+        """La première ligne exécutée qui cite ce nom, s’il n’y en a qu’un."""
+        citations = ast.walk(self._arbre) if self._arbre and len(noms) == 1 else ()
+        noeuds = [n for n in citations if isinstance(n, ast.Name) and n.id == noms[0]]
+        lignes = (situer(n, self._portrait) for n in sorted(noeuds, key=lambda n: n.lineno))
+        return next((t for t in lignes if t and self._banc.passe_par(essai, t)), None)

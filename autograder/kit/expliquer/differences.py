@@ -1,0 +1,122 @@
+"""Dit en quoi un résultat diffère de celui que l’on attend, quand tous les essais s’accordent."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import Counter
+from typing import Any, Sequence
+
+from ..observer.observation import Ligne
+from .banc import Banc
+from .cas import Diagnostic, Essai, Piege, preciser
+from .constats import fait_un_choix
+from .retouches_expressions import nom_appele
+
+_A_REVOIR = "Comparer le résultat obtenu au résultat attendu, élément par élément."
+ELEMENTS_EN_DESORDRE = Piege(
+    "elements-en-desordre",
+    "Les bons éléments, dans le désordre",
+    "Le résultat contient les bons éléments, mais `{element}` arrive avant `{autre}`, qui devrait "
+    "le précéder.",
+    "Cherchez dans le pas-à-pas le moment où leur ordre se décide : selon quel critère ?",
+    _A_REVOIR,
+)
+ELEMENTS_PERDUS = Piege(
+    "elements-perdus",
+    "Des éléments perdus en route",
+    "Le résultat ne contient rien de trop, mais il perd des éléments : ici, il manque `{element}`.",
+    "Cherchez dans le pas-à-pas le moment où cet élément aurait dû être gardé.",
+    _A_REVOIR,
+)
+ELEMENTS_EN_TROP = Piege(
+    "elements-en-trop",
+    "Des éléments en trop",
+    "Le résultat contient tout ce qu’il faut, mais garde des éléments de trop : ici, `{element}`.",
+    "Cherchez dans le pas-à-pas le moment où cet élément aurait dû être écarté.",
+    _A_REVOIR,
+)
+ELEMENTS_REPETES = Piege(
+    "elements-repetes",
+    "Des éléments répétés",
+    "Des éléments figurent trop de fois dans le résultat : ici, `{element}`.",
+    "Cherchez dans le pas-à-pas le moment où cet élément y entre une fois de trop.",
+    _A_REVOIR,
+)
+ECART_CONSTANT = Piege(
+    "ecart-constant",
+    "Un résultat toujours décalé d’autant",
+    "Dans tous les essais manqués, le résultat est trop {sens} de {ecart}.",
+    "Regardez la valeur de départ, puis le premier et le dernier tour de boucle.",
+    "Compter à partir de 0 ou de 1 ; essayer le plus petit cas.",
+)
+DIFFERENCES = (
+    ELEMENTS_EN_DESORDRE,
+    ELEMENTS_PERDUS,
+    ELEMENTS_EN_TROP,
+    ELEMENTS_REPETES,
+    ECART_CONSTANT,
+)
+
+
+def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
+    pieges = [_difference(essai.obtenu, essai.attendu) for essai in faux]
+    premier = pieges[0] if pieges else None
+    if premier is None or not all(pieges):
+        return None
+    if len({piege.code for piege in pieges if piege}) > 1:
+        return None
+    if premier.code == ECART_CONSTANT.code and (len(faux) < 2 or len(set(pieges)) > 1):
+        return None
+    return Diagnostic(premier, faux[0], _ligne_qui_decide(banc, premier, faux[0]))
+
+
+def _difference(obtenu: Any, attendu: Any) -> Piege | None:
+    if type(obtenu) is not type(attendu):
+        return None
+    if type(obtenu) is int and abs(obtenu - attendu) < 1000:
+        sens = "grand" if obtenu > attendu else "petit"
+        return preciser(ECART_CONSTANT, sens=sens, ecart=str(abs(obtenu - attendu)))
+    if not isinstance(obtenu, (list, tuple, set, dict)):
+        return None
+    if isinstance(obtenu, dict) and any(obtenu[c] != attendu[c] for c in obtenu if c in attendu):
+        return None
+    presents, voulus = Counter(map(repr, obtenu)), Counter(map(repr, attendu))
+    manquants, superflus = list(voulus - presents), list(presents - voulus)
+    if superflus and all(element in voulus for element in superflus):
+        return preciser(ELEMENTS_REPETES, element=_citer(superflus[0]))
+    if manquants and superflus:
+        return None
+    if manquants or superflus:
+        piege = ELEMENTS_PERDUS if manquants else ELEMENTS_EN_TROP
+        return preciser(piege, element=_citer(min(manquants or superflus)))
+    if not isinstance(obtenu, (list, tuple)) or obtenu == attendu:
+        return None
+    element, autre = next(couple for couple in zip(obtenu, attendu) if couple[0] != couple[1])
+    return preciser(ELEMENTS_EN_DESORDRE, element=_citer(repr(element)), autre=_citer(repr(autre)))
+
+
+def _citer(ecrit: str) -> str:
+    return (ecrit if len(ecrit) <= 60 else ecrit[:59] + "…").replace("`", "'")
+
+
+def _ligne_qui_decide(banc: Banc, piege: Piege, essai: Essai) -> Ligne | None:
+    """Le `return` pour un nombre, le seul tri pour un ordre, sinon le seul test qui choisit."""
+    if piege.code == ECART_CONSTANT.code:
+        trace = banc.trace(essai)
+        calcule = trace and trace.retour and not re.search(r"return\s+\w+\s*$", trace.retour.texte)
+        if not (trace and trace.retour and calcule):
+            return None
+        # Un `return` qui donne aussi de bons résultats n’est pas décalé.
+        justes = [autre for autre in banc.epreuve.essais if autre.exact][:6]
+        return None if any(banc.passe_par(e, trace.retour) for e in justes) else trace.retour
+    lignes = set()
+    for texte in banc.textes_de_la_cellule:
+        if piege.code == ELEMENTS_EN_DESORDRE.code:
+            noeuds = [
+                a for a in texte.de_type(ast.Call) if nom_appele(a) in ("sort", "sorted", "set")
+            ]
+        else:
+            noeuds = [test for test in texte.de_type(ast.If) if fait_un_choix(texte, test)]
+        lignes |= {texte.ligne(n) for n in noeuds if banc.passe_par(essai, texte.ligne(n))}
+    return lignes.pop() if len(lignes) == 1 else None

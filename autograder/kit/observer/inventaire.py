@@ -1,0 +1,149 @@
+"""Ce dont se sert une fonction de l’élève, avec toutes celles qu’elle appelle."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import dis
+import inspect
+import linecache
+import sys
+import tokenize
+from collections import Counter
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any, Iterator, Sequence
+
+from .observateur import ObservateurLocal
+from .observation import Appel, Ligne
+
+_TOURNURES: dict[type, tuple[str, ...]] = {
+    ast.For: ("for", "boucle"),
+    ast.While: ("while", "boucle"),
+    ast.comprehension: ("for", "boucle", "compréhension"),
+    ast.If: ("if",),
+    ast.IfExp: ("if",),
+    ast.Break: ("break",),
+    ast.Continue: ("continue",),
+    ast.Try: ("try",),
+    ast.Assert: ("assert",),
+    ast.Lambda: ("lambda",),
+    ast.Global: ("global",),
+    ast.Slice: ("tranche",),
+    ast.In: ("in",),
+    ast.NotIn: ("in",),
+    ast.Add: ("+",),
+    ast.Sub: ("-",),
+    ast.Mult: ("*",),
+    ast.Div: ("/",),
+    ast.FloorDiv: ("//",),
+    ast.Mod: ("%",),
+    ast.Pow: ("**",),
+}
+TOURNURES_CONNUES = frozenset(mot for mots in _TOURNURES.values() for mot in mots)
+
+
+def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Ligne]]:
+    """Des noms (`max`), des méthodes (`.sort`) et des tournures (`while`), avec leur ligne.
+
+    Les fonctions de l’élève sont notées `def nom`. Sans son texte, une fonction est notée `?`.
+    """
+    espace = observateur.espace
+    fonctions = _fonctions_de(espace.get(nom), espace)
+    trouves: dict[str, Ligne] = {}
+    if not fonctions:
+        # `maximum = max`
+        trouves[str(getattr(espace.get(nom), "__name__", ""))] = Ligne("", 1, "")
+    for fonction in fonctions:
+        code = fonction.__code__
+        for mot, numero in [*_noms_employes(code, espace, fonctions), *_tournures(code)]:
+            texte = linecache.getline(code.co_filename, numero).rstrip()[:300]
+            trouves.setdefault(mot, Ligne(code.co_filename, numero, texte))
+    return list(trouves.items())
+
+
+def se_rappelle(observateur: ObservateurLocal, nom: str, appels: Sequence[Appel]) -> bool:
+    """Dans l’un de ces appels, une fonction de l’élève démarre-t-elle avant d’avoir fini ?"""
+    en_cours: Counter[CodeType] = Counter()
+    vue = False
+
+    def guetter(cadre: FrameType, evenement: str, argument: Any) -> None:
+        nonlocal vue
+        if cadre.f_globals is observateur.espace and evenement in ("call", "return"):
+            en_cours[cadre.f_code] += 1 if evenement == "call" else -1
+            if en_cours[cadre.f_code] > 1:
+                vue = True
+                sys.setprofile(None)
+
+    ancien = sys.getprofile()
+    for appel in appels:
+        en_cours.clear()
+        sys.setprofile(guetter)
+        try:
+            observateur.appeler(nom, [appel])
+        finally:
+            sys.setprofile(ancien)
+        if vue:
+            break
+    return vue
+
+
+def _fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
+    """Celles que l’élève a écrites : l’objet lui-même, ses méthodes, ou ce qu’il décore."""
+    parties = [objet]
+    if isinstance(objet, type):
+        parties = [partie for classe in objet.__mro__ for partie in vars(classe).values()]
+    for lien in ("__func__", "fget", "__wrapped__"):
+        parties += [getattr(p, lien, None) for p in parties if p is not None]
+    for partie in [p for p in parties if isinstance(p, FunctionType)]:
+        for case in partie.__closure__ or ():
+            parties += [case.cell_contents] if "empty" not in repr(case) else []
+    return [p for p in parties if isinstance(p, FunctionType) and p.__globals__ is espace]
+
+
+def _noms_employes(
+    code: CodeType, espace: dict[str, Any], fonctions: list[FunctionType]
+) -> Iterator[tuple[str, int]]:
+    """Ajoute à `fonctions` celles de l’élève qu’il rencontre."""
+    debuts, numero = dict(dis.findlinestarts(code)), code.co_firstlineno
+    modules: list[Any] = []
+    for instruction in dis.get_instructions(code):
+        numero, mot = debuts.get(instruction.offset) or numero, instruction.argval
+        if isinstance(mot, CodeType):
+            yield from _noms_employes(mot, espace, fonctions)
+        elif instruction.opname in ("IMPORT_NAME", "IMPORT_FROM"):
+            modules.append(sys.modules.get(mot))
+            yield mot, numero
+        elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            yield f".{mot}", numero
+            if any(hasattr(module, mot) for module in modules):
+                yield mot, numero
+        elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            objet = espace.get(mot, getattr(builtins, mot, None))
+            siennes = _fonctions_de(objet, espace)
+            fonctions.extend(f for f in siennes if f not in fonctions)
+            if siennes:
+                yield f"def {mot}", numero
+            elif callable(objet) or isinstance(objet, ModuleType):
+                modules += [objet] if isinstance(objet, ModuleType) else []
+                # Un alias, comme `trier = sorted`, ne cache rien.
+                vrai_nom = str(getattr(objet, "__name__", mot))
+                methode = "." if hasattr(objet, "__objclass__") else ""
+                origine = str(getattr(objet, "__module__", "")).lstrip("_")
+                yield from ((n, numero) for n in (mot, methode + vrai_nom, origine))
+
+
+def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
+    lignes = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    try:
+        texte = "".join(inspect.getblock(lignes))
+        # Une chaîne collée à la marge empêcherait de désindenter une méthode.
+        decalage = int(texte[:1].isspace())
+        arbre = ast.parse("if 1:\n" * decalage + texte).body[0]
+    except (SyntaxError, IndexError, tokenize.TokenError):
+        yield "?", code.co_firstlineno
+        return
+    for parent in ast.walk(arbre.body[0] if decalage and isinstance(arbre, ast.If) else arbre):
+        for noeud in ast.iter_child_nodes(parent):
+            ligne = getattr(noeud, "lineno", None) or getattr(parent, "lineno", 1)
+            for mot in _TOURNURES.get(type(noeud), ()):
+                yield mot, ligne + code.co_firstlineno - 1 - decalage

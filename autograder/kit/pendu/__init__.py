@@ -1,0 +1,1 @@
+"""Le jeu du pendu et ses solveurs."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder.course.assignment import Assignment
 from autograder.intake.repair import Piece
-from autograder.kit.verdict import Verdict
+from autograder.kit.expliquer.verdict import Verdict
 
 BLANK = Verdict("non_traite", 0, "Cet exercice n’a pas été traité.")
 WRITTEN = Verdict("a_noter", 0, "Cette réponse est lue par votre professeur.")
@@ -28,6 +28,10 @@ class MarkedCopy:
     others: list[Piece] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    # The version of a test that it was marked as.
+    letter: str = ""
+    # By exercise, the other versions in which a wrong answer would be right.
+    elsewhere: dict[str, list[str]] = field(default_factory=dict)
 
 
 def left_to_the_teacher(assignment: Assignment, names: Collection[str], why: str) -> MarkedCopy:

@@ -1,219 +1,268 @@
-"""Which attempt counts for an exercise, and what it earns."""
+"""Finds the best state of each answer: in the copy as saved first, then with repairs."""
 
-import sys
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import pairwise
 
 from autograder.course.assignment import Assignment
 from autograder.grading.answers import BLANK, UNDECIDED, Answer, MarkedCopy
-from autograder.grading.programs import Block, CopyCode, Program
-from autograder.kit.fonction import Programme
-from autograder.kit.incidents import ecrire_incident, nommer_incident, piege_de_l_incident
-from autograder.kit.observation import Incident, Ligne, Observation
-from autograder.kit.syntaxe import verdict_de_syntaxe
-from autograder.kit.verdict import Verdict
-from autograder.sandbox.session import Session
-from autograder.text import counted
+from autograder.grading.attempts import Block, CopyCode
+from autograder.grading.obstacles import Obstacles
+from autograder.grading.readings import Checkpoint, Program, Readings
+from autograder.grading.trials import Trial, Trials
+from autograder.grading.unrunnable import on_cell, on_missing_name, on_syntax
+from autograder.kit.exercices.choix import Choix
+from autograder.kit.exercices.fonction import Programme
+from autograder.kit.exercices.objet import CodeRelu
+from autograder.kit.expliquer.verdict import Verdict
+from autograder.sandbox.guest.fingerprint import own_digest
+from autograder.sandbox.replay import place_of
+from autograder.sandbox.session import CRASH, Session
 
-# A pupil may well have these; the sandbox has not.
-_USUAL_PACKAGES = {"IPython", "matplotlib", "numpy", "pandas", "scipy", "sympy", "unidecode"}
 _EARLIER_ATTEMPTS_TRIED = 4
+_STAND_INS = "un module absent du bac à sable a été remplacé"
+_PAST_ERRORS = "la copie a été remise en ordre et exécutée en passant ses erreurs"
+_RESTORED = "ce que d’autres cellules avaient écrasé a été rétabli"
 
 
 class Judging:
+    """`blank` gives, for each exercise with no attempt, its trial on the untouched statement."""
+
     def __init__(
-        self, assignment: Assignment, session: Session, code: CopyCode, marked: MarkedCopy
+        self,
+        code: CopyCode,
+        readings: Readings,
+        session: Session,
+        blank: Mapping[str, Trial],
+        marked: MarkedCopy,
+        explain: bool,
     ) -> None:
-        self._assignment = assignment
-        self._session = session
-        self._code = code
-        self._marked = marked
-        self._right: set[str] = set()
-        self._verdicts: dict[object, Verdict] = {}
-        self._ran: set[object] = set()
-        self.chosen = {n: found[0] for n in code.attempts if (found := code.contenders(n))}
+        self._assignment: Assignment = code.assignment
+        self._code, self._readings, self._session = code, readings, session
+        self._blank, self._marked, self._explain = blank, marked, explain
+        self._trials = Trials(code.assignment, session, blank)
+        self._obstacles = Obstacles(code, readings.facts, session.replay)
+        self._tried: dict[str, list[Trial]] = {}
+        names = list(code.slots)
+        reached = {name: code.reached_from([name]) for name in names}
+        # By exercise, the earlier ones that its answer may use.
+        self._helpers = {
+            name: [helper for helper in names[:rank] if name in reached[helper]]
+            for rank, name in enumerate(names)
+        }
+        self._latest: Program = ()
+        self._repaired: dict[str, list[str]] = {}
+        # Right, once lent the helpers that they call.
+        self._cleared: set[str] = set()
+        self.answering: list[Block] = []
 
-    def answer(self, name: str) -> Answer:
-        contenders = self._code.contenders(name)
-        if not contenders:
-            return Answer(self._assignment.answer_cell(name).released_text, BLANK)
-        attempt, verdict = contenders[0], self._judge(name, contenders[0])
-        for other in contenders[1:] if verdict.etat != "juste" else ():
-            if _rank(second := self._judge(name, other)) > _rank(verdict):
-                attempt, verdict = other, second
-        self.chosen[name] = attempt
-        if not self._code.is_own(name, attempt):
-            self._marked.repairs.append(f"« {name} » : la réponse était dans une autre cellule.")
-        if verdict.etat == "juste":
-            self._right.add(name)
-            if attempt.split.syntax_error:
-                note = f"« {name} » : une ligne incorrecte, à côté de la réponse, a été écartée."
-                self._marked.repairs.append(note)
-        else:
-            self._flag_better_attempt(name, verdict, contenders)
-        line = verdict.ligne
-        inside = line is not None and line.fichier == attempt.filename
-        text = attempt.piece.text if attempt.piece else ""
-        return Answer(text, verdict, line.numero if line and inside else None)
+    def answers(self, names: Collection[str]) -> dict[str, Answer]:
+        needed = {*names, *(helper for name in names for helper in self._helpers[name])}
+        self._tried = {name: [] for name in self._code.slots if name in needed}
+        self._search()
+        endless = [name for name in self._tried if self._best(name).verdict.etat == "trop_long"]
+        slow = [p for name in self._wrong() for p in self._obstacles.runaways_behind(name, endless)]
+        if self._session.replay.retry(list(dict.fromkeys(slow))):
+            self._search()
+        # In order: a solution enters the interpreter only once its own exercise is settled.
+        answers = {name: self._answer(name, endless) for name in self._tried if name in names}
+        self._marked.flags += self._trials.flags
+        for repair, rescued in self._repaired.items():
+            self._marked.repairs.append(f"Pour {', '.join(rescued)}, {repair}.")
+        return answers
 
-    def report_unused_code(self) -> None:
-        blocks = [b for b in self._code.pupil_blocks if b.piece and b.piece.origin != "edited"]
-        if any(block.split.magics for block in blocks):
-            self._marked.repairs.append("Des commandes magiques (% ou !) ont été écartées.")
-        selected = set(self._marked.answers)
-        skipped = [b for name, b in self.chosen.items() if name not in selected]
-        unused = sum(
-            (block, facts) not in self._ran and facts.nature not in ("stub", "def", "import")
-            for block in blocks
-            if block not in skipped
-            for facts in block.split.statements
-            if not block.split.text.split("\n")[facts.first - 1].startswith("pass")
+    def _search(self) -> None:
+        saved = self._readings.as_saved()
+        self._try(saved)
+        if self._session.replay.missing:
+            self._try(self._readings.as_saved(stand_ins=True), _STAND_INS)
+        if not self._wrong():
+            return
+        repaired, replay = self._readings.repaired(), self._session.replay
+        program = saved[-1][1]
+        stopped = any(
+            after.chained and place_of(before) in replay.failures
+            for before, after in pairwise(program)
         )
-        if unused:
-            count = counted(unused, "instruction d’essai écartée", "instructions d’essai écartées")
-            self._marked.repairs.append(f"{count} : les réponses n’en ont pas besoin.")
+        if stopped or replay.missing or not self._readings.alike(saved, repaired):
+            self._try(repaired, _PAST_ERRORS)
+            program = repaired[-1][1]
+        chosen = {name: block for name in self._code.slots if (block := self._attempt(name))}
+        program = self._readings.restored(program, chosen)
+        for name in self._wrong():
+            for attempt in self._code.contenders(name):
+                program += self._readings.attempt(name, attempt)
+                self._try([(name, program)], _RESTORED)
+            program = self._flag_better_attempt(name, program)
+            if attempt_that_counts := self._attempt(name):
+                program += self._readings.attempt(name, attempt_that_counts)
+        self._latest = program
 
-    def _judge(self, name: str, attempt: Block) -> Verdict:
-        program = self._code.program(name, attempt, self._others(name))
-        verdict = self._run(name, attempt, program)
-        for spoilt in sorted(program.protected):
-            note = f"Une cellule modifiait « {spoilt} » : sa valeur d’origine a été rétablie."
-            self._marked.repairs.append(note)
-        if verdict.etat == "juste":
-            return verdict
-        if program.protected:
-            written = self._run(name, attempt, self._code.as_written(name, attempt))
-            verdict = max(verdict, written, key=lambda one: one.points)
-        return self._with_right_helpers(name, attempt, program, verdict)
+    def _try(self, checkpoints: Iterable[Checkpoint], repair: str = "") -> None:
+        for name, program in checkpoints:
+            tried = self._tried.get(name)
+            if tried is not None and not any(trial.right for trial in tried):
+                # The first verdict usually stands, unless a wrong helper calls for another.
+                alone = not set(self._helpers[name]) & set(self._wrong())
+                explain = self._explain and alone and not tried and name not in self._blank
+                tried.append(replace(self._trials.judge(name, program, explain), repair=repair))
 
-    def _with_right_helpers(
-        self, name: str, attempt: Block, program: Program, verdict: Verdict
-    ) -> Verdict:
-        """A mistake is charged once: in the exercise where it was made."""
-        if verdict.etat == "juste":
+    def _wrong(self) -> list[str]:
+        return [name for name, tried in self._tried.items() if not any(t.right for t in tried)]
+
+    def _best(self, name: str) -> Trial:
+        return max(self._tried[name], key=lambda trial: trial.rank)
+
+    def _attempt(self, name: str) -> Block | None:
+        """The cell that gave the best state its answer."""
+        contenders = self._code.contenders(name)
+        if not self._tried.get(name):
+            return next(iter(contenders), None)
+        best = self._best(name)
+        blocks = {block.filename: block for block in self._code.attempts[name]}
+        defining = [b for b in self._code.pupil_blocks if b.filename == best.fingerprint.filename]
+        run = [blocks[one.filename] for one in reversed(best.program) if one.filename in blocks]
+        return next(iter([*defining, *run, *contenders]), None)
+
+    def _flag_better_attempt(self, name: str, program: Program) -> Program:
+        earlier = [b for b in self._code.attempts[name] if b not in self._code.contenders(name)]
+        if self._best(name).right:
+            return program
+        for block in earlier[-_EARLIER_ATTEMPTS_TRIED:]:
+            program += self._readings.attempt(name, block)
+            if self._trials.judge(name, program).verdict.points > self._best(name).verdict.points:
+                self._flag(name, "la dernière tentative compte, mais une précédente valait plus")
+        if len(earlier) > _EARLIER_ATTEMPTS_TRIED:
+            self._flag(name, "les premières tentatives n’ont pas été jugées")
+        return program
+
+    def _answer(self, name: str, endless: Collection[str]) -> Answer:
+        best, attempt = self._best(name), self._attempt(name)
+        starter = self._assignment.answer_cell(name).released_text
+        if not best.right and name in self._blank and self._untouched(name):
+            return Answer(starter, BLANK)
+        verdict = best.verdict if best.right else self._on_failure(name, attempt, endless)
+        if attempt and not self._code.is_own(name, attempt):
+            self._note(name, "la réponse était dans une autre cellule")
+        elif best.repair and best.verdict.points:
+            self._repaired.setdefault(best.repair, []).append(f"« {name} »")
+        run = {statement.filename for statement in best.program}
+        sequels = [block for block in self._code.sequels(name, attempt) if block.filename in run]
+        self.answering += [*filter(None, [attempt]), *sequels]
+        texts = [block.piece.text if block and block.piece else starter for block in [attempt]]
+        texts += [block.piece.text for block in sequels if block.piece]
+        line = verdict.ligne
+        inside = line is not None and attempt is not None and line.fichier == attempt.filename
+        return Answer("\n\n".join(texts), verdict, line.numero if line and inside else None)
+
+    def _untouched(self, name: str) -> bool:
+        blank = (self._blank[name].fingerprint.own, own_digest(...))
+        return all(trial.fingerprint.own in blank for trial in self._tried[name])
+
+    def _on_failure(self, name: str, attempt: Block | None, endless: Collection[str]) -> Verdict:
+        if isinstance(self._assignment.tp.exercices[name], CodeRelu):
+            # Code that does not run may still deserve some of the teacher's points.
+            return self._best(name).verdict
+        best, lent = self._with_right_helpers(name, attempt)
+        if not best.right:
+            if why := self._obstacles.behind(name, self._trials.incidents[name]):
+                self._flag(name, f"{why} ; notez cette réponse à la main")
+                return UNDECIDED
+            if CRASH in self._trials.incidents[name]:
+                self._flag(
+                    name, "l’interpréteur s’est arrêté net, peut-être à cause du bac à sable"
+                )
+            if self._obstacles.runaways_behind(name, endless):
+                self._flag(name, "la réponse dépend peut-être d’un calcul coupé car trop long")
+        if attempt and not best.verdict.points and (why := self._misshapen(name, attempt, best)):
+            self._flag(name, f"{why} ; notez cette réponse à la main")
+            return UNDECIDED
+        if attempt and not best.verdict.points and (cell := self._on_cell(name, attempt, best)):
+            return cell
+        if self._explain and not (best.explained or best.right):
+            best = self._trials.judge(name, best.program, explain=True)
+        verdict = best.verdict
+        if attempt and verdict.diagnostic == "cellule-non-executee":
+            self._flag(name, "la cellule est remplie, mais ne définit pas ce nom")
+            return on_missing_name(name)
+        if not lent:
             return verdict
-        names = list(self._code.attempts)
-        earlier = names[: names.index(name)]
-        for helper in earlier:
-            # It was not set, so it has not been judged yet.
-            unjudged = helper not in self._marked.answers and helper in self.chosen
-            needed = unjudged and helper in program.names
-            if needed and self._judge(helper, self.chosen[helper]).etat == "juste":
-                self._right.add(helper)
-        unfit = [helper for helper in earlier if not self._fit_to_help(helper, name)]
-        wrong = [helper for helper in unfit if helper in program.names]
-        if not wrong:
-            return verdict
-        # Ours may call any earlier function, which must then be right too.
-        chosen = self._others(name) | {helper: self._code.solutions[helper] for helper in unfit}
-        fair = self._run(name, attempt, self._code.program(name, attempt, chosen))
-        if fair.points < verdict.points:
-            return verdict
-        if fair.ligne and fair.ligne.fichier.startswith("<corrigé"):
+        if verdict.ligne and verdict.ligne.fichier.startswith("<corrigé"):
             # The line is ours, and so is any diagnosis that is not about this very exercise.
             own = [pitfall.code for pitfall in self._assignment.tp.exercices[name].pieges]
-            bare = Verdict(fair.etat, fair.points, fair.constat, fair.preuve)
-            fair = replace(fair, ligne=None) if fair.diagnostic in own else bare
-        listed = ", ".join(f"`{helper}`" for helper in wrong)
+            bare = Verdict(verdict.etat, verdict.points, verdict.constat, verdict.preuve)
+            verdict = replace(verdict, ligne=None) if verdict.diagnostic in own else bare
+        if best.right:
+            self._cleared.add(name)
+        faulty = [helper for helper in lent if helper not in self._cleared]
+        listed = ", ".join(f"`{helper}`" for helper in faulty or lent)
         remark = (
             f"Essais faits avec une version juste de {listed} : une erreur ne se paie qu’une fois."
         )
-        return replace(fair, constat=f"{fair.constat} {remark}")
+        return replace(verdict, constat=f"{verdict.constat} {remark}")
+
+    def _misshapen(self, name: str, attempt: Block, best: Trial) -> str | None:
+        """Why an answer that may be right cannot be tried."""
+        exercise = self._assignment.tp.exercices[name]
+        if isinstance(exercise, Choix) and self._on_cell(name, attempt, best):
+            return "la réponse n’est pas écrite entre guillemets"
+        text = attempt.piece.text if attempt.piece and not attempt.split.syntax_error else ""
+        wants_a_function = isinstance(exercise, Programme) and not exercise.texte
+        if wants_a_function and "print(" in text and "def " not in text:
+            return "le programme est écrit hors de la fonction demandée"
+        return None
+
+    def _on_cell(self, name: str, attempt: Block, best: Trial) -> Verdict | None:
+        """The verdict when it is the answer's cell that does not run."""
+        if attempt.split.syntax_error:
+            return on_syntax(attempt.split.syntax_error, attempt)
+        failures = self._session.replay.failures
+        failed = [seen for (file, _), seen in sorted(failures.items()) if file == attempt.filename]
+        # An answer that exists has been tried: its own failure says more than its cell's.
+        if not failed or best.fingerprint.filename.startswith("<cellule"):
+            return None
+        self._session.load(best.program)
+        is_class = self._session.decrire(name).nature == "type"
+        return None if is_class else on_cell(failed[0])
+
+    def _with_right_helpers(self, name: str, attempt: Block | None) -> tuple[Trial, list[str]]:
+        """A mistake is charged once: in the exercise where it was made."""
+        best = self._best(name)
+        earlier = list(self._code.slots)[: list(self._code.slots).index(name)]
+        unfit = [helper for helper in earlier if not self._fit_to_help(helper, name)]
+        lent = [helper for helper in unfit if helper in self._helpers[name]]
+        if not lent:
+            return best, []
+        # Ours may call any earlier function, which must then be right too.
+        programs = self._programs_lending(name, attempt, unfit)
+        explain = self._explain and len(programs) == 1
+        fair = max((self._trials.judge(name, p, explain) for p in programs), key=lambda t: t.rank)
+        if fair.fingerprint.whole == best.fingerprint.whole != "":
+            return best, []
+        return (best, []) if fair.verdict.points < best.verdict.points else (fair, lent)
+
+    def _programs_lending(
+        self, name: str, attempt: Block | None, unfit: list[str]
+    ) -> list[Program]:
+        """One for each version of the answer, in its most repaired state."""
+        tried = [self._best(name), *self._tried[name]]
+        versions = {trial.fingerprint.whole: trial.program for trial in tried}
+        if attempt and len(versions) == 1 and not tried[0].fingerprint.reaches_data:
+            # Nothing was computed with the helpers, so the copy need not be replayed.
+            self._latest += self._readings.attempt(name, attempt) + self._readings.solutions(unfit)
+            return [self._latest]
+        return [self._readings.with_solutions(program, unfit) for program in versions.values()]
 
     def _fit_to_help(self, helper: str, name: str) -> bool:
         """A stray `print` is no fault in a function, but it spoils a program that calls it."""
-        if helper not in self._right:
+        if helper not in self._tried or not self._best(helper).right:
             return False
-        prints = any("print" in step.facts.reads for step in self.chosen[helper].steps)
+        attempt = self._attempt(helper)
+        prints = attempt and any("print" in facts.reads for facts in attempt.binders(helper))
         return not (prints and isinstance(self._assignment.tp.exercices[name], Programme))
 
-    def _others(self, name: str) -> dict[str, Block]:
-        return {other: block for other, block in self.chosen.items() if other != name}
+    def _flag(self, name: str, sentence: str) -> None:
+        self._marked.flags.append(f"« {name} » : {sentence}.")
 
-    def _flag_better_attempt(self, name: str, verdict: Verdict, tried: list[Block]) -> None:
-        earlier = [block for block in self._code.attempts[name] if block not in tried]
-        for block in earlier[-_EARLIER_ATTEMPTS_TRIED:]:
-            if self._judge(name, block).points > verdict.points:
-                self._marked.flags.append(
-                    f"« {name} » : la dernière tentative compte, mais une précédente valait plus."
-                )
-        if len(earlier) > _EARLIER_ATTEMPTS_TRIED:
-            self._marked.flags.append(
-                f"« {name} » : les premières tentatives n’ont pas été jugées."
-            )
-
-    def _run(self, name: str, attempt: Block, program: Program) -> Verdict:
-        statements = tuple(step.statement for step in program.steps)
-        self._ran.update((step.block, step.facts) for step in program.steps)
-        key = (name, attempt, statements)
-        if key not in self._verdicts:
-            self._session.load(statements)
-            self._verdicts[key] = self._observe(name, attempt, self._session)
-        return self._verdicts[key]
-
-    def _observe(self, name: str, attempt: Block, session: Session) -> Verdict:
-        exercise = self._assignment.tp.exercices[name]
-        try:
-            verdict = exercise.juger(session, self._assignment.hidden[name])
-        except Exception as error:
-            problem = f"le correcteur n’a pas su juger cette réponse ({type(error).__name__})"
-            self._marked.flags.append(f"« {name} » : {problem} ; notez-la à la main.")
-            return UNDECIDED
-        if session.out_of_time:
-            self._marked.flags.append(
-                f"« {name} » : le programme est resté bloqué ; si l’ordinateur était très occupé, "
-                "relancez la correction."
-            )
-        if verdict.etat == "juste":
-            if session.failed_statements:
-                note = (
-                    f"« {name} » : une instruction qui échoue, à côté de la réponse, a été écartée."
-                )
-                self._marked.repairs.append(note)
-            return verdict
-        if module := session.missing_module(_USUAL_PACKAGES | sys.stdlib_module_names):
-            problem = f"le bac à sable n’a pas le module {module}"
-            self._marked.flags.append(f"« {name} » : {problem} ; notez cette réponse à la main.")
-            return UNDECIDED
-        if verdict.points:
-            return verdict
-        if attempt.split.syntax_error:
-            return verdict_de_syntaxe(_located(attempt.split.syntax_error, attempt))
-        failures = [
-            seen
-            for statement, seen in session.failed_statements.items()
-            if statement.filename == attempt.filename
-        ]
-        # A function that exists has been called: its own failure says more than its cell's.
-        if failures and not session.decrire(name).appelable:
-            return _verdict_on_cell(failures[0])
-        if verdict.diagnostic == "cellule-non-executee":
-            return self._on_missing_name(name)
-        return verdict
-
-    def _on_missing_name(self, name: str) -> Verdict:
-        """The cell has work in it, under another name."""
-        self._marked.flags.append(
-            f"« {name} » : la cellule est remplie, mais ne définit pas ce nom."
-        )
-        advice = "Reprenez exactement le nom donné par l’énoncé."
-        return Verdict("erreur", 0, f"Votre cellule ne définit pas `{name}`.", conseil=advice)
-
-
-def _rank(verdict: Verdict) -> tuple[float, bool, bool]:
-    return verdict.points, verdict.etat == "juste", verdict.etat != "non_traite"
-
-
-def _located(error: Incident, block: Block) -> Incident:
-    lines = block.split.text.split("\n")
-    number = min(max(error.ligne.numero if error.ligne else 1, 1), len(lines))
-    return replace(error, ligne=Ligne(block.filename, number, lines[number - 1][:300]))
-
-
-def _verdict_on_cell(seen: Observation) -> Verdict:
-    if seen.incident is None:
-        return Verdict("trop_long", 0, "La cellule ne se termine pas.")
-    finding = f"La cellule s’arrête sur l’erreur {nommer_incident(seen.incident)}."
-    evidence = (("Erreur", ecrire_incident(seen.incident)),)
-    verdict = Verdict("erreur", 0, finding, evidence, seen.incident.ligne)
-    pitfall = piege_de_l_incident(seen.incident)
-    return verdict.explique_par(pitfall) if pitfall else verdict
+    def _note(self, name: str, sentence: str) -> None:
+        self._marked.repairs.append(f"« {name} » : {sentence}.")

@@ -1,21 +1,22 @@
 """From a copy's cells to a verdict on each exercise."""
 
 import contextlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from autograder.course.assignment import Assignment
 from autograder.grading.answers import BLANK, WRITTEN, Answer, MarkedCopy, left_to_the_teacher
+from autograder.grading.attempts import CopyCode, texts_to_read
+from autograder.grading.cells import LONGEST_CELL, CellReader
 from autograder.grading.judging import Judging
-from autograder.grading.programs import CopyCode
+from autograder.grading.readings import Readings
+from autograder.grading.trials import Trial, Trials
+from autograder.intake.inline_answers import with_answer_cells
 from autograder.intake.notebook import Cell
 from autograder.intake.repair import Repaired, repair
-from autograder.sandbox.guest.facts import Split
-from autograder.sandbox.interpreter import Runtime
+from autograder.sandbox.interpreter import Runtime, Stopped
 from autograder.sandbox.session import Session
+from autograder.text import counted
 
-_SPLITS_KEPT = 2000
-# A whole TP's answers make about 5,000 characters.
-_LONGEST_CELL = 50_000
 _LONGEST_COPY = 300_000
 
 
@@ -25,51 +26,79 @@ class Marker:
     def __init__(self, assignment: Assignment, runtime: Runtime) -> None:
         self.assignment = assignment
         self.runtime = runtime
-        self._splits: dict[str, Split] = {}
+        self._reader = CellReader(runtime)
+        self._blank: dict[str, Trial] = {}
 
-    def mark(self, cells: Sequence[Cell], names: Collection[str] | None = None) -> MarkedCopy:
+    def mark(
+        self, cells: Sequence[Cell], names: Collection[str] | None = None, explain: bool = True
+    ) -> MarkedCopy:
+        """Without `explain`, the points are the same but no cause is looked for."""
+        wanted = [name for name in self.assignment.tp.exercices if names is None or name in names]
+        cells = list(with_answer_cells(self.assignment.statement, cells))
         repaired = repair(self.assignment.statement, cells)
         code_cells = (piece.text for piece in repaired.pieces if piece.kind == "code")
-        if sum(min(len(text), _LONGEST_CELL) for text in code_cells) > _LONGEST_COPY:
+        if sum(min(len(text), LONGEST_CELL) for text in code_cells) > _LONGEST_COPY:
             why = f"Le code de cette copie dépasse la limite de {_LONGEST_COPY} caractères"
-            return left_to_the_teacher(self.assignment, names or self.assignment.tp.exercices, why)
+            return left_to_the_teacher(self.assignment, wanted, why)
+        try:
+            return self._mark(cells, repaired, wanted, explain)
+        except Stopped:
+            why = "Trop d’instructions de cette copie ne se terminent pas"
+            return left_to_the_teacher(self.assignment, wanted, why)
+        finally:
+            self.runtime.end_of_copy()
+
+    def read_code(self, cells: Sequence[Cell]) -> CopyCode:
+        return self._read(cells, repair(self.assignment.statement, cells), MarkedCopy())
+
+    @contextlib.contextmanager
+    def running(self, code: CopyCode) -> Iterator[tuple[Readings, Session]]:
+        """An interpreter for this copy alone, and the programs that it can be run as."""
+        readings = Readings(code)
+        compiled = self._reader.compiled_course if readings.loads_the_course else None
+        with Session(self.runtime, (), compiled) as session:
+            yield readings, session
+
+    def _mark(
+        self, cells: Sequence[Cell], repaired: Repaired, wanted: list[str], explain: bool
+    ) -> MarkedCopy:
         marked = MarkedCopy(repairs=list(repaired.repairs), flags=list(repaired.flags))
-        with contextlib.ExitStack() as stack:
-            stack.callback(self.runtime.end_of_copy)
-            code = self._read(repaired, marked)
-            session = stack.enter_context(Session(self.runtime))
-            judging = Judging(self.assignment, session, code, marked)
-            for name in self.assignment.tp.exercices:
-                if name in repaired.written:
-                    text = repaired.written[name]
-                    marked.answers[name] = Answer(text, WRITTEN if text else BLANK)
-                elif names is None or name in names:
-                    marked.answers[name] = judging.answer(name)
-        judging.report_unused_code()
-        answering = {block.piece for block in judging.chosen.values()}
+        code = self._read(cells, repaired, marked)
+        blank = self._on_the_statement([name for name in code.slots if not code.attempts[name]])
+        with self.running(code) as (readings, session):
+            judging = Judging(code, readings, session, blank, marked, explain)
+            answers = judging.answers([name for name in wanted if name in code.slots])
+        for name, text in repaired.written.items():
+            answers[name] = Answer(text, WRITTEN if text else BLANK)
+        marked.answers = {name: answers[name] for name in wanted}
+        if runaways := len(session.replay.runaways):
+            cut = counted(runaways, "instruction trop longue", "instructions trop longues")
+            marked.repairs.append(f"{cut} : l’exécution a repris à la suite.")
+        if session.out_of_time:
+            marked.flags.append(
+                "Un programme est resté bloqué : si l’ordinateur était très occupé, relancez la "
+                "correction."
+            )
+        answering = {block.piece for block in judging.answering}
         marked.others = [piece for piece in repaired.pieces if piece not in answering]
-        marked.answers = {n: a for n, a in marked.answers.items() if names is None or n in names}
         marked.repairs = list(dict.fromkeys(marked.repairs))
         marked.flags = list(dict.fromkeys(marked.flags))
         return marked
 
-    def read_code(self, cells: Sequence[Cell]) -> CopyCode:
-        """The copy's statements, to run one of its answers in some other way."""
-        return self._read(repair(self.assignment.statement, cells), MarkedCopy())
-
-    def _read(self, repaired: Repaired, marked: MarkedCopy) -> CopyCode:
-        if len(self._splits) > _SPLITS_KEPT:
-            self._splits.clear()
-        # This interpreter sees our solutions, so it never runs a pupil's code.
-        with Session(self.runtime) as reader:
-            return CopyCode(self.assignment, repaired, lambda t: self._split(t, reader, marked))
-
-    def _split(self, text: str, reader: Session, marked: MarkedCopy) -> Split:
-        split = self._splits.get(text) or (
-            reader.split(text) if len(text) <= _LONGEST_CELL else None
-        )
-        if split is None:
+    def _read(self, cells: Sequence[Cell], repaired: Repaired, marked: MarkedCopy) -> CopyCode:
+        texts = texts_to_read(self.assignment, cells, repaired)
+        splits = self._reader.read(texts)
+        if not splits.keys() >= set(texts):
             marked.flags.append("Une cellule trop longue ou trop complexe n’a pas pu être lue.")
-            return Split(text, ())
-        self._splits[text] = split
-        return split
+        return CopyCode(self.assignment, cells, repaired, splits)
+
+    def _on_the_statement(self, names: list[str]) -> dict[str, Trial]:
+        """What these exercises give when left alone, found once for all copies."""
+        if new := [name for name in names if name not in self._blank]:
+            cells = [Cell(c.kind, c.released_text, c.grade_id) for c in self.assignment.statement]
+            with self.running(self.read_code(cells)) as (readings, session):
+                trials = Trials(self.assignment, session, {})
+                for name, program in readings.as_saved():
+                    if name in new and name not in self._blank:
+                        self._blank[name] = trials.judge(name, program)
+        return {name: self._blank[name] for name in names}

@@ -10,14 +10,16 @@ from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import Generic, Literal, Self, TypeVar
 
 from autograder.course.assignment import Assignment, load_assignment
 from autograder.grading.answers import MarkedCopy, left_to_the_teacher
 from autograder.grading.marking import Marker
+from autograder.grading.other_versions import right_elsewhere
 from autograder.intake.notebook import Cell
 
 Kernel = Literal["wasm", "jupyter"]
+Key = TypeVar("Key")
 # Starting a worker costs about as much as marking this many copies.
 _COPIES_PER_WORKER = 4
 
@@ -30,6 +32,7 @@ class Job:
     released: Path
     exercises: Collection[str]
     kernel: Kernel = "wasm"
+    explain: bool = True
 
     def marker(self) -> Marker:
         if self.kernel == "jupyter":
@@ -40,15 +43,21 @@ class Job:
 
         return Marker(load_assignment(self.source), WasmRuntime(self.released))
 
+    def mark(self, marker: Marker, cells: Sequence[Cell]) -> MarkedCopy:
+        marked = marker.mark(cells, self.exercises, self.explain)
+        if self.explain:
+            marked.elsewhere = right_elsewhere(marker, cells, marked)
+        return marked
 
-class Workers:
+
+class Workers(Generic[Key]):
     """Marking starts at once, so the caller can import nbgrader meanwhile."""
 
-    def __init__(self, job: Job, assignment: Assignment, copies: Mapping[str, Sequence[Cell]]):
-        self._job, self._assignment, self._copies = job, assignment, copies
+    def __init__(self, assignment: Assignment, copies: Mapping[Key, tuple[Job, Sequence[Cell]]]):
+        self._assignment, self._copies = assignment, copies
         wanted = min(os.cpu_count() or 1, -(-len(copies) // _COPIES_PER_WORKER), 60)
         self._pool = process_pool(max(wanted, 1))
-        self._futures = {self._pool.submit(_mark, job, c): key for key, c in copies.items()}
+        self._futures = {self._pool.submit(_mark, *task): key for key, task in copies.items()}
 
     def __enter__(self) -> Self:
         return self
@@ -56,21 +65,21 @@ class Workers:
     def __exit__(self, *exception: object) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def __iter__(self) -> Iterator[tuple[str, MarkedCopy]]:
+    def __iter__(self) -> Iterator[tuple[Key, MarkedCopy]]:
         for future in as_completed(self._futures):
             key = self._futures.pop(future)
             if isinstance(future.exception(), BrokenProcessPool):
                 # One death fails every pending copy: each gets a second chance, alone.
                 with process_pool(1) as pool:
-                    future = pool.submit(_mark, self._job, self._copies[key])
-            yield key, self._outcome(future)
+                    future = pool.submit(_mark, *self._copies[key])
+            yield key, self._outcome(future, self._copies[key][0])
 
-    def _outcome(self, future: Future[MarkedCopy]) -> MarkedCopy:
+    def _outcome(self, future: Future[MarkedCopy], job: Job) -> MarkedCopy:
         error = future.exception()
         if error is None:
             return future.result()
         why = f"Le correcteur a échoué ({type(error).__name__})"
-        return left_to_the_teacher(self._assignment, self._job.exercises, why)
+        return left_to_the_teacher(self._assignment, job.exercises, why)
 
 
 def process_pool(size: int) -> ProcessPoolExecutor:
@@ -89,8 +98,8 @@ def _follow_parent() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-_marker = functools.cache(Job.marker)
+marker_for = functools.cache(Job.marker)
 
 
 def _mark(job: Job, cells: Sequence[Cell]) -> MarkedCopy:
-    return _marker(job).mark(cells, job.exercises)
+    return job.mark(marker_for(job), cells)

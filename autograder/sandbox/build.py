@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _PACKAGE = Path(__file__).parents[1]
 _GUEST = _PACKAGE / "sandbox" / "guest"
-_KIT_MODULES = ("console", "garde", "observateur", "observation", "portrait")
+_OBSERVER = _PACKAGE / "kit" / "observer"
 
 
 def new_engine() -> "Engine":
@@ -56,8 +56,7 @@ def ensure_built() -> Path:
 
 
 def _guest_files() -> list[Path]:
-    kit = [_PACKAGE / "kit" / f"{name}.py" for name in _KIT_MODULES]
-    return [*kit, *sorted(_GUEST.glob("*.py")), _GUEST / "world.wit"]
+    return [*sorted(_OBSERVER.glob("*.py")), *sorted(_GUEST.glob("*.py")), _GUEST / "world.wit"]
 
 
 def _componentize() -> bytes:

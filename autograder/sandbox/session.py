@@ -1,78 +1,75 @@
 """One pupil's program, observed from outside: the kit's `Observateur`, across the sandbox."""
 
-import base64
-import json
-import pickle
 import re
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import Any, Self, get_type_hints
 
-from autograder.kit.observation import Appel, Incident, Observation, Portrait
-from autograder.sandbox.guest import wire
-from autograder.sandbox.guest.facts import Split
-from autograder.sandbox.interpreter import FUEL_PER_CALL, Interpreter, Partner, Runtime, Stopped
+from autograder.kit.observer.observation import Appel, Incident, Observation, Portrait, Resultat
+from autograder.sandbox.channel import Channel
+from autograder.sandbox.guest.facts import Fingerprint, Statement
+from autograder.sandbox.interpreter import FUEL_PER_CALL, Partner, Runtime, Stopped
+from autograder.sandbox.replay import Replay
 
 # Right answers need a hundredth of this; past it, calls are made one by one.
 _FUEL_PER_BATCH = FUEL_PER_CALL // 6
-_MOST_STATEMENTS_DROPPED = 8
 _LONGEST_SOURCE = 20_000
-_CRASH = Incident("Plantage", "l’interpréteur Python s’est arrêté net")
-
-
-@dataclass(frozen=True)
-class Statement:
-    """Lines `first` to `last` of a cell."""
-
-    filename: str
-    cell: str
-    first: int
-    last: int
+CRASH = Incident("Plantage", "l’interpréteur Python s’est arrêté net")
 
 
 class Session:
-    """A trap kills the interpreter, so the program is replayed, less any statement at fault."""
+    """A trap kills the interpreter, so the program is replayed before the next observation."""
 
-    def __init__(self, runtime: Runtime, program: Sequence[Statement] = ()) -> None:
-        self._runtime = runtime
-        self._interpreter: Interpreter | None = None
+    # The kit looks for the cause of a failure only while this is true.
+    enquete = True
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        program: Sequence[Statement] = (),
+        compiled: Mapping[str, str] | None = None,
+    ) -> None:
+        self._channel = Channel(runtime)
+        self.replay = Replay(self._channel, compiled or {})
         self.load(program)
 
     def load(self, program: Sequence[Statement]) -> None:
-        """Moves on to another program of the same pupil, in an empty namespace."""
-        self._program = list(program)
-        self._loaded = False
+        """Moves on to another program of the same pupil."""
+        self._program = program
         self._portraits: dict[str, Portrait] = {}
-        self.failed_statements: dict[Statement, Observation] = {}
         self.incidents: list[Incident] = []
-        self.out_of_time = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._discard()
+        self._channel.close()
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._channel.out_of_time
 
     @property
     def fuel_burnt(self) -> int:
         """By the current interpreter; it can be read during a dialogue."""
-        return self._interpreter.fuel_burnt if self._interpreter else 0
+        return self._channel.interpreter.fuel_burnt if self._channel.interpreter else 0
 
     def missing_module(self, among: Container[str]) -> str | None:
-        """The first of these modules that the program failed to import."""
+        """The first of these modules that a call failed to import."""
         for incident in self.incidents:
             match = re.match(r"No module named '(\w+)", incident.detail)
             if match and match[1] in among:
                 return match[1]
         return None
 
-    def split(self, text: str) -> Split | None:
-        """`None` for a cell too large or too intricate to read."""
+    def fingerprint(self, name: str) -> Fingerprint:
+        # Outside the `try`: a copy that cannot be replayed at all has nothing to be judged on.
+        self.replay.reach(self._program)
         try:
-            split: Split = self._ask(Split, FUEL_PER_CALL, "split", text)
+            found: Fingerprint = self._ask(Fingerprint, _FUEL_PER_BATCH, "fingerprint", name)
         except Stopped:
-            return None
-        return split
+            return Fingerprint()
+        self.replay.missing.update(found.missing)
+        return found
 
     def decrire(self, nom: str) -> Portrait:
         if nom not in self._portraits:
@@ -96,18 +93,26 @@ class Session:
             return self._call(nom, appels, patience, _FUEL_PER_BATCH)
         except Stopped as stop:
             if stop.reason == "clock":
-                return [_observation_of(stop)]
+                return [self._stopped(stop)]
         observations: list[Observation] = []
         for call in appels:
             try:
                 observations += self._call(nom, [call], patience, FUEL_PER_CALL)
             except Stopped as stop:
-                observations.append(_observation_of(stop))
+                observations.append(self._stopped(stop))
                 if stop.reason == "crash":
                     return observations + observations[-1:] * (len(appels) - len(observations))
             if observations[-1].trop_long:
                 break
         return observations
+
+    def employer(self, outil: Callable[..., Resultat], *arguments: Any) -> Resultat | None:
+        shape = get_type_hints(outil)["return"]
+        try:
+            result: Resultat = self._ask(shape, FUEL_PER_CALL, "use", outil, *arguments)
+        except Stopped:
+            return None
+        return result
 
     def dialoguer(self, nom: str, interlocuteur: Partner, patience: float = 1) -> Observation:
         fuel = int(FUEL_PER_CALL * patience)
@@ -121,7 +126,7 @@ class Session:
         )
         # A short list must not pass for a list without failures.
         if len(seen) != len(calls) and not (0 < len(seen) < len(calls) and seen[-1].trop_long):
-            self._discard()
+            self._channel.close()
             raise Stopped("crash")
         self.incidents += [one.incident for one in seen if one.incident]
         return seen
@@ -130,65 +135,16 @@ class Session:
         try:
             seen: Observation = self._ask(Observation, fuel, *request, partner=partner)
         except Stopped as stop:
-            return _observation_of(stop)
+            return self._stopped(stop)
         self.incidents += [seen.incident] if seen.incident else []
         return seen
 
     def _ask(self, shape: Any, fuel: int, *request: Any, partner: Partner | None = None) -> Any:
-        if self._interpreter is None or not self._loaded:
-            self._replay()
-            self._loaded = True
-        return self._send(shape, fuel, request, partner)
+        self.replay.reach(self._program)
+        return self._channel.send(shape, fuel, *request, partner=partner)
 
-    def _send(self, shape: Any, fuel: int, request: Any, partner: Partner | None = None) -> Any:
-        if self._interpreter is None:
-            self._interpreter = self._runtime.start()
-        packed = base64.b64encode(pickle.dumps(request, protocol=4)).decode()
-        try:
-            return _checked(self._interpreter.send(packed, fuel, partner), shape)
-        except Stopped as stop:
-            self.out_of_time |= stop.reason == "clock"
-            self._discard()
-            raise
-
-    def _replay(self) -> None:
-        try:
-            self._run(self._program, _FUEL_PER_BATCH, afresh=True)
-        except Stopped:
-            done = dropped = 0
-            while done < len(self._program):
-                try:
-                    self._run(self._program[done : done + 1], FUEL_PER_CALL, afresh=done == 0)
-                    done += 1
-                except Stopped as stop:
-                    self.failed_statements[self._program.pop(done)] = _observation_of(stop)
-                    done, dropped = 0, dropped + 1
-                    if dropped == _MOST_STATEMENTS_DROPPED or stop.reason == "clock":
-                        self._program.clear()
-
-    def _run(self, statements: list[Statement], fuel: int, afresh: bool) -> None:
-        request = ("run", [tuple(vars(statement).values()) for statement in statements], afresh)
-        outcomes = self._send(list[Observation], fuel, request)
-        for statement, seen in zip(statements, outcomes, strict=False):
-            if seen.incident or seen.trop_long:
-                self.failed_statements[statement] = seen
-                self.incidents += [seen.incident] if seen.incident else []
-
-    def _discard(self) -> None:
-        if self._interpreter is not None:
-            self._interpreter.close()
-        self._interpreter = None
-
-
-def _checked(reply: str, shape: Any) -> Any:
-    try:
-        value = wire.decode(json.loads(reply))
-    except (ValueError, TypeError, LookupError, RecursionError) as error:
-        raise Stopped("crash") from error
-    if not wire.conforms(value, shape):
-        raise Stopped("crash")
-    return value
-
-
-def _observation_of(stop: Stopped) -> Observation:
-    return Observation(incident=_CRASH) if stop.reason == "crash" else Observation(trop_long=True)
+    def _stopped(self, stop: Stopped) -> Observation:
+        if stop.reason != "crash":
+            return Observation(trop_long=True)
+        self.incidents.append(CRASH)
+        return Observation(incident=CRASH)

@@ -3,7 +3,9 @@
 import functools
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from wasmtime import Engine, Store, WasiConfig, WasmtimeError
@@ -30,6 +32,28 @@ def _deserialize(engine: Engine, path: Path) -> Component:
         # Mapping the file would lock it, and wine cannot map it at all.
         return Component.deserialize(engine, path.read_bytes())
     return Component.deserialize_file(engine, str(path))
+
+
+class _Caller:
+    """A guest blocked in a system call cannot be interrupted, only left behind with its thread.
+
+    The thread serves many calls: starting one costs ten times a short call.
+    """
+
+    def __init__(self) -> None:
+        self.calls: SimpleQueue[Callable[[], str]] = SimpleQueue()
+        self.replies: SimpleQueue[str | Exception] = SimpleQueue()
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    def _serve(self) -> None:
+        while True:
+            try:
+                self.replies.put(self.calls.get()())
+            except Exception as error:
+                self.replies.put(error)
+
+
+_idle_callers: list[_Caller] = []
 
 
 class WasmRuntime:
@@ -72,21 +96,9 @@ class WasmInterpreter:
         self._partner, self._fuel = partner, fuel
         self._store.set_fuel(fuel)
         self._store.set_epoch_deadline(1)
-        outcome: list[str | Exception] = []
-        # A guest blocked in a system call cannot be interrupted, only left behind.
-        thread = threading.Thread(target=self._call, args=(request, outcome), daemon=True)
-        thread.start()
-        seconds = limits.WALL_SECONDS * max(1, fuel / limits.FUEL_PER_CALL)
-        while thread.is_alive():
-            exchanges = self._exchanges
-            thread.join(seconds)
-            if thread.is_alive() and exchanges == self._exchanges:
-                self._stuck, self._partner = True, None
-                self._runtime.engine.increment_epoch()
-                raise Stopped("clock")
+        reply = self._wait_for(request, limits.WALL_SECONDS * max(1, fuel / limits.FUEL_PER_CALL))
         left = self._store.get_fuel()
         self.fuel_burnt += fuel - left
-        reply = outcome[0]
         if isinstance(reply, str) and len(reply) <= limits.REPLY_CHARACTERS:
             return reply
         if isinstance(reply, str | WasmtimeError | UnicodeError):
@@ -107,13 +119,31 @@ class WasmInterpreter:
         if not self._stuck:
             self._store.close()
 
-    def _call(self, request: str, outcome: list[str | Exception]) -> None:
+    def _wait_for(self, request: str, seconds: float) -> str | Exception:
+        """The clock starts again after each exchange of a dialogue."""
+        try:
+            caller = _idle_callers.pop()
+        except IndexError:
+            caller = _Caller()
+        caller.calls.put(functools.partial(self._call, request))
+        while True:
+            exchanges = self._exchanges
+            try:
+                reply = caller.replies.get(timeout=seconds)
+            except Empty:
+                if exchanges == self._exchanges:
+                    self._stuck, self._partner = True, None
+                    self._runtime.engine.increment_epoch()
+                    raise Stopped("clock") from None
+            else:
+                _idle_callers.append(caller)
+                return reply
+
+    def _call(self, request: str) -> str:
         self._runtime.running[threading.get_ident()] = self
         try:
-            reply = self._handle(self._store, request)
+            reply: str = self._handle(self._store, request)
             self._handle.post_return(self._store)
-            outcome.append(reply)
-        except Exception as error:
-            outcome.append(error)
+            return reply
         finally:
             del self._runtime.running[threading.get_ident()]

@@ -164,24 +164,22 @@ ACCIDENTS = {
         )
     ),
     "earlier wording": Accident(reworded, **SILENT),
-    "magics": Accident(before("%%time\n%matplotlib inline")),
-    "shell line": Accident(before("!pip install numpy")),
+    "magics": Accident(before("%%time\n%matplotlib inline"), **SILENT),
+    "shell line": Accident(before("!pip install numpy"), **SILENT),
     "whole cell indented": Accident(
         rewrite("signature", "  " + RIGHT.replace("\n", "\n  ")), **SILENT
     ),
     "scratch hangs": Accident(scratch("while True:\n    try: pass\n    except: pass")),
-    "scratch sleeps": Accident(scratch("import time\ntime.sleep(1000)")),
-    "scratch exits": Accident(scratch("exit()")),
+    "scratch sleeps": Accident(scratch("import time\ntime.sleep(1000)"), **SILENT),
+    "scratch exits": Accident(scratch("exit()"), **SILENT),
     "scratch overwrites the function": Accident(scratch('signature = signature("abc")')),
-    "scratch redefines the function": Accident(
-        scratch("def signature(mot):\n    return 0"), **SILENT
-    ),
+    "scratch redefines the function": Accident(scratch("def signature(mot):\n    return 0")),
     "scratch overwrites builtins": Accident(scratch("range = int = print = input = len = 3")),
     "scratch overwrites data": Accident(scratch("valeur = 3")),
     "scratch empties data": Accident(scratch("valeur.clear()")),
     "scratch floods": Accident(scratch("while True: print('x' * 1000)")),
     "lesson deleted": Accident(
-        lambda notebook: notebook.update(cells=list(filter(grade_id, notebook["cells"]))), **SILENT
+        lambda notebook: notebook.update(cells=list(filter(grade_id, notebook["cells"])))
     ),
     "stray input": Accident(before('mot = input("Un mot ?")')),
     "failing assert": Accident(before("assert 1 == 2")),
@@ -211,7 +209,7 @@ ACCIDENTS = {
         **SILENT,
     ),
     "package that we lack": Accident(
-        rewrite("signature", f"import numpy\n{HEAD}\n    numpy.zeros(1)\n{TAIL}"),
+        rewrite("signature", f"import numpy\n{HEAD}\n    assert numpy.ones(1)[0]\n{TAIL}"),
         {"signature": "a_noter"},
         flagged=True,
         **SILENT,

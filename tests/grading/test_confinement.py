@@ -6,9 +6,10 @@ import textwrap
 
 import pytest
 
-from autograder.kit.observation import Appel
+from autograder.kit.observer.observation import Appel
 from autograder.sandbox import interpreter
-from autograder.sandbox.session import Session, Statement
+from autograder.sandbox.guest.facts import Statement
+from autograder.sandbox.session import Session
 from autograder.sandbox.wasm import WasmRuntime
 from tests.grading.support import TP2, mark, new_cell
 from tests.support import filled_copy, solutions

@@ -38,6 +38,7 @@ def test_a_perfect_copy_without_metadata_loses_nothing(tp):
     assert mark(notebook, tp).answers == whole.answers
 
 
+@pytest.mark.slow
 @every_tp
 def test_the_sandbox_and_the_kit_agree_on_the_corpus(tp):
     disagreements = []
@@ -63,6 +64,11 @@ def test_the_sandbox_and_the_kit_agree_on_the_corpus(tp):
 def test_a_mistake_is_charged_once(helper):
     lost = {n for n, p in points(mark(filled_copy(TP2, signature=helper))).items() if not p}
     assert lost == {"signature", "cout_du_solveur", "anagrammes", "familles"}
+
+
+def test_only_the_faulty_helper_is_said_to_be_replaced():
+    marked = mark(filled_copy(TP2, signature="def signature(mot): return {}"))
+    assert "version juste de `signature`\xa0:" in marked.answers["meilleur_mot"].verdict.constat
 
 
 def test_a_stray_print_in_a_right_helper_costs_nothing():

@@ -7,10 +7,11 @@ import subprocess
 import sys
 import sysconfig
 
+import pytest
 from nbgrader.api import Gradebook
 
+from autograder.classroom.gradebook import database_url
 from autograder.course.typical_answers import RIGHT, typical_answers
-from autograder.grading.gradebook import database_url
 from tests.course.local_judge import judge_locally
 from tests.grading.support import automatic_points, mark
 from tests.support import assignment, every_tp, filled_copy, save
@@ -40,6 +41,7 @@ def wrong_copy(tp, chance):
     return filled_copy(tp, **answers)
 
 
+@pytest.mark.slow
 @every_tp
 def test_nbgrader_agrees(tp, tmp_path):
     source = tmp_path / "source" / tp

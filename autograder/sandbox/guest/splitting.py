@@ -2,43 +2,37 @@
 
 import ast
 import re
-import textwrap
 import warnings
 from collections.abc import Iterator
-from types import CodeType
 
-from autograder.kit.observateur import decrire_incident
-from autograder.kit.observation import Incident
+from autograder.kit.observer.observateur import decrire_incident
 from autograder.sandbox.guest.facts import Facts, Split
+from autograder.sandbox.guest.fingerprint import names_in
+from autograder.sandbox.guest.packing import pack
 
-_MUTATING_METHODS = frozenset(
-    "add append clear discard extend insert pop popitem remove reverse seed setdefault sort "  # noqa: SIM905
-    "subtract update".split()
-)
-_TIMED = re.compile(r"^([ \t]*)%time[ \t]+", re.M)
-_MAGIC = re.compile(r"^([ \t]*)(?:%%?[a-zA-Z].*|![^=\n].*|\?[\w.?]+|[\w.]+\?\??)[ \t]*$", re.M)
 _STARTS_A_STATEMENT = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)")
 _UNFINISHED = re.compile("never closed|triple-quoted|unexpected EOF")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def split_cell(text: str) -> Split:
-    statements, error = _parse(text)
-    if error is None:
-        return Split(text, statements)
-    # What IPython accepts and Python does not: magics, shell lines, a wholly indented cell.
-    plain = _MAGIC.sub(r"\1pass", _TIMED.sub(r"\1", text))
-    magics, plain = plain != text, textwrap.dedent(plain)
-    statements, error = _parse(plain)
-    return Split(plain, tuple(_salvage(plain)) if error else statements, error, magics)
+    split = _parse(text)
+    if split.syntax_error is None:
+        return split
+    return Split(text, tuple(_salvage(text)), split.syntax_error, split.reached)
 
 
-def _parse(text: str) -> tuple[tuple[Facts, ...], Incident | None]:
+def _parse(text: str) -> Split:
+    # Like a kernel: the cell is parsed whole, but compiled statement by statement.
+    statements: list[Facts] = []
+    error = None
     try:
         with warnings.catch_warnings(action="ignore"):
-            return tuple(_facts(group) for group in _by_line(ast.parse(text).body)), None
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return (), decrire_incident(error, {})
+            groups = _by_line(ast.parse(text).body)
+            statements.extend(_facts(group, group is groups[-1]) for group in groups)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as raised:
+        error = decrire_incident(raised, {})
+    return Split(text, tuple(statements), error, len(statements))
 
 
 def _salvage(text: str) -> Iterator[Facts]:
@@ -54,11 +48,11 @@ def _salvage(text: str) -> Iterator[Facts]:
     while index < len(cuts) - 1:
         start, index = cuts[index], index + 1
         for end in range(index, len(cuts)):
-            statements, error = _parse("\n" * start + "\n".join(lines[start : cuts[end]]))
-            if error is None:
-                yield from statements
+            part = _parse("\n" * start + "\n".join(lines[start : cuts[end]]))
+            if part.syntax_error is None:
+                yield from part.statements
                 index = end
-            if error is None or not _UNFINISHED.search(error.detail):
+            if part.syntax_error is None or not _UNFINISHED.search(part.syntax_error.detail):
                 break
 
 
@@ -72,30 +66,43 @@ def _by_line(body: list[ast.stmt]) -> list[list[ast.stmt]]:
     return groups
 
 
-def _facts(group: list[ast.stmt]) -> Facts:
-    code = compile(ast.Module(group, []), "", "exec", dont_inherit=True)
-    binds, mutates, calls, passes = (set[str]() for _ in range(4))
+def _facts(group: list[ast.stmt], ends_the_cell: bool) -> Facts:
+    if ends_the_cell and len(group) == 1 and isinstance(group[0], ast.Expr):
+        code = compile(ast.Expression(group[0].value), "", "eval", dont_inherit=True)
+    else:
+        code = compile(ast.Module(group, []), "", "exec", dont_inherit=True)
+    binds, touches, imports = set[str](), set[str](), set[str]()
     for node in _outside_functions(group):
         match node:
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
                 binds.add(name)
             case ast.Name(id=name, ctx=ast.Store() | ast.Del()):
                 binds.add(name)
+            case ast.Import(names=aliases):
+                imports.update(alias.name.partition(".")[0] for alias in aliases)
+            case ast.ImportFrom(module=str(module)):
+                imports.add(module.partition(".")[0])
             case ast.alias():
                 binds.add(node.asname or node.name.partition(".")[0])
-            case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
-                mutates.add(_root(node))
-            case ast.Call(func=function, args=arguments):
-                passes.update(map(_root, arguments))
-                if isinstance(function, ast.Name):
-                    calls.add(function.id)
-                elif isinstance(function, ast.Attribute) and function.attr in _MUTATING_METHODS:
-                    mutates.add(_root(function))
-    first = min(node.lineno for node in [group[0], *getattr(group[0], "decorator_list", ())])
-    nature = "star" if "*" in binds else _nature(group[0])
-    reads = set() if nature == "import" else _names(code)
-    names = (tuple(sorted(found - {""})) for found in (reads, binds, mutates, calls, passes))
-    return Facts(first, group[-1].end_lineno or first, *names, nature=nature)  # type: ignore[misc, arg-type]
+            case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute():
+                touches.add(_root(node))
+            case ast.Call(func=function, args=arguments) if _root(function) != "print":
+                touches.update(map(_root, arguments))
+    callee = ""
+    match group:
+        case [ast.Expr(value=ast.Call(func=ast.Name(id=name)))]:
+            callee = name
+    return Facts(
+        min(node.lineno for node in [group[0], *getattr(group[0], "decorator_list", ())]),
+        group[-1].end_lineno or group[0].lineno,
+        tuple(sorted(names_in(code))),
+        tuple(sorted(binds)),
+        tuple(sorted(touches - {""})),
+        tuple(sorted(imports)),
+        _nature(group[0]) if len(group) == 1 else "other",
+        callee,
+        pack(code),
+    )
 
 
 def _outside_functions(group: list[ast.stmt]) -> Iterator[ast.AST]:
@@ -115,13 +122,6 @@ def _root(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _names(code: CodeType) -> set[str]:
-    """Every global that the code may read; attribute names come along, harmlessly."""
-    nested = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    # Annotations are evaluated lazily: `mots: list` does not depend on a pupil's `list`.
-    return set(code.co_names).union(*(_names(c) for c in nested if c.co_name != "__annotate__"))
-
-
 def _nature(node: ast.stmt) -> str:
     match node:
         case ast.FunctionDef(body=body) if all(map(_does_nothing, body)):
@@ -131,6 +131,8 @@ def _nature(node: ast.stmt) -> str:
         case ast.FunctionDef() | ast.ClassDef() | ast.Assign(value=ast.Lambda()):
             return "def"
         case ast.Import() | ast.ImportFrom():
+            return "import"
+        case ast.Try(body=body) if all(_nature(inner) == "import" for inner in body):
             return "import"
         case ast.Assert() | ast.Pass() | ast.Expr(value=ast.Constant() | ast.Name()):
             return "trial"

@@ -1,14 +1,23 @@
 """Plain data as JSON. What comes back may be forged, so decoding trusts nothing."""
 
+import dataclasses
 import functools
+import importlib
+import pkgutil
 import types
 import typing
 from typing import Any
 
-from autograder.kit.observation import Incident, Inconnu, Ligne, Observation, Portrait
-from autograder.sandbox.guest.facts import Facts, Split
+from autograder.kit import observer
+from autograder.sandbox.guest import facts
 
-_RECORDS = {c.__name__: c for c in (Facts, Incident, Inconnu, Ligne, Observation, Portrait, Split)}
+_ROOM = pkgutil.iter_modules(observer.__path__, f"{observer.__name__}.")
+_RECORDS: dict[str, Any] = {
+    name: kind
+    for module in (facts, *(importlib.import_module(found.name) for found in _ROOM))
+    for name, kind in vars(module).items()
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind)
+}
 _COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
 _SCALARS = frozenset([type(None), bool, int, float, str])
 

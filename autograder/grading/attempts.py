@@ -1,0 +1,159 @@
+"""A copy's code cells, and among them the pupil's attempts at each exercise."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from autograder.course.assignment import Assignment
+from autograder.course.markers import solution_of
+from autograder.intake.notebook import Cell
+from autograder.intake.repair import Piece, Repaired, same_code
+from autograder.sandbox.guest.facts import Facts, Split
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A code cell: the pupil's, or with no `piece` the teacher's."""
+
+    filename: str
+    slot: int | None
+    split: Split
+    piece: Piece | None = None
+
+    @property
+    def statements(self) -> tuple[Facts, ...]:
+        return self.split.statements
+
+    @property
+    def rank(self) -> int:
+        return self.piece.rank if self.piece else -1
+
+    def binders(self, name: str) -> list[Facts]:
+        return [facts for facts in self.statements if name in facts.binds]
+
+
+def texts_to_read(assignment: Assignment, cells: Sequence[Cell], repaired: Repaired) -> list[str]:
+    code = [cell for cell in assignment.statement if cell.kind == "code"]
+    return [
+        *(cell.released_text for cell in code),
+        *(solution_of(cell.text) for cell in code if cell.role == "answer"),
+        *(cell.source for cell in cells if cell.kind == "code"),
+        *(piece.text for piece in repaired.pieces if piece.kind == "code"),
+    ]
+
+
+class CopyCode:
+    def __init__(
+        self,
+        assignment: Assignment,
+        cells: Sequence[Cell],
+        repaired: Repaired,
+        splits: Mapping[str, Split],
+    ) -> None:
+        self.assignment = assignment
+        self._splits = splits
+        code = {slot: cell for slot, cell in enumerate(assignment.statement) if cell.kind == "code"}
+        self.slots = {str(c.exercise): slot for slot, c in code.items() if c.role == "answer"}
+        self.supplied = {
+            slot: self._block(f"<énoncé {slot + 1}>", slot, cell.released_text)
+            for slot, cell in code.items()
+        }
+        self.solutions = {
+            name: self._block(f"<corrigé {name}>", slot, solution_of(code[slot].text))
+            for name, slot in self.slots.items()
+        }
+        self.pupil_blocks = [
+            self._block(f"<cellule {piece.rank + 1}>", piece.slot, piece.text, piece)
+            for piece in repaired.pieces
+            if piece.kind == "code"
+        ]
+        self.as_saved = [
+            self.supplied[slot]
+            if slot in code and slot is not None and same_code(c.source, code[slot].released_text)
+            else self._block(f"<cellule {rank + 1}>", slot, c.source)
+            for rank, (c, slot) in enumerate(zip(cells, repaired.slots, strict=True))
+            if c.kind == "code"
+        ]
+        self.attempts = {name: self._attempts(name) for name in self.slots}
+
+    def is_function(self, name: str) -> bool:
+        return any(facts.nature == "def" for facts in self.solutions[name].binders(name))
+
+    def is_own(self, name: str, block: Block) -> bool:
+        in_place = block.piece is not None and block.piece.origin == "own"
+        return in_place and block.slot == self.slots[name]
+
+    def contenders(self, name: str) -> list[Block]:
+        """The last real attempt in the answer's own cell, then the last one made elsewhere."""
+        last = {self.is_own(name, block): block for block in self.attempts[name]}
+        return [last[own] for own in (True, False) if own in last]
+
+    def sequels(self, name: str, attempt: Block | None) -> list[Block]:
+        """The later cells that go on building a variable."""
+        return [
+            block
+            for block in self.pupil_blocks
+            if not self.is_function(name) and block not in self.attempts[name]
+            if attempt is None or block.rank > attempt.rank
+            if any(name in facts.touches and facts.nature == "other" for facts in block.statements)
+        ]
+
+    def reached_from(self, names: Iterable[str]) -> set[str]:
+        """These names, and all those whose value may depend on them."""
+        reached = set(names)
+        pending = list(reached)
+        while pending:
+            found = self._feeds.get(pending.pop(), set()) - reached
+            reached |= found
+            pending += found
+        return reached
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """The names that hold data, which a call may change."""
+        return {n for facts in self._statements if facts.nature == "other" for n in facts.binds}
+
+    @cached_property
+    def _statements(self) -> set[Facts]:
+        blocks = [*self.as_saved, *self.pupil_blocks, *self.supplied.values()]
+        return {facts for block in blocks for facts in block.statements}
+
+    @cached_property
+    def _feeds(self) -> dict[str, set[str]]:
+        feeds: dict[str, set[str]] = defaultdict(set)
+        for facts in self._statements:
+            changed = {*facts.binds, *self.variables.intersection(facts.touches)}
+            for name in facts.reads:
+                feeds[name] |= changed
+        return feeds
+
+    def _block(self, file: str, slot: int | None, text: str, piece: Piece | None = None) -> Block:
+        return Block(file, slot, self._splits.get(text) or Split(text, ()), piece)
+
+    def _attempts(self, name: str) -> list[Block]:
+        stub = _code_of(self.supplied[self.slots[name]].split.text)
+        natures = ("def",) if self.is_function(name) else ("def", "other")
+        heading = re.compile(rf"^\s*(?:(?:[Dd]ef|class) +{name}\b|{name} *=)", re.M)
+
+        def is_attempt(block: Block) -> bool:
+            if _code_of(block.split.text) == stub:
+                return False
+            if self.is_own(name, block):
+                real = [f for f in block.statements if f.nature not in ("stub", "import", "trial")]
+                elsewhere = all(set(f.binds) & set(self.slots) - {name} for f in real)
+                return bool(block.split.syntax_error) or not elsewhere
+            if block.split.syntax_error and heading.search(block.split.text):
+                return True
+            return any(facts.nature in natures for facts in block.binders(name))
+
+        found = [block for block in self.pupil_blocks if is_attempt(block)]
+        # Half of a split cell may hold only a helper or a trial.
+        defining = [b for b in found if heading.search(b.split.text) or b.binders(name)]
+        return sorted(defining or found, key=lambda block: block.rank)
+
+
+def _code_of(text: str) -> list[str]:
+    lines = (line.partition("#")[0].rstrip() for line in text.split("\n"))
+    return [line for line in lines if line]

@@ -1,0 +1,90 @@
+"""Judges a copy's answers in one state of its notebook after another."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from autograder.course.assignment import Assignment
+from autograder.grading.answers import UNDECIDED
+from autograder.grading.readings import STAND_INS, Program
+from autograder.kit.expliquer.verdict import Verdict
+from autograder.kit.observer.observation import Incident
+from autograder.sandbox.guest.facts import Fingerprint
+from autograder.sandbox.session import Session
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One exercise, judged after `program`. `repair` says what was done to the copy for it."""
+
+    program: Program
+    fingerprint: Fingerprint
+    verdict: Verdict
+    explained: bool
+    repair: str = ""
+
+    @property
+    def right(self) -> bool:
+        return self.verdict.etat == "juste"
+
+    @property
+    def rank(self) -> tuple[bool, bool, float, bool, bool]:
+        """With equal points, the verdict that says the most about the pupil's own code."""
+        own = not self.fingerprint.filename.startswith("<énoncé")
+        state = self.verdict.etat
+        return self.right, own, self.verdict.points, state != "non_traite", state != "erreur"
+
+
+class Trials:
+    """An answer that has not changed from one state to another is judged once."""
+
+    def __init__(self, assignment: Assignment, session: Session, known: Mapping[str, Trial]):
+        self._assignment = assignment
+        self._session = session
+        self._judged: dict[tuple[str, object], Trial] = {
+            (name, self._key(name, trial.fingerprint, trial.program)): trial
+            for name, trial in known.items()
+        }
+        self.incidents: dict[str, list[Incident]] = defaultdict(list)
+        self.flags: list[str] = []
+
+    def judge(self, name: str, program: Program, explain: bool = False) -> Trial:
+        self._session.load(program)
+        fingerprint = self._session.fingerprint(name)
+        key = name, self._key(name, fingerprint, program)
+        known = self._judged.get(key)
+        if known is None or (explain and not (known.explained or known.right)):
+            verdict = self._observe(name, explain)
+            # Looking for a cause never changes a mark.
+            if known is None or verdict.points == known.verdict.points:
+                known = self._judged[key] = Trial(program, fingerprint, verdict, explain)
+            if self._has_changed(name, fingerprint):
+                # Our tests may have left their mark on the notebook's variables.
+                self._session.replay.forget()
+        return replace(known, program=program, fingerprint=fingerprint)
+
+    def _has_changed(self, name: str, before: Fingerprint) -> bool:
+        if not before.whole:
+            return True
+        # After a failed import, asking again also tells which module was missing.
+        may_have = before.reaches_data or bool(self._session.incidents)
+        return may_have and self._session.fingerprint(name).whole != before.whole
+
+    def _key(self, name: str, fingerprint: Fingerprint, program: Program) -> object:
+        alone = not getattr(self._assignment.tp.exercices[name], "lit_tout_le_notebook", False)
+        standing_in = bool(self._session.replay.missing) and program[:1] == (STAND_INS,)
+        return (fingerprint.whole, standing_in) if alone and fingerprint.whole else program
+
+    def _observe(self, name: str, explain: bool) -> Verdict:
+        session, exercise = self._session, self._assignment.tp.exercices[name]
+        session.enquete = explain
+        try:
+            verdict = exercise.juger(session, self._assignment.hidden[name])
+        except Exception as error:
+            if explain:
+                return self._observe(name, explain=False)
+            problem = f"le correcteur n’a pas su juger cette réponse ({type(error).__name__})"
+            self.flags.append(f"« {name} » : {problem} ; notez-la à la main.")
+            return UNDECIDED
+        self.incidents[name] += session.incidents
+        return verdict

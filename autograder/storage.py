@@ -1,11 +1,17 @@
 """Writes that leave either the old file or the new one, whatever stops the program."""
 
+import hashlib
 import json
 import time
 from pathlib import Path
 from typing import Any
 
 _PAUSES = (0.01, 0.05, 0.2, 0.5)
+
+
+def digest(data: bytes) -> str:
+    """Names a content, briefly: Windows limits a path's length."""
+    return hashlib.sha256(data).hexdigest()[:12]
 
 
 def write_bytes(path: Path, data: bytes) -> None:

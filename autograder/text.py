@@ -1,5 +1,7 @@
 """Users' text, in and out."""
 
+import math
+
 import charset_normalizer
 
 # What Windows, macOS and spreadsheets write in France; a wider choice misreads short files.
@@ -7,8 +9,15 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 
 
 def decode(data: bytes) -> str:
-    """The text of a file in whatever encoding it was saved; empty if it is not text."""
-    return str(charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best() or "")
+    """The text of a file in whatever encoding it was saved."""
+    # No reading is dropped for looking odd, as a row of `─` does; and accents never make valid
+    # UTF-8 by chance, so that reading comes first. Plain UTF-16 does, but is full of zeros.
+    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    return str(max(readings, key=_is_utf_8, default=""))
+
+
+def _is_utf_8(reading: charset_normalizer.CharsetMatch) -> bool:
+    return "utf_8" in reading.could_be_from_charset and 0 not in reading.raw[:100]
 
 
 def french_number(value: float) -> str:
@@ -19,3 +28,8 @@ def french_number(value: float) -> str:
 def counted(count: float, singular: str, plural: str = "") -> str:
     """`1 copie`, `3 copies`: French is plural from two on."""
     return f"{french_number(count)} {singular if abs(count) < 2 else plural or singular + 's'}"
+
+
+def of(name: str) -> str:
+    """`de tp2_scrabble`, `d’evaluation`."""
+    return f"d’{name}" if name.lower().startswith(tuple("aeiouàâéèêîô")) else f"de {name}"

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from autograder.intake.copies import HandIn
 from autograder.intake.directory import Directory, Match
 from autograder.intake.file_names import FileNames
+from autograder.intake.moodle import submitter_of
 from autograder.intake.names import surname_first, without_rank, words
 from autograder.intake.newcomers import is_full_name
 from autograder.intake.platforms import Account
 from autograder.intake.settling import either, how_to_add_partner, how_to_settle, settled_pupils
-from autograder.intake.sorting import HandIn
 
 
-@dataclass
+@dataclass(eq=False)
 class Claim:
     """A notebook and the pupils it is for."""
 
@@ -34,12 +35,13 @@ class Authorship:
     has_roster: bool
     settled: Mapping[str, str]
 
-    def claim(self, hand_in: HandIn, path_name: str) -> Claim:
+    def claim(self, hand_in: HandIn) -> Claim:
+        path_name = hand_in.path_name
         claim = Claim(hand_in, path_name or surname_first(next(iter(hand_in.authors), "")))
         if hand_in.label in self.settled:
             names, is_complete = settled_pupils(self.settled[hand_in.label])
             claim.authors, claim.settled = tuple(map(self._as_listed, names)), True
-            claim.notes.append("Ce fichier a été attribué avec l’option --attribuer.")
+            claim.notes.append("Vous avez attribué ce fichier.")
             if is_complete:
                 return claim
         elif hand_in.account:
@@ -47,6 +49,8 @@ class Authorship:
         else:
             self._by_path(claim, path_name)
         self._read_name_cell(claim, bool(path_name or hand_in.account))
+        if not claim.settled and not hand_in.account:
+            _flag_lone_member(claim)
         return claim
 
     def of_account(self, account: Account) -> Match:
@@ -153,7 +157,7 @@ class Authorship:
         hand_in = claim.hand_in
         typed = (*hand_in.authors, *hand_in.partners)
         own = [name for name in typed if self._may_be(name, claim.authors)][: len(claim.authors)]
-        # An answer about `Untitled.ipynb` may have been meant for an earlier file of that name.
+        # The teacher may have attributed `Untitled.ipynb` without seeing that it is signed.
         signed = any(self.directory.find(name).pupils for name in hand_in.authors)
         overruled = claim.settled and (path_has_name or not signed)
         if not claim.authors or (overruled and not own):
@@ -188,6 +192,18 @@ class Authorship:
                 f"Le binôme « {typed} » {doubt}. Pour que cette copie compte aussi pour cet "
                 f"élève, {how_to_add_partner(claim.hand_in.label, author)}"
             )
+
+
+def _flag_lone_member(claim: Claim) -> None:
+    """Moodle's archive does not list a group's members: those who did not sign would be absent."""
+    hand_in = claim.hand_in
+    group = submitter_of((hand_in.source, *hand_in.parts))
+    if group and not group.anonymous and len(claim.authors) == 1 and not claim.partners:
+        claim.flags.append(
+            f"Cette copie est celle du groupe « {group.label} », mais un seul élève y est nommé. "
+            "Pour qu’elle compte aussi pour un autre, "
+            + how_to_add_partner(hand_in.label, claim.authors[0])
+        )
 
 
 def _unique(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:

@@ -3,34 +3,31 @@
 from collections.abc import Sequence
 
 from autograder.intake.authorship import Claim
-from autograder.intake.copies import Copy
+from autograder.intake.copies import Copy, Decisions, HandIn
 from autograder.intake.file_names import version
-from autograder.intake.recognition import Fingerprint
 from autograder.intake.settling import how_to_settle
 
 
-def copy_of(pupil: str, claims: Sequence[Claim], tp: Fingerprint, settled: Sequence[str]) -> Copy:
-    """`claims` name the pupil as an author or as a partner; `settled` is in the order given."""
-    best, *rest = sorted(claims, key=lambda one: _merit(pupil, one, tp, settled), reverse=True)
-    is_author = pupil in best.authors
+def copy_of(pupil: str, claims: Sequence[Claim], decisions: Decisions) -> Copy:
+    """`claims` name the pupil as an author or as a partner."""
+    moments = {one.hand_in: decisions.chosen.get((one.hand_in.label, pupil), 0) for one in claims}
+    moment = max(moments.values())
+    # The teacher's choice sets aside the files that were there, not those that come after it.
+    running = [c for c in claims if moments[c.hand_in] == moment or c.hand_in.batch > moment]
+    best = max(running, key=lambda one: _merit(pupil, one, chosen=moments[one.hand_in] > 0))
+    rest = sorted((c for c in claims if c is not best), key=lambda c: _merit(pupil, c))[::-1]
+    if best.hand_in.label in decisions.proved:
+        # What a lesson collected earlier is the same copy, less far on.
+        rest = [one for one in rest if one.hand_in.label not in decisions.proved]
     # A partner's notebook is never one of this pupil's spare files.
     spare = [one for one in rest if pupil in one.authors]
-    rivals = [one for one in (spare if is_author else rest) if _is_other_work(one, best)]
-    notes, flags = [], []
-    if rivals and not (best.settled and is_author):
-        flags.append(_several_files(pupil, best, rivals))
-    elif spare:
+    chosen = moments[best.hand_in] > 0
+    others = [one for one in rest if not chosen or one.hand_in.batch > moment]
+    flags = _doubts(pupil, best, others, pupil in decisions.retaking)
+    notes = []
+    if spare and not flags:
         notes.append(f"Le fichier corrigé est « {best.hand_in.label} », et non {_quoted(spare)}.")
-    if not is_author and spare:
-        flags.append(f"Le fichier de {pupil} est vierge : c’est la copie du binôme qui compte.")
-    shared = [one for one in rest if pupil not in one.authors and _attempted(one, tp)]
-    if is_author and shared and not best.settled and not _attempted(best, tp):
-        flags.append(
-            f"{pupil} n’a traité aucune fonction ici, mais figure comme binôme dans "
-            f"{_quoted(shared)}. Pour compter cette autre copie, "
-            + how_to_settle(shared[0].hand_in.label, " et ".join([*shared[0].authors, pupil]))
-        )
-    if typed := best.partners.get(pupil):
+    if (typed := best.partners.get(pupil)) and not chosen:
         pair = " et ".join([*best.authors[:1], pupil])
         flags.append(
             f"Le binôme « {typed} » ne peut être que {pupil}. Pour confirmer, "
@@ -52,59 +49,83 @@ def as_copy(
     pair = [f"Travail fait avec {' et '.join(partners)}."] if partners else []
     doubts = [*flags, *claim.flags, *hand_in.flags]
     if hand_in.blank:
-        doubts.append("La copie est vierge : l’élève n’y a rien écrit, ou ne l’a pas enregistrée.")
+        doubts.append("La copie est vierge : l’élève n’y a pas répondu, ou ne l’a pas enregistrée.")
     if hand_in.is_correction:
         doubts.append("Ce notebook contient les marques « BEGIN SOLUTION » du corrigé.")
     if len(partners) > 1:
         doubts.append(f"Cette copie est au nom de {len(partners) + 1} élèves.")
     return Copy(
         pupil,
-        hand_in.label,
-        hand_in.data,
-        hand_in.cells,
-        hand_in.unreadable,
+        hand_in,
         notes=(*claim.notes, *pair, *notes),
         flags=tuple(doubts),
         partners=partners,
         matched=matched,
-        superseded=tuple((one.hand_in.label, one.hand_in.data) for one in spare),
+        spares=tuple(one.hand_in for one in spare),
         as_partner=pupil in claim.partners,
     )
 
 
-def _merit(
-    pupil: str, claim: Claim, tp: Fingerprint, settled: Sequence[str]
-) -> tuple[int | str, ...]:
+def _merit(pupil: str, claim: Claim, chosen: bool = False) -> tuple[int | str, ...]:
     """The rule that docs/copies.md states. Dates play no part: copying a file changes them."""
     hand_in = claim.hand_in
-    cells = hand_in.cells or ()
-    is_author = pupil in claim.authors
     return (
-        settled.index(hand_in.label) if claim.settled and is_author else -1,
+        hand_in.has_work,
         not hand_in.blank,
-        is_author,
-        hand_in.cells is not None,
-        _attempted(claim, tp),
+        hand_in.attempted > 0,
+        chosen or pupil in claim.authors,
+        hand_in.batch,
+        hand_in.attempted,
         version(hand_in.parts[-1]),
-        sum(len(cell.source) for cell in cells),
+        hand_in.length,
         hand_in.label,
     )
 
 
-def _attempted(claim: Claim, tp: Fingerprint) -> int:
-    return tp.attempted(claim.hand_in.cells or ())
+def _doubts(pupil: str, best: Claim, others: Sequence[Claim], retaking: bool) -> list[str]:
+    """What to say of the pupil's files that do not count, and that the teacher has not judged."""
+    kept, is_author = best.hand_in, pupil in best.authors
+    others = [one for one in others if one.hand_in.content != kept.content]
+    own = [one for one in others if pupil in one.authors]
+    later = [one for one in others if one.hand_in.batch > kept.batch]
+    rivals = [one for one in (own if is_author else others) if not one.hand_in.blank]
+    flags = []
+    if not is_author and own:
+        state = _lack(own[0].hand_in)
+        flags.append(f"Le fichier de {pupil} {state} : c’est la copie du binôme qui compte.")
+        rivals = [one for one in rivals if one not in own]
+    else:
+        flags += [_not_taken(one, kept) for one in later]
+    if together := [one for one in rivals if one.hand_in.batch == kept.batch]:
+        flags.append(
+            f"Plusieurs fichiers sont au nom de {pupil}. Celui qui est corrigé est "
+            f"{_quoted([best])}, et non {_quoted(together)}. Pour en changer, "
+            + _how_to_count(pupil, together[0])
+        )
+    earlier = [one for one in others if one.hand_in.batch < kept.batch and one.hand_in.has_work]
+    if earlier and not retaking:
+        flags.append(
+            f"Cette copie en remplace une autre, qui est conservée : {_quoted(earlier[:1])}. Pour "
+            f"y revenir, {_how_to_count(pupil, earlier[0])}"
+        )
+    return flags
 
 
-def _is_other_work(claim: Claim, chosen: Claim) -> bool:
-    return not claim.hand_in.blank and claim.hand_in.cells != chosen.hand_in.cells
+def _not_taken(claim: Claim, kept: HandIn) -> str:
+    why = "a été rendu par l’autre élève du binôme"
+    if not claim.hand_in.has_work or (kept.attempted and not claim.hand_in.attempted):
+        why = _lack(claim.hand_in)
+    return f"Le fichier {_quoted([claim])} {why} : la copie déjà corrigée est conservée."
 
 
-def _several_files(pupil: str, best: Claim, rivals: Sequence[Claim]) -> str:
-    return (
-        f"Plusieurs fichiers sont au nom de {pupil}. Celui qui est corrigé est "
-        f"{_quoted([best])}, et non {_quoted(rivals)}. Pour en changer, "
-        + how_to_settle(rivals[0].hand_in.label, pupil)
-    )
+def _lack(hand_in: HandIn) -> str:
+    if hand_in.has_work:
+        return "ne traite aucune fonction"
+    return "est vierge" if hand_in.blank else "est illisible"
+
+
+def _how_to_count(pupil: str, claim: Claim) -> str:
+    return how_to_settle(claim.hand_in.label, " et ".join(dict.fromkeys([*claim.authors, pupil])))
 
 
 def _quoted(claims: Sequence[Claim]) -> str:

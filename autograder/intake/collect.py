@@ -1,73 +1,83 @@
-"""From what a teacher downloaded to one copy for each pupil."""
+"""From the files handed in to one copy for each pupil."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import chain, count
-from pathlib import Path
 
 from autograder.intake.authorship import Authorship, Claim
 from autograder.intake.choice import as_copy, copy_of
-from autograder.intake.copies import Copy, Ignored, Intake
+from autograder.intake.copies import Copy, Decisions, Delivery, HandIn, Ignored, Intake
 from autograder.intake.directory import Directory
 from autograder.intake.file_names import FileNames, stem
-from autograder.intake.names import name_key, tidy, words
-from autograder.intake.newcomers import names_in_paths, welcome
-from autograder.intake.recognition import Fingerprint
-from autograder.intake.settling import either, how_to_settle, quotable, resolve_name, settled_pupils
-from autograder.intake.sorting import Pile
-
-__all__ = ["Copy", "Ignored", "Intake", "collect", "resolve_name"]
+from autograder.intake.names import name_key, words
+from autograder.intake.newcomers import welcome
+from autograder.intake.platforms import Account
+from autograder.intake.settling import as_answer, either, how_to_settle, settled_pupils
 
 
-def collect(
-    paths: Sequence[Path],
-    tp: Fingerprint,
-    others: Sequence[Fingerprint],
+def authorship_of(
+    delivery: Delivery,
+    tps: Collection[str],
     roster: Sequence[str],
     known: Sequence[str],
-    settled: Mapping[str, str],
-    exclude: Path | None,
-) -> Intake:
-    """The copies of `tp` in these files, folders and archives, in the order of their names.
-
-    `roster` is the class list, if any; without one, `known` holds the pupils met before.
-    `settled` maps a file's label to what `resolve_name` returned, the latest answer last.
-    `exclude` is a folder never to enter.
-    """
-    settled = {
-        quotable(tidy(label.replace("\\", "/"))): answer for label, answer in settled.items()
-    }
-    file_names = FileNames(one.name for one in (tp, *others))
-    directory = Directory(roster or known, file_names.noise)
-    for answer in settled.values() if not roster else ():
-        for name in settled_pupils(answer)[0]:
-            directory.add(name)
-    pile = Pile(tp, others, directory, insisted=settled)
-    pile.add_all(paths, exclude)
-
-    path_names = names_in_paths(pile.hand_ins, file_names)
+    decisions: Decisions,
+) -> Authorship:
+    """`roster` is the class list, if any; without one, `known` holds the pupils met before."""
+    directory = Directory(roster or known, FileNames(tps).noise)
     if not roster:
-        unsettled = {one: name for one, name in path_names.items() if one.label not in settled}
-        welcome(directory, pile.accounts, unsettled)
-    authorship = Authorship(directory, bool(roster), settled)
-    claims = [authorship.claim(hand_in, name) for hand_in, name in path_names.items()]
+        for answer in decisions.answers.values():
+            for name in settled_pupils(answer)[0]:
+                directory.add(name)
+        unsettled = (one for one in delivery.hand_ins if one.label not in decisions.answers)
+        welcome(directory, delivery.accounts, [one for one in unsettled if not one.refusal])
+    return Authorship(directory, bool(roster), decisions.answers)
+
+
+def collect(delivery: Delivery, authorship: Authorship, decisions: Decisions) -> Intake:
+    """The copy that counts for each pupil, in the order of their names. It opens no file."""
+    ignored, claims = list(delivery.ignored), []
+    for hand_in in delivery.hand_ins:
+        if hand_in.refusal and hand_in.label not in decisions.answers:
+            advice = f"Pour le corriger quand même, {how_to_settle(hand_in.label)}"
+            ignored.append(Ignored(hand_in.label, f"{hand_in.refusal} {advice}", True))
+        else:
+            claims.append(_claim(hand_in, authorship, decisions))
     _withdraw_contested(claims)
 
     by_pupil: dict[str, list[Claim]] = defaultdict(list)
     for claim in claims:
         for pupil in (*claim.authors, *claim.partners):
             by_pupil[pupil].append(claim)
-    copies = [copy_of(pupil, own, tp, list(settled)) for pupil, own in by_pupil.items()]
-    without_copy = _without_copy(pile, authorship, claims)
-
-    taken = directory.copy()
+    copies = [copy_of(pupil, own, decisions) for pupil, own in by_pupil.items()]
+    taken = authorship.directory.copy()
     for claim in (claim for claim in claims if not claim.authors):
         if nobodys := _as_nobodys(claim):
-            pile.ignored.append(nobodys)
+            ignored.append(nobodys)
         else:
-            copies.append(_unmatched(claim, directory, taken))
+            copies.append(_unmatched(claim, authorship.directory, taken))
     copies.sort(key=lambda copy: words(copy.pupil))
-    return Intake(tuple(copies), tuple(pile.ignored), without_copy)
+    return Intake(
+        tuple(copies),
+        tuple(ignored),
+        _without_copy(delivery.accounts, authorship, claims),
+        {claim.hand_in.label: (*claim.authors, *claim.partners) for claim in claims},
+        {claim.hand_in.label: claim.authors for claim in claims if _leaves_no_doubt(claim)},
+    )
+
+
+def _claim(hand_in: HandIn, authorship: Authorship, decisions: Decisions) -> Claim:
+    claim = authorship.claim(hand_in)
+    earlier = decisions.earlier.get(hand_in.label)
+    if earlier and not claim.authors and set(earlier) <= set(claim.candidates):
+        remembered = replace(authorship, settled={hand_in.label: as_answer(earlier, False)})
+        claim = replace(remembered.claim(hand_in), settled=False, notes=[])
+    return replace(claim, notes=[]) if hand_in.label in decisions.proved else claim
+
+
+def _leaves_no_doubt(claim: Claim) -> bool:
+    account = claim.hand_in.account
+    return claim.sure and not claim.settled and not (account and account.has_twin)
 
 
 def _withdraw_contested(claims: Sequence[Claim]) -> None:
@@ -82,11 +92,13 @@ def _withdraw_contested(claims: Sequence[Claim]) -> None:
             claim.notes, claim.flags, claim.partners = [], [], {}
 
 
-def _without_copy(pile: Pile, authorship: Authorship, claims: Sequence[Claim]) -> tuple[str, ...]:
+def _without_copy(
+    accounts: Sequence[Account], authorship: Authorship, claims: Sequence[Claim]
+) -> tuple[str, ...]:
     served = {name for claim in claims for name in (*claim.authors, *claim.partners)}
     with_file = {claim.hand_in.account for claim in claims}
     names: list[str] = []
-    for account in pile.accounts:
+    for account in accounts:
         match = authorship.of_account(account)
         if account not in with_file and not match.candidates:
             names += match.pupils or [account.name]

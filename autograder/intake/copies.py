@@ -1,25 +1,75 @@
 """What intake hands to the next stage."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from autograder.intake.notebook import Cell
+from autograder.intake.platforms import Account
+
+
+@dataclass(frozen=True, eq=False)
+class HandIn:
+    """A notebook of the TP, or a file that was meant to be one, before it has an author.
+
+    A class folder keeps all but `read` and `cells`: enough to say whose it is under any list.
+    """
+
+    label: str  # as the teacher sees it and types it
+    source: str  # the name of the archive or folder that was given
+    parts: tuple[str, ...]
+    account: Account | None
+    content: str  # a digest of the cells, or of the bytes if there are none
+    unreadable: str | None = None
+    refusal: str | None = None  # why it is set aside, unless the teacher attributes it
+    blank: bool = False
+    is_correction: bool = False
+    flags: tuple[str, ...] = ()  # doubts that an attribution lifts
+    authors: tuple[str, ...] = ()  # as typed in the name cell
+    partners: tuple[str, ...] = ()
+    path_name: str = ""  # the name that its path seems to give
+    attempted: int = 0  # functions worked on
+    length: int = 0
+    batch: int = 0  # higher for a file given later
+    read: Callable[[], bytes] = bytes  # untouched; empty if over the size limit
+    cells: tuple[Cell, ...] | None = None
+
+    @property
+    def has_work(self) -> bool:
+        return not self.blank and self.unreadable is None
 
 
 @dataclass(frozen=True)
 class Copy:
-    """One pupil's notebook. A pair's notebook gives one `Copy` for each."""
+    """The notebook that counts for one pupil. A pair's notebook gives one `Copy` for each."""
 
     pupil: str
-    file: str  # as the teacher sees it, and types it after --attribuer
-    data: bytes  # untouched; empty if the file could not be read, or is over the size limit
-    cells: tuple[Cell, ...] | None
-    unreadable: str | None = None
+    hand_in: HandIn
     notes: tuple[str, ...] = ()  # routine remarks
     flags: tuple[str, ...] = ()  # doubts for the teacher
     partners: tuple[str, ...] = ()
     matched: bool = True  # if not, `pupil` only names the file, and a flag says what to do
-    superseded: tuple[tuple[str, bytes], ...] = ()  # this pupil's other files
+    spares: tuple[HandIn, ...] = ()  # this pupil's other files
     as_partner: bool = False  # the other pupil of the pair handed it in
+
+    @property
+    def file(self) -> str:
+        return self.hand_in.label
+
+    @property
+    def data(self) -> bytes:
+        return self.hand_in.read()
+
+    @property
+    def cells(self) -> tuple[Cell, ...] | None:
+        return self.hand_in.cells
+
+    @property
+    def unreadable(self) -> str | None:
+        return self.hand_in.unreadable
+
+    @property
+    def superseded(self) -> tuple[tuple[str, bytes], ...]:
+        return tuple((spare.label, spare.read()) for spare in self.spares)
 
 
 @dataclass(frozen=True)
@@ -27,6 +77,32 @@ class Ignored:
     file: str
     reason: str
     needs_teacher: bool
+    content: str = ""  # as in `HandIn`, for a copy of another TP
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """The given files, sorted."""
+
+    hand_ins: tuple[HandIn, ...] = ()
+    ignored: tuple[Ignored, ...] = ()
+    accounts: tuple[Account, ...] = ()  # of Capytale or Moodle, with or without a file
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """What is already known of some files, by label."""
+
+    # The teacher's attributions, as `resolve_name` spells them.
+    answers: Mapping[str, str] = field(default_factory=dict)
+    # By label and pupil: when the teacher chose that version, on the scale of `HandIn.batch`.
+    chosen: Mapping[tuple[str, str], int] = field(default_factory=dict)
+    # The authors found earlier, whom a namesake's arrival must not dispossess.
+    earlier: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Pupils who were asked for another copy.
+    retaking: frozenset[str] = frozenset()
+    # The `answers` that a lesson gave, and not the teacher.
+    proved: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -34,3 +110,6 @@ class Intake:
     copies: tuple[Copy, ...]
     ignored: tuple[Ignored, ...]
     without_copy: tuple[str, ...]  # named by Capytale's report or Moodle's zip
+    # By label: the pupils whom each file is for, then its authors if they leave no doubt.
+    pupils: Mapping[str, tuple[str, ...]]
+    sure_authors: Mapping[str, tuple[str, ...]]

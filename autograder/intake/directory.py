@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from autograder.intake.names import PARTICLES, name_key, without_rank, words
+from autograder.intake.names import PARTICLES, ascii_only, name_key, without_rank, words
 
 _LONGEST_NAME = 8  # in words
 _MISSPELT = 0.85  # difflib's ratio for about one wrong letter in eight
@@ -30,21 +30,21 @@ class _Pupil:
     key: str  # shared by homonyms
     words: frozenset[str]
     essential: frozenset[str]
-    glued: frozenset[str]  # `delatourlea`, `leadelatour`…
+    glued: frozenset[str]  # `delatourlea`, `leadelatour`, `lecurzoe`…
     abridged: frozenset[str]  # `ldupont`, `dupontl`, `delatour`…
 
     @classmethod
     def named(cls, name: str) -> "_Pupil":
         parts = words(without_rank(name))[:_LONGEST_NAME]
         essential = frozenset(parts) - PARTICLES
-        halves = [("".join(parts[:cut]), "".join(parts[cut:])) for cut in range(1, len(parts))]
-        halves += [(right, left) for left, right in halves]
+        halves = _halves(parts)
+        slugged = _halves(words(ascii_only(without_rank(name)))[:_LONGEST_NAME])
         return cls(
             name,
             name_key(without_rank(name)),
             frozenset(parts),
             essential if len(essential) > 1 else frozenset(parts),
-            frozenset(left + right for left, right in halves),
+            frozenset(left + right for left, right in halves + slugged),
             frozenset(
                 form for one, other in halves for form in (one, one + other[0], other[0] + one)
             ),
@@ -130,6 +130,11 @@ class Directory:
 
     def _telling(self, parts: Iterable[str]) -> list[str]:
         return [w for w in parts if w.isalpha() and w not in self._noise and w not in PARTICLES]
+
+
+def _halves(parts: tuple[str, ...]) -> list[tuple[str, str]]:
+    halves = [("".join(parts[:cut]), "".join(parts[cut:])) for cut in range(1, len(parts))]
+    return halves + [(right, left) for left, right in halves]
 
 
 def _lengthens_the_name(text: str, own: frozenset[str], extra: frozenset[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from autograder.intake.moodle import PREFIX
 from autograder.intake.names import PARTICLES, display_name, surname_first, words
 
 _ENDINGS = re.compile(r"(\.(ipynb|json|txt|zip|py)|[ _-]ipynb)(?![a-z])", re.IGNORECASE)
@@ -39,16 +40,21 @@ def version(file_name: str) -> int:
 class FileNames:
     """Tells the words that may be a pupil's name from those that describe the work."""
 
-    def __init__(self, tp_names: Iterable[str]) -> None:
+    def __init__(self, tp_names: Iterable[str], stems: Iterable[str] = ()) -> None:
+        """`stems` name a test's versions, such as `ds1_B`, whose letter is nobody's initial."""
+        self._stems = [re.compile(rf"{re.escape(one)}(?![^\W_])") for one in stems]
         self.noise = frozenset(_COMMON_WORDS.split()).union(*map(words, tp_names))
 
     @staticmethod
     def text(file_name: str) -> str:
-        """The name without its endings, version numbers and class."""
-        return _FILLER.sub(" ", _CAMEL_CASE.sub(" ", stem(file_name))).strip(" _-")
+        """The name without its endings, version numbers and class, nor what Moodle put before."""
+        own = stem(PREFIX.sub("", file_name))
+        return _FILLER.sub(" ", _CAMEL_CASE.sub(" ", own)).strip(" _-")
 
     def person(self, file_name: str) -> str:
         """`TP2 Léa DUPONT final (1).ipynb` gives `DUPONT Léa`; empty if the name says nothing."""
+        for version_name in self._stems:
+            file_name = version_name.sub("", file_name)
         text = self.text(file_name)
         tokens = [
             kept for token in re.split(r"[_\s.,()\[\]]+", text) if (kept := self._kept(token))

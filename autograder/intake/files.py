@@ -1,4 +1,4 @@
-"""The files inside what a teacher gives. Archives are read in memory, never extracted."""
+"""The files inside what a teacher gives. An archive's paths never reach the disk."""
 
 import io
 import lzma
@@ -17,6 +17,7 @@ from autograder.errors import UserError
 from autograder.intake import limits
 from autograder.intake.names import tidy
 from autograder.intake.notebook import TOO_BIG
+from autograder.intake.spool import Spool
 
 # Other files are listed by name, without being opened.
 _MAY_HOLD_WORK = re.compile(r"ipynb|\.(json|txt|py)$|^[^.]*$", re.IGNORECASE)
@@ -38,14 +39,18 @@ class Refused(Exception):
 @dataclass(frozen=True)
 class File:
     parts: tuple[str, ...]  # its path below what was given
-    data: bytes = b""
+    read: Callable[[], bytes] = bytes
     problem: str | None = None  # why it could not be read
     system: bool = False  # a checkpoint or the like; a whole folder of them counts as one
 
+    @property
+    def data(self) -> bytes:
+        return self.read()
 
-def files_in(path: Path, exclude: Path | None) -> list[File]:
+
+def files_in(path: Path, exclude: Path | None, spool: Spool | None = None) -> list[File]:
     """Every file in this folder or archive, or this file alone, in a stable order."""
-    walk = _Walk(exclude.resolve() if exclude else None)
+    walk = _Walk(exclude.resolve() if exclude else None, spool or Spool())
     try:
         if path.is_dir():
             walk.folder(path.resolve())
@@ -71,6 +76,7 @@ def is_archive(path: Path) -> bool:
 @dataclass
 class _Walk:
     exclude: Path | None
+    spool: Spool
     found: list[File] = field(default_factory=list)
     entries: int = 0
     unpacked: int = 0
@@ -153,7 +159,7 @@ class _Walk:
             else:
                 self._spend(unpacked=0 if depth else size)
                 with opener() as stream:
-                    self.found.append(File(parts, stream.read(size + 1)))
+                    self.found.append(File(parts, self.spool.keep(stream.read(size + 1))))
         except Refused as refusal:
             self.found.append(File(parts, problem=str(refusal)))
         except NotImplementedError:

@@ -8,7 +8,8 @@ UNPACKED_BYTES = 2_000 * MEGABYTE
 ENTRIES = 20_000
 ZIP_NESTING = 5
 
-NOTEBOOK_BYTES = 50 * MEGABYTE
+# A printing loop left for a minute makes 60 MB of outputs, which play no part in a mark.
+NOTEBOOK_BYTES = 250 * MEGABYTE
 JSON_NESTING = 100
 CELLS = 2_000
 

@@ -25,6 +25,11 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[a-z]+|[0-9]+", anyascii(tidy(name)).lower()))
 
 
+def ascii_only(name: str) -> str:
+    """As in Capytale's file names: accents go, and so do œ, æ, ł, ø… whole."""
+    return unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+
+
 def name_key(name: str) -> str:
     """Equal whatever the accents, case, order and punctuation; a homonym's number counts."""
     return " ".join(sorted(words(name)))

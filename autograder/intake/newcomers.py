@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from autograder.intake.copies import HandIn
 from autograder.intake.directory import Directory
 from autograder.intake.file_names import FileNames
 from autograder.intake.names import surname_first, words
 from autograder.intake.platforms import Account
-from autograder.intake.sorting import HandIn
 
 
 def names_in_paths(hand_ins: Sequence[HandIn], file_names: FileNames) -> dict[HandIn, str]:
@@ -40,18 +40,18 @@ def is_full_name(name: str) -> bool:
     return sum(map(str.isalpha, words(name))) > 1
 
 
-def welcome(directory: Directory, accounts: Sequence[Account], paths: dict[HandIn, str]) -> None:
+def welcome(directory: Directory, accounts: Sequence[Account], hand_ins: Sequence[HandIn]) -> None:
     """Adds the new names, the surest first. One that may be a known pupil's is left in doubt."""
     known = directory.copy()
     for account in accounts:
         match = known.find(account.name)
         if account.has_twin or not match.pupils or match.extra:
             directory.add(account.name)
-    authors = [_proposed(one, path) for one, path in paths.items() if not one.account]
+    authors = [_proposed(one) for one in hand_ins if not one.account]
     for name in sorted(filter(None, authors), key=lambda n: (not is_full_name(n), len(words(n)))):
         if _is_new(name, directory) and not known.misspelt(name):
             directory.add(name)
-    for hand_in in paths:
+    for hand_in in hand_ins:
         for name in (*hand_in.authors, *hand_in.partners) if _is_pair(hand_in) else ():
             if is_full_name(name) and _is_new(name, directory) and not directory.misspelt(name):
                 directory.add(surname_first(name))
@@ -61,8 +61,9 @@ def _is_pair(hand_in: HandIn) -> bool:
     return len(hand_in.authors) > 1 or bool(hand_in.partners)
 
 
-def _proposed(hand_in: HandIn, path: str) -> str:
+def _proposed(hand_in: HandIn) -> str:
     """The name cell spells a name best, but a file that names someone else has the last word."""
+    path = hand_in.path_name
     typed = [surname_first(name) for name in hand_in.authors]
     if not is_full_name(path):
         return next(filter(is_full_name, typed), "") or next(iter(typed), path)

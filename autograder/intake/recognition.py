@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from autograder.course.source import TEST_SUFFIX
 from autograder.intake.name_cell import NAME_CELL_ID
 from autograder.intake.notebook import Cell
 
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*from (\w+)_exercices import", re.MULTILINE)
+_SET = re.compile(r"^[ \t]*(?:class[ \t]+)?(\w+)[ \t]*[-+=:.,\[]", re.MULTILINE)
 _TELLING_LENGTH = 20  # shorter lines, such as `return resultat`, occur in any notebook
 _LINES_PER_NAME = 5  # an id or a function weighs as much as this many lines
 
@@ -50,6 +53,8 @@ class Fingerprint:
     functions: frozenset[str]
     lines: frozenset[str]
     sources: frozenset[str]
+    # Whose checks it imports: all that tells a TP from one that was adapted from it.
+    imports: frozenset[str]
 
     @classmethod
     def of(cls, name: str, cells: Sequence[Cell]) -> "Fingerprint":
@@ -65,11 +70,21 @@ class Fingerprint:
             _functions(defining),
             frozenset[str]().union(*(_digest(cell.source).lines for cell in cells)),
             _written(cells),
+            frozenset(name for cell in cells for name in _IMPORT.findall(cell.source)),
         )
 
     def is_untouched(self, cells: Sequence[Cell]) -> bool:
-        """Whether these cells hold nothing that the statement does not, but for a name."""
-        return _written(cell for cell in cells if cell.grade_id != NAME_CELL_ID) <= self.sources
+        """Whether these cells hold no answer. The lesson around may be an earlier edition's."""
+        own = [cell for cell in cells if cell.grade_id != NAME_CELL_ID]
+        changed = [cell for cell in own if not _written([cell]) <= self.sources]
+        identified = bool(self.grade_ids) and self.grade_ids <= {cell.grade_id for cell in own}
+        return not changed or (identified and not any(map(self._may_answer, changed)))
+
+    def _may_answer(self, cell: Cell) -> bool:
+        if cell.grade_id:
+            return not cell.grade_id.endswith(TEST_SUFFIX)
+        names = {*_SET.findall(cell.source), *functions_in(cell.source)}
+        return not names.isdisjoint(self.grade_ids | self.functions)
 
     def attempted(self, cells: Sequence[Cell]) -> int:
         """How many of the statement's functions these cells have worked on."""
@@ -89,7 +104,7 @@ def recognise(cells: Sequence[Cell], tp: Fingerprint, others: Sequence[Fingerpri
     rivals = [other for other in others if other.name != tp.name and _resembles(copy, other)]
     if _resembles(copy, tp):
         stronger = [rival for rival in rivals if _outweighs(copy, rival, tp)]
-        if not stronger:
+        if not stronger or (copy.imports and copy.imports == tp.imports):
             return Recognition(tp.name, _surely_is(copy, tp))
         rivals = stronger
     if not rivals:

@@ -14,7 +14,7 @@ from autograder.text import counted
 
 _FENCE = re.compile(r"^```.*\n?", re.M)
 _DEFINITION = re.compile(r"[ \t]*def \w+ ?\(|\w+ ?= ?[\[{(\"']")
-_FIRST_INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]+(?!def |#)\S")
+_FIRST_INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*([ \t]+)(?!def |#)\S")
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,21 @@ class Repaired:
     written: dict[str, str]
     repairs: tuple[str, ...]
     flags: tuple[str, ...]
+    # For each cell of the copy, the statement's cell that it is.
+    slots: tuple[int | None, ...]
 
 
 def same_text(first: str, second: str) -> bool:
     return first.split() == second.split()
+
+
+def same_code(first: str, second: str) -> bool:
+    """Indentation counts: mending it may be the whole exercise."""
+    return _lines_of(first) == _lines_of(second)
+
+
+def _lines_of(text: str) -> list[str]:
+    return [line.rstrip() for line in text.split("\n") if line.strip()]
 
 
 def repair(statement: Sequence[SourceCell], cells: Sequence[Cell]) -> Repaired:
@@ -69,7 +80,8 @@ class _Repair:
         }
         self._report_structure()
         pieces.sort(key=lambda piece: (piece.slot, piece.rank))
-        return Repaired(tuple(pieces), written, tuple(self._repairs), tuple(self._flags))
+        slots = tuple(self._slots)
+        return Repaired(tuple(pieces), written, tuple(self._repairs), tuple(self._flags), slots)
 
     def _identify(self) -> list[int | None]:
         """For each cell of the copy, the statement's cell: by identifier, else by its text."""
@@ -80,8 +92,8 @@ class _Repair:
         slots: list[int | None] = []
         last = -1
         for cell in self._cells:
-            alike = by_text.get(tuple(cell.source.split()), [])
-            by_order = next((slot for slot in alike if slot > last), alike[0] if alike else None)
+            equal = by_text.get(tuple(cell.source.split()), [])
+            by_order = next((slot for slot in equal if slot > last), equal[0] if equal else None)
             slots.append(by_id.get(cell.grade_id or "", by_order))
             last = last if slots[-1] is None else slots[-1]
         return slots
@@ -96,7 +108,8 @@ class _Repair:
                 self._slots[rank] = slot
             anchor = anchor if slot is None else slot
             role = None if slot is None else self._statement[slot].role
-            if not cell.source.strip() or (role and same_text(cell.source, self._texts[anchor])):
+            same = same_code if role and self._statement[anchor].kind == "code" else same_text
+            if not cell.source.strip() or (role and same(cell.source, self._texts[anchor])):
                 continue
             kind, text = str(cell.kind), cell.source
             if kind != "code" and role != "written" and self._is_code_in_disguise(text, role):
@@ -125,9 +138,9 @@ class _Repair:
                 elif expected.role == "written" and slot == anchor + 1:
                     # Not the next paragraph of the lesson, in an earlier wording.
                     following = self._texts[slot + 1] if slot + 1 in missing else ""
-                    if not _alike(cell.source, following):
+                    if not alike(cell.source, following):
                         return slot
-                elif _alike(cell.source, text):
+                elif alike(cell.source, text):
                     return slot
             slot += 1
         return None
@@ -210,7 +223,7 @@ class _Repair:
             self._repairs.append(sentence)
 
 
-def _alike(first: str, second: str) -> bool:
+def alike(first: str, second: str) -> bool:
     return SequenceMatcher(None, first.split()[:200], second.split()[:200]).ratio() >= 0.5
 
 
@@ -226,5 +239,9 @@ def _continues(head: str, tail: str) -> bool:
         if closes or tail.count('"""') % 2:
             return True
     last_line = head.rstrip().rpartition("\n")[2]
-    in_block = last_line[:1].isspace() or last_line.endswith(":")
-    return in_block and bool(_FIRST_INDENTED.match(tail))
+    if not (first := _FIRST_INDENTED.match(tail)):
+        return False
+    # A stray space before a trial matches no block of the cell above.
+    return last_line.endswith(":") or (
+        last_line[:1].isspace() and first[1] in re.findall(r"^[ \t]+(?=\S)", head, re.M)
+    )

@@ -9,6 +9,8 @@ from autograder.intake.names import surname_first, tidy, words
 
 _AND = " et "
 _ALONE = " (seul)"
+_ADVICE = re.compile(r'(?<=[.?]) ([^.?]*relancez la commande avec --attribuer "(.*)=(.*)"\.)$')
+_VERSION_ADVICE = "Pour dire sa version : dicos copies "
 
 
 def quotable(text: str) -> str:
@@ -25,6 +27,20 @@ def how_to_add_partner(label: str, author: str) -> str:
     return how_to_settle(label, f"{author}{_AND}NOM Prénom")
 
 
+def how_to_set_version(tp: str, copy: int) -> str:
+    return f'{_VERSION_ADVICE}{tp} --classe DOSSIER --version "{copy}=LETTRE".'
+
+
+def split_advice(doubt: str) -> tuple[str, str, str | None, str | None]:
+    """The doubt itself, the sentence on how to settle it, and that sentence's file and name."""
+    found = _ADVICE.search(doubt)
+    if found is None:
+        text, *advice = doubt.partition(f" {_VERSION_ADVICE}")
+        return text, "".join(advice).strip(), None, None
+    name = "" if "NOM Prénom" in found[3] else found[3]
+    return doubt[: found.start()], found[1], found[2], name
+
+
 def either(names: Sequence[str]) -> str:
     """`A, B ou C`."""
     return " ou ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
@@ -37,6 +53,10 @@ def resolve_name(typed: str, roster: Sequence[str]) -> str:
     """
     text, alone = re.subn(r"\s*\(seule?\)$", "", tidy(typed), flags=re.IGNORECASE)
     names = [_resolve_one(name, roster) for name in re.split(r" et |&", text)]
+    return as_answer(names, bool(alone))
+
+
+def as_answer(names: Sequence[str], alone: bool) -> str:
     return _AND.join(dict.fromkeys(names)) + (_ALONE if alone else "")
 
 
@@ -49,7 +69,7 @@ def settled_pupils(answer: str) -> tuple[list[str], bool]:
 def _resolve_one(typed: str, roster: Sequence[str]) -> str:
     typed = typed.strip()
     if not words(typed) or words(typed) == ("nom", "prenom"):
-        raise UserError("Après le signe « = » de --attribuer, écrivez le nom de l’élève.")
+        raise UserError("Pour attribuer une copie, écrivez le nom de l’élève.")
     if not roster:
         return surname_first(typed)
     directory = Directory(roster)

@@ -1,23 +1,27 @@
 """Which of the given files are copies of the TP, and why the others are not."""
 
+import json
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.intake.copies import Ignored
+from autograder.intake.copies import Delivery, HandIn, Ignored
 from autograder.intake.directory import Directory
 from autograder.intake.file_names import FileNames
 from autograder.intake.files import File, Refused, files_in, is_archive
 from autograder.intake.name_cell import typed_names
 from autograder.intake.names import tidy
+from autograder.intake.newcomers import names_in_paths
 from autograder.intake.notebook import Cell, Unreadable, read_cells
-from autograder.intake.platforms import Account, accounts_in
+from autograder.intake.platforms import Account, accounts_in, with_lost_copies
 from autograder.intake.recognition import Fingerprint, functions_in, recognise
-from autograder.intake.settling import how_to_settle, quotable
-from autograder.text import decode
+from autograder.intake.settling import quotable
+from autograder.intake.spool import Spool
+from autograder.storage import digest
+from autograder.text import decode, of
 
 _NOTEBOOK_NAME = re.compile(r"\.ipynb([ _-]*\(?\d+\)?)?(\.(json|txt))?$", re.IGNORECASE)
 _ATTACHED = {".py", ".txt", ".csv", ".tsv", ".json", ".md", ".pyc", ".xlsx", ".xls", ".ods"}
@@ -26,32 +30,57 @@ _EXPORTS = {".pdf", ".html", ".htm"}
 _TEACHERS_MARKER = "### BEGIN SOLUTION"
 
 
-@dataclass(frozen=True, eq=False)
-class HandIn:
-    """A notebook of the TP, or a file that was meant to be one, before it has an author."""
+def sort_files(
+    paths: Sequence[Path],
+    tp: Fingerprint,
+    others: Sequence[Fingerprint],
+    pupils: Sequence[str],
+    exclude: Path | None,
+    stems: Sequence[str] = (),
+) -> Delivery:
+    """What these files, folders and archives hold. `exclude` is a folder never to enter."""
+    file_names = FileNames((one.name for one in (tp, *others)), stems)
+    pile = _Pile(tp, others, Directory(pupils, file_names.noise))
+    pile.add_all(paths, exclude)
+    names = names_in_paths([one for one in pile.hand_ins if not one.refusal], file_names)
+    hand_ins = (replace(one, path_name=names.get(one, "")) for one in pile.hand_ins)
+    return Delivery(tuple(hand_ins), tuple(pile.ignored), tuple(pile.accounts))
 
-    label: str
-    source: str  # the name of the archive or folder that was given
-    parts: tuple[str, ...]
-    data: bytes
-    account: Account | None
-    cells: tuple[Cell, ...] | None = None
-    unreadable: str | None = None
-    blank: bool = False
-    is_correction: bool = False
-    flags: tuple[str, ...] = ()
-    authors: tuple[str, ...] = ()  # as typed in the name cell
-    partners: tuple[str, ...] = ()
+
+def examine(label: str, source: str, file: File, tp: Fingerprint) -> HandIn:
+    """A file taken for a copy of `tp`, with what its content says."""
+    data = file.data
+    hand_in = HandIn(label, source, file.parts, None, "", read=file.read)
+    try:
+        if file.problem:
+            raise Unreadable(file.problem)
+        cells = read_cells(data)
+    except Unreadable as reason:
+        return replace(hand_in, content=digest(data), unreadable=str(reason))
+    authors, partners = typed_names(cells)
+    return replace(
+        hand_in,
+        content=content_of(cells),
+        cells=cells,
+        blank=tp.is_untouched(cells),
+        is_correction=any(_TEACHERS_MARKER in cell.source for cell in cells),
+        authors=authors,
+        partners=partners,
+        attempted=tp.attempted(cells),
+        length=sum(len(cell.source) for cell in cells),
+    )
+
+
+def content_of(cells: Sequence[Cell]) -> str:
+    """The same for a notebook run again, or saved by another editor."""
+    return digest(json.dumps([(cell.kind, cell.source) for cell in cells]).encode())
 
 
 @dataclass
-class Pile:
-    """`insisted` holds the labels that the teacher attributed: those need not be recognised."""
-
+class _Pile:
     tp: Fingerprint
     others: Sequence[Fingerprint]
     directory: Directory
-    insisted: Collection[str]
     hand_ins: list[HandIn] = field(default_factory=list)
     ignored: list[Ignored] = field(default_factory=list)
     accounts: list[Account] = field(default_factory=list)
@@ -59,10 +88,10 @@ class Pile:
 
     def add_all(self, paths: Sequence[Path], exclude: Path | None) -> None:
         sources: dict[Path, list[File]] = {}
-        refusals = []
+        refusals, spool = [], Spool()
         for path in {_checked(path, exclude).resolve(): path for path in paths}.values():
             try:
-                sources[path] = files_in(path, exclude)
+                sources[path] = with_lost_copies(files_in(path, exclude, spool))
             except Refused as refusal:
                 refusals.append(Ignored(tidy(path.name), str(refusal), needs_teacher=True))
         if refusals and not sources:
@@ -84,19 +113,17 @@ class Pile:
                 self.ignored.append(verdict)
             else:
                 hand_ins.append(verdict)
-        if self.other_tp and not any(one.cells and not one.blank for one in hand_ins):
+        if self.other_tp and not any(one.has_work and not one.refusal for one in hand_ins):
             # The wrong archive: its blank copies and absent pupils are another TP's too.
             other = self.other_tp.most_common(1)[0][0]
-            reason = f"Ce fichier vide ou illisible se trouve parmi des copies de {other}."
-            strays = [one for one in hand_ins if not self._is_ours(one)]
-            self.ignored += [Ignored(one.label, reason, needs_teacher=True) for one in strays]
-            self.hand_ins += [one for one in hand_ins if one not in strays]
+            reason = f"Ce fichier vide ou illisible se trouve parmi des copies {of(other)}."
+            self.hand_ins += [
+                one if _has_content(one.cells or ()) else replace(one, refusal=reason)
+                for one in hand_ins
+            ]
         else:
             self.hand_ins += hand_ins
             self.accounts += accounts.everyone
-
-    def _is_ours(self, hand_in: HandIn) -> bool:
-        return hand_in.label in self.insisted or _has_content(hand_in.cells or ())
 
     def _judge(
         self, label: str, source: str, file: File, account: Account | None
@@ -105,41 +132,19 @@ class Pile:
             return Ignored(label, "Fichier caché ou sauvegarde automatique.", needs_teacher=False)
         if not _NOTEBOOK_NAME.search(file.parts[-1]) and not _looks_like_notebook(file):
             return self._stray(label, file)
-        try:
-            if file.problem:
-                raise Unreadable(file.problem)
-            cells = read_cells(file.data)
-        except Unreadable as reason:
-            return HandIn(label, source, file.parts, file.data, account, unreadable=str(reason))
-        flags: tuple[str, ...] = ()
-        if _has_content(cells):
-            found = recognise(cells, self.tp, self.others)
-            if found.tp != self.tp.name and (found.sure or label not in self.insisted):
-                return self._other_notebook(label, found.tp, found.sure)
-            if not found.sure and label not in self.insisted:
-                flags = (f"Ce notebook ressemble peu à {self.tp.name} : est-ce le bon fichier ?",)
-        authors, partners = typed_names(cells)
-        return HandIn(
-            label,
-            source,
-            file.parts,
-            file.data,
-            account,
-            cells,
-            blank=self.tp.is_untouched(cells),
-            is_correction=any(_TEACHERS_MARKER in cell.source for cell in cells),
-            flags=flags,
-            authors=authors,
-            partners=partners,
-        )
-
-    def _other_notebook(self, label: str, tp: str | None, sure: bool) -> Ignored:
-        if tp and sure:
-            self.other_tp[tp] += 1
-            return Ignored(label, f"C’est une copie de {tp}, pas de {self.tp.name}.", True)
-        reason = f"ressemble plutôt à {tp} qu’à" if tp else "ne ressemble pas à"
-        advice = f"Pour le corriger quand même, {how_to_settle(label)}"
-        return Ignored(label, f"Ce notebook {reason} {self.tp.name}. {advice}", True)
+        hand_in = replace(examine(label, source, file, self.tp), account=account)
+        if not _has_content(cells := hand_in.cells or ()):
+            return hand_in
+        found, name = recognise(cells, self.tp, self.others), self.tp.name
+        if found.tp == name:
+            doubt = f"Ce notebook ressemble peu à {name} : est-ce le bon fichier ?"
+            return hand_in if found.sure else replace(hand_in, flags=(doubt,))
+        if found.tp and found.sure:
+            self.other_tp[found.tp] += 1
+            reason = f"C’est une copie {of(found.tp)}, pas {of(name)}."
+            return Ignored(label, reason, needs_teacher=True, content=hand_in.content)
+        likeness = f"ressemble plutôt à {found.tp} qu’à" if found.tp else "ne ressemble pas à"
+        return replace(hand_in, refusal=f"Ce notebook {likeness} {name}.")
 
     def _stray(self, label: str, file: File) -> Ignored:
         suffix = "." + file.parts[-1].rpartition(".")[2].lower()

@@ -4,9 +4,12 @@ import io
 import json
 import zipfile
 
-from autograder.intake.collect import collect
+from autograder.intake.collect import authorship_of, collect
+from autograder.intake.copies import Decisions
 from autograder.intake.notebook import Cell, as_valid_notebook
 from autograder.intake.recognition import Fingerprint
+from autograder.intake.settling import settled_pupils
+from autograder.intake.sorting import sort_files
 
 ROSTER = [
     "DUPONT Léa",
@@ -84,7 +87,17 @@ def written(path, files):
 
 
 def gather(*paths, roster=(), known=(), settled=None, exclude=None):
-    return collect(paths, TP, [OTHER], roster, known, settled or {}, exclude)
+    """`settled` is in the order in which the teacher answered."""
+    delivery = sort_files(paths, TP, [OTHER], roster or known, exclude)
+    answers = list((settled or {}).items())
+    chosen = {
+        (label, pupil): moment
+        for moment, (label, answer) in enumerate(answers, 1)
+        for pupil in settled_pupils(answer)[0]
+    }
+    decisions = Decisions(dict(answers), chosen)
+    authorship = authorship_of(delivery, [TP.name, OTHER.name], roster, known, decisions)
+    return collect(delivery, authorship, decisions)
 
 
 def owners(intake):

@@ -1,13 +1,15 @@
 import random
 import re
 import unicodedata
+from dataclasses import replace
 
 import pytest
 
 from autograder.errors import UserError
-from autograder.intake.collect import resolve_name
 from autograder.intake.names import name_key
 from autograder.intake.notebook import Cell
+from autograder.intake.recognition import Fingerprint
+from autograder.intake.settling import resolve_name
 from tests.intake.made import (
     ROSTER,
     SCRABBLE,
@@ -298,16 +300,24 @@ def test_a_partner_keeps_their_own_copy_unless_it_is_blank(take):
     assert paul.file == "dupont_lea.ipynb" and "vierge" in flags(paul) and paul.as_partner
 
 
-def test_a_partner_who_barely_opened_their_own_copy_is_flagged(take):
+@pytest.mark.parametrize("added", ["1", "sig_scrabble = {}"])
+def test_a_partner_who_barely_opened_their_own_copy_has_the_pairs(take, added):
     files = {
         "dupont_lea.ipynb": work("", "MARTIN Paul"),
-        "martin_paul.ipynb": saved([*SCRABBLE, Cell("code", "1")]),
+        "martin_paul.ipynb": saved([*SCRABBLE, Cell("code", added)]),
     }
     _, paul = take(files, roster=ROSTER).copies
-    label, answer = re.search(r'--attribuer "(.*)=(.*)"', flags(paul)).groups()
-    assert paul.file == "martin_paul.ipynb"
-    _, paul = take(files, roster=ROSTER, settled={label: resolve_name(answer, ROSTER)}).copies
-    assert (paul.file, paul.flags) == ("dupont_lea.ipynb", ())
+    assert paul.file == "dupont_lea.ipynb"
+    assert "la copie du binôme qui compte" in flags(paul)
+
+
+def test_a_blank_copy_of_an_earlier_edition_is_still_blank():
+    statement = Fingerprint.of("", SCRABBLE)
+    reworded = [c if c.grade_id else replace(c, source=f"{c.source}\n# avant") for c in SCRABBLE]
+    assert statement.is_untouched(reworded)
+    name = min(statement.functions)
+    for answer in f"def {name}(x): return 1", f"{name} = len":
+        assert not statement.is_untouched([*reworded, Cell("code", answer)])
 
 
 def test_an_answer_meant_for_an_earlier_file_of_that_name_is_flagged(take):

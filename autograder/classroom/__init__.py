@@ -1,0 +1,1 @@
+"""The class folder: copies, who wrote them, the teacher's choices, nbgrader's gradebook."""

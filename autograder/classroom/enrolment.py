@@ -1,0 +1,227 @@
+"""Adds newly given files to those that the class holds. A copy given twice is one copy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from autograder.classroom.folder import Classroom
+from autograder.classroom.listing import OtherClass
+from autograder.classroom.register import HeldCopy, Record, Register, Stray, slug
+from autograder.classroom.seating import authorship
+from autograder.course.catalogue import catalogue
+from autograder.course.versions import is_test, stem_of, versions_of
+from autograder.errors import UserError
+from autograder.intake.authorship import Claim
+from autograder.intake.collect import authorship_of, collect
+from autograder.intake.copies import Decisions, Delivery, HandIn, Ignored, Intake
+from autograder.intake.names import name_key, without_rank
+from autograder.intake.newcomers import is_full_name
+from autograder.intake.notebook import Cell
+from autograder.intake.recognition import Fingerprint
+from autograder.intake.settling import as_answer, split_advice
+from autograder.intake.sorting import sort_files
+from autograder.intake.versions import Versions, statement_of
+from autograder.storage import digest
+from autograder.text import of
+
+__all__ = [
+    "Enrolled",
+    "OtherClass",
+    "check_copies",
+    "collect_copies",
+    "enrol",
+    "fingerprint",
+    "no_copy",
+    "receive",
+]
+
+_FEWEST_STRANGERS = 3
+
+
+@dataclass
+class Enrolled:
+    """One delivery, by the labels that its files came with."""
+
+    copies: dict[str, HeldCopy] = field(default_factory=dict)
+    new: list[HeldCopy] = field(default_factory=list)
+    # By path in the class folder; the caller writes them.
+    originals: dict[str, HandIn] = field(default_factory=dict)
+    cells: dict[int, tuple[Cell, ...]] = field(default_factory=dict)
+
+
+def receive(
+    paths: Sequence[Path], folder: Path, classroom: Classroom, pupils: Sequence[str]
+) -> Delivery:
+    """What these paths hold of the TP whose source is `folder`."""
+    others = [fingerprint(other) for name, other in catalogue().items() if name != folder.name]
+    stems = [stem_of(one) for letter, one in versions_of(folder).items() if letter]
+    delivery = sort_files(paths, fingerprint(folder), others, pupils, classroom.root, stems)
+    if not is_test(folder):
+        return delivery
+    versions = Versions(folder)
+    hand_ins = (
+        replace(one, refusal=one.refusal or versions.foreign)
+        if one.cells and not versions.of(one.cells).letters
+        else one
+        for one in delivery.hand_ins
+    )
+    return replace(delivery, hand_ins=tuple(hand_ins))
+
+
+def fingerprint(folder: Path) -> Fingerprint:
+    cells = [cell for one in versions_of(folder).values() for cell in statement_of(one)]
+    return Fingerprint.of(folder.name, cells)
+
+
+def enrol(register: Register, tp: str, delivery: Delivery) -> Enrolled:
+    record, enrolled = register.records[tp], Enrolled()
+    known = _already_held(register, tp, delivery.hand_ins)
+    batch = record.clock + 1
+    for given in delivery.hand_ins:
+        content = digest(given.read())
+        name = slug(PurePosixPath(given.label).stem) or "copie"
+        original = f"originaux/{tp}/{content}/copie-{name}.ipynb"
+        hand_in = replace(
+            given, read=bytes, cells=None, batch=0 if content in record.unrecorded else batch
+        )
+        copy = known.get(given)
+        if copy is None or copy.status == "annulee":
+            number = copy.id if copy else len(record.copies) + 1
+            copy = record.copies[number] = HeldCopy(number, hand_in, original)
+            enrolled.new.append(copy)
+        elif _is_nameless(copy) and _says_more(given, copy.hand_in):
+            copy.hand_in = replace(hand_in, batch=copy.hand_in.batch)
+        enrolled.copies[given.label], enrolled.originals[original] = copy, given
+        if given.cells is not None:
+            enrolled.cells[copy.id] = given.cells
+    # An archive that could not be read, and now can.
+    read = {name for one in delivery.hand_ins for name in (one.label, one.source, *one.parts)}
+    record.strays = {file: one for file, one in record.strays.items() if file not in read}
+    seen = {one.ignored for one in record.strays.values()}
+    strays = [one for one in delivery.ignored if one not in seen]
+    record.strays |= {one.file: Stray(one, batch) for one in strays}
+    record.accounts = list(dict.fromkeys([*record.accounts, *delivery.accounts]))
+    record.clock += bool(enrolled.new or strays)
+    return enrolled
+
+
+def check_copies(register: Register, tp: str, new: Sequence[HeldCopy], place: str) -> None:
+    """Asks before taking in a delivery whose names are mostly not the class's."""
+    if not register.listed or len(new) < _FEWEST_STRANGERS:
+        return
+    finder, labels = authorship(register, tp), register.records[tp].labels()
+    claims = [finder.claim(replace(copy.hand_in, label=labels[copy.id])) for copy in new]
+    strangers = sum(
+        is_full_name(one.written) and not one.authors and not one.candidates for one in claims
+    )
+    if strangers >= _FEWEST_STRANGERS and 2 * strangers > len(new):
+        raise OtherClass(
+            f"{strangers} copies sur {len(new)} portent un nom absent de la liste de « {place} ». "
+            "Sont-elles bien de cette classe ?"
+        )
+
+
+def collect_copies(
+    paths: Sequence[Path],
+    folder: Path,
+    classroom: Classroom,
+    register: Register,
+    roster: Sequence[str],
+) -> Intake:
+    """The copies in these paths, with the attributions that the class remembers. It adds none."""
+    record = register.records.get(folder.name, Record())
+    delivery = receive(paths, folder, classroom, roster or register.known)
+    answers = {
+        one.label: as_answer([register.students[student] for student in copy.answer], copy.alone)
+        for one in delivery.hand_ins
+        for copy in record.given
+        if copy.answer
+        and copy.hand_in.content == one.content
+        and copy.hand_in.parts[-1] == one.parts[-1]
+    }
+    decisions = Decisions(answers)
+    finder = authorship_of(delivery, {*catalogue(), folder.name}, roster, register.known, decisions)
+    intake = collect(delivery, finder, decisions)
+    if not intake.copies:
+        raise no_copy(folder.name, paths, intake.ignored)
+    return intake
+
+
+def no_copy(tp: str, paths: Sequence[Path], ignored: Sequence[Ignored]) -> UserError:
+    where = ", ".join(f"« {path.resolve().name} »" for path in paths[:3])
+    strays = [one for one in ignored if one.needs_teacher]
+    hint = (
+        f" ({strays[0].file} : {split_advice(strays[0].reason)[0].rstrip('.')})" if strays else ""
+    )
+    return UserError(f"Aucune copie {of(tp)} n’a été trouvée dans {where}{hint}.")
+
+
+def _already_held(
+    register: Register, tp: str, hand_ins: Sequence[HandIn]
+) -> dict[HandIn, HeldCopy]:
+    """The same content is the same copy, unless another pupil hands it in: a blank one, say."""
+    alike: dict[str, list[HeldCopy]] = {}
+    for copy in sorted(register.records[tp].copies.values(), key=lambda c: c.status == "annulee"):
+        alike.setdefault(copy.hand_in.content, []).append(copy)
+    found: dict[HandIn, HeldCopy] = {}
+
+    def free(one: HandIn) -> list[HeldCopy]:
+        return [c for c in alike.get(one.content, ()) if all(c is not f for f in found.values())]
+
+    for one in hand_ins:
+        if same := [copy for copy in free(one) if _came_the_same_way(copy.hand_in, one)]:
+            found[one] = next((c for c in same if c.hand_in.label == one.label), same[0])
+    renamed = {
+        one: replace(one, label="") for one in hand_ins if one not in found and one.content in alike
+    }
+    if not renamed:
+        return found
+    finder = authorship(register, tp, list(renamed.values()))
+    for one, unlabelled in renamed.items():
+        claim = finder.claim(unlabelled)
+        same = [
+            c for c in alike[one.content] if claim.authors and _is_for(claim.authors, c, register)
+        ]
+        same += [copy for copy in free(one) if one.has_work and _may_be(claim, copy, register)]
+        if same := [c for c in same if c.status != "annulee" or any(c is f for f in free(one))]:
+            found[one] = same[0]
+    return found
+
+
+def _came_the_same_way(held: HandIn, given: HandIn) -> bool:
+    # Format 1 kept neither a file's source nor its account.
+    same_place = held.label == given.label and held.source in ("", given.source)
+    return same_place or _origin(held) == _origin(given)
+
+
+def _origin(hand_in: HandIn) -> tuple[str, str]:
+    return hand_in.parts[-1], hand_in.account.name if hand_in.account else hand_in.path_name
+
+
+def _is_for(authors: Sequence[str], copy: HeldCopy, register: Register) -> bool:
+    return {register.find(name) for name in authors} <= set(copy.pupils)
+
+
+def _may_be(claim: Claim, copy: HeldCopy, register: Register) -> bool:
+    """Whether nothing says that this file and the copy are from two pupils."""
+    if _is_nameless(copy) or copy.status == "annulee":
+        return True
+    pupils = {name_key(without_rank(register.students[student])) for student in copy.pupils}
+    account = claim.hand_in.account
+    # Two downloads may number homonyms differently.
+    if claim.candidates or (account and account.has_twin):
+        return any(name_key(without_rank(n)) in pupils for n in (*claim.authors, *claim.candidates))
+    return not claim.authors and not is_full_name(claim.written)
+
+
+def _is_nameless(copy: HeldCopy) -> bool:
+    return not copy.answer and (not copy.pupils or not _full_name(copy.hand_in))
+
+
+def _says_more(given: HandIn, held: HandIn) -> bool:
+    """The teacher has renamed the file."""
+    return _origin(given) != _origin(held) and _full_name(given)
+
+
+def _full_name(hand_in: HandIn) -> bool:
+    return bool(hand_in.account) or any(map(is_full_name, (hand_in.path_name, *hand_in.authors)))

@@ -1,0 +1,125 @@
+"""Two TP may have one name: ours, and a teacher's adapted copy of it. Which do copies come from?"""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from autograder.course import catalogue, compiler
+from autograder.course.compiler.headings import sections_of
+from autograder.course.source import TEST_SUFFIX, read_source
+from autograder.course.versions import is_test
+from autograder.errors import UserError
+from autograder.intake.notebook import Cell
+from autograder.intake.recognition import Fingerprint
+from autograder.intake.versions import statement_of
+
+# By exercise, what its heading announces: a number and points.
+Scale = dict[str, tuple[str, float | None]]
+
+
+def which_tp(folder: Path, snapshot: Path | None = None) -> str:
+    """A class keeps to its own copy, `snapshot`, when following `folder` would lose something."""
+    if snapshot and (folder == snapshot or read_source(folder) != read_source(snapshot)):
+        return f"TP utilisé : {snapshot} (celui que garde la classe)."
+    whose = "celui du cours" if _is_shipped(folder) else "le vôtre"
+    return f"TP utilisé : {catalogue.written_folder(folder)} ({whose})."
+
+
+def check_namesakes(
+    folder: Path, copies: Sequence[Sequence[Cell]], places: Iterable[Path], snapshot: Path
+) -> None:
+    """Refuses copies of another TP of this name. `places` are near where it may be kept.
+
+    `snapshot` is the class's own copy of the TP, if it has one.
+    """
+    # A test knows its own copies by their examples.
+    if folder.resolve() == snapshot.resolve() or is_test(folder):
+        return
+    ours = statement_of(folder)
+    for rival in _rivals(folder, places):
+        theirs = statement_of(rival)
+        closer = [copy for copy in copies if _lead(copy, theirs, ours) > 0]
+        if 2 * len(closer) > len(copies):
+            raise UserError(
+                f"Ces copies viennent du TP « {catalogue.written_folder(rival)} », et non de "
+                f"« {catalogue.written_folder(folder)} », qui porte le même nom. Pour choisir l’un "
+                "ou l’autre, désignez-le par ce chemin."
+            )
+    if not _is_shipped(folder):
+        return
+    advice = f"désignez le vôtre par son chemin, ou celui du cours par « {folder} »."
+    own = Fingerprint.of("", ours).imports
+    imports = [Fingerprint.of("", copy).imports for copy in copies]
+    foreign = [min(names) for names in imports if names and names.isdisjoint(own)]
+    if 2 * len(foreign) > len(copies):
+        raise UserError(f"Ces copies viennent d’un TP adapté, « {foreign[0]} » : {advice}")
+    scale = _scale(ours)
+    if catalogue.notebook_of(snapshot).is_file() and _differs(
+        _scale(statement_of(snapshot)), scale
+    ):
+        raise UserError(
+            f"Cette classe a été corrigée avec un « {folder.name} » dont le barème n’est pas celui "
+            f"du cours : {advice}"
+        )
+    if _adapted(copies, scale):
+        raise UserError(
+            f"Ces copies viennent d’un « {folder.name} » dont les exercices ou le barème ne sont "
+            f"pas ceux du cours : {advice}"
+        )
+
+
+def _is_shipped(folder: Path) -> bool:
+    return folder.resolve().parent == (catalogue.COURSE / "corrections").resolve()
+
+
+def _rivals(folder: Path, places: Iterable[Path]) -> list[Path]:
+    roots = [
+        p for place in (Path.cwd(), *places) for p in (place.resolve(), *place.resolve().parents)
+    ]
+    homes = dict.fromkeys(root / "corrections" / folder.name for root in [*roots, catalogue.COURSE])
+    found = (catalogue.engine_folder(home) for home in homes if home.is_dir())
+    return [f for f in found if catalogue.notebook_of(f).is_file() and not f.samefile(folder)]
+
+
+def _lead(copy: Sequence[Cell], theirs: list[Cell], ours: list[Cell]) -> int:
+    """By how many lines and identifiers the copy is closer to `theirs`."""
+    mine, their, our = (Fingerprint.of("", cells) for cells in (copy, theirs, ours))
+    return (
+        len(mine.lines ^ our.lines)
+        - len(mine.lines ^ their.lines)
+        + 5 * (len(mine.grade_ids & their.grade_ids) - len(mine.grade_ids & our.grade_ids))
+    )
+
+
+def _scale(cells: Sequence[Cell]) -> Scale:
+    sections = sections_of([compiler.Cell(cell.kind, cell.source) for cell in cells])
+    scale: Scale = {}
+    for section in sections:
+        names = [cell.grade_id for cell in cells[section.cell : section.end] if cell.grade_id]
+        # With more, the pupil has moved cells or deleted a heading.
+        if len({name.removesuffix(TEST_SUFFIX) for name in names}) == 1:
+            scale[names[0].removesuffix(TEST_SUFFIX)] = section.written_number, section.points
+    return scale
+
+
+def _differs(found: Scale, scale: Scale) -> bool:
+    return any(found[name][1] != scale[name][1] for name in found.keys() & scale.keys())
+
+
+def _adapted(copies: Sequence[Sequence[Cell]], scale: Scale) -> bool:
+    """Most copies agree on another scale. One alone must differ in what no accident explains."""
+    scales = [
+        # An exercise that is there, with no heading that we can read, says nothing.
+        {cell.grade_id: scale[cell.grade_id] for cell in copy if cell.grade_id in scale} | found
+        for copy in copies
+        if 2 * len((found := _scale(copy)).keys() & scale.keys()) > len(scale)
+    ]
+    usual = max(scales, key=scales.count, default=scale)
+    if usual == scale or 2 * scales.count(usual) <= len(copies):
+        return False
+    numbers = sorted(int(number) for number, _ in usual.values() if number.isdigit())
+    announced = sorted(map(repr, usual.values()))
+    # Moved cells swap the headings between exercises, and deleted ones leave gaps.
+    renumbered = numbers == list(range(1, len(numbers) + 1)) and usual.items() - scale.items()
+    swapped = announced == sorted(map(repr, scale.values()))
+    one_tp = len(usual) < 1.5 * len(scale)
+    return one_tp and (scales.count(usual) > 2 or bool(renumbered and not swapped))

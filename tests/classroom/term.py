@@ -1,0 +1,90 @@
+"""A simulated class, used through the command line."""
+
+import contextlib
+import io
+import json
+
+from nbgrader.api import Gradebook
+
+from autograder.classroom.gradebook import database_url
+from autograder.cli import main
+from tests.support import blank_copy, filled_copy, save
+
+TP = "evaluation"
+PROSE = "cause_du_defaut"
+WRONG = {
+    "duree_totale": "def duree_totale(trajets):\n    return 0",
+    "stocks_du_soir": "def stocks_du_soir(*arguments):\n    return 0",
+}
+
+
+def work(tag="", wrong=0, name="", partner=""):
+    """`tag` makes the written answer its own."""
+    signature = f'nom = "{name}"\nbinome = "{partner}"'
+    mistakes = dict(list(WRONG.items())[:wrong])
+    return filled_copy(TP, identite=signature, **{PROSE: f"La réponse {tag}."}, **mistakes)
+
+
+BLANK = blank_copy(TP)
+
+
+def printed(*words, status=0):
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        assert main([*map(str, words)]) == status
+    return output.getvalue()
+
+
+def mark_by_hand(folder, student, points, comment=None, tp=TP, cell=PROSE):
+    """As Formgrader does."""
+    with Gradebook(database_url(folder / "gradebook.db")) as gradebook:
+        grade = gradebook.find_grade(cell, tp, tp, student)
+        grade.manual_score, grade.needs_manual_grade = points, points is None
+        gradebook.find_comment(cell, tp, tp, student).manual_comment = comment
+        gradebook.db.commit()
+
+
+class Teacher:
+    def __init__(self, root, *roster):
+        self.root, self.folder, self._given = root, root / "classe", 0
+        self._list = ["--liste", self.list_of(*roster)] if roster else []
+
+    def list_of(self, *names):
+        path = self.root / f"liste-{abs(hash(names))}.csv"
+        path.write_text("\n".join(["Élèves", *names]), encoding="utf-8")
+        return path
+
+    def files(self, files):
+        self._given += 1
+        for name, notebook in files.items():
+            save(notebook, self.root / f"envoi{self._given}" / name)
+        return self.root / f"envoi{self._given}"
+
+    def grade(self, files=None, *options):
+        paths = [self.files(files)] if isinstance(files, dict) else [files] if files else []
+        first, self._list = self._list, []
+        return self.run("corriger", *paths, *first, *options)
+
+    def run(self, command="copies", *options, tp=TP):
+        """The pupils by name. The whole document is left in `last`."""
+        self.last = json.loads(printed(command, tp, *options, "--classe", self.folder, "--json"))
+        return {pupil["nom"]: pupil for pupil in self.last["eleves"]}
+
+    def undo(self, *options):
+        return printed("annuler", "--classe", self.folder, *options)
+
+    def mark(self, name, points, comment=None):
+        mark_by_hand(self.folder, self.run()[name]["identifiant"], points, comment)
+
+
+def marks(pupils):
+    return {name: pupil["note"] for name, pupil in pupils.items()}
+
+
+def typed(pupil):
+    """The written answer's points, if it was marked, and its comment."""
+    result = pupil["exercices"][PROSE]
+    return None if result["etat"] == "a_noter" else result["points"], result["commentaire"]
+
+
+def alerts(pupil):
+    return " ".join(pupil["alertes"]).replace("\u00a0", " ")

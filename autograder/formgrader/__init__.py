@@ -4,10 +4,11 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+from autograder.classroom.folder import Classroom
+from autograder.classroom.gradebook import database_url
 from autograder.course.preprocessors import configure_release
 from autograder.formgrader import converters, page
-from autograder.grading.classroom import Classroom
-from autograder.grading.gradebook import database_url
+from autograder.formgrader.guard import guard_pages
 
 
 def configure_class(config: Config, config_file: str) -> None:
@@ -36,3 +37,4 @@ def configure_class(config: Config, config_file: str) -> None:
     config.HTMLExporter.template_name = "dicos"
     config.HTMLExporter.extra_template_basedirs = page.TEMPLATE_FOLDERS
     config.HTMLExporter.preprocessors = [page.MarkingPage]
+    guard_pages(classroom)

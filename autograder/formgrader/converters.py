@@ -13,10 +13,10 @@ from nbconvert.exporters import Exporter
 from nbgrader.converters import NbGraderException
 from nbgrader.exchange.abc import ExchangeList
 
+from autograder.classroom.folder import Classroom
+from autograder.classroom.reading import load_results
 from autograder.errors import UserError
 from autograder.formgrader.submission import grade_submission
-from autograder.grading.classroom import Classroom
-from autograder.grading.reading import load_results
 from autograder.marking_job import refresh_pages
 from autograder.reports.feedback import feedback_page
 

@@ -1,15 +1,13 @@
 """Formgrader on one class, with the pages following the gradebook."""
 
-import sys
-
+from autograder.classroom.folder import Classroom
+from autograder.classroom.gradebook import awaiting_marks
+from autograder.classroom.reading import graded_tps, load_results
 from autograder.course.catalogue import match_name
 from autograder.course.lab import launch
 from autograder.errors import UserError
+from autograder.formgrader.routes import routes
 from autograder.formgrader.watching import watching
-from autograder.grading.classroom import Classroom
-from autograder.grading.gradebook import awaiting_marks
-from autograder.grading.reading import graded_tps, load_results
-from autograder.marking_job import refresh_pages
 
 
 def serve(classroom: Classroom, typed: str | None, port: int | None, browser: bool) -> None:
@@ -24,22 +22,19 @@ def serve(classroom: Classroom, typed: str | None, port: int | None, browser: bo
         # Refuses an interrupted run, and puts back a deleted nbgrader_config.py.
         load_results(classroom, tp)
         classroom.write_register(classroom.read_register())
-    with watching(classroom.gradebook_path, lambda: _refresh_all(classroom)):
-        page = first_page(classroom, tp)
-        launch(classroom.root, page, formgrader=True, port=port, browser=browser, name="Formgrader")
+    with watching(classroom):
+        launch(
+            classroom.root,
+            first_page(classroom, tp),
+            name="Formgrader",
+            formgrader=True,
+            routes=routes(classroom),
+            port=port,
+            browser=browser,
+        )
 
 
 def first_page(classroom: Classroom, tp: str) -> str:
     """The first copy that awaits a mark, or else the list of copies."""
     waiting = awaiting_marks(classroom, tp)
     return f"formgrader/submissions/{waiting[0]}/" if waiting else f"formgrader/gradebook/{tp}/{tp}"
-
-
-def _refresh_all(classroom: Classroom) -> None:
-    for tp in reversed(graded_tps(classroom)):
-        try:
-            refresh_pages(classroom, tp)
-        except UserError as error:
-            print(error, file=sys.stderr)
-        except OSError as error:
-            print(UserError.from_system(error), file=sys.stderr)

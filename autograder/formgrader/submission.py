@@ -1,87 +1,106 @@
 """Grades the one copy that nbgrader points at in `submitted/`."""
 
-import json
 from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, replace
 
+from autograder.classroom.changes import Target, attribute
+from autograder.classroom.commit import Plan
+from autograder.classroom.enrolment import Enrolled, enrol, fingerprint
+from autograder.classroom.folder import Classroom
+from autograder.classroom.gradebook import save_marks
+from autograder.classroom.register import Record, Register
+from autograder.classroom.run import carry_out
+from autograder.classroom.seating import seat_pupils
 from autograder.course.assignment import load_assignment
 from autograder.errors import UserError
-from autograder.grading.autograded import autograded_notebook
-from autograder.grading.classroom import Classroom, Record, Register
-from autograder.grading.enrolment import enrol
-from autograder.grading.gradebook import save_marks
-from autograder.grading.run import UNCONFINED, job_for
-from autograder.grading.workers import Kernel, Workers
-from autograder.intake.copies import Copy, Intake
-from autograder.intake.names import name_key
-from autograder.intake.notebook import Cell, Unreadable, as_valid_notebook, read_cells
+from autograder.intake.copies import Delivery
+from autograder.intake.files import File
 from autograder.intake.settling import resolve_name
-from autograder.storage import write_json
+from autograder.intake.sorting import examine
+from autograder.marking_job import Reports
+
+
+@dataclass(frozen=True)
+class _Log:
+    write: Callable[[str], None]
+
+    def warn(self, sentence: str) -> None:
+        self.write(sentence)
+
+    def stage(self, label: str, total: int | None = None) -> None:
+        pass
+
+    def advance(self) -> None:
+        pass
 
 
 def grade_submission(
     classroom: Classroom, student: str, tp: str, warn: Callable[[str], None]
 ) -> None:
     with classroom.locked():
-        register = classroom.read_register()
-        record = register.records.setdefault(tp, Record())
-        assignment = load_assignment(classroom.source(tp))
+        before = classroom.read_register()
+        after, assignment = deepcopy(before), load_assignment(classroom.source(tp))
+        after.records.setdefault(tp, after.shelved.pop(tp, Record()))
         try:
-            cells = _adopt(classroom, register, student, tp)
+            enrolled = _adopt(classroom, Target(after, assignment), student)
         except UserError:
-            if student not in record.copies:
+            if tp in before.records and not before.records[tp].unfinished:
                 # nbgrader has already given this stranger an empty row of marks.
-                record.moved[student] = None
-                save_marks(classroom, register, assignment, {})
+                save_marks(classroom, before, assignment, {})
             raise
-        kernel: Kernel = "jupyter" if record.kernel == "jupyter" else "wasm"
-        if kernel == "jupyter":
-            warn(UNCONFINED)
-        # In a worker, as for a whole class: whatever the copy does, Formgrader lives on.
-        job = job_for(classroom, record, assignment, kernel)
-        with Workers(job, assignment, {student: cells}) as workers:
-            marked = dict(workers)
-        notebook = autograded_notebook(assignment, marked[student])
-        write_json(classroom.autograded(student, tp), notebook, indent=None)
-        save_marks(classroom, register, assignment, marked)
-        classroom.write_register(register)
+        plan = Plan(before, after, tp, assignment, None, enrolled, [student], keeps_moves=True)
+        label = f"correction de la copie de {after.students[student]} par Formgrader ({tp})"
+        results = carry_out(classroom, plan, label, _Log(warn), Reports())[0]
+        for move in results.moves:
+            warn(move.sentence)
 
 
-def _adopt(classroom: Classroom, register: Register, student: str, tp: str) -> tuple[Cell, ...]:
-    """The copy's cells. A file put there by hand is enrolled, or the next run would undo it."""
-    record, path = register.records[tp], classroom.submitted(student, tp)
+def _adopt(classroom: Classroom, target: Target, student: str) -> Enrolled:
+    """A file put there by hand is enrolled, or the next run would undo it."""
+    register, record, tp = target.register, target.record, target.assignment.name
+    path = classroom.submitted(student, tp)
     label, data = path.relative_to(classroom.root).as_posix(), path.read_bytes()
-    try:
-        cells = read_cells(data)
-    except Unreadable as error:
-        raise UserError(f"« {label} » est illisible. {error}") from None
-    entry = record.copies.get(student)
-    if entry is not None and entry.unreadable is None:
-        original = classroom.root / entry.original
-        if not original.is_file() or _same(cells, read_cells(original.read_bytes())):
-            return cells
-    name = register.students.get(student) or _new_pupil(register, student)
-    register.students[student] = name
-    # As if the teacher had settled it, so that even an earlier version prevails.
-    record.settled[label] = name
-    copy = Copy(name, label, data, cells, matched=entry is None or entry.matched)
-    enrol(classroom, register, tp, Intake((copy,), (), ()))
-    del record.settled[label]
-    return cells
+    file = File(tuple(label.split("/")), lambda: data)
+    hand_in = examine(label, "", file, fingerprint(classroom.source(tp)))
+    if hand_in.unreadable:
+        raise UserError(f"« {label} » est illisible. {hand_in.unreadable}")
+    seat = record.seats.get(student)
+    if seat and record.copies[seat.copy].hand_in.content in (hand_in.content, ""):
+        return Enrolled()
+    if student not in register.students:
+        _admit(register, student)
+    if record.arrangement(student).exempt:
+        raise UserError(f"{register.students[student]} a une dispense pour ce TP.")
+    # An earlier version of the pupil's, put back; any other file is a new copy.
+    copy = next((c for c in record.versions(student) if c.hand_in.content == hand_in.content), None)
+    enrolled = Enrolled()
+    if copy is None:
+        name = register.students[student]
+        enrolled = enrol(register, tp, Delivery((replace(hand_in, path_name=name),)))
+        attribute(target, enrolled.copies[label], [student])
+    else:
+        target.choose(copy, [student])
+    seat_pupils(register, tp)
+    return enrolled
 
 
-def _same(submitted: tuple[Cell, ...], original: tuple[Cell, ...]) -> bool:
-    return submitted in (original, read_cells(json.dumps(as_valid_notebook(original)).encode()))
-
-
-def _new_pupil(register: Register, folder: str) -> str:
+def _admit(register: Register, folder: str) -> None:
+    """The folder's name becomes the id of a new pupil, or of a listed one with no copy yet."""
     try:
         name = resolve_name(folder.replace("_", " "), register.roster)
     except UserError:
         name = folder
-    for student, known in register.students.items():
-        if name_key(known) == name_key(name):
+    student = register.find(name)
+    if student is not None:
+        records = register.records.values()
+        holders = {one for r in records for copy in r.copies.values() for one in copy.pupils}
+        if student in holders.union(*({*r.seats, *r.arrangements, *r.moves} for r in records)):
             raise UserError(
-                f"{known} a déjà un dossier : déplacez cette copie de « submitted/{folder} » vers "
+                f"{name} a déjà un dossier : déplacez cette copie de « submitted/{folder} » vers "
                 f"« submitted/{student} »."
             )
-    return name
+        del register.students[student]
+        for ids in (register.listed, register.departed, *(r.without_copy for r in records)):
+            ids[:] = [folder if one == student else one for one in ids]
+    register.students[folder] = name

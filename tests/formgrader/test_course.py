@@ -2,21 +2,17 @@
 
 import csv
 import shutil
-import sqlite3
 import stat
 import subprocess
 import sys
-import threading
-from contextlib import closing
 
 import pytest
 from nbgrader.apps import NbGraderAPI
 from traitlets.config.loader import PyFileConfigLoader
 
+from autograder.classroom.folder import Classroom
+from autograder.classroom.reading import load_results
 from autograder.cli import main
-from autograder.formgrader.watching import watching
-from autograder.grading.classroom import Classroom
-from autograder.grading.reading import load_results
 from autograder.reports.summary import summary
 from autograder.storage import write_bytes
 from tests.formgrader.support import WRITTEN, copy_of, prying_copy
@@ -97,7 +93,7 @@ def test_nbgraders_command_grades_a_copy_dropped_by_hand_in_the_sandbox(classroo
         command = [sys.executable, "-m", "nbgrader", *words]
         subprocess.run(command, cwd=classroom.root, check=True, capture_output=True)
     zoe = pupils(classroom)["MARTIN Zoé"]
-    assert result(zoe, "signature").state == "erreur"
+    assert result(zoe, "signature").state == "a_noter"
     assert not (tmp_path / "trace").exists()
     with (classroom.root / "grades.csv").open(encoding="latin-1") as table:
         scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(table)}
@@ -145,17 +141,3 @@ def test_a_wrong_call_gets_one_sentence(classroom, tmp_path, capsys):
     not_a_class, unknown_tp = capsys.readouterr().err.splitlines()
     assert "pas un dossier de classe" in not_a_class
     assert TP2 in unknown_tp
-
-
-def test_a_change_made_just_before_leaving_is_not_missed(classroom):
-    changed = threading.Event()
-    with watching(classroom.gradebook_path, changed.set):
-        pass
-    assert not changed.is_set()
-    with (
-        watching(classroom.gradebook_path, changed.set),
-        closing(sqlite3.connect(classroom.gradebook_path)) as database,
-        database,
-    ):
-        database.execute("UPDATE grade SET manual_score = 1")
-    assert changed.is_set()

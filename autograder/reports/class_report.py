@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from autograder.grading.results import ClassResults, PupilResult
+from autograder.classroom.results import ClassResults, PupilResult
+from autograder.reports.copying import copying_facts
 from autograder.reports.feedback import HANDOUTS, handout_names
-from autograder.reports.identical import identical_copies
+from autograder.reports.freshness import watch_of
 from autograder.reports.mastery import mastery, success_rates
 from autograder.reports.mistakes import Mistake, failures
 from autograder.reports.rendering import render
+from autograder.reports.term import Term
 
 _BAND = 2
 
@@ -35,18 +37,22 @@ def spread(marks: Sequence[float]) -> Spread:
     return Spread(statistics.fmean(marks), statistics.median(marks), min(marks), max(marks), bands)
 
 
-def class_report(results: ClassResults, mistakes: list[Mistake], warnings: Sequence[str]) -> str:
+def class_report(
+    results: ClassResults, term: Term, mistakes: list[Mistake], warnings: Sequence[str]
+) -> str:
     marks = [pupil.mark for pupil in results.graded if pupil.mark is not None]
     return render(
         "report",
+        watch_of(results, 2),
         results=results,
         warnings=warnings,
         unmatched=[pupil for pupil in results.pupils if not pupil.matched],
         unreadable=[p for p in results.pupils if p.matched and p.state == "illisible"],
         doubtful=[pupil for pupil in results.graded if pupil.matched and pupil.flags],
-        absent=[pupil.name for pupil in results.pupils if pupil.state == "absente"],
-        waiting=Counter(r.exercise.nom for p in results.graded for r in p.exercises if r.waiting),
-        identical=identical_copies(results),
+        absent=[p.name for p in results.pupils if p.state == "absente" and not p.exempt],
+        lost_marks=_lost_marks(results),
+        waiting=Counter(name for name, _ in _to_mark(results)),
+        facts=copying_facts(results),
         repairs=_by_repair(results.pupils),
         links={name: quote(f"{HANDOUTS}/{file}") for name, file in handout_names(results).items()},
         originals={p.name: _link(results, p.original) for p in results.pupils if p.original},
@@ -54,13 +60,30 @@ def class_report(results: ClassResults, mistakes: list[Mistake], warnings: Seque
         spread=spread(marks) if marks else None,
         mistakes=mistakes,
         unexplained=sum(not result.verdict.diagnostic for _, result in failures(results)),
-        mastery=mastery(results),
+        mastery=mastery(term),
     )
 
 
 def projection_page(results: ClassResults, mistakes: list[Mistake]) -> str:
     """The examples alone, in large type: the report itself shows names and marks."""
     return render("projection", results=results, mistakes=[m for m in mistakes if m.example])
+
+
+def _lost_marks(results: ClassResults) -> list[str]:
+    """Other changes of mark are among the warnings on each copy."""
+    names = {pupil.name for pupil in results.pupils}
+    gone = [move.sentence for move in results.moves if move.name not in names]
+    return [flag for p in results.pupils if p.state == "absente" for flag in p.flags] + gone
+
+
+def _to_mark(results: ClassResults) -> set[tuple[str, int | str]]:
+    """A pair's answer is marked once."""
+    return {
+        (result.exercise.nom, pupil.name if pupil.apart or pupil.copy is None else pupil.copy)
+        for pupil in results.graded
+        for result in pupil.exercises
+        if result.waiting
+    }
 
 
 def _by_repair(pupils: Iterable[PupilResult]) -> dict[str, list[str]]:

@@ -3,8 +3,8 @@
 import zipfile
 from pathlib import Path
 
+from autograder.classroom.folder import Classroom
 from autograder.errors import UserError
-from autograder.grading.classroom import Classroom
 from autograder.intake.class_list import read_class_list
 from autograder.intake.names import words
 from autograder.reports.marks_table import CREATOR

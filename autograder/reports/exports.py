@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.classroom.results import ClassResults, PupilResult
 from autograder.errors import UserError
-from autograder.grading.results import ClassResults, PupilResult
-from autograder.reports.marks_table import NO_MARK, as_csv, as_xlsx, csv_cell
+from autograder.reports.marks_table import Table, as_csv, as_xlsx, csv_cell, table_of, term_table
 from autograder.reports.moodle import fill_worksheet
-from autograder.reports.rendering import listed
+from autograder.reports.rendering import listed, shown_mark
+from autograder.reports.term import Term
 from autograder.text import counted
 
 SUFFIXES = {"csv": ".csv", "xlsx": ".xlsx", "pronote": ".txt", "moodle": ".csv"}
@@ -25,10 +26,8 @@ def export(results: ClassResults, format: str, worksheet: Path | None = None) ->
     """`worksheet` is Moodle's, as the teacher downloaded it."""
     warnings = _doubts(results)
     match format:
-        case "csv":
-            data = as_csv(results).encode("utf-8")
-        case "xlsx":
-            data = as_xlsx(results)
+        case "csv" | "xlsx":
+            data = _spreadsheet(table_of(results), format)
         case "pronote":
             data = _pronote_column(results, warnings)
         case "moodle" if worksheet is not None:
@@ -41,6 +40,27 @@ def export(results: ClassResults, format: str, worksheet: Path | None = None) ->
         case _:
             raise UserError(f"Le format « {format} » n’existe pas : {', '.join(SUFFIXES)}.")
     return Export(data, SUFFIXES[format], warnings)
+
+
+def export_term(term: Term, format: str) -> Export:
+    """One table for all the TP."""
+    if format not in ("csv", "xlsx"):
+        raise UserError(
+            "Le tableau de tous les TP s’exporte en csv ou en xlsx : Pronote et Moodle reçoivent "
+            "un TP à la fois."
+        )
+    warnings = [f"« {tp} » n’est pas compté. {reason}" for tp, reason in term.left_out.items()]
+    if not term.tps:
+        nothing = f"Aucun TP n’a encore été corrigé dans « {term.classroom.root.name} »."
+        raise UserError(next(iter(term.left_out.values()), nothing))
+    warnings += [
+        f"Dans {results.tp}, {doubt}" for results in term.tps for doubt in _doubts(results)
+    ]
+    return Export(_spreadsheet(term_table(term), format), SUFFIXES[format], warnings)
+
+
+def _spreadsheet(table: Table, format: str) -> bytes:
+    return as_xlsx(table) if format == "xlsx" else as_csv(table).encode("utf-8")
 
 
 def pronote_pupils(results: ClassResults) -> Sequence[PupilResult]:
@@ -60,7 +80,7 @@ def _pronote_column(results: ClassResults, warnings: list[str]) -> bytes:
         )
     elif others := [p.name for p in results.graded if p.matched and p.name not in results.roster]:
         warnings.append(f"Hors de la liste de la classe, donc de la colonne : {listed(others)}.")
-    lines = [csv_cell(NO_MARK.get(pupil.state, pupil.mark)) for pupil in pupils]
+    lines = [csv_cell(shown_mark(pupil)) for pupil in pupils]
     return "".join(f"{line}\r\n" for line in lines).encode("ascii")
 
 

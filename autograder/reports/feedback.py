@@ -3,8 +3,9 @@
 import re
 from itertools import count
 
-from autograder.grading.results import ClassResults, PupilResult
+from autograder.classroom.results import ClassResults, PupilResult
 from autograder.intake.names import tidy
+from autograder.reports.freshness import watch_of
 from autograder.reports.rendering import render
 
 HANDOUTS = "retours"
@@ -15,11 +16,14 @@ _LONGEST_NAME = 50
 
 
 def feedback_page(results: ClassResults, pupil: PupilResult) -> str:
-    return render("feedback", results=results, pupils=[pupil], whole_class=False)
+    return render(
+        "feedback", watch_of(results, 3), results=results, pupils=[pupil], whole_class=False
+    )
 
 
 def printable_feedback(results: ClassResults) -> str:
-    return render("feedback", results=results, pupils=results.graded, whole_class=True)
+    watch = watch_of(results, 2)
+    return render("feedback", watch, results=results, pupils=results.graded, whole_class=True)
 
 
 def handout_suffix(results: ClassResults) -> str:

@@ -5,26 +5,27 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from autograder.grading.results import ClassResults, PupilResult
-from autograder.kit.exercice import Exercice
-from autograder.text import french_number
+from autograder.classroom.results import ClassResults, PupilResult
+from autograder.kit.exercices.exercice import Exercice
+from autograder.reports.rendering import shown_exercises, shown_mark
+from autograder.reports.term import Term
+from autograder.text import counted, french_number
 
 Value = str | float | None
+Table = list[list[Value]]
 
 CREATOR = "Dicos"
-# Pronote's words for a pupil with no mark. A spreadsheet leaves them out of an average.
-NO_MARK = {"absente": "Abs", "illisible": "N.Not"}
 
 # What a workbook cannot hold.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def as_csv(results: ClassResults) -> str:
+def as_csv(table: Table) -> str:
     """As French Excel reads it: a byte order mark, semicolons and decimal commas."""
-    return csv_text(([csv_cell(value) for value in row] for row in _rows(results)), ";")
+    return csv_text(([csv_cell(value) for value in row] for row in table), ";")
 
 
-def as_xlsx(results: ClassResults) -> bytes:
+def as_xlsx(table: Table) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
@@ -33,7 +34,7 @@ def as_xlsx(results: ClassResults) -> bytes:
     book.properties.creator = CREATOR
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = "Notes", "B2"
-    for row in _rows(results):
+    for row in table:
         sheet.append([_CONTROL.sub("", v) if isinstance(v, str) else v for v in row])
     for cells in sheet.iter_rows():
         for cell in cells:
@@ -42,7 +43,9 @@ def as_xlsx(results: ClassResults) -> bytes:
     for column, title in enumerate(sheet[1], 1):
         title.font = Font(bold=True)
         title.alignment = Alignment(wrap_text=True, vertical="top")
-        width = {1: 30, 3: 24, sheet.max_column: 60}.get(column, 14)
+        width = {"Élève": 30, "État": 24, "Commentaires": 60, "Remarques": 60}.get(
+            str(title.value), 14
+        )
         sheet.column_dimensions[get_column_letter(column)].width = width
     for mark in sheet["B"][1:]:
         mark.font, mark.alignment = Font(bold=True), Alignment(horizontal="right")
@@ -74,17 +77,17 @@ def comments(pupil: PupilResult) -> list[str]:
     ]
 
 
-def _rows(results: ClassResults) -> list[list[Value]]:
-    marked = [exercise for exercise in results.exercises if exercise.points]
+def table_of(results: ClassResults) -> Table:
+    marked = [exercise for exercise in shown_exercises(results) if exercise.points]
     titles = [_title(results, exercise) for exercise in marked]
     total = f"Points sur {french_number(results.maximum)}"
-    rows: list[list[Value]] = [["Élève", "Note sur 20", "État", total, *titles, "Commentaires"]]
+    rows: Table = [["Élève", "Note sur 20", "État", total, *titles, "Commentaires"]]
     for pupil in results.pupils:
         points = {r.exercise.nom: r.points for r in pupil.exercises if not r.waiting}
         rows.append(
             [
                 pupil.name,
-                NO_MARK.get(pupil.state, pupil.mark),
+                shown_mark(pupil),
                 _state(pupil),
                 round(pupil.points, 2) if pupil.state == "corrigee" else None,
                 *(points.get(exercise.nom) for exercise in marked),
@@ -94,12 +97,33 @@ def _rows(results: ClassResults) -> list[list[Value]]:
     return rows
 
 
+def term_table(term: Term) -> Table:
+    """A mark out of 20 for each pupil and each TP."""
+    names = [results.tp for results in term.tps]
+    rows: Table = [["Élève", "Note moyenne sur 20", *names, "Remarques"]]
+    for course in term.courses:
+        remarks = [
+            f"{tp} : {_state(pupil)}"
+            for tp, pupil in course.results.items()
+            if pupil.state == "corrigee" and _state(pupil) != "corrigée"
+        ]
+        marks = (shown_mark(course.results.get(tp)) for tp in names)
+        rows.append([course.name, course.mean, *marks, " | ".join(remarks) or None])
+    return rows
+
+
 def _title(results: ClassResults, exercise: Exercice) -> str:
     number = results.assignment.tp.numero(exercise.nom)
     return f"{number}. {exercise.nom} (sur {french_number(exercise.points)})"
 
 
 def _state(pupil: PupilResult) -> str:
+    if pupil.exempt:
+        return "dispense"
     graded = "note provisoire" if pupil.provisional else "corrigée"
-    state = {"absente": "pas de copie", "illisible": "copie illisible"}.get(pupil.state, graded)
-    return state if pupil.matched else f"{state}, à attribuer"
+    state = [{"absente": "pas de copie", "illisible": "copie illisible"}.get(pupil.state, graded)]
+    if pupil.own_exercises and pupil.state == "corrigee":
+        state.append(f"exercices aménagés (sur {counted(pupil.maximum, 'point')})")
+    if pupil.retake and pupil.state == "corrigee":
+        state.append("rattrapage")
+    return ", ".join(state if pupil.matched else [*state, "à attribuer"])

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from autograder.grading.results import ClassResults, ExerciseResult
-from autograder.kit.exercice import Exercice
-from autograder.kit.verdict import Verdict
+from autograder.classroom.results import ClassResults, ExerciseResult
+from autograder.kit.exercices.exercice import Exercice
+from autograder.kit.expliquer.verdict import Verdict
 from autograder.reports.anonymity import Mask, name_words, without_remarks
-from autograder.reports.rendering import standing_verdict
+from autograder.reports.rendering import shown_exercises, standing_verdict
 
 WITH_EXAMPLE = 6
 _CANDIDATES = 5
@@ -60,7 +60,7 @@ def commonest_mistakes(results: ClassResults) -> list[Mistake]:
         example = _best_example(results, answers[code], names) if rank < WITH_EXAMPLE else None
         verdict = (example or answers[code][0]).verdict
         met_in = {result.exercise.nom for result in answers[code]}
-        exercises = tuple(exercise for exercise in results.exercises if exercise.nom in met_in)
+        exercises = tuple(one for one in shown_exercises(results) if one.nom in met_in)
         mistakes.append(
             Mistake(verdict.titre, verdict.a_revoir, len(authors[code]), exercises, example)
         )
@@ -80,7 +80,9 @@ def _best_example(
 def _example(results: ClassResults, result: ExerciseResult, names: frozenset[str]) -> Example:
     verdict = result.verdict
     supplied = [text for label, text in verdict.preuve if label.startswith(_FROM_THE_TESTS)]
-    supplied.append(results.assignment.answer_cell(result.exercise.nom).released_text)
+    author = next(p for p in results.graded if any(one is result for one in p.exercises))
+    statement = results.assignment.version(author.letter)
+    supplied.append(statement.answer_cell(result.exercise.nom).released_text)
     mask = Mask(names, "\n".join(supplied))
 
     def mask_quoted_code(sentence: str) -> str:
@@ -95,6 +97,8 @@ def _example(results: ClassResults, result: ExerciseResult, names: frozenset[str
         ligne=None,
         cause=mask_quoted_code(verdict.cause),
         conseil=mask_quoted_code(verdict.conseil),
+        pas_a_pas="",
+        retouche=mask(re.sub(r"\s*#.*", "", verdict.retouche)),
     )
     called = set() if faulty_line else set(re.findall(r"(\w+)\(", code)) - {result.exercise.nom}
     suspects = tuple(name for name in results.assignment.tp.exercices if name in called)

@@ -1,19 +1,39 @@
-"""Fills in Moodle's grading worksheet. A row whose pupil is in doubt is left as it is."""
+"""Fills in Moodle's grading worksheet. A row whose pupil is in doubt is left as it is.
+
+What Moodle does with the file is in `mod/assign/feedback/offline/`: `importgradeslib.php` reads it
+and `locallib.php` decides which rows to skip.
+"""
 
 import html
 import re
+from collections import defaultdict
 from pathlib import Path
 
+from autograder.classroom.results import ClassResults, PupilResult
 from autograder.errors import UserError
-from autograder.grading.results import ClassResults, PupilResult
 from autograder.intake.directory import Directory
-from autograder.intake.names import tidy
+from autograder.intake.moodle import submitter_of
+from autograder.intake.names import tidy, words
 from autograder.reports.marks_table import comments, csv_cell, csv_text
 from autograder.reports.rendering import listed
 from autograder.reports.worksheet import Participant, number_in, read_worksheet
 
 # How our comments start, which tells them from those that the teacher typed in Moodle.
 _OURS = "Correction du notebook."
+_MONTHS = "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre"
+
+_NO_ROW = "À saisir dans Moodle, faute d’une ligne sûre dans la feuille"
+_ONE_ROW = "La ligne anonyme d’un binôme ne note qu’un élève ; l’autre est à saisir dans Moodle"
+_LOCKED = "Moodle a verrouillé la note, et ignorerait la nouvelle, pour"
+_EXEMPT = "Malgré la dispense, une note reste à effacer dans Moodle pour"
+_NO_COPY = "Dans la feuille, mais sans copie reconnue"
+_REPLACED = "La note déjà présente dans la feuille est remplacée pour"
+_KEPT = "Le commentaire déjà présent dans la feuille est conservé pour"
+_TICK = (
+    "Moodle ignore une ligne qu’il croit avoir modifiée depuis le téléchargement de la feuille. "
+    "Si son aperçu l’annonce, déposez-la de nouveau en cochant la case qui autorise à modifier les "
+    "données « modifiées plus récemment dans Moodle »."
+)
 
 
 def fill_worksheet(results: ClassResults, path: Path, warnings: list[str]) -> str:
@@ -21,51 +41,65 @@ def fill_worksheet(results: ClassResults, path: Path, warnings: list[str]) -> st
     rows = _rows_by_pupil(results, sheet.participants)
     graded = [pupil for pupil in results.graded if pupil.matched]
     if not any(pupil.name in rows for pupil in graded):
-        raise UserError(
+        raise _no_match(path, sheet.participants)
+    dated = any(re.search(r"\d", row["Date"]) for row in rows.values())
+    remarks: dict[str, list[str]] = defaultdict(list)
+    for pupil in graded:
+        row, with_mark = rows.get(pupil.name), f"{pupil.name} ({csv_cell(pupil.mark)} sur 20)"
+        if row is None:
+            remarks[_NO_ROW].append(with_mark)
+        elif words(row["Modifiable"]) in [("non",), ("no",)]:
+            remarks[_LOCKED].append(with_mark)
+        else:
+            if sum(other is row for other in rows.values()) > 1:
+                remarks[_ONE_ROW].append(with_mark)
+            _fill(row, pupil, remarks)
+    for pupil in results.pupils:
+        if pupil.exempt and pupil.name in rows and rows[pupil.name]["Note"] not in ("", "-"):
+            remarks[_EXEMPT].append(pupil.name)
+    matched = {row.number for row in rows.values()}
+    remarks[_NO_COPY] = [row.label for row in sheet.participants if row.number not in matched]
+    warnings += [f"{remark} : {listed(names)}." for remark, names in remarks.items() if names]
+    if "Date" not in sheet.participants[0].columns:
+        warnings.append("Moodle refuse une feuille sans colonne « Dernière modification (note) ».")
+    if dated:
+        warnings.append(_TICK)
+    for row in sheet.participants:
+        row["Nom complet"] = csv_cell(row["Nom complet"])
+        if "Grade" in sheet.header and number_in(row["Note"]):
+            # A French spreadsheet has been there, and an English site would read 9,5 as 9.
+            row["Note"] = row["Note"].replace(",", ".")
+    return csv_text([sheet.header, *(row.cells for row in sheet.participants)], ",")
+
+
+def _no_match(path: Path, rows: list[Participant]) -> UserError:
+    if any(row.name for row in rows):
+        return UserError(
             f"Aucun nom de la feuille « {path.name} » n’est celui d’une copie corrigée : est-ce "
             "bien la feuille de cette classe ?"
         )
-    replaced, kept = [], []
-    for pupil in graded:
-        if row := rows.get(pupil.name):
-            former = row["Note"]
-            row["Note"] = _scaled(results, pupil, row["Note maximale"])
-            if former not in ("", "-") and number_in(former) != number_in(row["Note"]):
-                replaced.append(f"{pupil.name} ({tidy(former)})")
-            if not _comment(row, pupil):
-                kept.append(pupil.name)
-    matched = {row["Identifiant"] for row in rows.values()}
-    unknown = [
-        tidy(r["Nom complet"]) for r in sheet.participants if r["Identifiant"] not in matched
-    ]
-    for problem, names in (
-        (
-            "À saisir dans Moodle, faute d’une ligne sûre dans la feuille",
-            [f"{p.name} ({csv_cell(p.mark)} sur 20)" for p in graded if p.name not in rows],
-        ),
-        ("Dans la feuille, mais sans copie reconnue", unknown),
-        ("La note déjà présente dans la feuille est remplacée pour", replaced),
-        ("Le commentaire déjà présent dans la feuille est conservé pour", kept),
-    ):
-        if names:
-            warnings.append(f"{problem} : {listed(names)}.")
-    for row in sheet.participants:
-        row["Nom complet"] = csv_cell(row["Nom complet"])
-    return csv_text([sheet.header, *(row.cells for row in sheet.participants)], ",")
+    return UserError(
+        f"La feuille « {path.name} » est anonyme, et aucun de ses numéros n’est celui d’une copie "
+        "corrigée : révélez les identités dans Moodle, puis téléchargez-la de nouveau."
+    )
 
 
 def _rows_by_pupil(results: ClassResults, rows: list[Participant]) -> dict[str, Participant]:
     pupils = {pupil.name: pupil for pupil in results.pupils if pupil.matched}
     directory = Directory(pupils)
-    claims: dict[str, list[Participant]] = {}
+    claims: dict[str, list[Participant]] = defaultdict(list)
     for row in rows:
-        match = directory.find(row["Nom complet"])
+        match = directory.find(row.name)
         if len(match.pupils) == 1 and not match.extra:
             names = list(match.pupils)
         else:
-            names = [name for name in match.possible if _handed_in(pupils[name], row)]
-        if len(names) == 1:
-            claims.setdefault(names[0], []).append(row)
+            possible = match.possible if row.name else pupils
+            names = [name for name in possible if _handed_in(pupils[name], row)]
+        # Either pupil of a pair may be behind an anonymous row: no matter, if they got the same.
+        given = {(pupils[name].mark, *comments(pupils[name])) for name in names}
+        if len(names) == 1 or (not row.name and len(given) == 1):
+            for name in names:
+                claims[name].append(row)
     for name, found in claims.items():
         if len(found) > 1:
             claims[name] = [row for row in found if _handed_in(pupils[name], row)]
@@ -73,22 +107,36 @@ def _rows_by_pupil(results: ClassResults, rows: list[Participant]) -> dict[str, 
 
 
 def _handed_in(pupil: PupilResult, row: Participant) -> bool:
-    """Moodle's zip names each folder after the participant's number, which settles homonyms."""
-    number = re.sub(r"\D", "", row["Identifiant"])
-    return f"_{number}_assignsubmission" in (pupil.file or "")
+    """Moodle's zip gives the participant's number, or a group's, which is not to be trusted."""
+    submitter = submitter_of((pupil.file or "").split("/"))
+    if submitter is None or submitter.number != row.number:
+        return False
+    return submitter.anonymous or not set(words(submitter.label)).isdisjoint(words(row.name))
 
 
-def _scaled(results: ClassResults, pupil: PupilResult, maximum: str) -> str:
-    """Moodle refuses a mark above the maximum, and reads the decimal sign that it wrote."""
-    share = min(max(pupil.points / results.maximum, 0), 1) if results.maximum else 0
-    mark = f"{share * (number_in(maximum) or 0):.2f}"
-    return mark if "." in maximum else mark.replace(".", ",")
+def _fill(row: Participant, pupil: PupilResult, remarks: dict[str, list[str]]) -> None:
+    former = row["Note"]
+    # Moodle refuses a mark above the maximum, and reads a decimal point in every language.
+    share = min(max((pupil.mark or 0) / 20, 0), 1)
+    row["Note"] = f"{share * (number_in(row['Note maximale']) or 0):.2f}"
+    row["Date"] = _for_strtotime(row["Date"])
+    if former not in ("", "-") and number_in(former) != number_in(row["Note"]):
+        remarks[_REPLACED].append(f"{pupil.name} ({tidy(former)})")
+    if not _comment(row, pupil):
+        remarks[_KEPT].append(pupil.name)
+
+
+def _for_strtotime(date: str) -> str:
+    """Moodle cannot read back the French date that it wrote, and then skips the row as outdated."""
+    found = re.search(r"(\d+) ([a-z]+) (\d{4}) (\d+) (?:h )?(\d+)$", " ".join(words(date)))
+    if found is None or found[2] not in _MONTHS.split():
+        return date
+    day, month, year, hour, minute = found.groups()
+    return f"{year}-{_MONTHS.split().index(month) + 1:02}-{day:0>2} {hour:0>2}:{minute}"
 
 
 def _comment(row: Participant, pupil: PupilResult) -> bool:
     """False if the teacher's comments had to give way to one already there."""
-    if "Feedback" not in row.columns:
-        return True
     if row["Feedback"] and _OURS not in row["Feedback"][: len(_OURS) + 10]:
         return not comments(pupil)
     lines = comments(pupil)

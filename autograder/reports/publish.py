@@ -4,7 +4,8 @@ import logging
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.grading.results import ClassResults
+from autograder.classroom.folder import Classroom
+from autograder.classroom.results import ClassResults
 from autograder.reports.class_report import class_report, projection_page
 from autograder.reports.feedback import (
     HANDOUTS,
@@ -13,8 +14,11 @@ from autograder.reports.feedback import (
     handout_suffix,
     printable_feedback,
 )
-from autograder.reports.marks_table import as_csv
+from autograder.reports.freshness import is_published, stamp_of, term_path, write_stamp
+from autograder.reports.marks_table import as_csv, table_of
 from autograder.reports.mistakes import commonest_mistakes
+from autograder.reports.term import Term, load_term
+from autograder.reports.term_page import term_page
 from autograder.storage import write_text
 
 
@@ -26,8 +30,8 @@ def marks_path(results: ClassResults) -> Path:
     return results.classroom.reports(results.tp) / "notes.csv"
 
 
-def publish(results: ClassResults) -> None:
-    """Feedback pages, the class report and the table of marks.
+def publish(results: ClassResults, term: Term | None = None) -> None:
+    """Feedback pages, the class report, the table of marks and the term's page.
 
     Windows locks a file while Excel shows it. Such a file is skipped, and the teacher told: on
     standard error and at the top of the report.
@@ -44,10 +48,35 @@ def publish(results: ClassResults) -> None:
         except PermissionError:
             warnings.append(
                 f"« {path.name} » n’est pas à jour : ce fichier est sans doute ouvert dans un "
-                "autre logiciel. Fermez-le, puis relancez la commande."
+                "autre logiciel. Fermez-le, puis exportez les notes pour le récrire."
             )
             logging.getLogger(__name__).warning("Attention : %s", warnings[-1])
-    write_text(report_path(results), class_report(results, mistakes, warnings))
+    term = term or load_term(results.classroom, results)
+    write_text(report_path(results), class_report(results, term, mistakes, warnings))
+    _write_term(term)
+    write_stamp(folder, stamp_of([results]), warnings)
+
+
+def publish_outdated(classroom: Classroom) -> Term:
+    """Brings the pages of every readable TP up to date; quick if they already are."""
+    with classroom.locked():
+        term = load_term(classroom)
+        outdated = [results for results in term.tps if not is_published(results)]
+        for results in outdated:
+            publish(results, term)
+        if term.tps and not outdated:
+            _write_term(term)
+    return term
+
+
+def publish_term(classroom: Classroom) -> None:
+    _write_term(load_term(classroom))
+
+
+def _write_term(term: Term) -> None:
+    path = term_path(term.classroom)
+    write_text(path, term_page(term))
+    write_stamp(path.parent, stamp_of(term.tps))
 
 
 def _files(results: ClassResults) -> Iterator[tuple[Path, str | None]]:
@@ -64,4 +93,4 @@ def _files(results: ClassResults) -> Iterator[tuple[Path, str | None]]:
         if page is not None:
             yield folder / HANDOUTS / names[pupil.name], page
     yield folder / "retours-a-imprimer.html", printable_feedback(results)
-    yield marks_path(results), as_csv(results)
+    yield marks_path(results), as_csv(table_of(results))

@@ -1,20 +1,39 @@
 """The Jinja environment of every page, and the words that they share."""
 
+import base64
 import functools
+import hashlib
 import re
 from collections.abc import Sequence
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
 from autograder.course.assignment import Assignment
-from autograder.grading.results import ExerciseResult
 from autograder.kit.affichage import en_html
-from autograder.kit.exercice import Redaction
-from autograder.kit.verdict import Verdict
+from autograder.kit.exercices.exercice import Exercice, Redaction
+from autograder.kit.expliquer.verdict import Verdict
 from autograder.reports.listing import listing
+from autograder.reports.practice import class_practice, practice_for
 from autograder.text import counted, french_number
+
+_SCRIPT = files("autograder.reports").joinpath("templates/watch.js").read_text(encoding="utf-8")
+_SCRIPT_HASH = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
+# No script but that one can run, whatever a copy holds, and nothing comes from the web.
+POLICY = (
+    f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{_SCRIPT_HASH}'; "
+    "img-src 'self' file:; base-uri 'none'; form-action 'none'"
+)
+
+
+class Watch(NamedTuple):
+    """A page's stamp, and where it finds the current one."""
+
+    stamp: str
+    address: str
 
 
 class Look(NamedTuple):
@@ -50,6 +69,22 @@ def standing_verdict(result: ExerciseResult) -> Verdict | None:
     return None
 
 
+def shown_mark(pupil: PupilResult | None) -> float | str:
+    """The mark, or Pronote's word for its lack, which a spreadsheet leaves out of an average."""
+    if pupil is not None and pupil.mark is not None:
+        return pupil.mark
+    if pupil is not None and pupil.exempt:
+        return "Disp"
+    return "Abs" if pupil is None or pupil.state == "absente" else "N.Not"
+
+
+def shown_exercises(results: ClassResults) -> list[Exercice]:
+    """Those that were set, to the class or to one pupil."""
+    names = {result.exercise.nom for pupil in results.graded for result in pupil.exercises}
+    names.update(exercise.nom for exercise in results.exercises)
+    return [one for name, one in results.assignment.tp.exercices.items() if name in names]
+
+
 def listed(items: Sequence[str]) -> str:
     """`a, b et c`."""
     return " et ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
@@ -62,13 +97,13 @@ def heading(assignment: Assignment) -> str:
     return re.sub("[`*]", "", title[1]) if title else assignment.tp.titre
 
 
-def render(template: str, **values: Any) -> str:
-    return _environment().get_template(f"{template}.html.j2").render(values)
+def render(template: str, watch: Watch | None = None, **values: Any) -> str:
+    return environment().get_template(f"{template}.html.j2").render(values, watch=watch)
 
 
 @functools.cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    pages = Environment(
         loader=PackageLoader("autograder.reports"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -76,9 +111,10 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["looks"] = LOOKS
-    environment.tests["written"] = lambda exercise: isinstance(exercise, Redaction)
-    environment.filters |= {
+    pages.globals |= {"looks": LOOKS, "policy": Markup(POLICY), "script": Markup(_SCRIPT)}
+    pages.tests["written"] = lambda exercise: isinstance(exercise, Redaction)
+    pages.filters |= {
+        "class_practice": class_practice,
         "counted": counted,
         "heading": heading,
         "listed": listed,
@@ -86,7 +122,10 @@ def _environment() -> Environment:
         "look": look,
         "number": french_number,
         "percent": lambda share: f"{share:.0%}".replace("%", "\u00a0%"),
+        "practice_for": practice_for,
         "prose": lambda sentence: Markup(en_html(sentence)),
+        "shown_exercises": shown_exercises,
+        "shown_mark": shown_mark,
         "standing_verdict": standing_verdict,
     }
-    return environment
+    return pages

@@ -2,17 +2,46 @@
 
 from typing import Any
 
-from autograder.grading.results import ClassResults, ExerciseResult, PupilResult
+from autograder.classroom.results import Alert, ClassResults, CopyInfo, ExerciseResult, PupilResult
+from autograder.reports.copying import copying_alerts
 from autograder.reports.publish import marks_path, report_path
 
 
 def summary(results: ClassResults) -> dict[str, Any]:
+    advised = {alert.subject: alert.with_advice for alert in results.alerts}
     return {
         "tp": results.tp,
         "rapport": str(report_path(results)),
         "notes": str(marks_path(results)),
         "eleves": [_pupil(results, pupil) for pupil in results.pupils],
-        "ignores": [{"fichier": one.file, "raison": one.reason} for one in results.ignored],
+        "ignores": [
+            {"fichier": one.file, "raison": advised.get(one.file, one.reason)}
+            for one in results.ignored
+        ],
+        "copies": [_copy(copy) for copy in results.copies],
+        "changements": [
+            {"nom": move.name, "avant": move.before, "apres": move.after} for move in results.moves
+        ],
+        "a_regarder": [
+            {"code": alert.key, "sujet": alert.subject, "texte": alert.text}
+            for alert in alerts_of(results)
+        ],
+    }
+
+
+def alerts_of(results: ClassResults) -> list[Alert]:
+    """All that the teacher should look at."""
+    return [*results.all_alerts, *copying_alerts(results)]
+
+
+def _copy(copy: CopyInfo) -> dict[str, Any]:
+    return {
+        "numero": copy.id,
+        "fichier": copy.file,
+        "eleves": list(copy.pupils),
+        "compte_pour": list(copy.counts_for),
+        "etat": copy.state,
+        "original": str(copy.original),
     }
 
 
@@ -25,12 +54,15 @@ def _pupil(results: ClassResults, pupil: PupilResult) -> dict[str, Any]:
         "fichier": pupil.file,
         "etat": pupil.state,
         "points": _number(pupil.points) if graded else None,
-        "max": _number(results.maximum),
+        "max": _number(pupil.maximum if graded else results.maximum),
         "note": pupil.mark,
         "provisoire": pupil.provisional,
         "retour": str(feedback) if graded else None,
         "reparations": list(pupil.repairs),
-        "alertes": list(pupil.flags),
+        "alertes": [alert.with_advice for alert in pupil.alerts],
+        "copie": pupil.copy,
+        "dispense": pupil.exempt,
+        "version": pupil.letter or None,
         "exercices": {result.exercise.nom: _exercise(result) for result in pupil.exercises},
     }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.intake import limits
-from autograder.intake.names import words
+from autograder.intake.names import tidy, words
 from autograder.text import decode
 
 _TITLES = {
@@ -16,9 +16,12 @@ _TITLES = {
     "Nom complet": ("nom complet", "full name"),
     "Note": ("note", "grade"),
     "Note maximale": ("note maximale", "maximum grade"),
+    "Modifiable": ("la note peut etre modifiee", "grade can be changed"),
+    "Date": ("derniere modification note", "last modified grade"),
     "Feedback": ("feedback par commentaires", "commentaires de feedback", "feedback comments"),
 }
-_NEEDED = ("Identifiant", "Nom complet", "Note", "Note maximale")
+# There is no name when marking is anonymous.
+_NEEDED = ("Identifiant", "Note", "Note maximale")
 _DOWNLOAD = "téléchargez-la de nouveau depuis le devoir Moodle"
 
 
@@ -30,10 +33,24 @@ class Participant:
     columns: dict[str, int]
 
     def __getitem__(self, title: str) -> str:
-        return self.cells[self.columns[title]].strip()
+        return self.cells[self.columns[title]].strip() if title in self.columns else ""
 
     def __setitem__(self, title: str, text: str) -> None:
-        self.cells[self.columns[title]] = text
+        if title in self.columns:
+            self.cells[self.columns[title]] = text
+
+    @property
+    def number(self) -> str:
+        return re.sub(r"\D", "", self["Identifiant"])
+
+    @property
+    def name(self) -> str:
+        """Empty when marking is anonymous, save for those who get `Participant 7 (Léa Roy)`."""
+        return re.sub(r"^Participant\s*\d+\s*(?:\((.*)\))?$", r"\1", tidy(self["Nom complet"]))
+
+    @property
+    def label(self) -> str:
+        return self.name or tidy(self["Identifiant"])
 
 
 @dataclass(frozen=True)
@@ -84,10 +101,11 @@ def _parse(text: str) -> Worksheet:
     for row in rows:
         cells = row[start:] + [""] * (start + len(header) - len(row))
         participant = Participant(cells[: len(header)], columns)
-        if not re.search(r"\d$", participant["Identifiant"]) or not participant["Nom complet"]:
+        nameless = "Nom complet" in columns and not participant["Nom complet"]
+        if nameless or not re.search(r"\d$", participant["Identifiant"]):
             continue  # an empty row, a total, or the header again
         if len(row) > width or not number_in(participant["Note maximale"]):
-            name = participant["Nom complet"]
+            name = participant.label
             raise _Unusable(f"a une ligne abîmée ou sans note maximale (« {name} ») : {_DOWNLOAD}")
         participants.append(participant)
     if not participants:

@@ -2,9 +2,9 @@
 
 from html.parser import HTMLParser
 
-from autograder.grading.classroom import Classroom
-from autograder.grading.results import ClassResults, ExerciseResult, PupilResult
-from autograder.kit.verdict import Verdict
+from autograder.classroom.folder import Classroom
+from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
+from autograder.kit.expliquer.verdict import Verdict
 from tests.support import assignment, solutions
 
 TP = "tp2_scrabble"
@@ -61,7 +61,7 @@ class Page(HTMLParser):
         self.links += [value for name, value in attributes if name in ("href", "src")]
 
     def handle_data(self, data):
-        if self.lasttag != "style":
+        if self.lasttag not in ("style", "script"):
             self._text.append(data)
 
     @property

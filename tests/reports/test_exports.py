@@ -4,8 +4,8 @@ import io
 import openpyxl
 import pytest
 
+from autograder.classroom.folder import Classroom
 from autograder.errors import UserError
-from autograder.grading.classroom import Classroom
 from autograder.reports.destination import check_destination
 from autograder.reports.exports import export
 from tests.reports.made import WRITTEN, absent, answer, plain, pupil, results_of, unreadable
@@ -92,7 +92,7 @@ def test_moodle_is_filled_in_and_scaled(results, tmp_path):
     exported = export(results, "moodle", worksheet(tmp_path, *names))
     header, *rows = table(exported, ",")
     assert header == next(csv.reader([HEADER]))
-    assert [row[3] for row in rows] == ["9,50", "", "9,25", "", ""]
+    assert [row[3] for row in rows] == ["9.50", "", "9.25", "", ""]
     assert rows[1] == ["Participant102", "Inès Allard", "Remis", "", "10,00", "-", ""]
     assert "provisoire" in rows[0][6]
     assert "&lt;b&gt;non&lt;/b&gt;" in rows[2][6]
@@ -100,7 +100,7 @@ def test_moodle_is_filled_in_and_scaled(results, tmp_path):
     assert "Nouveau Venu" in warned(exported)
 
 
-def test_moodle_gets_its_own_decimal_sign_and_nothing_above_its_maximum(tmp_path):
+def test_moodle_gets_nothing_above_its_maximum(tmp_path):
     results = results_of(tmp_path, pupil("ZIANI Sofia", answer("signature", points=4)))
     assert moodle_marks(results, worksheet(tmp_path, "Sofia Ziani", maximum="100.00")) == ["100.00"]
     assert "1 note dépasse 20" in warned(export(results, "csv"))
@@ -113,7 +113,7 @@ def test_moodle_gets_its_own_decimal_sign_and_nothing_above_its_maximum(tmp_path
 )
 def test_moodle_never_guesses_a_name(results, tmp_path, names):
     path = worksheet(tmp_path, "Léa de la Tour", *names)
-    assert moodle_marks(results, path) == ["9,50"] + [""] * len(names)
+    assert moodle_marks(results, path) == ["9.50"] + [""] * len(names)
     assert "ZIANI Sofia (18,5 sur 20)" in warned(export(results, "moodle", path))
 
 
@@ -123,13 +123,13 @@ def test_moodles_numbers_tell_homonyms_apart(tmp_path):
         return pupil(f"MARTIN Léa ({rank})", *answers, file=file)
 
     results = results_of(tmp_path, lea(1, 102), lea(2, 101, answer("signature", "faux")))
-    assert moodle_marks(results, worksheet(tmp_path, *["Léa Martin"] * 3)) == ["9,00", "10,00", ""]
+    assert moodle_marks(results, worksheet(tmp_path, *["Léa Martin"] * 3)) == ["9.00", "10.00", ""]
 
 
 def test_what_was_typed_in_moodle_is_kept_or_reported(results, tmp_path):
     path = worksheet(tmp_path, "Sofia Ziani", "Inès Allard", note="7,00", feedback="Vu.")
     exported = export(results, "moodle", path)
-    assert [row[3::3] for row in table(exported, ",")[1:]] == [["9,25", "Vu."], ["7,00", "Vu."]]
+    assert [row[3::3] for row in table(exported, ",")[1:]] == [["9.25", "Vu."], ["7,00", "Vu."]]
     assert "remplacée pour : ZIANI Sofia (7,00)" in warned(exported)
     assert "conservé pour : ZIANI Sofia" in warned(exported)
 
@@ -138,7 +138,7 @@ def test_a_second_export_withdraws_the_word_provisional(results, tmp_path):
     path = worksheet(tmp_path, "Léa de la Tour")
     path.write_bytes(export(results, "moodle", path).data)
     row = table(export(results_of(tmp_path, pupil("DE LA TOUR Léa")), "moodle", path), ",")[1]
-    assert row[3] == "10,00"
+    assert row[3] == "10.00"
     assert row[6] and "provisoire" not in row[6]
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.intake.copies import Ignored
-from autograder.kit.observation import Ligne
+from autograder.kit.observer.observation import Ligne
 from autograder.reports.feedback import feedback_page
 from autograder.reports.listing import LINES_SHOWN, listing
 from autograder.reports.publish import marks_path, publish, report_path
@@ -99,11 +99,13 @@ def test_markup_in_any_text_stays_text(tmp_path):
     one = pupil(tag, *answers, file=tag, flags=(tag,), repairs=(tag,), partners=(tag,))
     publish(results_of(tmp_path, one, ignored=(Ignored(tag, tag, True),)))
     pages = list(tmp_path.rglob("*.html"))
-    assert len(pages) == 5
+    assert len(pages) == 6
     for path in pages:
         page = Page(path)
         assert "{{ 7*7 }}" in page.text
-        assert not {"img", "script", "link"} & set(page.tags)
+        assert not {"img", "link"} & set(page.tags) and page.tags.count("script") == (
+            path.name != "a-projeter.html"
+        )
         assert "default-src 'none'" in path.read_text(encoding="utf-8")
 
 

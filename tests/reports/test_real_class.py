@@ -5,10 +5,10 @@ import shutil
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.classroom.folder import Classroom
 from autograder.cli import main
-from autograder.grading.classroom import Classroom
-from autograder.grading.reading import load_results
 from autograder.reports.mastery import mastery
+from autograder.reports.term import load_term
 from tests.reports.made import TP, WRITTEN, Page
 from tests.support import assignment, blank_copy, filled_copy, save
 
@@ -86,13 +86,12 @@ def test_a_wrong_call_writes_nothing(classroom, tmp_path, capsys):
 
 
 def test_mastery_adds_up_every_tp_that_can_be_read(classroom):
-    results = load_results(classroom, TP)
-    building = mastery(results).capacities[0]
+    building = mastery(load_term(classroom)).capacities[0]
     assert building.by_tp[TP].share == 3 / 5
     assert building.overall.possible == 5 + building.by_tp["tp1_annuaire"].possible > 5
     register = classroom.read_register()
     register.records["tp1_annuaire"].unfinished = True
     classroom.write_register(register)
-    found = mastery(results)
-    assert found.tps == [TP]
+    found = mastery(load_term(classroom))
+    assert list(found.tps) == [TP]
     assert "interrompue" in found.left_out["tp1_annuaire"]

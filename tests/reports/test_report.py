@@ -1,16 +1,13 @@
-from dataclasses import replace
 from urllib.parse import unquote
-
-import pytest
 
 from autograder.intake.copies import Ignored
 from autograder.reports.class_report import spread
-from autograder.reports.identical import identical_copies
 from autograder.reports.mastery import mastery, success_rates
 from autograder.reports.mistakes import commonest_mistakes
 from autograder.reports.publish import publish, report_path
-from tests.reports.made import TP, WRITTEN, Page, absent, answer, pupil, results_of, unreadable
-from tests.support import filled_copy, save
+from autograder.reports.term import Term
+from tests.reports.made import WRITTEN, Page, absent, answer, pupil, results_of, unreadable
+from tests.support import save
 
 PROSE = "Je crois que le temps double quand le lexique double, vu qu’on lit tous les mots."
 
@@ -48,7 +45,9 @@ def test_doubts_come_first_and_routine_repairs_are_grouped(tmp_path):
 
 
 def test_a_class_with_no_doubt_is_told_so(tmp_path):
-    assert "Rien ne demande" in report_of(results_of(tmp_path, pupil("DUPONT Léa"))).text
+    own = answer("signature", text="signature = Counter"), answer(WRITTEN, text="Il double.")
+    results = results_of(tmp_path, pupil("DUPONT Léa", *own, answer("meilleur_mot", "non_traite")))
+    assert "Rien ne demande" in report_of(results).text
 
 
 def test_a_class_with_no_graded_copy_still_has_a_report(tmp_path):
@@ -120,38 +119,6 @@ def test_an_example_names_nobody_and_keeps_its_line(tmp_path):
     assert "dupont" not in projected.lower()
 
 
-def copy_by(folder, name, prose=PROSE, comment="", bare=False, **fields):
-    notebook = filled_copy(TP, identite=f'nom = "{name}"\nbinome = ""', **{WRITTEN: prose})
-    notebook["cells"].append({"cell_type": "code", "source": comment})
-    if bare:
-        notebook["cells"] = [cell | {"metadata": {}} for cell in notebook["cells"]]
-    original = save(notebook, folder / f"{name}.ipynb")
-    return pupil(name, answer(WRITTEN, "a_noter", prose), original=original, **fields)
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "identical"),
-    [
-        ({}, {}, True),
-        ({}, {"bare": True}, True),
-        ({"prose": "", "comment": f"# {PROSE}"}, {"prose": "", "comment": f"# {PROSE}"}, True),
-        ({}, {"comment": "# mon essai"}, False),
-        ({}, {"prose": PROSE.replace("crois", "pense")}, False),
-        ({"prose": "Je ne sais pas."}, {"prose": "Je ne sais pas."}, False),
-        ({"partners": ("B",)}, {"partners": ("A",)}, False),
-    ],
-)
-def test_copies_are_identical_only_down_to_their_free_text(tmp_path, first, second, identical):
-    pupils = [copy_by(tmp_path, "A", **first), copy_by(tmp_path, "B", **second)]
-    assert identical_copies(results_of(tmp_path, *pupils)) == [pupils] * identical
-
-
-def test_a_pair_is_reported_when_a_third_copy_is_the_same(tmp_path):
-    pair = copy_by(tmp_path, "A", partners=("B",))
-    pupils = pair, replace(pair, name="B", partners=("A",)), copy_by(tmp_path, "C")
-    assert "Copies identiques A, B et C" in report_of(results_of(tmp_path, *pupils)).text
-
-
 def test_mastery_counts_blanks_but_neither_absences_nor_unmarked_questions(tmp_path):
     results = results_of(
         tmp_path,
@@ -159,7 +126,8 @@ def test_mastery_counts_blanks_but_neither_absences_nor_unmarked_questions(tmp_p
         pupil("B B", answer("mot_possible", "non_traite"), answer(WRITTEN, "non_traite")),
         absent("C C"),
     )
-    capacities = {capacity.label.split()[0]: capacity for capacity in mastery(results).capacities}
+    found = mastery(Term(results.classroom, [results], {}))
+    capacities = {capacity.label.split()[0]: capacity for capacity in found.capacities}
     iterating = capacities["Parcourir"]
     assert iterating.overall.share == 0.25
     assert [iterating.share_of(name) for name in ("A A", "B B", "C C")] == [0.5, 0, None]

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import threading
 import traceback
 import types
 from collections.abc import Iterator
@@ -12,15 +13,28 @@ from typing import Any
 
 from autograder.course.bundle import installed_kit
 from autograder.course.catalogue import exercises_file
-from autograder.course.source import TEST_SUFFIX, SourceCell, read_source
+from autograder.course.source import (
+    SPARE_CHECK,
+    TEST_SUFFIX,
+    SourceCell,
+    identifier,
+    name_in,
+    read_source,
+)
+from autograder.course.versions import letter_of, versions_of, whole_of
 from autograder.errors import UserError
-from autograder.kit.exercice import Redaction
-from autograder.kit.tp import TP
+from autograder.kit.exercices.exercice import Redaction
+from autograder.kit.exercices.tp import TP
 from autograder.text import counted
+
+# Loading edits `sys.modules`, and servers load from several threads.
+_LOADING = threading.RLock()
 
 
 @dataclass(frozen=True)
 class Assignment:
+    """That of a whole test has the cells and exercises of its first version."""
+
     folder: Path
     cells: tuple[SourceCell, ...]
     tp: TP
@@ -29,19 +43,46 @@ class Assignment:
 
     @property
     def name(self) -> str:
-        return self.folder.name
+        return whole_of(self.folder).name
+
+    @cached_property
+    def letters(self) -> tuple[str, ...]:
+        """Those of a whole test's versions; none for any other TP."""
+        return tuple(filter(None, versions_of(self.folder)))
+
+    def version(self, letter: str) -> "Assignment":
+        """Itself, for no letter."""
+        if not letter or letter == letter_of(self.folder):
+            return self
+        if letter not in self._versions:
+            version = load_assignment(self.folder / letter)
+            if _scale(version) != _scale(self):
+                raise UserError(
+                    f"Dans « {self.name} », la version {letter} n’a pas les mêmes exercices ou le "
+                    f"même barème que la version {self.letters[0]} : rendez-les identiques."
+                )
+            self._versions[letter] = version
+        return self._versions[letter]
+
+    @cached_property
+    def _versions(self) -> dict[str, "Assignment"]:
+        return {}
 
     @cached_property
     def statement(self) -> tuple[SourceCell, ...]:
         return tuple(cell for cell in self.cells if cell.role != "teacher")
 
     def answer_cell(self, exercise: str) -> SourceCell:
-        return next(cell for cell in self.cells if cell.grade_id == exercise)
+        return next(cell for cell in self.cells if cell.grade_id == identifier(exercise))
 
     def graded_cell(self, exercise: str) -> SourceCell:
         """The cell that carries the exercise's points in the gradebook."""
         graded = (cell for cell in self.cells if cell.role in ("test", "written"))
         return next(cell for cell in graded if cell.exercise == exercise)
+
+
+def _scale(assignment: Assignment) -> list[tuple[str, float]]:
+    return [(name, exercise.points) for name, exercise in assignment.tp.exercices.items()]
 
 
 def load_assignment(folder: Path) -> Assignment:
@@ -52,7 +93,7 @@ def load_assignment(folder: Path) -> Assignment:
         raise UserError(f"Il manque un fichier « …_exercices.py » dans « {folder} ».")
     module = types.ModuleType(path.stem)
     module.__file__ = str(path)
-    with _importable(installed_kit()), _importable(module):
+    with _LOADING, _importable("dicos_kit", installed_kit()), _importable(path.stem, module):
         _run(path.read_bytes(), path.name, vars(module))
         tp = getattr(module, "tp", None)
         if not isinstance(tp, TP):
@@ -63,7 +104,7 @@ def load_assignment(folder: Path) -> Assignment:
         def collect(name: str, **options: Any) -> None:
             hidden[name] = tp.exercices[name].preparer(**options) if options else None
 
-        namespace: dict[str, Any] = {"verifier": collect}
+        namespace: dict[str, Any] = dict.fromkeys(("verifier", SPARE_CHECK), collect)
         for cell in cells:
             if cell.role == "test":
                 _run(cell.text, f"cellule {cell.grade_id}", namespace)
@@ -74,15 +115,15 @@ def load_assignment(folder: Path) -> Assignment:
 
 
 @contextlib.contextmanager
-def _importable(module: types.ModuleType) -> Iterator[None]:
-    previous = sys.modules.get(module.__name__)
-    sys.modules[module.__name__] = module
+def _importable(name: str, module: types.ModuleType) -> Iterator[None]:
+    previous = sys.modules.get(name)
+    sys.modules[name] = module
     try:
         yield
     finally:
-        del sys.modules[module.__name__]
+        del sys.modules[name]
         if previous is not None:
-            sys.modules[module.__name__] = previous
+            sys.modules[name] = previous
 
 
 def _run(code: str | bytes, where: str, namespace: dict[str, Any]) -> None:
@@ -114,7 +155,7 @@ def _check_cells(name: str, cells: tuple[SourceCell, ...], tp: TP) -> None:
         ):
             start = cell.text.strip().partition("\n")[0]
             raise refuse(f"un repère ### BEGIN ou ### END est mal placé (cellule « {start} »)")
-    by_role = {(cell.role, cell.grade_id): cell for cell in cells}
+    by_role = {(cell.role, name_in(cell.grade_id or "")): cell for cell in cells}
     for exercise in tp.exercices.values():
         wanted: list[tuple[Any, str]] = [("written", exercise.nom)]
         if not isinstance(exercise, Redaction):

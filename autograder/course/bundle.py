@@ -3,10 +3,9 @@
 import ast
 import functools
 import graphlib
-import importlib
 import types
+from importlib.util import resolve_name
 from pathlib import Path
-from typing import Any
 
 KIT_FILE = "dicos_kit.py"
 _KIT = Path(__file__).parents[1] / "kit"
@@ -21,17 +20,24 @@ from __future__ import annotations
 
 
 def kit_sources() -> dict[str, str]:
-    paths = sorted(path for path in _KIT.glob("*.py") if path.stem != "__init__")
-    return {path.stem: path.read_text(encoding="utf-8") for path in paths}
+    """Each module's text, by its full name."""
+    paths = sorted(path for path in _KIT.rglob("*.py") if path.stem != "__init__")
+    return {
+        ".".join(path.relative_to(_KIT.parents[1]).with_suffix("").parts): path.read_text("utf-8")
+        for path in paths
+    }
 
 
+@functools.cache
 def bundle() -> str:
     """Every module after those it imports, less the imports between them."""
     bodies, needs = {}, {}
     for name, source in kit_sources().items():
-        tree = ast.parse(source)
+        tree, room = ast.parse(source), name.rpartition(".")[0]
         imports = [node for node in tree.body if isinstance(node, ast.ImportFrom)]
-        needs[name] = [str(node.module) for node in imports if node.level]
+        needs[name] = [
+            resolve_name("." * n.level + str(n.module), room) for n in imports if n.level
+        ]
         dropped = [node for node in imports if node.level or node.module == "__future__"]
         lines = source.split("\n")
         for node in reversed([tree.body[0], *dropped]):
@@ -42,18 +48,8 @@ def bundle() -> str:
     return _HEADER + "".join(bodies[name] for name in order)
 
 
-@functools.cache
 def installed_kit() -> types.ModuleType:
-    """What `import dicos_kit` gives in the grader: the same names, from the package itself."""
-    modules = ["exercice", "fonction", "cas", "tp", *sorted(p.stem for p in _KIT.glob("[a-z]*.py"))]
+    """What `import dicos_kit` gives in the grader."""
+    from autograder.kit import api
 
-    def find(name: str) -> Any:
-        for module in [] if name.startswith("__") else modules:
-            namespace = vars(importlib.import_module(f"autograder.kit.{module}"))
-            if name in namespace:
-                return namespace[name]
-        raise AttributeError(name)
-
-    kit = types.ModuleType("dicos_kit")
-    vars(kit)["__getattr__"] = find
-    return kit
+    return api

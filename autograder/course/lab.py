@@ -40,6 +40,8 @@ _UNWANTED_PLUGINS = [
     # These two need nbgrader's exchange, which we do not use.
     "@jupyter/nbgrader:assignment-list",
     "@jupyter/nbgrader:course-list",
+    # Validate speaks English and disagrees with our marks; `bilan()` does its job.
+    "@jupyter/nbgrader:validate-assignment",
 ]
 _TEACHER_PLUGINS = [
     "@jupyter/nbgrader:create-assignment",
@@ -64,6 +66,7 @@ def launch(
     name: str = "JupyterLab",
     formgrader: bool = False,
     extension: Extension | None = None,
+    routes: Sequence[Any] = (),
     port: int | None = None,
     browser: bool = True,
 ) -> None:
@@ -85,8 +88,7 @@ def launch(
         if extension is not None:
             os.environ["JUPYTER_PATH"] += f"{os.pathsep}{extension.data}"
         server = _server(root, port)
-        if extension is not None:
-            server.web_app.add_handlers(".*", extension.routes)
+        server.web_app.add_handlers(".*", [*routes, *(extension.routes if extension else ())])
         token = server.identity_provider.token
         address = f"http://127.0.0.1:{server.port}/{quote(page)}?token={token}"
         server.io_loop.add_callback(_announce, name, address, browser)
@@ -106,14 +108,14 @@ def _write_configuration(scratch: Path, formgrader: bool, extension: Extension |
         "nbgrader.server_extensions.assignment_list": False,
         "nbgrader.server_extensions.course_list": False,
         "nbgrader.server_extensions.formgrader": formgrader,
-        "nbgrader.server_extensions.validate_assignment": True,
+        "nbgrader.server_extensions.validate_assignment": False,
     }
     server = dict(extension.settings if extension else {})
     server["ServerApp"] = {**server.get("ServerApp", {}), "jpserver_extensions": extensions}
     # Formgrader's pages would confine the login cookie to their own address.
     server["IdentityProvider"] = {"cookie_options": {"path": "/"}}
     write_json(scratch / "jupyter_server_config.json", server)
-    # Validate warns when it finds none.
+    # nbgrader warns when it finds none.
     (scratch / "nbgrader_config.py").touch()
     command = [sys.executable, "-m", "ipykernel_launcher", "--log-level=ERROR"]
     kernel = {
@@ -155,6 +157,7 @@ def _server(root: Path, port: int | None) -> Any:
 
     options = [
         f"--ServerApp.root_dir={root}",
+        "--ServerApp.contents_manager_class=autograder.course.lab_files.Files",
         "--ServerApp.ip=127.0.0.1",
         "--ServerApp.allow_root=True",
         "--ServerApp.answer_yes=True",

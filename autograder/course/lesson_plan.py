@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.course.selection import select_exercises
 from autograder.errors import UserError
-from autograder.kit.tp import TP
+from autograder.kit.exercices.tp import TP
 from autograder.text import decode
 
 PLAN = Path("prof") / "fiche.toml"
@@ -16,6 +16,7 @@ _LISTS = ("objectifs", "prerequis", "rapides", "bloques", "ressources")
 _KINDS: dict[Any, str] = {
     str: "un texte entre guillemets",
     int: "un nombre entier",
+    bool: "true ou false",
     dict: "une table",
     (list, str): "une liste de textes entre crochets",
     (list, dict): "une suite de tables [[…]]",
@@ -28,6 +29,10 @@ class Step:
     minutes: int
     exercises: list[str]
     advice: str
+    # Cited, but not exercises of the TP: an outdated plan must not hold the statement back.
+    unknown: list[str]
+    # Left to the fastest: outside the session's time, and outside the recommended marking.
+    optional: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,24 @@ class LessonPlan:
 
     @property
     def minutes(self) -> int:
-        return sum(step.minutes for step in self.steps)
+        return sum(step.minutes for step in self.steps if not step.optional)
+
+    def recommended(self, tp: TP) -> list[str] | None:
+        """The marked exercises that no optional step holds; `None` if that leaves nothing out."""
+        marked = [name for name, exercise in tp.exercices.items() if exercise.points]
+        spare = {name for step in self.steps if step.optional for name in step.exercises}
+        kept = [name for name in marked if name not in spare]
+        return kept if 0 < len(kept) < len(marked) else None
+
+
+def plan_warnings(folder: Path, tp: TP) -> list[str]:
+    steps = read_plan(folder, tp).steps if (folder / PLAN).is_file() else []
+    return [
+        f"Dans « {PLAN.as_posix()} », l’étape « {step.title} » cite « {name} », qui n’est pas un "
+        "exercice."
+        for step in steps
+        for name in step.unknown
+    ]
 
 
 def read_plan(folder: Path, tp: TP) -> LessonPlan:
@@ -83,13 +105,14 @@ def _plan(table: dict[str, Any], tp: TP) -> LessonPlan:
 
 def _step(table: dict[str, Any], tp: TP) -> Step:
     kinds = {"titre": str, "minutes": int, "exercices": (list, str), "conseil": str}
-    _check(table, kinds, required=("titre", "minutes"), where=" d’une étape")
-    step = Step(table["titre"], table["minutes"], table.get("exercices", []), _advice(table))
+    _check(table, kinds | {"facultative": bool}, ("titre", "minutes"), where=" d’une étape")
+    cited = table.get("exercices", [])
+    known = [name for name in cited if name in tp.exercices]
+    unknown = [name for name in cited if name not in known]
+    optional = table.get("facultative", False)
+    step = Step(table["titre"], table["minutes"], known, _advice(table), unknown, optional)
     if step.minutes < 1:
         raise ValueError(f"l’étape « {step.title} » doit durer au moins une minute")
-    for name in step.exercises:
-        if name not in tp.exercices:
-            raise ValueError(f"l’étape « {step.title} » cite « {name} », qui n’est pas un exercice")
     return step
 
 

@@ -12,10 +12,12 @@ from traitlets.config import Config
 from autograder import words
 from autograder.course.assignment import load_assignment
 from autograder.course.bundle import KIT_FILE, bundle
-from autograder.course.catalogue import notebook_of, released_folder
+from autograder.course.catalogue import COMPILED, exercises_file, notebook_of, released_folder
 from autograder.course.preprocessors import IGNORED, configure_release
 from autograder.course.sheet import sheet_files
+from autograder.course.versions import stem_of
 from autograder.errors import UserError
+from autograder.kit.exercices.exercice import Variable
 from autograder.storage import write_bytes
 
 _TEXT_SUFFIXES = (".ipynb", ".py", ".md", ".txt", ".csv")
@@ -23,25 +25,35 @@ _TEXT_SUFFIXES = (".ipynb", ".py", ".md", ".txt", ".csv")
 
 def generated_files(folder: Path) -> dict[Path, bytes]:
     """What the TP in `folder` should have generated, by path."""
-    sheet = sheet_files(load_assignment(folder))
+    assignment = load_assignment(folder)
+    sheet = sheet_files(assignment)
     beside = {KIT_FILE: bundle().encode()}
     for word_list in words.FOLDER.glob("*.txt"):
         if (folder / word_list.name).exists():
             beside[word_list.name] = word_list.read_bytes()
     files = sheet | {folder / name: data for name, data in beside.items()}
     released = _release(folder, beside)
+    exercises = assignment.tp.exercices.items()
+    secret = [n for n, e in exercises if isinstance(e, Variable) and assignment.hidden.get(n)]
+    if secret and (declarations := exercises_file(folder)):
+        line = f"\ntp.confirmer_a_la_correction({', '.join(map(repr, secret))})\n"
+        released[Path(declarations.name)] += line.encode()
     return files | {released_folder(folder) / name: data for name, data in released.items()}
 
 
 def outdated(folder: Path) -> dict[Path, bytes | None]:
     """The files to write, and with `None` those to delete."""
-    wanted = generated_files(folder)
+    return changes_for(folder, generated_files(folder))
+
+
+def changes_for(folder: Path, wanted: dict[Path, bytes]) -> dict[Path, bytes | None]:
     changes: dict[Path, bytes | None] = {
         path: data
         for path, data in wanted.items()
         if not path.is_file() or _content(path) != _with_unix_lines(path, data)
     }
     strays = [path for path in released_folder(folder).glob("[!.]*") if path.is_file()]
+    strays += [path for path in (folder / COMPILED).rglob("*") if path.is_file()]
     # A notebook that we did not put there may be someone's work.
     return changes | {p: None for p in strays if p not in wanted and p.suffix != ".ipynb"}
 
@@ -57,15 +69,16 @@ def apply(changes: dict[Path, bytes | None]) -> None:
 def _release(folder: Path, beside: dict[str, bytes]) -> dict[Path, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
-        source = root / "source" / folder.name
+        name = stem_of(folder)
+        source = root / "source" / name
         # Other notebooks are drafts or copies of the correction: they must not be released.
         shutil.copytree(folder, source, ignore=shutil.ignore_patterns(*IGNORED, "*.ipynb"))
         shutil.copyfile(notebook_of(folder), notebook_of(source))
-        for name, data in beside.items():
-            (source / name).write_bytes(data)
+        for file, data in beside.items():
+            (source / file).write_bytes(data)
         config = Config()
         configure_release(config, with_gradebook=False)
-        course = CourseDirectory(config=config, root=str(root), assignment_id=folder.name)
+        course = CourseDirectory(config=config, root=str(root), assignment_id=name)
         log = logging.getLogger(__name__)
         log.disabled = True
         try:
@@ -75,7 +88,7 @@ def _release(folder: Path, beside: dict[str, bytes]) -> dict[Path, bytes]:
                 f"nbgrader refuse le TP « {folder.name} » : vérifiez le type, l’identifiant et les "
                 "points de ses cellules."
             ) from error
-        release = root / "release" / folder.name
+        release = root / "release" / name
         return {p.relative_to(release): _content(p) for p in release.rglob("*") if p.is_file()}
 
 

@@ -13,13 +13,16 @@ from autograder.course.bundle import kit_sources
 from autograder.course.lesson_plan import PLAN, read_plan
 from autograder.course.markers import solution_of
 from autograder.course.programme import CAPACITIES
+from autograder.course.selection import written_selection
 from autograder.course.typical_answers import TypicalAnswer, typical_answers
-from autograder.kit.assertions import Assertions
-from autograder.kit.cas import Piege
-from autograder.kit.exercice import Exercice, Redaction, Variable
-from autograder.kit.fonction import Fonction
-from autograder.kit.incidents import REGLES_DES_INCIDENTS
-from autograder.kit.tp import TP
+from autograder.kit.exercices.assertions import Assertions
+from autograder.kit.exercices.choix import Choix
+from autograder.kit.exercices.exercice import Exercice, Redaction, Variable
+from autograder.kit.exercices.fonction import Fonction
+from autograder.kit.exercices.objet import CodeRelu
+from autograder.kit.exercices.tp import TP
+from autograder.kit.expliquer.cas import Piege
+from autograder.kit.expliquer.incidents import REGLES_DES_INCIDENTS
 from autograder.text import counted, french_number
 
 SHEET = PLAN.with_suffix(".md")
@@ -57,6 +60,7 @@ def _render(assignment: Assignment) -> str:
         numbers=lambda names: _numbers(tp, names),
         named=lambda names: _named(tp, names),
         points=lambda names: sum(tp.exercices[name].points for name in names),
+        selection=lambda names: written_selection(tp, names),
         marking=_marking,
     )
     return environment.get_template("fiche.md.j2").render(
@@ -92,17 +96,17 @@ def _named(tp: TP, names: list[str]) -> str:
     numbers = [str(tp.numero(name)) for name in names if tp.numero(name)]
     challenges = [f"« {tp.exercices[name].titre} »" for name in names if not tp.numero(name)]
     groups = (("exercice", numbers), ("défi", challenges))
-    return " ; ".join(
+    return " ; ".join(
         f"{noun}{'s' if len(words) > 1 else ''} {_listed(words)}" for noun, words in groups if words
     )
 
 
 def _marking(exercise: Exercice) -> str:
-    if isinstance(exercise, Redaction):
+    if isinstance(exercise, Redaction | CodeRelu):
         return "À la main"
-    if isinstance(exercise, Fonction) and exercise.partiel:
+    if isinstance(exercise, Fonction) and exercise.partiel and not exercise.lit_tout_le_notebook:
         return "Tout, moitié ou rien"
-    if isinstance(exercise, Fonction | Variable | Assertions):
+    if isinstance(exercise, Fonction | Variable | Assertions | Choix):
         return "Tout ou rien"
     return "Automatique, selon l’énoncé"
 
@@ -136,7 +140,7 @@ def _general_mistakes(tp: TP, corpus: list[TypicalAnswer]) -> list[tuple[Piege, 
 
 
 def _kit_mistakes() -> dict[str, Piege]:
-    modules = [importlib.import_module(f"autograder.kit.{name}") for name in kit_sources()]
+    modules = [importlib.import_module(name) for name in kit_sources()]
     values = [value for module in modules for value in vars(module).values()]
     values += [rule.piege for rule in REGLES_DES_INCIDENTS]
     return {value.code: value for value in values if isinstance(value, Piege)}

@@ -9,7 +9,7 @@ from pathlib import Path
 from anyascii import anyascii
 
 from autograder.course.markers import solution_of
-from autograder.course.source import NAME_CELL, SourceCell, read_source
+from autograder.course.source import NAME_CELL, SourceCell, name_in, read_source
 from autograder.course.typical_answers import RIGHT, TypicalAnswer, typical_answers
 
 _NAMES = """ALLARD Inès, BENALI Yanis, BERTIN Chloé, CAMARA Aïssatou, CARON Théo, DA SILVA Enzo,
@@ -48,7 +48,7 @@ def copy_text(statement: list[SourceCell], answers: Mapping[str, str]) -> str:
         {
             "cell_type": cell.kind,
             "metadata": cell.metadata,
-            "source": answers.get(cell.grade_id or "", cell.released_text),
+            "source": answers.get(name_in(cell.grade_id or ""), cell.released_text),
             **({"execution_count": None, "outputs": []} if cell.kind == "code" else {}),
         }
         for cell in statement

@@ -1,5 +1,6 @@
 """A teacher's notebook, read without nbgrader, which is slow to import."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +13,19 @@ from autograder.storage import read_json
 
 TEST_SUFFIX = "_test"
 NAME_CELL = "identite"
+# What `verifier` is called in a notebook that has a function of that name.
+SPARE_CHECK = "verifier_exercice"
 
 Role = Literal["lesson", "teacher", "name", "answer", "written", "test"]
+
+
+def identifier(name: str) -> str:
+    """nbgrader takes no accent in a `grade_id`, where Python takes them in a name."""
+    return re.sub(r"[^\x00-\x7f]", lambda letter: f"-u{ord(letter[0]):04x}-", name)
+
+
+def name_in(grade_id: str) -> str:
+    return re.sub(r"-u([0-9a-f]{4})-", lambda code: chr(int(code[1], 16)), grade_id)
 
 
 @dataclass(frozen=True)
@@ -48,9 +60,10 @@ class SourceCell:
     @cached_property
     def exercise(self) -> str | None:
         """The exercise that this cell answers or checks."""
+        name = name_in(self.grade_id or "")
         if self.role == "test":
-            return (self.grade_id or "").removesuffix(TEST_SUFFIX)
-        return self.grade_id if self.role in ("answer", "written") else None
+            return name.removesuffix(TEST_SUFFIX)
+        return name if name and self.role in ("answer", "written") else None
 
     @cached_property
     def released_text(self) -> str:

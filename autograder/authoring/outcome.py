@@ -1,0 +1,15 @@
+"""What creating or generating a TP has to tell its author."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class Outcome:
+    """`notebook` is the one that the teacher edits; `found` has a line for each exercise."""
+
+    name: str
+    notebook: Path
+    found: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    changed: list[Path] = field(default_factory=list)

@@ -1,0 +1,75 @@
+"""`generer` leaves its author no trap."""
+
+import pytest
+
+from autograder.authoring.creation import create
+from autograder.authoring.generation import generate
+from autograder.course.catalogue import find, notebook_of, own_tps
+from autograder.errors import UserError
+from tests.authoring.support import long_way_tp, short_way_tp
+
+pytestmark = pytest.mark.slow
+ADULT = """
+## Exercice (2 points)
+~~~
+def majeur(age):
+    #| return age > 18
+    return age >= 18
+assert majeur(30)
+assert not majeur(5)
+~~~
+"""
+
+
+def edit(path, before, after):
+    text = path.read_text(encoding="utf-8")
+    assert before in text
+    path.write_text(text.replace(before, after), encoding="utf-8")
+
+
+def test_the_long_way_still_works_and_a_wrong_correction_is_refused(tmp_path):
+    folder = long_way_tp(tmp_path)
+    edit(notebook_of(folder), "quantite * prix", "quantite + prix")
+    with pytest.raises(UserError, match="n’obtient pas tous ses points"):
+        generate(folder)
+    assert not (tmp_path / "notebooks").exists()
+
+    edit(notebook_of(folder), "quantite + prix", "quantite * prix")
+    edit(notebook_of(folder), "(4 points)", "(5 points)")
+    edit(folder / "prof" / "fiche.toml", '"prix_total"', '"ancien"')
+    heading, plan = generate(folder).warnings
+    assert "vaut 4 points" in heading
+    assert "ancien" in plan
+    assert notebook_of(tmp_path / "notebooks" / "mon_tp").is_file()
+
+
+def test_weak_tests_and_a_winning_stub_are_reported_until_mended(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = short_way_tp(tmp_path, ADULT)
+    stub, exposed, weak = generate(folder).warnings
+    assert "rapporte déjà 2 points" in stub
+    assert "Sans test caché" in exposed
+    assert "`majeur(18)`" in weak
+    assert [tp.ready for tp in own_tps(tmp_path)] == [True]
+
+    more = "# tests cachés\nassert majeur(18)\nassert not majeur(17)\n~~~\n"
+    short_way_tp(tmp_path, ADULT.removesuffix("~~~\n") + more)
+    assert [tp.ready for tp in own_tps(tmp_path)] == [False]
+    with pytest.raises(UserError, match="dernière modification"):
+        find("essai")
+    assert generate(folder).warnings == []
+    assert generate(folder, write=False).changed == []
+    assert find("essai").name == "essai"
+
+
+def test_a_reworded_heading_that_renames_a_question_is_pointed_out(tmp_path):
+    def warnings(heading):
+        text = f"## Exercice : un\n- [x] a\n- [ ] b\n## Exercice : {heading}\n- [x] a\n- [ ] b"
+        return generate(short_way_tp(tmp_path, text)).warnings
+
+    assert warnings("deux") == []
+    assert warnings("second\n<!-- nom : choix_deux -->") == []
+    (said,) = warnings("second")
+    assert "choix_deux -->" in said
+    with pytest.raises(UserError, match="sans ses solutions"):
+        create(tmp_path, "autre", notebook_of(tmp_path / "notebooks" / "essai"))

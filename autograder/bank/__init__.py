@@ -1,0 +1,1 @@
+"""Families of short exercises, for practice and for tests."""

@@ -1,0 +1,1 @@
+"""The practice series: `corrections/entrainement` is written from here."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.course import markers
 from autograder.course.catalogue import notebook_of, released_folder
 from autograder.course.source import read_source
+from autograder.course.versions import stem_of
 from autograder.distribution.destination import CORRECTION, SIGNATURE
 from autograder.distribution.statement import companion_files, files_under, read_statement
 from autograder.storage import read_json
@@ -19,13 +20,13 @@ def archives(folder: Path, with_corrections: bool) -> dict[str, bytes]:
     read_statement(folder)
     beside = {name: path.read_bytes() for name, path in companion_files(folder).items()}
     statement = notebook_of(released_folder(folder))
-    files = {f"{folder.name}.zip": _zipped(beside | {statement.name: statement.read_bytes()})}
+    files = {f"{stem_of(folder)}.zip": zipped(beside | {statement.name: statement.read_bytes()})}
     if with_corrections:
-        stem = folder.name + CORRECTION
+        stem = stem_of(folder) + CORRECTION
         for name, path in files_under(folder / markers.TEACHER_TAG).items():
             if path.suffix != ".toml":
                 beside[f"{markers.TEACHER_TAG}/{name}"] = path.read_bytes()
-        files[f"{stem}.zip"] = _zipped(beside | {f"{stem}.ipynb": _readable_correction(folder)})
+        files[f"{stem}.zip"] = zipped(beside | {f"{stem}.ipynb": _readable_correction(folder)})
     return files
 
 
@@ -38,7 +39,7 @@ def _readable_correction(folder: Path) -> bytes:
     return json.dumps(notebook, ensure_ascii=False, indent=1).encode()
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
+def zipped(files: dict[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.comment = SIGNATURE.encode()

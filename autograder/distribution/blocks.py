@@ -15,8 +15,15 @@ from autograder.distribution import markup, spoilers
 from autograder.distribution.statement import read_statement
 from autograder.storage import read_json
 
+# Cell tags: not for paper at all; its first paragraph answers the « Prévoir » above it.
+SCREEN_TAG = "ecran"
+REVEALING_TAG = "apres-prevision"
+
 _SCREEN_CALLS = {"verifier", "indice", "bilan"}
-_SCREEN_ADVICE = re.compile(r"(Maj|Ctrl)\s\+|votre nom\b|`(verifier|indice|bilan)\b")
+_SCREEN_ADVICE = re.compile(
+    r"(Maj|Ctrl)\s\+|votre nom\b|\ble noyau\b|`(verifier|indice|bilan|pas_a_pas\()\b"
+)
+_CHOICE_STUB = re.compile(r'\w+ = "\?" +#.*')
 _HANDWRITTEN_LINE = 55
 _MOST_LINES = 16
 
@@ -33,13 +40,23 @@ def statement_blocks(folder: Path) -> Iterator[Block]:
     released = iter(read_statement(folder))
     tp = _Notebook(folder)
     allowances = spoilers.allowances(tp.cells, tp.modules)
+    deferred: list[str] = []
     for index, (cell, allowance) in enumerate(zip(tp.cells, allowances, strict=True)):
         if cell.role == "teacher":
             continue
         text = next(released)
         if cell.role in ("answer", "written"):
             yield _room_to_answer(cell, text)
+        elif SCREEN_TAG in cell.tags:
+            continue
         elif cell.kind == "markdown":
+            if REVEALING_TAG in cell.tags:
+                explanation, _, rest = text.strip().partition("\n\n")
+                number = len(deferred) + 1
+                deferred.append(tp.prose(index, f"**Explication {number}.** {explanation}"))
+                text = (
+                    f"*Votre prévision écrite, lisez l’explication {number}, à la fin.*\n\n{rest}"
+                )
             yield Block("prose", tp.prose(index, text))
         elif not tp.is_for_the_screen(cell):
             stored = tp.outputs(index)
@@ -48,6 +65,8 @@ def statement_blocks(folder: Path) -> Iterator[Block]:
             if allowance == "prediction" and stored:
                 printed = stored.count("\n") if stored.startswith("<pre") else 0
                 yield Block("prediction", lines=2 if printed > 1 else 1)
+    if deferred:
+        yield Block("prose", "<h2>Après vos prévisions</h2>" + "".join(deferred))
 
 
 def correction_blocks(folder: Path) -> Iterator[Block]:
@@ -55,6 +74,8 @@ def correction_blocks(folder: Path) -> Iterator[Block]:
     for index, cell in enumerate(tp.cells):
         text = markers.without_hidden_tests(markers.solution_of(cell.text))
         outputs = tp.outputs(index)
+        if cell.role == "lesson" and SCREEN_TAG in cell.tags:
+            continue
         if cell.role == "lesson" and cell.kind == "code":
             yield from () if tp.is_for_the_screen(cell) else tp.example(text, outputs)
         elif cell.role == "lesson":
@@ -126,6 +147,8 @@ def _room_to_answer(cell: SourceCell, stub: str) -> Block:
     if cell.kind != "code":
         given = stub.replace(markers.TEXT_STUB, "")
         return Block("answer", markup.prose(given, Path(), {}), min(_written(solution) + 1, 10))
+    if _CHOICE_STUB.fullmatch(stub.strip()):
+        return Block("prose", markup.prose("Votre réponse : ……", Path(), {}))
     lines = [line for line in stub.split("\n") if line.strip() != markers.CODE_STUB]
     missing = [line for line in solution.split("\n") if line not in lines]
     if markers.CODE_STUB not in stub and not missing:

@@ -18,6 +18,7 @@ from autograder.course.markers import solution_of
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _WIDGET_AT_REST = "exécutez cette cellule pour lancer l’activité"
+_STEP_BY_STEP = "Pas à pas"
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 _ACTIVE = ["script", "style", "link", "iframe", "object", "embed", "video", "audio", "progress"]
 
@@ -62,7 +63,8 @@ def _output(output: dict[str, Any]) -> str:
         content = "".join(data[kind])
         picture = content.encode() if kind == "image/svg+xml" else base64.b64decode(content)
         return f'<p><img src="{_address(kind, picture)}" alt="{html.escape(text)}"></p>'
-    if "text/html" in data:
+    # A run's columns are laid out for the screen; its text form suits paper.
+    if "text/html" in data and not text.startswith(_STEP_BY_STEP):
         soup = BeautifulSoup("".join(data["text/html"]), "html.parser")
         # An activity that quotes the correction's code quotes its markers too.
         for quoted in soup.find_all(string=re.compile("BEGIN SOLUTION")):

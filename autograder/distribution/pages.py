@@ -9,10 +9,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
 from autograder.course.markers import TEACHER_TAG
+from autograder.course.versions import letter_of, stem_of
 from autograder.distribution import markup
 from autograder.distribution.blocks import Block, correction_blocks, statement_blocks
 from autograder.distribution.destination import CORRECTION, SIGNATURE, TEACHING_SHEET
+from autograder.text import decode
 
+COURSE_SHEET = Path(TEACHER_TAG, "cours.md")
 _HEADING = re.compile(r"^h[1-6]$")
 _TEMPLATES = Environment(
     loader=PackageLoader("autograder.distribution"), autoescape=True, undefined=StrictUndefined
@@ -21,10 +24,15 @@ _TEMPLATES = Environment(
 
 def pages(folder: Path, with_corrections: bool) -> dict[str, str]:
     """By file name, without its extension."""
-    name = folder.name
-    found = {name: _page(name, statement_blocks(folder), reserved="")}
+    name = stem_of(folder)
+    version = f", version {letter_of(folder)}" if letter_of(folder) else ""
+    found = {name: _page(name, statement_blocks(folder), reserved="", version=version)}
+    if (folder / COURSE_SHEET).is_file():
+        found[f"{name}_fiche_de_cours"] = course_sheet(folder)
     if with_corrections:
-        found[name + CORRECTION] = _page(name, correction_blocks(folder), reserved="Corrigé")
+        found[name + CORRECTION] = _page(
+            name, correction_blocks(folder), "Corrigé", version=version
+        )
         sheet = folder / TEACHER_TAG / "fiche.md"
         if sheet.is_file():
             text = markup.prose(sheet.read_text(encoding="utf-8"), sheet.parent, {})
@@ -33,8 +41,15 @@ def pages(folder: Path, with_corrections: bool) -> dict[str, str]:
     return found
 
 
-def _page(name: str, blocks: Iterable[Block], reserved: str) -> str:
-    """`reserved` names a document that pupils must not get."""
+def course_sheet(folder: Path) -> str:
+    text = markup.prose(decode((folder / COURSE_SHEET).read_bytes()), folder / TEACHER_TAG, {})
+    return _page(folder.name, [Block("prose", text)], reserved="", leaf=True)
+
+
+def _page(
+    name: str, blocks: Iterable[Block], reserved: str, leaf: bool = False, version: str = ""
+) -> str:
+    """`reserved` names a document that pupils must not get; a `leaf` is set small, in columns."""
     body = BeautifulSoup(
         _TEMPLATES.get_template("handout_blocks.html.j2").render(blocks=blocks), "html.parser"
     )
@@ -46,7 +61,9 @@ def _page(name: str, blocks: Iterable[Block], reserved: str) -> str:
     title = body.h1.extract().get_text() if body.h1 else name
     return _TEMPLATES.get_template("handout.html.j2").render(
         title=title,
+        version=version,
         reserved=reserved,
+        leaf=leaf,
         body=str(body),
         signature=SIGNATURE,
         colours=HtmlFormatter(style="xcode").get_token_style_defs("code"),  # type: ignore[no-untyped-call]

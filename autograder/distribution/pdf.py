@@ -22,13 +22,15 @@ _BLOCK = re.compile("p|div|pre|h[1-6r]|[uo]l|li|table|blockquote|details|summary
 _FONTS = {b'"sans-serif"': b'"Libertinus Serif"', b'"monospace"': b'"DejaVu Sans Mono"'}
 
 
-def pdf_of(page: str) -> bytes:
+def pdf_of(*pages: str) -> bytes:
+    """Each page starts on a leaf of its own, even when both sides are printed."""
     require("pdf", "typst")
     import typst
 
-    soup = BeautifulSoup(page, "html.parser")
-    title = soup("title")[0].get_text()
-    document = {"title": title, "signature": SIGNATURE, "body": _tree(soup("main")[0])}
+    soups = [BeautifulSoup(page, "html.parser") for page in pages]
+    parts = [{"title": s("title")[0].get_text(), "body": _tree(s("main")[0])} for s in soups]
+    title = parts[0]["title"]
+    document = {"title": title, "signature": SIGNATURE, "parts": parts}
     try:
         return typst.compile(
             _TEMPLATE.read_bytes(),

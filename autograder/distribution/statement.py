@@ -5,6 +5,7 @@ from pathlib import Path
 from autograder.course.catalogue import notebook_of, released_folder
 from autograder.course.markers import TEACHER_TAG
 from autograder.course.source import SourceCell, read_source
+from autograder.course.versions import whole_of
 from autograder.errors import UserError
 from autograder.storage import read_json
 
@@ -22,6 +23,7 @@ def read_statement(folder: Path) -> list[str]:
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         blank = False
     if not blank:
+        folder = whole_of(folder)
         raise UserError(
             f"L’énoncé « {path} » est absent, a été modifié ou ne correspond plus au corrigé : "
             f"refaites-le avec « dicos generer {folder.name} », depuis « {folder.parents[1]} »."

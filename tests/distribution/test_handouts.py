@@ -38,7 +38,8 @@ def squeezed(text):
 
 @functools.cache
 def pages_of(folder):
-    return list(pages(folder, with_corrections=True).values())
+    found = pages(folder, with_corrections=True)
+    return [page for stem, page in found.items() if not stem.endswith("_fiche_de_cours")]
 
 
 @functools.cache
@@ -126,7 +127,9 @@ def test_answers_are_in_the_correction_and_not_in_the_statement(folder):
     for noise in ("#|", "BEGINSOLUTION", "HIDDENTESTS", 'verifier("', 'indice("', "_exercices"):
         assert noise not in on_statement + on_correction
     answers = [cell for cell in cells if cell.role in ("answer", "written")]
-    assert statement.count('class="answer blank"') == len(answers)
+    # A choice takes a line, not a box.
+    choices = [cell for cell in answers if '= "?"' in cell.released_text]
+    assert statement.count('class="answer blank"') == len(answers) - len(choices)
     assert "Barème" in sheet
 
 
@@ -144,6 +147,30 @@ def test_a_statement_keeps_its_pictures_but_not_what_is_to_be_found(name, kept, 
     assert squeezed(kept) in shown(statement)
     assert squeezed(withheld) not in shown(statement)
     assert squeezed(withheld) in shown(correction)
+
+
+@pytest.mark.parametrize(
+    ("name", "explanation"),
+    [
+        ("tp1_annuaire", "Une clé ne figure qu’une fois."),
+        ("tp1_annuaire", "ne regarde que les clés, jamais les valeurs"),
+        ("tp2_scrabble", "La dernière ligne vous surprend ?"),
+        ("tp3_tuiles", "ne copie rien : elle donne un second nom"),
+    ],
+)
+def test_what_answers_a_prediction_waits_until_the_end_of_the_paper(name, explanation):
+    statement, _, _ = pages_of(COURSE / "corrections" / name)
+    body, _, end = shown(statement).partition(squeezed("Après vos prévisions"))
+    assert squeezed(explanation) not in body
+    assert squeezed(explanation) in end
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_paper_says_nothing_of_keys_and_buttons(folder):
+    statement = shown(pages_of(folder)[0])
+    assert [
+        w for w in ("Ctrl+", "Maj+", "declavier", "bouton", 'proposer("') if w in statement
+    ] == []
 
 
 def cell_of(text):
@@ -193,7 +220,7 @@ def test_pdfs_are_written_apart_and_can_be_made_again(own_tp, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="reading a PDF needs pdftotext")
 def test_a_pdf_prints_text_as_text_and_the_words_of_its_pictures(tmp_path):
-    from autograder.kit.schemas import dessiner_dictionnaire
+    from autograder.kit.activites.schemas import dessiner_dictionnaire
 
     tricky = '#panic("x") $a_b$ @ref // _a_ = ]'
     body = f"<p>{tricky}</p>{dessiner_dictionnaire({'Léa': 12}).html}"

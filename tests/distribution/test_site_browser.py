@@ -1,84 +1,57 @@
-"""The site in Chromium: built by the real command, served under a sub-path by a plain server."""
+"""Python on the static site, in Chromium, over plain HTTP and so without a service worker."""
 
 import json
-import subprocess
-import sys
-from urllib.parse import quote
 
 import pytest
 
-from tests.browser.conftest import chromium_path  # noqa: F401
-from tests.distribution.site_visit import STARTUP_MS, SiteNotebook, serving
-from tests.support import assignment, blank_copy, every_tp, filled_copy, save, solutions
+from autograder.cli import main
+from tests.distribution.site_fixtures import *  # noqa: F403
+from tests.distribution.site_visit import (
+    PLAIN_HTTP,
+    TRUSTED,
+    SiteNotebook,
+    answer,
+    computer,
+    give_name,
+    home,
+    open_from_home,
+)
+from tests.support import TP_NAMES, blank_copy, filled_copy, grade_id, save, solutions
 
 pytestmark = pytest.mark.platform
-api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-expect = api.expect
+expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
-SUB_PATH = "lycée Curie/nsi"
-# Both are our own server. Browsers give a service worker to the first, and none to the second.
-TRUSTED, PLAIN_HTTP = "127.0.0.1", "lycee.test"
-TP2 = "tp2_scrabble"
+TP2, TP4 = "tp2_scrabble", "tp4_pendu"
+NAME = 'nom = "DUPONT Léa"'
 WRONG = "def mot_possible(mot, sig_lettres):\n    return all(c in sig_lettres for c in mot)"
-
-
-def dicos(folder, *arguments):
-    command = [sys.executable, "-X", "utf8", "-m", "autograder", *map(str, arguments)]
-    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-@pytest.fixture(scope="module")
-def port(tmp_path_factory):
-    root = tmp_path_factory.mktemp("www")
-    dicos(root, "distribuer", "--format", "site", "--vers", SUB_PATH)
-    with serving(root) as port:
-        yield port
-
-
-@pytest.fixture(scope="module")
-def browser(chromium_path):  # noqa: F811
-    expect.set_options(timeout=STARTUP_MS)
-    hosts = f"--host-resolver-rules=MAP {PLAIN_HTTP} {TRUSTED}, MAP * ~NOTFOUND, EXCLUDE {TRUSTED}"
-    with api.sync_playwright() as playwright:
-        options = [hosts, "--no-proxy-server"]
-        with playwright.chromium.launch(executable_path=chromium_path, args=options) as chromium:
-            yield chromium
 
 
 @pytest.fixture
 def visit(browser, port):
     """`visit(tp)` opens it from the home page. No request may go to another host."""
-    context = browser.new_context(viewport={"width": 1200, "height": 900})
-    context.set_default_timeout(STARTUP_MS)
     requests = []
-    context.on("request", lambda request: requests.append(request.url))
-    homes = {host: f"http://{host}:{port}/{quote(SUB_PATH)}/" for host in (TRUSTED, PLAIN_HTTP)}
 
-    def open_tp(tp, host=TRUSTED):
-        page = context.new_page()
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.goto(homes[host])
-        page.locator(f"a[href$='/{tp}.ipynb']").click()
+    def open_tp(tp, host=PLAIN_HTTP):
+        page = open_from_home(context.new_page(), home(port, host), tp)
+        give_name(page)
         return SiteNotebook(page, blank_copy(tp))
 
-    yield open_tp
-    context.close()
+    with computer(browser, python=True) as context:
+        context.on("request", lambda request: requests.append(request.url))
+        yield open_tp
+        assert context.service_workers == []
     # Proves that the kernel's own requests are seen too.
     assert any("ipywidgets" in url for url in requests)
-    ours = (*(f"http://{host}:{port}/" for host in homes), "blob:", "data:")
+    ours = (f"http://{PLAIN_HTTP}:{port}/", f"http://{TRUSTED}:{port}/", "blob:", "data:")
     assert [url for url in requests if not url.startswith(ours)] == []
 
 
-def test_from_the_home_page_to_a_mark(visit, tmp_path):
-    notebook, right = visit(TP2), solutions(TP2)
+def test_from_the_home_page_to_a_mark(visit, tmp_path, capsys):
+    notebook, right = visit(TP2, TRUSTED), solutions(TP2)
     notebook.wait_for_python()
-    expect(notebook.page.get_by_role("menuitem", name="Exécution")).to_be_visible()
-    expect(notebook.bar.get_by_role("alert")).to_be_hidden()
+    notebook.run_all()
+    expect(notebook.output("bilan(")).to_contain_text("0 exercice réussi")
 
-    notebook.type("identite", 'nom = "DUPONT Léa"')
-    notebook.run("try:", "# Les points")
     answered = ["score_mot", "signature", "meilleur_mot"]
     for name in answered:
         notebook.type(name, right[name])
@@ -86,87 +59,93 @@ def test_from_the_home_page_to_a_mark(visit, tmp_path):
     check = notebook.run(*answered, "mot_possible", "mot_possible_test")
     expect(check).to_contain_text("mais pas qu’il y en a assez")
     expect(check).not_to_contain_text("Traceback")
+    expect(check).to_contain_text("pas encore réussie")
 
     notebook.type("mot_possible", right["mot_possible"])
     rack = notebook.run("mot_possible", "jouer(")
     rack.get_by_label("Lettres").fill("NOHTYPÉ")
     expect(rack).to_contain_text("Votre solveur joue PYTHON, pour 20 points")
-    notebook.page.screenshot(path=tmp_path / "widget.png")
 
     notebook.wait_until_saved()
     notebook.page.reload()
-    expect(notebook.cell("identite")).to_contain_text("DUPONT Léa")
+    expect(rack).to_contain_text("exécutez cette cellule pour lancer l’activité")
+    expect(notebook.page.get_by_text("Loading widget")).to_have_count(0)
     copy = notebook.download(tmp_path)
-    assert copy.name == "DUPONT_Léa_tp2_scrabble.ipynb"
-    [pupil] = json.loads(dicos(tmp_path, "corriger", TP2, copy, "--classe", "1G", "--json"))[
-        "eleves"
-    ]
+    notebook.page.close()
+    capsys.readouterr()
+    assert main(["corriger", TP2, str(copy), "--classe", str(tmp_path / "1G"), "--json"]) == 0
+    [pupil] = json.loads(capsys.readouterr().out)["eleves"]
     assert pupil["nom"] == "DUPONT Léa"
     passed = {name for name, result in pupil["exercices"].items() if result["etat"] == "juste"}
     assert passed == {*answered, "mot_possible"}
 
 
-def test_the_keyboard_a_forced_reload_and_starting_again(visit, tmp_path):
-    notebook = visit(TP2)
-    # Ctrl + F5, which bypasses the service worker.
-    notebook.wait_until_saved()
-    with notebook.page.expect_navigation():
-        devtools = notebook.page.context.new_cdp_session(notebook.page)
-        devtools.send("Page.reload", {"ignoreCache": True})
+def test_the_keyboard_endless_loops_and_written_files(visit):
+    notebook = visit(TP4)
+    keyboard = notebook.page.keyboard
     notebook.wait_for_python()
-
-    notebook.type("score_mot", "print(input().upper())")
-    notebook.page.keyboard.press("Shift+Enter")
-    notebook.output("score_mot").locator("input").fill("zébu")
-    notebook.page.keyboard.press("Enter")
-    expect(notebook.output("score_mot")).to_contain_text("ZÉBU")
-
-    (tmp_path / "photo.jpg").write_bytes(b"\xff\xd8")
-    other_tp = save(blank_copy("tp4_pendu"), tmp_path / "pendu.ipynb")
-    for path, warning in (tmp_path / "photo.jpg", "pas un notebook"), (other_tp, "Attention"):
-        with notebook.page.expect_event("dialog") as shown:
-            notebook.resume(path)
-        assert warning in shown.value.message
-    notebook.press("Repartir de zéro")
-    expect(notebook.cell("score_mot")).to_contain_text("def score_mot")
-    with notebook.page.expect_event("dialog") as shown:
-        notebook.download(tmp_path)
-    assert "Votre nom manque" in shown.value.message
-
-
-def test_plain_http_works_says_what_it_lacks_and_survives_an_endless_loop(visit, tmp_path):
-    notebook = visit(TP2, PLAIN_HTTP)
-    notebook.wait_for_python()
-    expect(notebook.bar.get_by_role("alert")).to_contain_text("n’est pas en https")
-    notebook.page.screenshot(path=tmp_path / "plain.png")
-    notebook.type("signature", "while True: pass")
-    notebook.page.keyboard.press("Shift+Enter")
-    expect(notebook.cell("signature")).to_contain_text("[*]")
-    notebook.press("Relancer Python")
-    notebook.wait_for_restart()
-
-    for name in "score_mot", "signature", "mot_possible", "meilleur_mot":
-        notebook.type(name, solutions(TP2)[name])
+    for name in "masquer", "lettres_ratees", "etat_partie":
+        notebook.type(name, solutions(TP4)[name])
         notebook.run(name)
-    rack = notebook.run("try:", "# Les points", "jouer(")
-    rack.get_by_label("Lettres").fill("NOHTYPÉ")
-    expect(rack).to_contain_text("Votre solveur joue PYTHON")
-    notebook.type("score_mot", "input()")
-    expect(notebook.run("score_mot")).to_contain_text("ne peut pas lire le clavier")
-    # The bar, taller with its warning, must not cover the menus.
-    notebook.page.get_by_role("menuitem", name="Fichier").click(trial=True)
+    notebook.run("try:")
+    notebook.type("masquer", 'jouer("zebu")')
+    game = notebook.run("masquer")
+    game.get_by_role("button", name="u", exact=True).click()
+    keyboard.type("xZb")
+    keyboard.press("e")
+    expect(game).to_contain_text("Victoire")
+
+    notebook.type("masquer", 'open("a.txt", "w").write("gardé")\nprint(input("Mot ? ").upper())')
+    keyboard.press("Shift+Enter")
+    expect(notebook.bar).to_contain_text("Python attend votre réponse")
+    game.locator("input").fill("un zébu à bosse")
+    keyboard.press("Enter")
+    expect(game).to_contain_text("UN ZÉBU À BOSSE")
+
+    notebook.type("masquer", "while True:\n    print('encore')")
+    expect(notebook.run("masquer")).to_contain_text("affichait sans s’arrêter")
+    assert len(notebook.text) < 500_000
+
+    notebook.type("masquer", "while True: pass")
+    keyboard.press("Shift+Enter")
+    expect(notebook.bar).to_contain_text("Python calcule")
+    notebook.restart()
+    notebook.type("masquer", 'print(open("a.txt").read().upper())\ninput()')
+    keyboard.press("Shift+Enter")
+    expect(game).to_contain_text("GARDÉ")
+    game.locator("input").wait_for()
+
+    # Also a restart in the middle of an input().
+    notebook.press("Repartir de zéro")
+    answer(notebook.page, "la recommencer")
+    expect(notebook.bar).to_contain_text("Python démarre")
+    notebook.wait_for_python()
+    notebook.type("masquer", 'open("a.txt")')
+    expect(notebook.run("masquer")).to_contain_text("FileNotFoundError")
 
 
-@every_tp
+def runnable(tp):
+    """Less its prose, which is slow to lay out; and of the long practice series, both ends."""
+    copy = filled_copy(tp, identite=f"{NAME}  # reprise")
+    cells = [cell for cell in copy["cells"] if cell["cell_type"] == "code" or grade_id(cell)]
+    return copy | {"cells": cells[:30] + cells[-1:] if tp == "entrainement" else cells}
+
+
+@pytest.mark.parametrize("tp", TP_NAMES)
 def test_a_filled_copy_is_resumed_and_runs(visit, tmp_path, tp):
-    notebook = visit(tp)
-    notebook.resume(save(filled_copy(tp), tmp_path / "copie.ipynb"))
-    notebook.wait_for_restart()
+    notebook, copy = visit(tp), runnable(tp)
+    notebook.resume(save(copy, tmp_path / "copie.ipynb"))
+    expect(notebook.page.locator(".jp-Cell")).to_have_count(len(copy["cells"]))
+    notebook.wait_for_python()
     notebook.run_all()
     cells = json.loads(notebook.download(tmp_path).read_bytes())["cells"]
-    for cell, source in zip(cells, assignment(tp).statement, strict=True):
-        if source.kind == "code":
-            errors = [output for output in cell["outputs"] if output["output_type"] == "error"]
-            assert cell["execution_count"], source.text
-            assert bool(errors) == ("raises-exception" in source.tags), (source.text, errors)
-            assert cell["outputs"] or source.role != "test"
+    for cell, given in zip(cells, copy["cells"], strict=True):
+        if cell["cell_type"] == "code" and (code := given["source"].strip()):
+            shown = json.dumps(cell["outputs"], ensure_ascii=False)
+            failed = any(output["output_type"] == "error" for output in cell["outputs"])
+            assert cell["execution_count"], code
+            assert failed == ("raises-exception" in given["metadata"].get("tags", ())), shown
+            assert cell["outputs"] or not code.startswith("verifier(")
+            assert "affichage est trop long" not in shown
+            # Here a failed check does not raise.
+            assert "pas encore réussie" not in shown, (code, shown)

@@ -1,22 +1,31 @@
 """A static JupyterLite site: a home page, and under `jupyter/` all that the browser runs."""
 
+import shutil
 import tempfile
 from pathlib import Path
 
-from autograder.distribution.extras import require
 from autograder.distribution.site.contents import write_contents, write_home
-from autograder.distribution.site.lite import build_lite
 from autograder.distribution.site.publishing import publish
-from autograder.distribution.site.runtime import write_runtime
+from autograder.distribution.site.retouching import PAGE
+from autograder.distribution.site.shell import assets, built_shell, digest
+from autograder.storage import write_bytes, write_text
 
 
 def build_site(folders: list[Path], destination: Path, with_corrections: bool) -> None:
-    """`folders` are source folders. Builds apart, since JupyterLite empties its output folder."""
-    require("site", "jupyterlite_core", "jupyterlite_pyodide_kernel", "pip")
+    """`folders` are source folders."""
+    shell = built_shell()
     with tempfile.TemporaryDirectory(prefix="dicos-", ignore_cleanup_errors=True) as name:
-        project, site = Path(name) / "project", Path(name) / "site"
-        entries = write_contents(folders, project / "files", with_corrections)
-        packages = write_runtime(project / "static" / "pyodide")
-        build_lite(project, site / "jupyter", packages)
-        write_home(entries, site)
+        site, jupyter = Path(name), Path(name) / "jupyter"
+        shutil.copytree(shell / "plain", jupyter)
+        _add_assets(jupyter)
+        write_home(write_contents(folders, jupyter / "files", with_corrections), site)
         publish(site, destination)
+
+
+def _add_assets(jupyter: Path) -> None:
+    # Named after their content, so that a browser never mixes cached scripts with newer ones.
+    folder = f"dicos-{digest(assets().values())}"
+    for name, path in assets().items():
+        write_bytes(jupyter / folder / name, path.read_bytes())
+    page = (jupyter / PAGE).read_text(encoding="utf-8")
+    write_text(jupyter / PAGE, page.replace('"../dicos/', f'"../{folder}/'))

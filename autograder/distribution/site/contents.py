@@ -10,9 +10,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from autograder.course.catalogue import released_folder
 from autograder.course.source import read_source
+from autograder.course.versions import stem_of, versions_of
 from autograder.distribution.archive import archives
 from autograder.distribution.destination import CORRECTION
-from autograder.storage import write_text
+from autograder.distribution.statement import files_under
+from autograder.storage import write_json, write_text
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,15 @@ class Entry:
 
 def write_contents(folders: list[Path], files: Path, with_corrections: bool) -> list[Entry]:
     entries = []
-    for folder in folders:
+    for folder in (version for one in folders for version in versions_of(one).values()):
+        name = stem_of(folder)
         # The same files as in a zip hand-out, with the same guards against stray answers.
         for data in archives(folder, with_corrections).values():
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                archive.extractall(files / folder.name)
-        stem = f"{folder.name}/{folder.name}"
+                archive.extractall(files / name)
+        # A static host lists no folder.
+        write_json(files / f"{name}.json", sorted(files_under(files / name)))
+        stem = f"{name}/{name}"
         correction = f"{stem}{CORRECTION}.ipynb" if with_corrections else None
         entries.append(Entry(*_introduction(folder), f"{stem}.ipynb", correction))
     return entries

@@ -1,23 +1,34 @@
-"""Runs JupyterLite's builder with our settings, then adds the pupil's bar to its notebook page."""
+"""Runs JupyterLite's builder, keeping only its notebook page and its kernel.
+
+Our scripts open and keep the copy. Jupyter's own files live in memory, so that none of its ways to
+rename, restore or overwrite them can lose a pupil's work or show it to the next one.
+"""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_path
 
+from autograder.distribution.site.retouching import retouch
 from autograder.errors import UserError
-from autograder.storage import write_json, write_text
+from autograder.storage import write_json
 
-_ASSETS = Path(__file__).with_name("assets")
-_APPS = ("notebooks", "tree", "edit")
 # Named one by one: the environment also holds nbgrader's and Voilà's, which need a server.
 _EXTENSIONS = ("@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager")
+# The bar saves and restarts; the kernel cannot be interrupted, and there is no other.
+_UNWANTED_BUTTONS = (
+    "save",
+    "interrupt",
+    "restart",
+    "restart-and-run",
+    "kernelName",
+    "executionProgress",
+)
 _SETTINGS = {
     "@jupyterlab/translation-extension:plugin": {"locale": "fr_FR"},
-    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+    "@jupyterlab/docmanager-extension:plugin": {"autosave": False},
     "@jupyterlab/notebook-extension:tracker": {
         # Diagnoses cite line numbers.
         "codeCellConfig": {"lineNumbers": True},
@@ -25,30 +36,34 @@ _SETTINGS = {
     },
     # Our bar takes the place of the title row.
     "@jupyter-notebook/application-extension:top": {"visible": "no"},
-    # The kernel cannot be interrupted, only restarted.
-    "@jupyterlab/notebook-extension:panel": {"toolbar": [{"name": "interrupt", "disabled": True}]},
+    "@jupyterlab/notebook-extension:panel": {
+        "toolbar": [{"name": name, "disabled": True} for name in _UNWANTED_BUTTONS]
+    },
 }
 _UNWANTED_PLUGINS = [
     # It would fold a long verdict or a game into a small scrolling box.
     "@jupyter-notebook/notebook-extension:scroll-output",
     "@jupyter-notebook/notebook-extension:checkpoints",
     "@jupyter-notebook/notebook-extension:trusted",
-    # The link would not carry the pupil's work.
+    "@jupyter-notebook/notebook-extension:tab-icon",
+    "@jupyter-notebook/application-extension:dirty",
+    "@jupyter-notebook/application-extension:opener",
+    "@jupyter-notebook/application-extension:tab-title",
+    "@jupyter-notebook/console-extension:scratchpad-console",
+    "@jupyterlab/application-extension:context-menu",
+    "@jupyterlab/apputils-extension:palette",
+    "@jupyterlab/apputils-extension:palette-restorer",
+    "@jupyterlite/application-extension:opener",
     "@jupyterlite/application-extension:share-file",
+    "@jupyterlite/apputils-extension:kernel-status",
+    # Plain HTTP has none, and one way of working is enough.
+    "@jupyterlite/application-extension:service-worker-manager",
 ]
-_FRENCH = {
-    "<html>": '<html lang="fr">',
-    "Loading JupyterLite...": "Chargement…",
-    "JupyterLite requires JavaScript to be enabled in your browser.": "Activez JavaScript.",
-}
-_BAR = (
-    '<link rel="stylesheet" href="../dicos/bar.css">'
-    '<script type="module" src="../dicos/bar.js"></script>'
-)
+_STORES = ("contents", "settings", "workspaces")
 
 
 def build_lite(project: Path, output: Path, packages: list[str]) -> None:
-    """`project` already holds the notebooks in `files/`, and Pyodide in `static/pyodide/`."""
+    """`project` already holds Pyodide in `static/pyodide/`."""
     _configure(project, output, packages)
     done = subprocess.run(
         [sys.executable, "-m", "jupyterlite_core", "build"],
@@ -65,18 +80,12 @@ def build_lite(project: Path, output: Path, packages: list[str]) -> None:
         details = "\n".join(done.stdout.splitlines()[-15:])
         raise UserError(f"JupyterLite n’a pas pu construire le site :\n{details}")
 
-    shutil.copytree(_ASSETS, output / "dicos", ignore=shutil.ignore_patterns("__pycache__"))
-    for app in _APPS:
-        page = output / app / "index.html"
-        text = page.read_text(encoding="utf-8")
-        for english, french in _FRENCH.items():
-            text = text.replace(english, french)
-        write_text(page, text.replace("</head>", f"{_BAR}</head>") if app == "notebooks" else text)
+    retouch(output)
 
 
 def _configure(project: Path, output: Path, packages: list[str]) -> None:
     build = {
-        "apps": _APPS,
+        "apps": ["notebooks"],
         "output_dir": str(output),
         "federated_extensions": [str(_installed(name)) for name in _EXTENSIONS],
         "ignore_sys_prefix": ["federated_extensions"],
@@ -86,10 +95,12 @@ def _configure(project: Path, output: Path, packages: list[str]) -> None:
     kernel = {"disablePyPIFallback": True, "loadPyodideOptions": {"packages": packages}}
     page = {
         "appName": "Dicos",
-        "appUrl": "./tree",
+        "appUrl": "./notebooks",
         "disabledExtensions": _UNWANTED_PLUGINS,
+        "enableMemoryStorage": True,
+        **{f"{kind}StorageDrivers": ["memoryStorageDriver"] for kind in _STORES},
         "exposeAppInBrowser": True,
-        "faviconUrl": "./tree/favicon.ico",
+        "faviconUrl": "./notebooks/favicon.ico",
         "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
     }
     write_json(project / "jupyter_lite_config.json", {"LiteBuildConfig": build})

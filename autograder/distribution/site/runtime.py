@@ -31,7 +31,10 @@ PYODIDE_FILES = (
 )
 WHEELS = Path(__file__).with_name("wheels.txt")
 _PUBLIC_NPM = "https://registry.npmjs.org"
-_ADVICE = "La première construction du site demande un accès à Internet"
+_ADVICE = (
+    "La première construction du site demande un accès à Internet (pour une séance, lancez "
+    "« dicos seance --preparer » avant le cours)"
+)
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,13 @@ class Wheel:
     sha256: str
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("DICOS_CACHE") or user_cache_path("dicos", appauthor=False)) / "site"
+
+
 def write_runtime(folder: Path) -> list[str]:
     """Fills `folder` and returns the names of the packages that it offers."""
-    cache = Path(os.environ.get("DICOS_CACHE") or user_cache_path("dicos", appauthor=False))
-    with tarfile.open(fileobj=io.BytesIO(fetch_pyodide(cache / "site"))) as archive:
+    with tarfile.open(fileobj=io.BytesIO(fetch_pyodide(cache_folder()))) as archive:
         for name in PYODIDE_FILES:
             member = archive.extractfile(f"package/{name}")
             assert member is not None
@@ -52,7 +58,7 @@ def write_runtime(folder: Path) -> list[str]:
 
     # Pyodide's own list names hundreds of packages that the site does not hold.
     lock = read_json(folder / "pyodide-lock.json") | {"packages": {}}
-    for wheel, path in fetch_wheels(cache / "site" / "wheels").items():
+    for wheel, path in fetch_wheels(cache_folder() / "wheels").items():
         shutil.copyfile(path, folder / path.name)
         lock["packages"][wheel.name] = {
             "name": wheel.name,

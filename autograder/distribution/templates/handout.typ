@@ -1,14 +1,20 @@
 // Typesets the tree that pdf.py makes of a hand-out's HTML page.
 #let input = json(bytes(sys.inputs.document))
+#let exam = input.parts.first().body.class == "exam"
 #let (blue, grey, pale, red) = (rgb("#1d4e89"), rgb("#7b8794"), rgb("#f3f5f7"), rgb("#a12a21"))
 #let dotted = (paint: grey, thickness: .6pt, dash: "dotted")
 
 #set document(title: input.title, keywords: input.signature, date: none)
-#set text(font: ("Libertinus Serif", "DejaVu Sans Mono"), size: 10.5pt, lang: "fr")
+#set text(font: ("Libertinus Serif", "DejaVu Sans Mono"), size: if exam { 10pt } else { 10.5pt }, lang: "fr")
 #set par(spacing: .9em, leading: .55em)
-#set page(paper: "a4", margin: (x: 16mm, top: 14mm, bottom: 18mm), footer: context {
+#set page(paper: "a4", margin: (x: 16mm, top: if exam { 11mm } else { 14mm }, bottom: if exam { 15mm } else { 18mm }), footer: context {
+  // Each part has its own title and page numbers. The blank back of its last leaf has neither.
+  let now = here().page()
+  let ends = query(<end>).map(end => end.location().page())
+  let rank = ends.position(end => end >= now)
+  let first = query(<start>).at(rank).location().page()
   set text(9pt, luma(80))
-  [#input.title #h(1fr) #counter(page).display("1 / 1", both: true)]
+  if now >= first [#input.parts.at(rank).title #h(1fr) #(now - first + 1) / #(ends.at(rank) - first + 1)]
 })
 #show heading: set text(blue)
 #show heading: set block(above: 1.3em, below: .7em)
@@ -64,7 +70,7 @@
   } else if "reserved" in class {
     block(width: 100%, stroke: red, inset: 5pt, align(center, text(red, strong(inside(node)))))
   } else if "rule" in class {
-    block(width: 100%, height: 7mm, spacing: 0pt, stroke: (bottom: dotted))
+    block(width: 100%, height: if exam { 6mm } else { 7mm }, spacing: 0pt, stroke: (bottom: dotted))
   } else if "label" in class {
     block(sticky: true, below: .7em, text(9pt, blue, strong(inside(node))))
   } else if "computer" in class {
@@ -125,4 +131,32 @@
   }
 }
 
-#render(input.body)
+// In a test, nobody should turn the page between a statement and its answer.
+#let by-exercise(body) = {
+  let groups = ((),)
+  for child in body.children {
+    if type(child) == dictionary and child.tag == "h3" { groups.push(()) }
+    groups.last().push(child)
+  }
+  for group in groups {
+    whole(render(body + (children: group)), up-to: 268mm)
+    v(1.4em, weak: true)
+  }
+}
+
+#if input.parts.first().body.class == "leaf" {
+  set page(columns: 2, margin: 11mm, footer: none)
+  set text(10.3pt)
+  set par(spacing: .65em, leading: .45em)
+  show heading: set block(above: .9em, below: .5em)
+  show heading.where(level: 2): set text(12pt)
+  show heading.where(level: 1): title => place(top, scope: "parent", float: true, clearance: 5mm, title)
+  show raw.where(block: true): set text(7.8pt)
+  render(input.parts.first().body)
+} else {
+  for (rank, part) in input.parts.enumerate() {
+    if rank > 0 { pagebreak(to: "odd") }
+    let typeset = if exam { by-exercise } else { render }
+    [#metadata(none)<start>#typeset(part.body)#metadata(none)<end>]
+  }
+}

@@ -1,0 +1,29 @@
+"""A TP's documents in one format, by file name. Each format is slow to import."""
+
+from pathlib import Path
+
+from autograder.course.versions import is_test, stem_of, versions_of
+from autograder.distribution.destination import CORRECTION
+
+
+def handouts(folder: Path, kind: str, with_corrections: bool) -> dict[str, bytes]:
+    """A test has a file for each version; on paper, one more holds them all."""
+    versions = list(versions_of(folder).values())
+    if kind == "zip":
+        from autograder.distribution.archive import archives
+
+        return {n: data for one in versions for n, data in archives(one, with_corrections).items()}
+
+    from autograder.distribution.pages import pages
+
+    written = {n: page for one in versions for n, page in pages(one, with_corrections).items()}
+    if kind == "html":
+        return {f"{stem}.html": page.encode() for stem, page in written.items()}
+
+    from autograder.distribution.pdf import pdf_of
+
+    files = {f"{stem}.pdf": pdf_of(page) for stem, page in written.items()}
+    for suffix in ("", CORRECTION)[: 1 + with_corrections] if is_test(folder) else ():
+        together = (written[stem_of(one) + suffix] for one in versions)
+        files[f"{folder.name}{suffix}.pdf"] = pdf_of(*together)
+    return files

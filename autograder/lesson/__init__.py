@@ -1,0 +1,1 @@
+"""The live lesson: hands the site out, takes copies in."""

@@ -1,0 +1,39 @@
+"""What the pupils' side says no to, and its limits. docs/seance.md states the same figures."""
+
+import time
+from collections.abc import Hashable
+
+SAVE_BYTES = 1_000_000
+MOST_PUPILS = 100
+LONGEST_NAME = 60
+
+
+class Refusal(Exception):
+    """Its message is a French sentence, which the pupil's page shows."""
+
+    def __init__(self, status: int, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.status, self.kind = status, kind
+
+
+def malformed() -> Refusal:
+    return Refusal(400, "malformed", "Cette demande est mal formée : rechargez la page.")
+
+
+class Rate:
+    """At most `count` events for each key, in each window of `seconds`."""
+
+    def __init__(self, count: int, seconds: float, message: str) -> None:
+        self._count, self._seconds, self._message = count, seconds, message
+        self._start = time.monotonic()
+        self._events: dict[Hashable, int] = {}
+
+    def check(self, key: Hashable) -> None:
+        if time.monotonic() - self._start > self._seconds:
+            self._start, self._events = time.monotonic(), {}
+        if self._events.get(key, 0) >= self._count:
+            raise Refusal(429, "rate", self._message)
+
+    def count(self, key: Hashable) -> None:
+        self.check(key)
+        self._events[key] = self._events.get(key, 0) + 1

@@ -1,0 +1,34 @@
+"""These tests are about the server: a site of two files stands in for JupyterLite."""
+
+import asyncio
+import gzip
+
+import pytest
+
+from autograder.distribution.site.served import LessonSite, SiteFile
+from autograder.lesson import closing, server, watch
+
+
+@pytest.fixture(autouse=True)
+def small_site(tmp_path, monkeypatch):
+    page, packed = tmp_path / "index.html", tmp_path / "index.html.gz"
+    page.write_text("<p>page</p>" * 200)
+    packed.write_bytes(gzip.compress(page.read_bytes()))
+    entry = "/s/abc/notebooks/index.html"
+    site = LessonSite(entry, {entry: SiteFile(page, packed, "text/html")})
+    monkeypatch.setattr(server, "lesson_site", lambda: site)
+    monkeypatch.setattr(closing, "GRACE_SECONDS", 0)
+
+
+@pytest.fixture
+def unjudged(monkeypatch):
+    """Starting the judges takes seconds, and most tests do not read the grid."""
+    monkeypatch.setattr(watch.Watch, "run", lambda self: asyncio.sleep(0))
+
+
+@pytest.fixture
+def roster(tmp_path):
+    path = tmp_path / "eleves.csv"
+    names = ["DUPONT Léa", "PETIT Paul", "MARTIN Thomas", "THOMAS Martin", "ROUX Zoé"]
+    path.write_text("\n".join(["Élèves", *names]), encoding="utf-8")
+    return path

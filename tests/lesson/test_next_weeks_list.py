@@ -1,0 +1,96 @@
+"""A corrected or reordered class list never loses a pupil's work, nor hands it to another."""
+
+import contextlib
+import random
+
+import pytest
+
+from autograder.intake.names import number_homonyms, without_rank
+from autograder.lesson.roll import Roll
+from tests.lesson.classmates import Page, entered, last_cell, lesson, work
+
+pytestmark = pytest.mark.usefixtures("unjudged")
+NAMES = ["MARTIN Thomas", "THOMAS Martin", "DUPONT Léa", "DUPONT Léo", "LE GALL Anne", "ROUX Zoé"]
+
+
+@pytest.fixture
+def week(tmp_path):
+    @contextlib.contextmanager
+    def with_list(*names, tp="tp2"):
+        path = tmp_path / "eleves.csv"
+        path.write_text("\n".join(["Élèves", *names]), encoding="utf-8")
+        with lesson(tp, tmp_path / "1G3", path if names else None) as teacher:
+            yield teacher
+
+    return with_list
+
+
+def leaves(teacher, text, *names):
+    page = entered(teacher, *names)
+    assert page.save(work(text)) == 200
+    return page.codes
+
+
+def ids(teacher):
+    return {pupil.name: pupil.id for pupil in teacher.room.roll.ever.values()}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_id_stays_with_its_pupil_whoever_comes_goes_or_moves(tmp_path, seed):
+    chance, known = random.Random(seed), {}
+    for turn in range(6):
+        present = chance.sample(NAMES, chance.randint(3, 6) if turn else len(NAMES))
+        spelt = [chance.choice([n, n.upper(), n.replace("é", "e")]) for n in present]
+        roll = Roll(tmp_path / "eleves.json", number_homonyms(spelt), listed=True)
+        assert [without_rank(pupil.name) for pupil in roll.pupils.values()] == spelt
+        now = dict(zip(present, roll.pupils, strict=True))
+        assert now.items() <= (known := now | known).items()
+
+
+def test_names_typed_before_there_was_a_list_are_recognised(week):
+    with week() as teacher:
+        [code] = leaves(teacher, "hers", "lea dupont").values()
+    with week(*NAMES) as teacher:
+        assert last_cell(entered(teacher, "DUPONT Léa", code=code)) == "hers"
+
+
+def test_the_teacher_says_whose_name_was_corrected(week):
+    with week("DUPOND Léa", "PETIT Paul", "ROUX Zoé") as teacher:
+        codes = leaves(teacher, "the pair's", "DUPOND Léa", "PETIT Paul")
+    with week("ROUX Zoé", "DUPONT Léo", "DUPONT Léa", "PETIT Paul") as teacher:
+        assert "DUPOND Léa n’est plus dans la liste" in teacher.page()
+        assert last_cell(entered(teacher, "DUPONT Léo")) is None
+        known = ids(teacher)
+        pupil = known["DUPOND Léa"]
+        assert teacher.press("renamed", pupil=pupil, newcomer=known["ROUX Zoé"]) == 404
+        assert teacher.press("renamed", pupil=pupil, newcomer=known["DUPONT Léa"]) == 200
+        assert "DUPOND" not in teacher.page()
+    with week() as teacher:
+        assert Page(teacher.pupils).enter("DUPONT Léa") == 202
+        assert last_cell(entered(teacher, "DUPONT Léa", code=codes["DUPOND Léa"])) == "the pair's"
+
+
+def test_what_was_written_under_both_names_is_kept_in_every_tp(week):
+    with week("DUPOND Léa") as teacher:
+        leaves(teacher, "last week's long work", "DUPOND Léa")
+    with week("DUPONT Léa", tp="tp3") as teacher:
+        [code] = leaves(teacher, "another TP", "DUPONT Léa").values()
+    with week() as teacher:
+        entered(teacher, "DUPONT Léa", code=code).save(work("begun again"))
+        known = ids(teacher)
+        teacher.press("renamed", pupil=known["DUPOND Léa"], newcomer=known["DUPONT Léa"])
+        assert last_cell(entered(teacher, "DUPONT Léa", code=code)) == "last week's long work"
+        [team] = teacher.room.active
+        assert "begun again" in [one.read().cells[-1].source for one in team.saves.kept]
+    with week(tp="tp3") as teacher:
+        assert last_cell(entered(teacher, "DUPONT Léa", code=code)) == "another TP"
+
+
+def test_the_copy_of_a_pupil_who_left_is_not_marked_as_a_namesakes(week):
+    with week("MARTIN Thomas", "THOMAS Martin") as teacher:
+        leaves(teacher, "his", "MARTIN Thomas (1)")
+    with week("THOMAS Martin") as teacher:
+        assert last_cell(entered(teacher, "THOMAS Martin")) is None
+        teacher.finish()
+        assert "MARTIN Thomas (1) n’est plus dans la liste" in teacher.page()
+        assert "Aucune copie" in teacher.page()

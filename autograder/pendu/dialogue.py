@@ -7,7 +7,7 @@ import string
 import threading
 from typing import IO
 
-from autograder.kit.concours import Concours, FauteDuSolveur
+from autograder.kit.pendu.concours import Concours, FauteDuSolveur
 
 # The contest lets a solver answer ahead of the questions; this far ahead, it is flooding.
 MAX_LINES_AHEAD = 1000

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from autograder.kit.concours import Concours
+from autograder.kit.pendu.concours import Concours
 from autograder.pendu.quoting import printable
 from autograder.text import counted
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from autograder.kit.concours import Concours
+from autograder.kit.pendu.concours import Concours
 from autograder.pendu.dialogue import Dialogue
 from autograder.pendu.process import SolverProcess
 from autograder.pendu.quoting import quoted

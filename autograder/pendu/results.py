@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder.kit.concours import BilanDuPendu, Concours
+from autograder.kit.pendu.concours import BilanDuPendu, Concours
 from autograder.text import french_number
 
 _HEADINGS = ("Longueur", "Mots", "Trouvés", "Réussite", "Erreurs")

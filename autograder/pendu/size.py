@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograder.kit.concours import OCTETS_LIMITE, taille_admise
+from autograder.kit.pendu.concours import OCTETS_LIMITE, taille_admise
 from autograder.text import counted
 
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from autograder.kit.concours import Concours
+from autograder.kit.pendu.concours import Concours
 from autograder.pendu.referee import Outcome, referee
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from autograder.errors import UserError
-from autograder.kit.concours import Partie
+from autograder.kit.pendu.concours import Partie
 from autograder.pendu.record import __main__ as command
 from autograder.pendu.record.builder import build
 from autograder.pendu.record.games import Games

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from autograder.kit.concours import taille_admise
+from autograder.kit.pendu.concours import taille_admise
 from autograder.pendu.record.program import FORBIDDEN_BYTES
 from autograder.pendu.wordlist import DEFAULT_LIST, read_words
 from tests.pendu.record_play import play

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from autograder.cli import main
-from autograder.kit.concours import Concours
+from autograder.kit.pendu.concours import Concours
 from autograder.pendu import referee as referee_module
 from autograder.pendu.results import Score, mean_score, scores_by_length
 

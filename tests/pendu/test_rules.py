@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.kit.concours import (
+from autograder.kit.pendu.concours import (
     REPETITIONS_LIMITE,
     Concours,
     FauteDuSolveur,

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from autograder.cli.french_parser import FrenchParser
 from autograder.errors import UserError
-from autograder.kit.concours import OCTETS_LIMITE
+from autograder.french_parser import FrenchParser
+from autograder.kit.pendu.concours import OCTETS_LIMITE
 from autograder.pendu.wordlist import read_words
 from autograder.text import counted
 
@@ -18,18 +18,7 @@ _MAX_SIZE = 2 * OCTETS_LIMITE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    try:
-        _run(_parser().parse_args(argv))
-    except UserError as error:
-        print(error, file=sys.stderr)
-        return 2
-    except OSError as error:
-        print(UserError.from_system(error), file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("Interrompu.", file=sys.stderr)
-        return 130
-    return 0
+    return _parser().run(argv)
 
 
 def _parser() -> FrenchParser:
@@ -56,10 +45,11 @@ def _parser() -> FrenchParser:
         help=f"la taille des graines, de {_WINDOWS[0]} à {_WINDOWS[-1]} (%(default)s par défaut) : "
         "un bit de plus gagne quelques mots, mais double la durée de la recherche",
     )
+    parser.set_defaults(run=_run)
     return parser
 
 
-def _run(arguments: argparse.Namespace) -> None:
+def _run(arguments: argparse.Namespace) -> int:
     if not find_spec("numpy"):
         raise UserError("Il manque NumPy : installez-le avec « python -m pip install numpy ».")
     from autograder.pendu.record.builder import build
@@ -85,6 +75,7 @@ def _run(arguments: argparse.Namespace) -> None:
         f"{counted(solver.solved, 'mot trouvé', 'mots trouvés')} sur {solver.words}, "
         f"{counted(solver.errors, 'erreur')}."
     )
+    return 0
 
 
 if __name__ == "__main__":

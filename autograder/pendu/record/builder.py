@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
-from autograder.kit.concours import cle_de_classement
+from autograder.kit.pendu.concours import cle_de_classement
 from autograder.pendu.record.patterns import Patterns
 from autograder.pendu.record.program import Layout
 from autograder.pendu.record.steering import Steering

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.kit.concours import ERREURS_FATALES
+from autograder.kit.pendu.concours import ERREURS_FATALES
 from autograder.pendu.record.patterns import Integers, Patterns
 from autograder.pendu.record.program import LETTERS
 

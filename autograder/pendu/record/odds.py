@@ -7,7 +7,7 @@ partly used up, the more so as it is more tempting.
 
 import numpy as np
 
-from autograder.kit.concours import ERREURS_FATALES
+from autograder.kit.pendu.concours import ERREURS_FATALES
 from autograder.pendu.record.games import Games
 from autograder.pendu.record.patterns import Floats, Integers, weights
 from autograder.pendu.record.program import LETTERS, Table

@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.kit.concours import ERREURS_FATALES
+from autograder.kit.pendu.concours import ERREURS_FATALES
 from autograder.pendu.record.games import Games
 from autograder.pendu.record.odds import win_odds, worth
 from autograder.pendu.record.patterns import Floats, Integers, Patterns

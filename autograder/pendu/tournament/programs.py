@@ -14,8 +14,8 @@ from pathlib import Path
 
 from autograder.course.catalogue import catalogue
 from autograder.intake.files import File, Refused, files_in, is_archive
+from autograder.pendu.tournament.standings import Solver
 from autograder.text import decode
-from autograder.tournament.standings import Solver
 
 VARIABLE = "solveur"
 _DISGUISE = re.compile(r"(\.py)\.ipynb", re.IGNORECASE)

@@ -8,15 +8,16 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from autograder.kit.affichage import en_html
+from autograder.pendu.tournament.standings import Entrant, Standings
 from autograder.storage import write_text
 from autograder.text import counted, french_number
-from autograder.tournament.standings import Entrant, Standings
 
+PAGE = "tournoi.html"
 _STEPS = 3
 
 
 def write_page(standings: Standings, path: Path) -> None:
-    packages = ("autograder.tournament", "autograder.reports")
+    packages = ("autograder.pendu.tournament", "autograder.reports")
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package) for package in packages]),
         autoescape=True,
@@ -33,6 +34,13 @@ def write_page(standings: Standings, path: Path) -> None:
     podium = [list(rows) for rank, rows in steps if rank <= _STEPS]
     template = environment.get_template("tournament.html.j2")
     write_text(path, template.render(standings=standings, podium=podium))
+
+
+def remarks(standings: Standings) -> list[tuple[str, str]]:
+    """For the teacher alone: whom or what each is about, and its text."""
+    entrants = [row.entrant for row in standings.ranked] + [one for one, _ in standings.unranked]
+    doubts = [(entrant.name, doubt) for entrant in entrants for doubt in entrant.doubts]
+    return [*doubts, *standings.ignored]
 
 
 def summary(standings: Standings, page: Path) -> dict[str, Any]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from autograder.kit.concours import cle_de_classement
-from autograder.kit.verdict import Verdict
+from autograder.kit.expliquer.verdict import Verdict
+from autograder.kit.pendu.concours import cle_de_classement
 from autograder.pendu.results import Score
 
 State = Literal[
@@ -18,6 +18,7 @@ State = Literal[
     "sans_solveur",
     "illisible",
     "non_juge",
+    "non_attribue",
 ]
 
 
@@ -60,10 +61,12 @@ class Entrant:
     file: str
     solver: Solver | Fault
     doubts: tuple[str, ...] = ()
+    # If not, `names` only stand for the file.
+    attributed: bool = True
 
     @property
     def name(self) -> str:
-        return " et ".join(self.names)
+        return " et ".join(self.names) if self.attributed else f"Fichier « {self.file} »"
 
     @property
     def size(self) -> int | None:

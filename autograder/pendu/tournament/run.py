@@ -7,15 +7,23 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
 
-from autograder.grading.run import Progress
+from autograder.classroom.run import Progress
 from autograder.grading.workers import process_pool
-from autograder.kit.concours import OCTETS_LIMITE
-from autograder.kit.solveur_pieges import SOLVEUR_TROP_GROS
+from autograder.kit.pendu.concours import OCTETS_LIMITE
+from autograder.kit.pendu.solveur_pieges import SOLVEUR_TROP_GROS
 from autograder.pendu.results import mean_score
+from autograder.pendu.tournament.contest import Played, Run, play
+from autograder.pendu.tournament.entrants import Submissions, read_entrants
+from autograder.pendu.tournament.standings import (
+    Entrant,
+    Fault,
+    Performance,
+    Solver,
+    Standings,
+    rank,
+)
 from autograder.sandbox import build
-from autograder.tournament.contest import Played, Run, play
-from autograder.tournament.entrants import Submissions, read_entrants
-from autograder.tournament.standings import Entrant, Fault, Performance, Solver, Standings, rank
+from autograder.text import counted
 
 RUNS_BY_CHANCE = 10
 _MOST_WORKERS = 60  # Windows refuses more than 61.
@@ -34,7 +42,7 @@ def hold(
         progress.advance()
     sources = list(dict.fromkeys(entry for _, entry in entries if isinstance(entry, str)))
     results = _results(sources, words, seed, progress)
-    outcomes = [(one, results[e] if isinstance(e, str) else e) for one, e in entries]
+    outcomes = [(one, _placed(one, results[e]) if isinstance(e, str) else e) for one, e in entries]
     return Standings(
         len(words),
         seed,
@@ -52,6 +60,15 @@ def _admitted(solver: Solver | Fault) -> str | Fault:
         return solver.text
     reason = f"Le solveur pèse {solver.size} octets : il en faut moins de {OCTETS_LIMITE}."
     return Fault("trop_gros", reason, diagnostic=SOLVEUR_TROP_GROS.code)
+
+
+def _placed(entrant: Entrant, outcome: Performance | Fault) -> Performance | Fault:
+    """A file that is nobody's plays, so that its author may claim it, but takes no one's rank."""
+    if entrant.attributed or isinstance(outcome, Fault):
+        return outcome
+    found, errors = counted(outcome.score.solved, "mot"), counted(outcome.score.errors, "erreur")
+    reason = f"Ce solveur trouve {found}, avec {errors}, mais il n’est attribué à aucun élève."
+    return Fault("non_attribue", reason)
 
 
 def _results(

@@ -8,16 +8,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.kit.concours import LIGNE_DE_FIN, BilanDuPendu, Concours
-from autograder.kit.observation import Appel, Observation
-from autograder.kit.solveur_pieges import INVITE_DANS_INPUT, RESSOURCE_EXTERIEURE
-from autograder.kit.solveur_rencontre import Rencontre
-from autograder.kit.verdict import Verdict
+from autograder.kit.expliquer.verdict import Verdict
+from autograder.kit.observer.observation import Appel, Observation
+from autograder.kit.pendu.concours import LIGNE_DE_FIN, BilanDuPendu, Concours
+from autograder.kit.pendu.solveur_pieges import INVITE_DANS_INPUT, RESSOURCE_EXTERIEURE
+from autograder.kit.pendu.solveur_rencontre import Rencontre
+from autograder.pendu.tournament.standings import Fault, State
+from autograder.sandbox.guest.facts import Statement
 from autograder.sandbox.interpreter import FUEL_PER_CALL, Partner, Runtime
-from autograder.sandbox.session import Session, Statement
+from autograder.sandbox.session import Session
 from autograder.sandbox.wasm import WasmRuntime
 from autograder.text import counted
-from autograder.tournament.standings import Fault, State
 
 # The budget grows word by word, so that a hopelessly slow solver is stopped early.
 FUEL_AT_START = 5 * FUEL_PER_CALL

@@ -11,9 +11,9 @@ from dataclasses import replace
 import pytest
 
 from autograder.cli import main
+from autograder.pendu.tournament import contest, run
+from autograder.pendu.tournament.contest import Run, play
 from autograder.pendu.wordlist import read_words
-from autograder.tournament import contest, run
-from autograder.tournament.contest import Run, play
 from tests.grading.support import corriger, new_cell
 from tests.support import filled_copy, save
 
@@ -201,6 +201,22 @@ def test_identical_solvers_play_once(root, tmp_path, monkeypatch):
     shown = tournoi(tmp_path, "--classe", tmp_path / "classe", "--mots", root / "mots.txt")
     assert len(played) == 1
     assert re.findall(r"^ +1 .*  (\w+) \w+$", shown, re.MULTILINE) == ["ALLARD", "CARON"]
+
+
+def test_a_file_that_is_nobodys_takes_no_rank(root, tmp_path, monkeypatch):
+    monkeypatch.setattr(run, "_play_all", lambda runs: [(one, play(one)) for one in runs])
+    (tmp_path / "final v2.py").write_text(PLAIN, encoding="utf-8")
+    (tmp_path / "vidal_malo.py").write_text(WEAKER, encoding="utf-8")
+    options = ["--liste", root / "liste.csv", "--mots", root / "mots.txt", "--json"]
+    rows = json.loads(tournoi(tmp_path, "--classe", tmp_path / "classe", *options))["solveurs"]
+    assert [(row["fichier"], row["rang"], row["etat"]) for row in rows] == [
+        ("vidal_malo.py", 1, "classe"),
+        ("final v2.py", None, "non_attribue"),
+    ]
+    page = (tmp_path / "classe" / "tournoi.html").read_text(encoding="utf-8")
+    ranking, _, others = page.partition("Hors classement")
+    assert "final" not in ranking
+    assert "Fichier «\u00a0final v2.py\u00a0»" in others
 
 
 def test_chance_repeats_with_the_seed_and_varies_with_the_run():

@@ -4,27 +4,33 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from autograder.classroom.enrolment import collect_copies
+from autograder.classroom.folder import Classroom
+from autograder.classroom.reading import graded_tps, load_results
 from autograder.course.catalogue import find, released_folder
-from autograder.grading.classroom import Classroom, Record
+from autograder.errors import UserError
+from autograder.grading.attempts import Block
 from autograder.grading.marking import Marker
-from autograder.grading.programs import Block, CopyCode
-from autograder.grading.run import collect_copies
+from autograder.grading.readings import Program
 from autograder.grading.workers import Job
 from autograder.intake.class_list import read_class_list
 from autograder.intake.copies import Copy
-from autograder.intake.notebook import Cell
-from autograder.kit.concours import octets_du_solveur
-from autograder.kit.incidents import ecrire_incident
-from autograder.kit.syntaxe import verdict_de_syntaxe
+from autograder.intake.notebook import Cell, read_cells
+from autograder.kit.expliquer.incidents import ecrire_incident
+from autograder.kit.expliquer.syntaxe import verdict_de_syntaxe
+from autograder.kit.pendu.concours import octets_du_solveur
+from autograder.pendu.tournament.programs import VARIABLE, Programs, undisguised
+from autograder.pendu.tournament.standings import Entrant, Fault, Solver
+from autograder.sandbox.guest.facts import Statement
 from autograder.sandbox.session import Session
-from autograder.tournament.programs import VARIABLE, Programs, undisguised
-from autograder.tournament.standings import Entrant, Fault, Solver
 
 TP = "tp5_solveur"
 _NO_SOLVER = Fault("sans_solveur", "Le solveur n’est pas encore écrit.")
+# So that another cell's solver cannot pass for the one being read.
+_FORGET = Statement("<tournoi>", f"globals().pop({VARIABLE!r}, None)", 1, 1)
 _TWO_CELLS = (
     f"Plusieurs cellules définissent « {VARIABLE} » : celle de l’exercice passe en premier."
 )
@@ -43,15 +49,18 @@ class Submissions:
 
 
 def gather(paths: Sequence[Path], classroom: Classroom, class_list: Path | None) -> Submissions:
-    """Uses what the class folder remembers of names, and writes nothing there."""
+    """Uses what the class folder remembers of names, and writes nothing there.
+
+    Without `paths`, the copies are those that count for the class's marks.
+    """
+    if not paths:
+        return _graded(classroom)
     register = classroom.read_register()
     roster = read_class_list(class_list) if class_list else register.roster
-    known = [e.name for r in register.records.values() for e in r.copies.values() if e.matched]
-    settled = register.records.get(TP, Record()).settled
     with tempfile.TemporaryDirectory() as scratch:
         programs = Programs(paths, classroom.root, Path(scratch))
         everything = [*paths, *programs.archives]
-        intake = collect_copies(everything, find(TP), classroom, roster, known, settled)
+        intake = collect_copies(everything, find(TP), classroom, register, roster)
     teams = defaultdict(list)
     for copy in intake.copies:
         teams[copy.file].append(copy)
@@ -66,6 +75,23 @@ def gather(paths: Sequence[Path], classroom: Classroom, class_list: Path | None)
             if one.needs_teacher and not programs.took(one.file)
         ],
     )
+
+
+def _graded(classroom: Classroom) -> Submissions:
+    if TP not in graded_tps(classroom):
+        raise UserError(
+            "Il manque les copies : le TP5 n’a pas encore été corrigé dans cette classe."
+        )
+    with classroom.locked():
+        results, record = load_results(classroom, TP), classroom.read_register().records[TP]
+    teams = []
+    for held in results.copies:
+        if pupils := [pupil for pupil in results.pupils if pupil.copy == held.id]:
+            cells = None if held.unreadable else read_cells(held.original.read_bytes())
+            hand_in = replace(record.copies[held.id].hand_in, label=held.label, cells=cells)
+            teams.append([Copy(one.name, hand_in, matched=one.matched) for one in pupils])
+    absent = [pupil.name for pupil in results.pupils if pupil.copy is None and not pupil.exempt]
+    return Submissions(teams, {}, absent, [])
 
 
 def read_entrants(submissions: Submissions) -> Iterator[Entrant]:
@@ -97,24 +123,28 @@ def _entrant(team: Sequence[Copy], programs: Mapping[bytes, Solver], marker: Mar
         file, solver = spares[0]
         doubts.append(f"Le notebook n’a pas de solveur : c’est « {undisguised(file)} » qui joue.")
     names = tuple(one.pupil for one in team)
-    return Entrant(names, undisguised(file), solver, tuple(dict.fromkeys(doubts)))
+    attributed = all(one.matched for one in team)
+    return Entrant(names, undisguised(file), solver, tuple(dict.fromkeys(doubts)), attributed)
 
 
 def _solver_in(cells: Sequence[Cell], marker: Marker) -> tuple[Solver | Fault, bool]:
     """The first attempt that gives a text, and whether another one gives a different text."""
     code = marker.read_code(cells)
-    found = [_evaluate(code, attempt, marker) for attempt in code.contenders(VARIABLE)]
+    with marker.running(code) as (readings, session):
+        program = (*readings.restored(readings.repaired()[-1][1], {}), _FORGET)
+        found = [
+            _evaluate(session, program + readings.attempt(VARIABLE, attempt), attempt)
+            for attempt in code.contenders(VARIABLE)
+        ]
     solvers = [one for one in found if isinstance(one, Solver)]
     candidates: list[Solver | Fault] = [*solvers, *found, _NO_SOLVER]
     return candidates[0], len(set(solvers)) > 1
 
 
-def _evaluate(code: CopyCode, attempt: Block, marker: Marker) -> Solver | Fault:
-    others = {n: b[0] for n in code.attempts if n != VARIABLE and (b := code.contenders(n))}
-    steps = code.program(VARIABLE, attempt, others).steps
-    with Session(marker.runtime, [step.statement for step in steps]) as session:
-        reading = session.lire(VARIABLE)
-        failures = list(session.failed_statements.values())
+def _evaluate(session: Session, program: Program, attempt: Block) -> Solver | Fault:
+    session.load(program)
+    reading = session.lire(VARIABLE)
+    failures = [seen for at, seen in session.replay.failures.items() if at[0] == attempt.filename]
     if isinstance(reading.valeur, str):
         return Solver(reading.valeur, octets_du_solveur(reading.valeur))
     if attempt.split.syntax_error:

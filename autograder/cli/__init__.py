@@ -1,32 +1,39 @@
 """The `dicos` command. Each sub-command is a module with `declare(parser)` and `run(arguments)`."""
 
+import atexit
+import gc
 import importlib
 import io
-import os
 import sys
 from collections.abc import Sequence
 
-from autograder.cli.french_parser import FrenchParser
 from autograder.cli.windows import as_meant
-from autograder.errors import UserError
+from autograder.french_parser import FrenchParser
 
 # Command modules import their stages inside `run`, so that `--help` answers at once.
 COMMANDS = {
     "demo": "corriger une classe simulée, pour voir ce que fait Dicos",
     "lab": "ouvrir les TP dans JupyterLab, ou le bureau du professeur",
     "distribuer": "préparer les TP à distribuer : zip, PDF, HTML ou site",
+    "seance": "faire un TP en direct, sur le réseau de la salle",
     "corriger": "corriger des copies : notes, retours aux élèves et rapport",
+    "copies": "voir de qui est chaque copie, l’attribuer, la retirer, choisir une version",
+    "amenager": "pour un élève : d’autres exercices, un rattrapage ou une dispense",
+    "annuler": "annuler la dernière correction ou la dernière décision",
     "formgrader": "noter à la main les réponses rédigées",
     "exporter": "exporter les notes : CSV, Excel, Pronote ou Moodle",
     "arbitre": "arbitrer un solveur de pendu",
     "tournoi": "classer les solveurs de pendu d’une classe",
     "nouveau": "créer son propre TP",
+    "controle": "créer un contrôle en plusieurs versions",
     "generer": "produire les énoncés à partir des corrigés",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    # Collecting nbgrader's objects on the way out takes half a second, a tenth of a grading.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # A legacy Windows console lacks some characters; that must not stop a command.
         if isinstance(stream, io.TextIOWrapper):
@@ -44,22 +51,4 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = importlib.import_module(f"autograder.cli.{name}")
             command.declare(command_parser)
             command_parser.set_defaults(run=command.run)
-    try:
-        arguments = parser.parse_args(as_meant(words) if sys.platform == "win32" else words)
-        if "run" not in arguments:
-            parser.print_help()
-            return 0
-        return int(arguments.run(arguments))
-    except UserError as error:
-        print(error, file=sys.stderr)
-        return 2
-    except BrokenPipeError:
-        # Whoever was reading has seen enough, as with `dicos … | head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except OSError as error:
-        print(UserError.from_system(error), file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("Interrompu.", file=sys.stderr)
-        return 130
+    return parser.run(as_meant(words) if sys.platform == "win32" else words)

@@ -37,7 +37,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.kit.concours import Concours, ligne_de_score
+    from autograder.kit.pendu.concours import Concours, ligne_de_score
     from autograder.pendu import display, results
     from autograder.pendu.process import resolve
     from autograder.pendu.referee import referee

@@ -2,7 +2,11 @@
 
 import argparse
 import json
+import sys
+from dataclasses import replace
 from pathlib import Path
+
+from autograder.errors import UserError
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +24,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add(
         "--exercices",
         metavar="1-6",
-        help="ne noter que ces exercices, ramenés à 20 ; « tous » annule ce choix",
+        help="les exercices notés pour toute la classe, ramenés à 20 ; « tous » annule ce choix",
     )
     add(
         "--attribuer",
@@ -35,12 +39,20 @@ def declare(parser: argparse.ArgumentParser) -> None:
         default="wasm",
         help="wasm : le bac à sable (par défaut) ; jupyter : un vrai noyau, sans aucun confinement",
     )
+    add(
+        "--oui",
+        action="store_true",
+        help="confirmer que la liste et les copies sont bien de cette classe",
+    )
     add("--json", action="store_true", help="écrire les résultats en JSON sur la sortie standard")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.cli.terminal import TerminalProgress, show_results
-    from autograder.grading.run import Request
+    from autograder.classroom.listing import OtherClass
+    from autograder.classroom.run import Request
+    from autograder.cli.terminal import TerminalProgress, agrees, show_results
+    from autograder.course.catalogue import find
+    from autograder.intake.namesakes import which_tp
     from autograder.marking_job import grade_and_publish
 
     request = Request(
@@ -51,9 +63,27 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.exercices,
         arguments.attribuer,
         arguments.noyau,
+        arguments.oui,
     )
-    with TerminalProgress() as progress:
-        results = grade_and_publish(request, progress)
+    try:
+        with TerminalProgress() as progress:
+            results = grade_and_publish(request, progress)
+    except OtherClass as question:
+        if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+            raise UserError(f"{question} Si oui, relancez la commande avec --oui.") from None
+        if not agrees(str(question)):
+            raise UserError("Rien n’a été modifié.") from None
+        with TerminalProgress() as progress:
+            results = grade_and_publish(replace(request, confirmed=True), progress)
+    used = find(arguments.tp, arguments.classe.resolve() / "source")
+    print(
+        which_tp(used, results.assignment.folder), file=sys.stderr if arguments.json else sys.stdout
+    )
+    if arguments.exercices is not None and len(results.moves) > 1:
+        progress.warn(
+            "--exercices vaut pour toute la classe. Pour un seul élève : dicos annuler, puis "
+            "dicos amenager."
+        )
     if arguments.json:
         from autograder.reports.summary import summary
 

@@ -21,11 +21,11 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from autograder.classroom.folder import Classroom
+    from autograder.classroom.run import Request
     from autograder.cli.terminal import TerminalProgress, open_page, show_results
     from autograder.course.catalogue import find
     from autograder.course.simulation import write_simulated_class
-    from autograder.grading.classroom import Classroom
-    from autograder.grading.run import Request
     from autograder.marking_job import grade_and_publish
     from autograder.reports.publish import report_path
 

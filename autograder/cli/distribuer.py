@@ -5,7 +5,12 @@ from pathlib import Path
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tp", nargs="*", metavar="TP", help="les TP à préparer (par défaut, tous)")
+    parser.add_argument(
+        "tp",
+        nargs="*",
+        metavar="TP",
+        help="les TP à préparer (par défaut, tous, sauf les contrôles)",
+    )
     parser.add_argument(
         "--vers", required=True, type=Path, metavar="DOSSIER", help="le dossier où les écrire"
     )
@@ -23,11 +28,13 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.course.catalogue import catalogue, find
+    from autograder.course.catalogue import find, open_tps
+    from autograder.course.versions import versions_of
     from autograder.distribution.destination import check_destination, teacher_files, write_handouts
+    from autograder.distribution.handouts import handouts
     from autograder.text import counted
 
-    folders = list(dict.fromkeys(map(find, arguments.tp))) or list(catalogue().values())
+    folders = list(dict.fromkeys(map(find, arguments.tp))) or open_tps()
     destination = arguments.vers.expanduser()
     check_destination(destination, folders)
     files: dict[str, bytes] = {}
@@ -36,12 +43,13 @@ def run(arguments: argparse.Namespace) -> int:
         from autograder.distribution.statement import read_statement
 
         for folder in folders:
-            read_statement(folder)
+            for version in versions_of(folder).values():
+                read_statement(version)
         build_site(folders, destination, arguments.corrige)
         print(f"Site écrit dans « {destination} ».")
     else:
         for folder in folders:
-            files |= _handouts(folder, arguments.format, arguments.corrige)
+            files |= handouts(folder, arguments.format, arguments.corrige)
         write_handouts(destination, files)
         print(f"{counted(len(files), 'fichier écrit', 'fichiers écrits')} dans « {destination} » :")
         print(*(f"  {name}" for name in files), sep="\n")
@@ -52,20 +60,3 @@ def run(arguments: argparse.Namespace) -> int:
     if reserved or (arguments.format == "site" and arguments.corrige):
         print("Ne donnez pas ce dossier entier aux élèves : il contient des réponses.")
     return 0
-
-
-def _handouts(folder: Path, kind: str, with_corrections: bool) -> dict[str, bytes]:
-    if kind == "zip":
-        from autograder.distribution.archive import archives
-
-        return archives(folder, with_corrections)
-
-    from autograder.distribution.pages import pages
-
-    written = pages(folder, with_corrections)
-    if kind == "html":
-        return {f"{stem}.html": page.encode() for stem, page in written.items()}
-
-    from autograder.distribution.pdf import pdf_of
-
-    return {f"{stem}.pdf": pdf_of(page) for stem, page in written.items()}

@@ -10,7 +10,7 @@ from autograder.errors import UserError
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("tp", metavar="TP", help="le nom du TP, par exemple tp2_scrabble ou tp2")
+    add("tp", metavar="TP", help="le nom du TP, par exemple tp2 ; « tous » pour un seul tableau")
     add("--classe", required=True, type=Path, metavar="DOSSIER", help="le dossier de la classe")
     add(
         "--format",
@@ -29,10 +29,11 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.grading.classroom import Classroom
+    from autograder.classroom.folder import Classroom
     from autograder.marking_job import refresh_pages
     from autograder.reports.destination import check_destination
-    from autograder.reports.exports import export, pronote_pupils
+    from autograder.reports.exports import export, export_term, pronote_pupils
+    from autograder.reports.publish import publish_outdated
     from autograder.storage import write_bytes
     from autograder.text import counted
 
@@ -41,8 +42,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError("L’option --feuille ne sert qu’avec --format moodle.")
     classroom = Classroom.existing(arguments.classe)
     check_destination(target, classroom, arguments.feuille)
-    results = refresh_pages(classroom, arguments.tp)
-    exported = export(results, arguments.format, arguments.feuille)
+    if arguments.tp.lower() == "tous":
+        exported = export_term(publish_outdated(classroom), arguments.format)
+    else:
+        results = refresh_pages(classroom, arguments.tp)
+        exported = export(results, arguments.format, arguments.feuille)
     try:
         write_bytes(target, exported.data)
     except OSError as error:

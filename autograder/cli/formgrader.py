@@ -14,7 +14,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.grading.classroom import Classroom
+    from autograder.classroom.folder import Classroom
 
     classroom = Classroom.existing(arguments.classe)
     from autograder.formgrader.server import serve

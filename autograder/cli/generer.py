@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from autograder.authoring.outcome import Outcome
 from autograder.errors import UserError
 
 
@@ -24,18 +25,33 @@ def run(arguments: argparse.Namespace) -> int:
         )
     names = [match_name(typed, folders) for typed in arguments.tp] or list(folders)
 
-    from autograder.course import release
+    from autograder.authoring.generation import generate
 
+    announce_first_build()
     stale = False
     for name in names:
-        changes = release.outdated(folders[name])
-        if not changes:
+        outcome = generate(folders[name], write=not arguments.verifier)
+        if not outcome.changed:
             print(f"{name} : à jour.")
         elif arguments.verifier:
             stale = True
-            paths = ", ".join(path.relative_to(Path.cwd()).as_posix() for path in changes)
+            paths = ", ".join(path.relative_to(Path.cwd()).as_posix() for path in outcome.changed)
             print(f"{name} : à refaire avec « dicos generer » ({paths}).")
         else:
-            release.apply(changes)
             print(f"{name} : énoncé écrit dans {Path('notebooks', name)}.")
+        report(outcome)
     return int(stale)
+
+
+def announce_first_build() -> None:
+    from autograder.sandbox import build
+
+    if not build.cached_path().is_file():
+        print("Construction du bac à sable (une seule fois, environ une minute)…", flush=True)
+
+
+def report(outcome: Outcome) -> None:
+    for line in outcome.found:
+        print(f"  {line}")
+    for warning in outcome.warnings:
+        print(f"Attention : {warning}")

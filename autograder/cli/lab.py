@@ -42,12 +42,12 @@ def run(arguments: argparse.Namespace) -> int:
         serve(folder, arguments.port, browser=not arguments.sans_navigateur)
         return 0
 
-    from autograder.course.catalogue import catalogue
+    from autograder.course.catalogue import open_tps
     from autograder.course.lab import launch
     from autograder.course.working_copy import update_working_copy
 
     root = (arguments.dossier or Path("mes-tp")).expanduser()
-    for path in update_working_copy(root, catalogue().values()):
+    for path in update_working_copy(root, open_tps()):
         print(
             f"Votre version de « {path} » est conservée. Pour obtenir celle du cours, renommez ce "
             "fichier, puis relancez la commande."

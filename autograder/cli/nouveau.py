@@ -3,12 +3,21 @@
 import argparse
 from pathlib import Path
 
+from autograder.cli.generer import announce_first_build, report
 from autograder.cli.lab import declare_server_options
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "nom", metavar="NOM", help="le nom du TP, en minuscules sans accent : par exemple mon_tp"
+    )
+    parser.add_argument(
+        "--depuis",
+        metavar="ORIGINE",
+        help="partir d’un notebook à vous (FICHIER.ipynb) ou d’un TP du cours (tp3)",
+    )
+    parser.add_argument(
+        "--exercices", metavar="NUMÉROS", help="avec un TP du cours, les exercices à garder : 2-6"
     )
     parser.add_argument(
         "--ouvrir",
@@ -20,18 +29,20 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from autograder.course.catalogue import notebook_of
-    from autograder.course.skeleton import create_tp
 
     name, root = arguments.nom, Path.cwd()
     notebook = notebook_of(Path("corrections", name))
-    if not (arguments.ouvrir and notebook.is_file()):
-        create_tp(root, name)
+    if not (arguments.ouvrir and notebook.is_file()) or arguments.depuis:
+        from autograder.authoring.creation import create
+
+        announce_first_build()
+        outcome = create(root, name, _origin(arguments.depuis), arguments.exercices)
+        print(f"{name} : TP créé, énoncé écrit dans {Path('notebooks', name)}.")
+        report(outcome)
         print(
-            f"Votre TP est dans {notebook.parent}. Il fonctionne déjà ; à vous de l’adapter :\n"
-            f"- {name}.ipynb, le corrigé : cours, solutions et tests cachés ;\n"
-            f"- {name}_exercices.py : points, exemples, indices et erreurs reconnues.\n"
+            f"Tout s’écrit dans {notebook}.\n"
             f"Pour l’ouvrir dans JupyterLab : dicos nouveau {name} --ouvrir\n"
-            f"Pour produire l’énoncé : dicos generer {name}\n"
+            f"Après chaque modification : dicos generer {name}\n"
             "Le manuel détaille tout à la page « Écrire son propre TP » (docs/nouveau-tp.md)."
         )
     if arguments.ouvrir:
@@ -41,3 +52,10 @@ def run(arguments: argparse.Namespace) -> int:
         page, browser = f"lab/tree/{notebook.as_posix()}", not arguments.sans_navigateur
         launch(root, page, formgrader=True, port=arguments.port, browser=browser)
     return 0
+
+
+def _origin(typed: str | None) -> Path | str | None:
+    if typed is None:
+        return None
+    path = Path(typed)
+    return path if path.suffix or path.is_file() else typed

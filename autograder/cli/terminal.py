@@ -3,6 +3,7 @@
 import re
 import sys
 import webbrowser
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -12,10 +13,20 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedCo
 from rich.table import Table
 from rich.text import Text
 
-from autograder.grading.results import ClassResults, ExerciseResult, PupilResult
+from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
+from autograder.intake.names import words
 from autograder.text import counted, french_number
 
+# In characters.
+_NAME_AND_MARK, _COLUMN = 20, 4
 _STYLES = {"juste": "green", "non_traite": "dim", "a_noter": "blue"}
+_STATES = {
+    "comptee": "comptée",
+    "remplacee": "autre version",
+    "a_attribuer": "à attribuer",
+    "retiree": "retirée",
+    "ecartee": "écartée",
+}
 
 
 class TerminalProgress:
@@ -58,25 +69,65 @@ class TerminalProgress:
 def show_results(results: ClassResults) -> None:
     from autograder.reports.publish import marks_path, report_path
 
-    console = _console(stderr=False)
-    console.print(_table(results))
+    _console(stderr=False).print(_table(results))
     lines = ["Légende : « . » non traité ; « ? » à noter à la main ; « * » note provisoire."]
     marks = [pupil.mark for pupil in results.graded if pupil.mark is not None]
     if marks:
         count = counted(len(marks), "copie corrigée", "copies corrigées")
         lines.append(f"{count} ; moyenne : {french_number(sum(marks) / len(marks))}/20.")
-    doubts = [f"  {pupil.name} : {flag}" for pupil in results.pupils for flag in pupil.flags]
-    doubts += [f"  {one.file} : {one.reason}" for one in results.ignored if one.needs_teacher]
-    if doubts:
-        lines += ["", "À regarder :", *doubts]
+    lines += [*_arrangements(results), *_moves([results]), *_doubts(results)]
     lines += ["", f"Rapport : {report_path(results)}", f"Notes : {marks_path(results)}"]
-    waiting = sum(result.waiting for pupil in results.graded for result in pupil.exercises)
+    # A pair's answer is marked once.
+    waiting = {
+        (pupil.copy, pupil.apart and pupil.student, result.exercise.nom)
+        for pupil in results.graded
+        for result in pupil.exercises
+        if result.waiting
+    }
     if waiting:
-        count = counted(waiting, "réponse")
+        count = counted(len(waiting), "réponse")
         command = f'dicos formgrader --classe "{results.classroom.root}"'
         lines.append(f"Pour noter {count} à la main : {command}")
+    say(*lines)
+
+
+def show_copies(results: ClassResults) -> None:
+    table = Table(title=Text(results.assignment.tp.titre), box=box.SIMPLE_HEAD)
+    for title in ("N°", "Fichier", "De qui", "État", "Note/20"):
+        table.add_column(title, overflow="fold", justify="right" if title[0] == "N" else "left")
+    pupils = {pupil.name: pupil for pupil in results.pupils}
+    for copy in sorted(results.copies, key=lambda copy: words(" ".join(copy.pupils[:1]))):
+        marks = [_mark(p).plain.strip() for p in pupils.values() if p.copy == copy.id]
+        details = {"vierge": copy.blank, "illisible": copy.unreadable, "notes séparées": copy.apart}
+        state = [_STATES[copy.state], *(word for word, holds in details.items() if holds)]
+        if 0 < len(copy.counts_for) < len(copy.pupils):
+            state[0] += f" pour {' et '.join(copy.counts_for)}"
+        elif copy.state == "remplacee" and all(
+            n in pupils and pupils[n].exempt for n in copy.pupils
+        ):
+            state[0] = "dispense"
+        row = (str(copy.id), copy.file, " et ".join(copy.pupils), ", ".join(state))
+        table.add_row(*map(_printable, row), " ; ".join(dict.fromkeys(marks)))
+    _console(stderr=False).print(table)
+    absent = [
+        pupil.name for pupil in results.pupils if not pupil.versions and pupil.state == "absente"
+    ]
+    say(*([f"Sans copie : {', '.join(absent)}."] if absent else []))
+    say(*_arrangements(results), *_doubts(results))
+
+
+def show_moves(results: Sequence[ClassResults]) -> None:
+    say(*_moves(results))
+
+
+def say(*lines: str) -> None:
     for line in lines:
-        console.print(_printable(line), soft_wrap=True)
+        _console(stderr=False).print(_printable(line), soft_wrap=True)
+
+
+def agrees(question: str) -> bool:
+    _console(stderr=True).print(_printable(f"{question} (oui/non) "), end="", soft_wrap=True)
+    return sys.stdin.readline().strip().lower() in ("o", "oui")
 
 
 def open_page(path: Path) -> None:
@@ -84,19 +135,67 @@ def open_page(path: Path) -> None:
     webbrowser.open(str(path) if sys.platform == "win32" else path.as_uri())
 
 
+def _moves(results: Sequence[ClassResults]) -> list[str]:
+    lines = []
+    for one in (one for one in results if one.moves):
+        lines += [
+            "",
+            f"Notes modifiées ({one.tp}) :",
+            *(f"  {move.sentence}" for move in one.moves),
+        ]
+    return lines
+
+
+def _arrangements(results: ClassResults) -> list[str]:
+    lines = []
+    for pupil in results.pupils:
+        numbers = ", ".join(str(result.number) for result in pupil.exercises if result.number)
+        kinds = {
+            "dispense": pupil.exempt,
+            f"exercices {numbers or 'à part'}": pupil.own_exercises,
+            "rattrapage, la meilleure copie compte": pupil.retake == "meilleure",
+            "rattrapage, la dernière copie compte": pupil.retake == "derniere",
+        }
+        if granted := [kind for kind, holds in kinds.items() if holds]:
+            lines.append(f"  {pupil.name} : {' ; '.join(granted)}.")
+    return ["", "Aménagements :", *lines] if lines else []
+
+
+def _doubts(results: ClassResults) -> list[str]:
+    """Moved marks aside, which have their own list."""
+    from autograder.reports.summary import alerts_of
+
+    moves = {move.sentence for move in results.moves}
+    alerts = [alert for alert in alerts_of(results) if alert.text not in moves]
+    if not alerts:
+        return []
+    lines = [f"  [{alert.key}] {alert.subject} : {alert.with_advice}" for alert in alerts]
+    how = f'dicos copies {results.tp} --classe "{results.classroom.root}" --vu {alerts[0].key}'
+    return ["", "À regarder :", *lines, f"Pour ne plus voir une alerte : {how}"]
+
+
 def _table(results: ClassResults) -> Table:
     table = Table(
         title=Text(results.assignment.tp.titre), box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1)
     )
     table.add_column("Élève", overflow="fold")
-    marked = [exercise for exercise in results.exercises if exercise.points]
+    counted_for_some = {
+        result.exercise.nom for pupil in results.graded for result in pupil.exercises
+    }
+    counted_for_some |= {exercise.nom for exercise in results.exercises}
+    exercises = results.assignment.tp.exercices.values()
+    marked = [one for one in exercises if one.points and one.nom in counted_for_some]
+    if _NAME_AND_MARK + _COLUMN * len(marked) > _console(stderr=False).width:
+        # The names would be squeezed out; the report has the whole grid.
+        marked = []
     for exercise in marked:
         number = str(results.assignment.tp.numero(exercise.nom))
         table.add_column(number, justify="right", no_wrap=True)
     table.add_column("Note/20", justify="right", no_wrap=True)
     for pupil in results.pupils:
-        cells = [_cell(result) for result in pupil.exercises if result.exercise.points]
-        table.add_row(_printable(pupil.name), *(cells or [Text()] * len(marked)), _mark(pupil))
+        cells = {result.exercise.nom: _cell(result) for result in pupil.exercises}
+        row = (cells.get(exercise.nom, Text()) for exercise in marked)
+        table.add_row(_printable(pupil.name), *row, _mark(pupil))
     return table
 
 
@@ -107,6 +206,8 @@ def _cell(result: ExerciseResult) -> Text:
 
 
 def _mark(pupil: PupilResult) -> Text:
+    if pupil.exempt:
+        return Text("dispense", "dim")
     if pupil.mark is None:
         return Text("pas de copie" if pupil.state == "absente" else "illisible", "yellow")
     return Text(french_number(pupil.mark) + ("*" if pupil.provisional else " "), "bold")

@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from autograder.tournament.standings import Standings
+    from autograder.pendu.tournament.standings import Standings
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "copies",
-        nargs="+",
+        nargs="*",
         type=Path,
         metavar="COPIES",
-        help="les copies du TP5 ou des programmes .py : fichiers, dossiers ou zip",
+        help="les copies du TP5 ou des programmes .py : fichiers, dossiers ou zip (par défaut, "
+        "les copies du TP5 déjà corrigées)",
     )
     add("--classe", required=True, type=Path, metavar="DOSSIER", help="le dossier de la classe")
     add("--liste", type=Path, metavar="FICHIER", help="la liste des élèves (CSV ou xlsx)")
@@ -28,12 +29,12 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from autograder.classroom.folder import Classroom
     from autograder.cli.terminal import TerminalProgress
-    from autograder.grading.classroom import Classroom
+    from autograder.pendu.tournament.entrants import gather
+    from autograder.pendu.tournament.publish import PAGE, summary, write_page
+    from autograder.pendu.tournament.run import hold
     from autograder.pendu.wordlist import DEFAULT_LIST, read_words
-    from autograder.tournament.entrants import gather
-    from autograder.tournament.publish import summary, write_page
-    from autograder.tournament.run import hold
 
     classroom = Classroom(arguments.classe.resolve())
     word_list = read_words(arguments.mots or DEFAULT_LIST)
@@ -45,8 +46,10 @@ def run(arguments: argparse.Namespace) -> int:
         if word_list.warning:
             progress.warn(word_list.warning)
         standings = hold(submissions, word_list.words, seed, progress)
-    page = classroom.root / "tournoi.html"
-    write_page(standings, page)
+    page = classroom.root / PAGE
+    # Taking the lock also keeps a new folder, and the names on the page, out of git.
+    with classroom.locked():
+        write_page(standings, page)
     if arguments.json:
         print(json.dumps(summary(standings, page), indent=1))
     else:
@@ -57,6 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _lines(standings: "Standings") -> list[str]:
+    from autograder.pendu.tournament.publish import remarks
     from autograder.text import counted, french_number
 
     lines = [f"Tournoi sur {counted(standings.words, 'mot')} (graine {standings.seed})"]
@@ -68,11 +72,9 @@ def _lines(standings: "Standings") -> list[str]:
             f"{row.entrant.size:>7}  {row.entrant.name}"
             + (f" (moyenne de {runs} essais)" if runs > 1 else "")
         )
-    entrants = [row.entrant for row in standings.ranked] + [one for one, _ in standings.unranked]
-    doubts = [(entrant.name, doubt) for entrant in entrants for doubt in entrant.doubts]
     sections = {
         "Hors classement": [(one.name, fault.reason) for one, fault in standings.unranked],
-        "À regarder": [*doubts, *standings.ignored],
+        "À regarder": remarks(standings),
     }
     for title, items in sections.items():
         lines += ["", f"{title} :", *(f"  {who} : {what}" for who, what in items)] if items else []

@@ -1,109 +1,101 @@
-"""The desk's first step: which class, which TP, which exercises."""
+"""Which class and which TP: the two menus above the panels."""
 
+import contextlib
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 import ipywidgets as widgets
 
-from autograder.course.assignment import load_assignment
+from autograder.classroom.folder import Classroom
+from autograder.classroom.reading import graded_tps
 from autograder.course.catalogue import catalogue
 from autograder.course.source import read_source
 from autograder.desk.classes import classes_in, new_class
-from autograder.desk.parts import notices, reporting, show, step
+from autograder.desk.drafts import Drafts
+from autograder.desk.parts import row, show
 from autograder.errors import UserError
-from autograder.grading.classroom import Classroom, Record
-from autograder.grading.run import UNCONFINED
+from autograder.intake.names import tidy
 
 _NEW = ""
 
 
 class Choice:
-    def __init__(self, root: Path, on_change: Callable[[], None]) -> None:
-        self._root, self._on_change = root, on_change
-        self._class = widgets.Dropdown(description="Classe")
-        self._name = widgets.Text(description="Nom", placeholder="par exemple, 1re NSI")
-        self._tp = widgets.Dropdown(description="TP")
-        self._boxes, self._message = widgets.VBox(), widgets.HTML()
-        self._exercises: dict[str, widgets.Checkbox] = {}
-        self._folded = widgets.Accordion([self._boxes], titles=["Exercices à noter"])
-        self._records: dict[str, Record] = {}
+    def __init__(self, root: Path, drafts: Drafts, on_change: Callable[[], None]) -> None:
+        self._root, self._drafts, self._on_change = root, drafts, on_change
+        self._class, self._tp = widgets.Dropdown(description="Classe"), widgets.Dropdown()
+        self._tp.description = "TP"
+        name = widgets.Text(description="Nom", placeholder="par exemple, 1re NSI")
+        self._name = drafts.kept("new class", name)
         self._folders: dict[str, Path] = {}
         self._updating = False
-        rows = (widgets.HBox([self._class, self._name]), self._tp, self._folded, self._message)
-        self.widget = step("1. La classe et le TP", *rows)
-        self._class.observe(lambda _: self._picked(None), "value")
-        self._tp.observe(lambda _: self._picked(self.tp), "value")
+        self.class_menu, self.tp_menu = row(self._class, self._name), row(self._tp)
+        self._class.observe(lambda change: self._picked(change.new, None), "value")
+        self._tp.observe(lambda change: self._picked(self._class.value, change.new), "value")
 
     @property
     def tp(self) -> str:
         return str(self._tp.value)
 
     @property
-    def record(self) -> Record:
-        return self._records.get(self.tp, Record())
+    def folder(self) -> Path:
+        """The TP's source."""
+        return self._folders[self.tp]
+
+    @property
+    def existing(self) -> Classroom | None:
+        name = self._class.value
+        return None if name == _NEW else Classroom((self._root / name).resolve())
 
     def classroom(self) -> Classroom:
-        if self._class.value == _NEW:
-            return new_class(self._root, self._name.value)
-        return Classroom((self._root / self._class.value).resolve())
-
-    def exercises(self) -> str:
-        """As `--exercices` takes them."""
-        ticked = [name for name, box in self._exercises.items() if box.value]
-        if not ticked:
-            raise UserError("Cochez au moins un exercice à noter.")
-        return "tous" if len(ticked) == len(self._exercises) else ",".join(ticked)
+        """The class chosen, or the one that the name typed would make."""
+        return self.existing or new_class(self._root, self._name.value)
 
     def select(self, name: str | None = None, tp: str | None = None) -> None:
-        """Reads the classes again. By default: the class last graded, and its last TP."""
+        """Reads classes and TP again. By default: the same, or else those last graded."""
         names = list(classes_in(self._root))
+        if name in names and name == tidy(self._name.value):
+            self._name.value = ""
+        likely = [name, self._drafts.get("class"), *names, _NEW]
+        chosen = next(one for one in likely if one in [*names, _NEW])
         self._updating = True
-        self._class.options = [*((n, n) for n in sorted(names)), ("Nouvelle classe…", _NEW)]
-        self._class.value = name or next(iter(names), _NEW)
-        self._name.value = ""
-        self._changed(tp)
+        try:
+            _offer(self._class, [*((n, n) for n in sorted(names)), ("Nouvelle classe…", _NEW)])
+            self._class.value = chosen
+            show(self._name, chosen == _NEW)
+            self._list_tps(tp or self._drafts.get(f"tp of {chosen}"))
+        finally:
+            self._updating = False
+        self._drafts.set("class", self._class.value)
+        self._drafts.set(f"tp of {chosen}", self.tp)
 
-    def _picked(self, tp: str | None) -> None:
+    def _picked(self, name: str, tp: str | None) -> None:
         if not self._updating:
-            self._changed(tp)
-
-    def _changed(self, tp: str | None) -> None:
-        self._updating, self._records, self._message.value = True, {}, ""
-        show(self._name, self._class.value == _NEW)
-        with reporting(self._message):
-            self._list_tps(tp)
-            self._list_exercises()
-        self._updating = False
-        self._on_change()
+            self.select(name, tp)
+            self._on_change()
 
     def _list_tps(self, wanted: str | None) -> None:
-        self._folders = catalogue()
-        if self._class.value != _NEW:
-            self._records = self.classroom().read_register().records
-            self._folders = catalogue(self.classroom().root / "source")
-        graded = [tp for tp, record in self._records.items() if record.copies]
+        self._folders, graded = catalogue(), []
+        if classroom := self.existing:
+            self._folders = catalogue(classroom.root / "source")
+            # A damaged class must not hide the others; opening it says what is wrong.
+            with contextlib.suppress(UserError):
+                graded = graded_tps(classroom)
         likely = [wanted, *reversed(graded), self.tp, *self._folders]
-        self._tp.options = [(_title(folder), tp) for tp, folder in self._folders.items()]
+        _offer(self._tp, titles(self._folders))
         self._tp.value = next(tp for tp in likely if tp in self._folders)
 
-    def _list_exercises(self) -> None:
-        self._exercises = {}
-        tp = load_assignment(self._folders[self.tp]).tp
-        for name, exercise in tp.exercices.items():
-            if exercise.points:
-                ticked = self.record.exercises is None or name in self.record.exercises
-                label = f"{tp.numero(name)}. {exercise.titre}"
-                self._exercises[name] = widgets.Checkbox(ticked, description=label, indent=False)
-                self._exercises[name].observe(lambda _: self._count(), "value")
-        self._boxes.children = list(self._exercises.values())
-        self._count()
-        if self.record.kernel == "jupyter":
-            self._message.value = notices([UNCONFINED])
 
-    def _count(self) -> None:
-        ticked, total = sum(box.value for box in self._exercises.values()), len(self._exercises)
-        which = "tous" if ticked == total else f"{ticked} sur {total}, note ramenée à 20"
-        self._folded.titles = [f"Exercices à noter : {which}"]
+def _offer(menu: widgets.Dropdown, options: list[tuple[str, str]]) -> None:
+    if list(menu.options) != options:
+        menu.options = options
+
+
+def titles(folders: dict[str, Path]) -> list[tuple[str, str]]:
+    """A menu's options. An adapted TP often keeps its model's title, so it also gets its name."""
+    found = {name: _title(folder) for name, folder in folders.items()}
+    counts = Counter(found.values())
+    return [(f"{name} : {t}" if counts[t] > 1 else t, name) for name, t in found.items()]
 
 
 def _title(folder: Path) -> str:

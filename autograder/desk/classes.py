@@ -3,8 +3,8 @@
 import re
 from pathlib import Path, PureWindowsPath
 
+from autograder.classroom.folder import Classroom
 from autograder.errors import UserError
-from autograder.grading.classroom import Classroom
 from autograder.intake.names import tidy
 
 # What Windows refuses, and the bracket, which nbgrader takes for a pattern.

@@ -1,39 +1,42 @@
 """Files that come from the browser or go to it, as bytes."""
 
 import io
+import re
 import zipfile
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from autograder.grading.results import ClassResults
+from autograder.classroom.results import ClassResults
 from autograder.reports.feedback import feedback_page, handout_names
 from autograder.storage import write_bytes
 
 
 @dataclass(frozen=True)
 class Upload:
+    """The name of a file from a dropped folder is its path, from that folder on."""
+
     name: str
     data: bytes
 
+    @property
+    def parts(self) -> list[str]:
+        # On Windows, a colon would name a drive.
+        parts = re.split(r"[/\\]", self.name.replace(":", "_"))
+        return [part for part in parts if part.strip(". ")] or ["sans nom"]
+
 
 def save_uploads(uploads: Sequence[Upload], scratch: Path) -> list[Path]:
-    """Each keeps its name, which may be a pupil's; two groups' zips often share theirs."""
-    paths = []
+    """The files and folders given. Each keeps its name, which may be a pupil's."""
+    given = []
     for upload in uploads:
-        places = (scratch / f"dépôt {rank}" / Path(upload.name).name for rank in count(1))
-        paths.append(next(place for place in places if not place.exists()))
-        write_bytes(paths[-1], upload.data)
-    return paths
-
-
-def originals_of(results: ClassResults, labels: Collection[str]) -> Upload | None:
-    """These copies under the labels that they came with, if the class grades them all."""
-    held = {pupil.file: pupil.original for pupil in results.pupils if pupil.original}
-    if not held.keys() >= set(labels):
-        return None
-    return Upload("copies.zip", _zipped({label: held[label].read_bytes() for label in labels}))
+        # Two groups' zips often share their name.
+        places = (scratch / str(rank) for rank in count(1))
+        place = next(place for place in places if not place.joinpath(*upload.parts).exists())
+        write_bytes(place.joinpath(*upload.parts), upload.data)
+        given.append(place / upload.parts[0])
+    return list(dict.fromkeys(given))
 
 
 def feedback_archive(results: ClassResults) -> bytes:

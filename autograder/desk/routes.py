@@ -1,60 +1,23 @@
-"""What the desk's links open: a class's pages, and its Formgrader."""
+"""What the desk's links open: a class's pages, its Formgrader, its lesson, and a TP to edit."""
 
-import asyncio
-import re
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from jupyter_server.base.handlers import AuthenticatedFileHandler, JupyterHandler
 from markupsafe import Markup
 from tornado import web
 
+from autograder.classroom.reading import graded_tps
+from autograder.course.catalogue import catalogue, own_tps
 from autograder.desk.classes import classes_in
+from autograder.desk.companions import Companions
+from autograder.desk.wording import prose
 from autograder.errors import UserError
 from autograder.formgrader.server import first_page
-from autograder.grading.classroom import Classroom
-from autograder.grading.reading import graded_tps
-
-
-class Formgraders:
-    """One `dicos formgrader` for each class: nbgrader serves one gradebook in a process.
-
-    They belong to the server, not to the page's kernel, so reloading the desk leaves them alone.
-    """
-
-    def __init__(self, logs: Path) -> None:
-        self._logs = logs
-        self._running: dict[Classroom, tuple[subprocess.Popen[bytes], Path]] = {}
-
-    async def address(self, classroom: Classroom, tp: str) -> str:
-        if classroom not in self._running or self._running[classroom][0].poll() is not None:
-            self._start(classroom, tp)
-        process, log = self._running[classroom]
-        while process.poll() is None:
-            if found := re.search(rb"(http://[^/\s]+/)\S*(\?token=\w+)\s", log.read_bytes()):
-                return found[1].decode() + first_page(classroom, tp) + found[2].decode()
-            await asyncio.sleep(0.1)
-        raise UserError(log.read_text(encoding="utf-8", errors="replace"))
-
-    def stop(self) -> None:
-        for process, _ in self._running.values():
-            process.terminate()
-            process.wait()
-
-    def _start(self, classroom: Classroom, tp: str) -> None:
-        words = ["formgrader", tp, "--classe", str(classroom.root), "--sans-navigateur"]
-        with tempfile.NamedTemporaryFile(dir=self._logs, delete=False) as log:
-            process = subprocess.Popen(
-                [sys.executable, "-X", "utf8", "-m", "autograder", *words],
-                cwd=self._logs,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-            )
-        self._running[classroom] = process, Path(log.name)
+from autograder.lesson.running import lessons_folder, running
+from autograder.pendu.tournament.publish import PAGE
+from autograder.reports.rendering import POLICY
 
 
 class Pages(AuthenticatedFileHandler):
@@ -62,37 +25,78 @@ class Pages(AuthenticatedFileHandler):
 
     @property
     def content_security_policy(self) -> str:
-        return "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+        return f"{POLICY}; frame-ancestors 'none'"
+
+    def set_extra_headers(self, path: str) -> None:
+        self.set_header("Cache-Control", "no-cache")
 
     def validate_absolute_path(self, root: str, absolute_path: str) -> Any:
         parts = Path(absolute_path).parts[len(Path(root).parts) :]
         known = parts and parts[0] in classes_in(Path(root))
-        if not known or parts[1:2] not in [("rapports",), ("originaux",)]:
+        if not known or parts[1:2] not in [("rapports",), ("originaux",), (PAGE,)]:
             raise web.HTTPError(404)
         return web.StaticFileHandler.validate_absolute_path(self, root, absolute_path)
 
 
-class Marking(JupyterHandler):
-    def initialize(self, root: Path, formgraders: Formgraders) -> None:
-        self._root, self._formgraders = root, formgraders
+class _Opening(JupyterHandler):
+    def initialize(self, root: Path, companions: Companions) -> None:
+        self._root, self._companions = root, companions
 
+    async def _open(
+        self, title: str, folder: Path, page: str, *words: str, cwd: Path | None = None
+    ) -> None:
+        waiting = Markup(
+            '<!DOCTYPE html><html lang="fr"><title>Dicos</title>'
+            '<body style="font:16px system-ui;margin:3em"><p>Ouverture de {0}…</p>'
+        )
+        self.write(waiting.format(title))
+        await self.flush()
+        try:
+            origin, token = await self._companions.address(folder, words, cwd or folder)
+            address = origin + page + token
+            self.write(Markup('<meta http-equiv="refresh" content="0;url={}">').format(address))
+        except UserError as error:
+            self.write(Markup('<p role="alert">{}</p>').format(prose(str(error))))
+
+
+class Marking(_Opening):
     @web.authenticated
     async def get(self, name: str, tp: str) -> None:
         classroom = classes_in(self._root).get(name)
         if classroom is None or tp not in graded_tps(classroom):
             raise web.HTTPError(404)
-        self.write('<!DOCTYPE html><html lang="fr"><title>Formgrader</title>')
-        self.write('<body style="font:16px system-ui;margin:3em"><p>Ouverture de Formgrader…</p>')
-        await self.flush()
-        try:
-            address = await self._formgraders.address(classroom, tp)
-            self.write(Markup('<meta http-equiv="refresh" content="0;url={}">').format(address))
-        except UserError as error:
-            self.write(Markup('<p role="alert">{}</p>').format(error))
+        words = ("formgrader", tp, "--classe", str(classroom.root))
+        await self._open("Formgrader", classroom.root, first_page(classroom, tp), *words)
 
 
-def routes(root: Path, formgraders: Formgraders) -> list[Any]:
+class Teaching(_Opening):
+    @web.authenticated
+    async def get(self, name: str, tp: str) -> None:
+        classroom = classes_in(self._root).get(name)
+        if classroom is None or tp not in catalogue(classroom.root / "source"):
+            raise web.HTTPError(404)
+        if lesson := running(classroom):
+            self.redirect(lesson.teacher)
+            return
+        words = ("seance", tp, "--classe", str(classroom.root))
+        await self._open("la séance", lessons_folder(classroom), "", *words, cwd=Path.cwd())
+
+
+class Editing(_Opening):
+    @web.authenticated
+    async def get(self, name: str) -> None:
+        own = next((own for own in own_tps(self._root) if own.name == name), None)
+        if own is None:
+            raise web.HTTPError(404)
+        page = quote(f"lab/tree/{own.notebook.relative_to(self._root).as_posix()}")
+        await self._open("JupyterLab", self._root, page, "nouveau", name, "--ouvrir")
+
+
+def routes(root: Path, home: Path, companions: Companions) -> list[Any]:
+    """`root` holds the classes, and `home` the teacher's own TP."""
     return [
         (r"/classes/(.*)", Pages, {"path": str(root)}),
-        (r"/noter/([^/]+)/([^/]+)", Marking, {"root": root, "formgraders": formgraders}),
+        (r"/noter/([^/]+)/([^/]+)", Marking, {"root": root, "companions": companions}),
+        (r"/seance/([^/]+)/([^/]+)", Teaching, {"root": root, "companions": companions}),
+        (r"/modifier/([^/]+)", Editing, {"root": home, "companions": companions}),
     ]

@@ -5,9 +5,10 @@ import tempfile
 import warnings
 from pathlib import Path
 
+from autograder.classroom.folder import Classroom
 from autograder.course.lab import Extension, launch
-from autograder.desk.routes import Formgraders, routes
-from autograder.grading.classroom import Classroom
+from autograder.desk.companions import Companions
+from autograder.desk.routes import routes
 from autograder.intake import limits
 from autograder.intake.notebook import Cell, as_valid_notebook
 from autograder.storage import write_json
@@ -24,6 +25,10 @@ _SETTINGS: dict[str, dict[str, object]] = {
             "mathjax_config": None,
         },
     },
+    # A restarted kernel would know nothing of the page; desk.js notices one that is gone.
+    "KernelRestarter": {"restart_limit": 0},
+    # Each reload leaves a kernel behind. One that works, or has its page, is never culled.
+    "MappingKernelManager": {"cull_idle_timeout": 300, "cull_interval": 60},
     "VoilaConfiguration": {
         "template": "bureau",
         "extension_denylist": ["@jupyter/nbgrader", "@jupyter-notebook/lab-extension"],
@@ -41,24 +46,25 @@ def serve(folder: Path, port: int | None, browser: bool) -> None:
         importlib.import_module("voila")
     root.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="dicos-bureau-", ignore_cleanup_errors=True) as name:
-        scratch, formgraders = Path(name), Formgraders(Path(name))
+        scratch, companions = Path(name), Companions(Path(name))
         _write_notebook(scratch / "bureau.ipynb", root)
         data = Path(__file__).with_name("jupyter")
-        extension = Extension(data, _SETTINGS, routes(root, formgraders))
+        extension = Extension(data, _SETTINGS, routes(root, Path.cwd(), companions))
         try:
             page = "voila/render/bureau.ipynb"
             launch(scratch, page, name="Le bureau", extension=extension, port=port, browser=browser)
         finally:
-            formgraders.stop()
+            companions.stop()
 
 
 def _write_notebook(path: Path, root: Path) -> None:
+    drafts = str(path.with_name("brouillons.json"))
     code = [
         "import os, pathlib",
         "from autograder.desk.page import Desk",
         # A teacher's own TP are in the folder where the command was typed.
         f"os.chdir({str(Path.cwd())!r})",
-        f"Desk(pathlib.Path({str(root)!r})).widget",
+        f"Desk(pathlib.Path({str(root)!r}), pathlib.Path({drafts!r})).widget",
     ]
     notebook = as_valid_notebook([Cell("code", "\n".join(code), None)])
     notebook["metadata"]["title"] = "Bureau du professeur"

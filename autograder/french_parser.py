@@ -1,8 +1,10 @@
 """argparse, speaking French."""
 
 import argparse
+import os
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from autograder.errors import UserError
@@ -41,6 +43,28 @@ class FrenchParser(argparse.ArgumentParser):
         options.update(add_help=False, allow_abbrev=False, formatter_class=_FrenchFormatter)
         super().__init__(**options)
         self.add_argument("-h", "--help", action="help", help="afficher cette aide")
+
+    def run(self, words: Sequence[str] | None) -> int:
+        """Calls the `run` default with the arguments. A failure ends in one sentence."""
+        try:
+            arguments = self.parse_args(words)
+            if "run" not in arguments:
+                self.print_help()
+                return 0
+            return int(arguments.run(arguments))
+        except UserError as error:
+            print(error, file=sys.stderr)
+            return 2
+        except BrokenPipeError:
+            # Whoever was reading has seen enough, as with `dicos … | head`.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        except OSError as error:
+            print(UserError.from_system(error), file=sys.stderr)
+            return 2
+        except KeyboardInterrupt:
+            print("Interrompu.", file=sys.stderr)
+            return 130
 
     def error(self, message: str) -> NoReturn:
         for english, french in _TRANSLATIONS.items():

@@ -1,0 +1,74 @@
+"""`dicos seance`."""
+
+import argparse
+import contextlib
+import json
+import sys
+from pathlib import Path
+
+from autograder.errors import UserError
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("tp", nargs="?", metavar="TP", help="le nom du TP ou du contrôle")
+    add("--classe", type=Path, metavar="DOSSIER", help="le dossier de la classe")
+    add("--liste", type=Path, metavar="FICHIER", help="la liste des élèves (CSV ou xlsx)")
+    add(
+        "--hote",
+        metavar="ADRESSE",
+        help="l’adresse où les élèves se connectent (par défaut, toutes)",
+    )
+    add("--port", type=_port, metavar="N", help="le port des élèves (8000 par défaut)")
+    add("--oui", action="store_true", help="confirmer que la liste est bien celle de cette classe")
+    add("--sans-navigateur", action="store_true", help="afficher l’adresse sans l’ouvrir")
+    add("--json", action="store_true", help="écrire les deux adresses en JSON, sur une ligne")
+    add(
+        "--preparer",
+        action="store_true",
+        help="télécharger ce qu’il faut, pour faire ensuite une séance sans Internet",
+    )
+
+
+def _port(typed: str) -> int:
+    if not (typed.isdecimal() and int(typed) <= 65535):
+        raise argparse.ArgumentTypeError("il faut un nombre entier de 0 à 65535")
+    return int(typed)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not (arguments.preparer or (arguments.tp and arguments.classe)):
+        raise UserError("Il manque le TP ou la classe : dicos seance tp2 --classe 1G3.")
+    import asyncio
+    import webbrowser
+
+    from autograder.classroom.listing import OtherClass
+    from autograder.cli.terminal import TerminalProgress, say
+    from autograder.lesson.network import EVERYWHERE
+    from autograder.lesson.server import opened, prepare, serve
+
+    if arguments.preparer:
+        with TerminalProgress() as progress:
+            prepare(progress)
+        say("Cet ordinateur est prêt : une séance n’aura pas besoin d’Internet.")
+        return 0
+
+    def announce(pupils: str, teacher: str) -> None:
+        if arguments.json:
+            print(json.dumps({"eleves": pupils, "professeur": teacher}), flush=True)
+            return
+        say(f"À écrire au tableau : {pupils}", f"Votre page : {teacher}", "Pour arrêter : Ctrl+C.")
+        if sys.stdout.isatty() and not arguments.sans_navigateur:
+            webbrowser.open(teacher)
+
+    with contextlib.ExitStack() as stack:
+        try:
+            with TerminalProgress() as progress:
+                what = arguments.tp, arguments.classe, arguments.liste, arguments.oui
+                lesson = stack.enter_context(opened(*what, progress))
+        except OtherClass as question:
+            raise UserError(f"{question} Si oui, relancez la commande avec --oui.") from None
+        with contextlib.suppress(KeyboardInterrupt):
+            asyncio.run(serve(lesson, arguments.hote or EVERYWHERE, arguments.port, announce))
+    print("Séance arrêtée. Les copies restent dans le dossier de la classe.", file=sys.stderr)
+    return 0

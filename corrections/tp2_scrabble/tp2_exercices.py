@@ -35,12 +35,6 @@ def _erreur(essai: Essai) -> str:
 
 # Le score d’un mot
 
-
-def _points_manquants(essai: Essai, position: int) -> bool:
-    mot, valeur = essai.arguments
-    return bool(essai.attendu - essai.obtenu == valeur[mot[position]])
-
-
 LETTRE_COMPTEE_UNE_FOIS = Piege(
     "lettre-comptee-une-fois",
     "Une lettre répétée qui ne rapporte qu’une fois",
@@ -55,22 +49,6 @@ LONGUEUR_POUR_SCORE = Piege(
     "Ajoutez au total la valeur que la table associe à la lettre.",
     "Compter (ajouter 1) et sommer (ajouter une valeur).",
     imite=lambda mot, valeur: len(mot),
-)
-BOUT_DU_MOT_OUBLIE = Piege(
-    "bout-du-mot-oublie",
-    "Une lettre oubliée au bout du mot",
-    "Il manque les points de la première ou de la dernière lettre.",
-    "Les indices vont de `0` à `len(mot) - 1`. Plus simple : parcourez directement les lettres.",
-    "Les bornes de `range` ; le parcours par élément, qui s’en passe.",
-    signe=lambda essai: _points_manquants(essai, 0) or _points_manquants(essai, -1),
-)
-DEPART_A_UN = Piege(
-    "depart-a-un",
-    "Un total qui part de 1",
-    "Il y a toujours un point de trop, même pour le mot vide.",
-    "Que doit valoir le total avant la première lettre ?",
-    "La valeur de départ d’un accumulateur est le résultat du cas vide.",
-    signe=lambda essai: essai.obtenu == essai.attendu + 1,
 )
 MOT_POUR_CLE = Piege(
     "mot-pour-cle",
@@ -102,6 +80,7 @@ SCORE_MOT = Fonction(
         Cas("", VALEUR, attendu=0),
         Cas("kiwi", VALEUR_FR, attendu=22, pieges={LETTRE_COMPTEE_UNE_FOIS.code: 21}),
         Cas("baba", {"a": 2, "b": 7}, attendu=18, pieges={LETTRE_COMPTEE_UNE_FOIS.code: 9}),
+        Cas("", {}, attendu=0),
     ],
     indices=[
         "Reprenez les trois temps de `compter_voyelles` : avant la boucle, pendant, après.",
@@ -111,8 +90,6 @@ SCORE_MOT = Fonction(
     pieges=[
         LETTRE_COMPTEE_UNE_FOIS,
         LONGUEUR_POUR_SCORE,
-        BOUT_DU_MOT_OUBLIE,
-        DEPART_A_UN,
         MOT_POUR_CLE,
         VARIABLE_ENTRE_GUILLEMETS,
     ],
@@ -120,14 +97,6 @@ SCORE_MOT = Fonction(
 
 # Le score d’une partie
 
-ARGUMENTS_INVERSES = Piege(
-    "arguments-inverses",
-    "Des arguments dans le désordre",
-    "L’appel à `score_mot` donne la table avant le mot.",
-    "Donnez les arguments dans l’ordre des paramètres, celui de la ligne `def`.",
-    "Les arguments sont associés aux paramètres par leur position.",
-    si=lambda portrait: bool(re.search(r"score_mot\(\s*valeur\s*,", portrait.source)),
-)
 LISTE_POUR_MOT = Piege(
     "liste-pour-mot",
     "La liste entière à la place d’un de ses mots",
@@ -155,7 +124,7 @@ SCORE_PARTIE = Fonction(
         "Lancez la vérification sans rien changer : elle montre l’erreur et la ligne en cause.",
         "Comparez cette ligne à la ligne `def` de l’exercice 1.",
     ],
-    pieges=[ARGUMENTS_INVERSES, LISTE_POUR_MOT],
+    pieges=[LISTE_POUR_MOT],
 )
 
 # Un test qui piège
@@ -440,15 +409,6 @@ CHAINE_POUR_SIGNATURE = Piege(
     "Respecter le type de chaque paramètre d’une fonction que l’on appelle.",
     si=_passe_la_chaine,
 )
-LISTE_RENVOYEE_TROP_TOT = Piege(
-    "liste-renvoyee-trop-tot",
-    "Une liste renvoyée dès son premier mot",
-    "La fonction s’arrête au premier mot qui convient, sans examiner les suivants.",
-    "La liste n’est complète qu’après la boucle : alignez `return` sur `for`.",
-    "`return` quitte la fonction ; l’indentation décide s’il est dans la boucle ou après.",
-    signe=lambda essai: essai.incident is None and (essai.obtenu or []) == essai.attendu[:1],
-    si=lambda portrait: bool(re.search(r"^(?: {9,}|\t{3,})return\b", portrait.source, re.M)),
-)
 
 MOTS_JOUABLES = Fonction(
     "mots_jouables",
@@ -467,7 +427,7 @@ MOTS_JOUABLES = Fonction(
         "Après une ligne qui finit par deux-points, l’indentation augmente d’un cran.",
         "La liste n’est complète que lorsque tous les mots ont été examinés.",
     ],
-    pieges=[CHAINE_POUR_SIGNATURE, LISTE_RENVOYEE_TROP_TOT],
+    pieges=[CHAINE_POUR_SIGNATURE],
 )
 
 # Le meilleur mot
@@ -591,6 +551,16 @@ MEILLEUR_MOT = Fonction(
             attendu="yoga",
             pieges={PREMIER_MOT_JOUABLE.code: "coq"},
         ),
+        _choix(["ou", "rue", "roue"], "zeorbua", "roue", (PREMIER_MOT_JOUABLE, "ou")),
+        _choix(["zero", "or", "bar"], "zeorbua", "zero", (RECORD_NON_MIS_A_JOUR, "bar")),
+        _choix(["rue", "quiz"], "zeorbua", "rue", (CHEVALET_IGNORE, "quiz")),
+        _choix(
+            ["coq", "yoga"],
+            "acgoquy",
+            "coq",
+            (PLUS_LONG_MOT, "yoga"),
+            (RECORD_NON_MIS_A_JOUR, "yoga"),
+        ),
     ],
     indices=[
         "Il faut deux variables : le meilleur mot vu jusqu’ici, et son score. Que valent-elles "
@@ -641,15 +611,6 @@ VALEURS_FRANCAISES = Piege(
     "Relever dans un énoncé les données à utiliser.",
     si=lambda portrait: "valeur_fr" in portrait.globales and "valeur" not in portrait.globales,
 )
-MOTS_EN_MIETTES = Piege(
-    "mots-en-miettes",
-    "Des mots découpés en lettres",
-    "Le programme affiche une seule lettre : les mots lus semblent découpés en lettres.",
-    "`dico` doit être une liste de mots. `+=` y ajoute les lettres une à une ; `append` ajoute "
-    "le mot entier.",
-    "`append` et `+=` sur une liste ; une chaîne est une séquence de caractères.",
-    signe=lambda essai: len(essai.obtenu) == 1 and essai.obtenu in essai.arguments[-1],
-)
 LECTURE_EN_MOINS = Piege(
     "lecture-en-moins",
     "Une lecture de moins",
@@ -693,6 +654,17 @@ PROGRAMME_SCRABBLE = Programme(
         _partie(
             "or ou bu eau bar rue robe roue jazz anticonstitutionnel raz", "zeorbua", "raz", "raz"
         ),
+        # Le dernier mot ne gagne que d’un point : ces parties contrôlent toute la table.
+        _partie("quit zap", "aipqtuz", "zap", "zap"),
+        _partie("job zoo box fox", "bfjooxz", "fox", "fox"),
+        _partie("why quit", "hiqtuwy", "quit", "quit"),
+        _partie("fax jury", "afjruxy", "jury", "jury"),
+        _partie("node pen low", "delnopw", "low", "low"),
+        _partie("give kid desk", "degiksv", "desk", "desk"),
+        _partie("tick might", "cghikmt", "might", "might"),
+        _partie("smile give", "egilmsv", "give", "give"),
+        _partie("break track back", "abcekrt", "back", "back"),
+        _partie("dog god again", "aadgino", "again", "again"),
     ],
     indices=[
         "Suivez l’ordre des lignes : le nombre, les mots, les lettres. Un `input()` en lit une.",
@@ -704,7 +676,6 @@ PROGRAMME_SCRABBLE = Programme(
         RIEN_N_EST_LU,
         DERNIER_MOT_SEUL,
         VALEURS_FRANCAISES,
-        MOTS_EN_MIETTES,
         LECTURE_EN_MOINS,
         LIGNE_VIDE_ATTENDUE,
         PHRASE_EN_TROP,
@@ -764,5 +735,6 @@ tp = TP(
         ANAGRAMMES,
         FAMILLES,
     ],
+    lecon=["valeur", "valeur_fr", "lettres_triees"],
 )
 verifier, indice, bilan = tp.verifier, tp.indice, tp.bilan

@@ -44,7 +44,8 @@ def _lire_lettres(saisie: object) -> str:
         raise ActiviteImpossible('Écrivez les lettres entre guillemets, par exemple `"e"`.')
     texte = unicodedata.normalize("NFD", saisie.lower().replace("œ", "oe").replace("æ", "ae"))
     lettres = "".join(signe for signe in texte if signe in ALPHABET)
-    if saisie.strip() and not lettres:
+    intrus = any(signe.isalnum() and signe not in ALPHABET for signe in texte)
+    if intrus or (saisie.strip() and not lettres):
         raise ActiviteImpossible("Le pendu se joue avec des lettres, de a à z.")
     return lettres
 

@@ -136,6 +136,8 @@ LETTRES_RATEES = Fonction(
         Cas("ananas", "etarsi", attendu="etri"),
         Cas("jeu", "z", attendu="z"),
         Cas("jeu", "", attendu=""),
+        Cas("pendu", "pa", attendu="a"),
+        Cas("os", "aeiut", attendu="aeiut"),
     ],
     indices=[
         "Les lettres du résultat viennent-elles de `mot` ou de `lettres` ? Parcourez celle-là.",
@@ -191,6 +193,8 @@ ETAT_PARTIE = Fonction(
         Cas("jeu", "abcdfeuj", attendu="victoire"),
         Cas("pendu", "eaisnrto", attendu="pendu"),
         Cas("jeu", "", attendu="en cours"),
+        Cas("pendu", "endu", attendu="en cours"),
+        Cas("pendu", "penu", attendu="en cours"),
     ],
     indices=[
         "Aucune boucle n’est nécessaire : appelez les deux fonctions que vous venez d’écrire.",
@@ -294,6 +298,7 @@ COMPTER_LETTRES = Fonction(
         Cas(["elle", "le", "ete"], attendu={"e": 3, "l": 2, "t": 1}),
         Cas(["os", "sol", "dos", "do"], attendu={"o": 4, "s": 3, "l": 1, "d": 2}),
         Cas([], attendu={}),
+        Cas(["axe", "zoo"], attendu={"a": 1, "x": 1, "e": 1, "z": 1, "o": 1}),
     ],
     indices=[
         "Il faut deux boucles, l’une dans l’autre : sur les mots, puis sur les lettres d’un mot.",
@@ -363,6 +368,8 @@ MEILLEURE_LETTRE = Fonction(
         Cas({"a": 3, "e": 5, "i": 3, "s": 2}, "e", attendu="a"),
         Cas({"a": 2, "e": 5}, "ea", attendu=""),
         Cas({}, "", attendu=""),
+        Cas({"a": 2, "e": 3, "s": 4}, "", attendu="s"),
+        Cas({"a": 5, "e": 1, "s": 3}, "", attendu="a"),
     ],
     indices=[
         "Déroulez le premier exemple à la main, en notant `meilleure` et `record` à chaque tour.",
@@ -415,6 +422,7 @@ ORDRE_PAR_FREQUENCE = Fonction(
         Cas(["le", "les"], attendu="els", pieges={"egalites-en-desordre": "les"}),
         Cas(["zoo"], attendu="oz", pieges={"egalites-en-desordre": "zo"}),
         Cas([], attendu=""),
+        Cas(["axe", "taxi"], attendu="axeit", pieges={"egalites-en-desordre": "axeti"}),
     ],
     indices=[
         "Comptez les lettres une seule fois, avant toute boucle.",
@@ -632,5 +640,6 @@ tp = TP(
         Redaction("analyse_course", "Lire les résultats", points=2, capacites=["tests", "glouton"]),
         TRICHER,
     ],
+    lecon=["ALPHABET"],
 )
 verifier, indice, bilan = tp.verifier, tp.indice, tp.bilan

@@ -187,6 +187,7 @@ tp = TP(
                 Cas(EXTRAIT, "V8", attendu=0, pieges={"tous-les-velos": 34}),
                 Cas([], "V1", attendu=0),
                 Cas(LUNDI, "V2", attendu=37, pieges={"tous-les-velos": 208, "trajets-comptes": 3}),
+                Cas(LUNDI, "V12", attendu=0, pieges={"tous-les-velos": 208}),
             ],
             pieges=[TOUS_LES_VELOS, TRAJETS_COMPTES, UN_SEUL_TRAJET],
         ),
@@ -250,6 +251,17 @@ tp = TP(
                     pieges={"derniere-ex-aequo": "Gare", "derniere-station": "Gare"},
                 ),
                 Cas([], attendu=None),
+                Cas(_departs(*["Parc"] * 2, *["Gare"] * 3, *["Port"] * 4), attendu="Port"),
+                Cas(
+                    _departs("Gare", "Gare", "Gare", "Port", "Parc", "Parc"),
+                    attendu="Gare",
+                    pieges={"derniere-station": "Parc"},
+                ),
+                Cas(
+                    _departs("Stade", "Gare", "Port", "Gare", "Port"),
+                    attendu="Gare",
+                    pieges={"derniere-ex-aequo": "Port", "derniere-station": "Port"},
+                ),
             ],
             pieges=[DERNIERE_EX_AEQUO, DERNIERE_STATION, NOMS_COMPARES, LISTE_VIDE, RECORD_RENVOYE],
         ),
@@ -295,5 +307,7 @@ tp = TP(
             pieges=[VELOS_EN_TROP, VELOS_PERDUS, SENS_INVERSE],
         ),
     ],
+    lecon=[*DONNEES, "stocks_v1"],
+    controle=True,
 )
 verifier, indice, bilan = tp.verifier, tp.indice, tp.bilan

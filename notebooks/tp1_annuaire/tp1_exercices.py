@@ -241,6 +241,7 @@ NUMERO_DE = Fonction(
         Cas({"Tom": TOM}, "Tom", attendu=TOM),
         Cas(ANNUAIRE, "alice", attendu=None),
         Cas({}, "Alice", attendu=None),
+        Cas(ANNUAIRE, "Ali", attendu=None),
     ],
     pieges=[
         CLE_ENTRE_GUILLEMETS,
@@ -394,6 +395,16 @@ PROPRIETAIRE = Fonction(
             pieges={"in-sur-les-cles": BILAL, "cle-comparee-au-numero": "Bilal"},
         ),
         Cas({}, ALICE, attendu=None),
+        Cas(
+            ANNUAIRE,
+            BILAL,
+            attendu="Bilal",
+            pieges={
+                "cle-comparee-au-numero": None,
+                "in-sur-les-cles": None,
+                "trouvaille-effacee": None,
+            },
+        ),
     ],
     pieges=[
         PARAMETRE_MASQUE,
@@ -511,18 +522,6 @@ MAUVAIS_CHAMP = Piege(
         and all(any(f["nom"].startswith(cle) for f in essai.arguments[0]) for cle in essai.obtenu)
     ),
 )
-ACCUMULATEUR_NON_DICTIONNAIRE = Piege(
-    "accumulateur-non-dictionnaire",
-    "Un résultat qui ne part pas d’un dictionnaire",
-    "Le résultat part de `0` ou d’une liste vide, qui ne peuvent pas recevoir de clés.",
-    "Avant la boucle, créez un dictionnaire vide : il s’écrit avec des accolades.",
-    "La valeur de départ d’un accumulateur a le type du résultat.",
-    signe=lambda essai: (
-        _erreur(essai).startswith("TypeError")
-        or (not essai.arguments[0] and essai.obtenu in (0, []))
-    ),
-    si=_contient(r"(?s)\b(\w+) *= *(0|\[\]) *\n.*\breturn +\1\s*$"),
-)
 PRESENCE_SEULE = Piege(
     "presence-seule",
     "Des compteurs qui restent à 1",
@@ -625,7 +624,6 @@ _PIEGES_DES_FICHES = [
     LISTE_POUR_FICHE,
     NOM_NON_LU,
     CHAMP_POUR_CONTENU,
-    ACCUMULATEUR_NON_DICTIONNAIRE,
 ]
 
 CONSTRUIRE_ANNUAIRE = Fonction(
@@ -733,6 +731,7 @@ VILLE_EN_TETE = Fonction(
         Cas({"Lille": 1, "Nantes": 4, "Brest": 4}, attendu="Nantes"),
         Cas({"Dijon": 1}, attendu="Dijon"),
         Cas({}, attendu=None),
+        Cas({"Lille": 2, "Nantes": 3, "Lyon": 4}, attendu="Lyon"),
     ],
     pieges=[
         RECORD_NON_MIS_A_JOUR,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import unicodedata
+import warnings
 from typing import Any, Mapping
 
 from dicos_kit import (
@@ -86,15 +87,18 @@ def dessiner_sac(quantite: Mapping[str, int], valeur: Mapping[str, int]) -> Vue:
 
 
 def _en_majuscules(saisie: object) -> str:
-    """Le mot tel qu’on le pose : sans accent, sans espace ni trait d’union."""
+    """Le mot tel qu’on le pose : sans accent, espace, apostrophe ni trait d’union."""
     texte = str(saisie).upper().replace("Œ", "OE").replace("Æ", "AE")
-    return re.sub("[^A-Z]", "", unicodedata.normalize("NFD", texte))
+    return re.sub("[-\\s'’\u0300-\u036f]", "", unicodedata.normalize("NFD", texte))
 
 
 def _vue_du_mot(atelier: Atelier, saisie: object, jeu: str) -> Vue:
     atelier.exiger("jokers_necessaires", "score_limite")
     quantite, valeur = JEUX[jeu]
     mot = _en_majuscules(saisie)
+    intrus = re.search("[^A-Z]", mot)
+    if intrus:
+        raise ActiviteImpossible(f"Aucune tuile ne porte `{intrus[0]}` : elles vont de A à Z.")
     if not 0 < len(mot) <= LETTRES_DESSINEES:
         raise ActiviteImpossible(f"Tapez un mot de 1 à {LETTRES_DESSINEES} lettres.")
     # Une lettre est un joker quand elle fait monter le compte de l’élève.
@@ -183,14 +187,25 @@ def _lisibilite(texte: str) -> str:
     return f"{instructions} sur {lignes}, {courts} d’une seule lettre sur {len(noms)}"
 
 
+class _SansEnquete(ObservateurLocal):
+    """Peser dit si le programme est juste ; en chercher la cause revient à `verifier`."""
+
+    enquete = False
+
+
 def peser(texte: str, comparer: bool = True) -> Vue:
     """Compte les octets d’un programme, dit s’il est juste et ce qu’il a perdu en lisibilité."""
     if not isinstance(texte, str) or not texte.strip():
         return message("Il n’y a rien à peser : écrivez un programme entre guillemets.", ORANGE)
     taille = accorder(octets(texte), "octet")
-    if GOLF.juger(ObservateurLocal({GOLF.nom: texte})).etat != "juste":
+    observateur = _SansEnquete({GOLF.nom: texte})
+    with warnings.catch_warnings():
+        # Python déconseille `1if`, mais l’accepte : au golf, c’est un coup permis.
+        warnings.simplefilter("ignore")
+        lisibilite = GOLF.juger(observateur).etat == "juste" and _lisibilite(texte)
+    if not lisibilite:
         return message(f'✘ {taille}, mais le programme est faux : voyez `verifier("golf")`.', ROUGE)
-    constat = message(f"✔ {taille}, programme juste. Lisibilité : {_lisibilite(texte)}.", VERT)
+    constat = message(f"✔ {taille}, programme juste. Lisibilité : {lisibilite}.", VERT)
     if not comparer:
         return constat
     reperes = {

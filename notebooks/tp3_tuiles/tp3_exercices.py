@@ -243,6 +243,12 @@ JOKERS_NECESSAIRES = Fonction(
         ),
         Cas("B", {"A": 1, "B": 0}, attendu=1),
         Cas("", QUANTITE_EN, attendu=0),
+        Cas(
+            "BOBBY",
+            QUANTITE_EN,
+            attendu=1,
+            pieges={"lettre-recomptee": 3, "stock-ignore": 3, "surplus-deduit": -7},
+        ),
     ],
     indices=[
         "À la main, pour PIZZAZZ : combien de Z faut-il, combien le sac en a-t-il, combien en "
@@ -350,6 +356,31 @@ SCORE_LIMITE = Fonction(
         Cas("KIXOKEJAJAX", *ANGLAIS, attendu=None),
         Cas("MISUNDERSTANDING", *ANGLAIS, attendu=None),
         Cas("Y", *FRANCAIS, attendu=None),
+        Cas(
+            "BOBBY",
+            *ANGLAIS,
+            attendu=11,
+            pieges={
+                "joker-paye": 14,
+                "lettre-comptee-une-fois": 8,
+                "lettre-epuisee-perdue": 5,
+                "lettre-recomptee": 23,
+            },
+        ),
+        Cas(
+            "KICKS",
+            *ANGLAIS,
+            attendu=10,
+            pieges={"joker-paye": 15, "lettre-epuisee-perdue": 5, "lettre-recomptee": 15},
+        ),
+        Cas(
+            "LETTER",
+            *ANGLAIS,
+            attendu=6,
+            pieges={"lettre-comptee-une-fois": 4, "lettre-recomptee": 10},
+        ),
+        Cas("PIZZAZZZ", *ANGLAIS, attendu=None),
+        Cas("", *ANGLAIS, attendu=None),
     ],
     indices=[
         "Commencez par écarter les mots impossibles : il y a trois façons de l’être, et "
@@ -459,14 +490,6 @@ SAC_RESTANT = Fonction(
     ],
     pieges=[
         Piege(
-            "copy-sans-parentheses",
-            "`copy` sans ses parenthèses",
-            cause="La méthode `copy` est nommée sans être appelée : aucune copie n’est faite.",
-            conseil="Ajoutez des parenthèses derrière `copy`.",
-            a_revoir="Appeler une méthode demande des parenthèses, même sans argument.",
-            si=lambda portrait: bool(re.search(r"= *\w+\.copy *$", portrait.source, re.M)),
-        ),
-        Piege(
             "quantite-negative",
             "Une quantité négative",
             cause="Une tuile est retirée du sac alors qu’il n’y en a plus.",
@@ -524,6 +547,9 @@ MOT_LE_PLUS_CHER = Fonction(
         ),
         Cas(["PIZZAZZ"], *ANGLAIS, attendu=None),
         Cas([], *ANGLAIS, attendu=None),
+        Cas(["OU", "RUE", "ROUE"], *FRANCAIS, attendu="ROUE"),
+        Cas(["JAZZ", "OU", "KIWI"], *ANGLAIS, attendu="JAZZ", pieges={"record-non-retenu": "KIWI"}),
+        Cas(["OO"], {"O": 1}, {"O": 1}, attendu="OO"),
     ],
     indices=[
         "Il faut deux variables : le meilleur mot rencontré, et son score. Que valent-elles avant "
@@ -571,8 +597,11 @@ MOT_LE_PLUS_CHER = Fonction(
 )
 
 CAS_DES_PROGRAMMES = [
-    Cas(mot, attendu=str(score or "Invalid"))
-    for mot, score in {**MOTS_DE_REFERENCE, "Q": None, "OX": 9, "FFFF": 8}.items()
+    *(Cas(mot, attendu=str(score or "Invalid")) for mot, score in MOTS_DE_REFERENCE.items()),
+    Cas("Q", attendu="Invalid"),
+    Cas("OX", attendu="9"),
+    # Toutes les tuiles d’une lettre, plus les deux jokers : chaque case des tables est contrôlée.
+    *(Cas(c * (n + 2), attendu=str(n * VALEUR_EN[c])) for c, n in QUANTITE_EN.items()),
 ]
 
 PROGRAMME_TUILES = Programme(
@@ -642,7 +671,6 @@ GOLF = Golf(
     # En comprimant les tables, on se trompe vite d’une case : chaque lettre a ses deux tests.
     exemples=[
         *CAS_DES_PROGRAMMES,
-        *(Cas(c * (n + 2), attendu=str(n * VALEUR_EN[c])) for c, n in QUANTITE_EN.items()),
         *(Cas(c * (n + 3), attendu="Invalid") for c, n in QUANTITE_EN.items()),
     ],
     indices=[
@@ -683,5 +711,6 @@ tp: TP = TP(
         PROGRAMME_TUILES,
         GOLF,
     ],
+    lecon=[*DONNEES, "signature"],
 )
 verifier, indice, bilan = tp.verifier, tp.indice, tp.bilan

@@ -13,6 +13,7 @@ from dicos_kit import (
     Concours,
     Essai,
     Fonction,
+    Partie,
     Piege,
     Redaction,
     Solveur,
@@ -83,13 +84,17 @@ RETRAIT_EN_PARCOURS = Piege(
     si=lambda portrait: "remove" in portrait.noms,
 )
 
-_INTRUS: dict[str, str | Piege] = {
-    "perte": TIRET_SUR_LETTRE_VISIBLE,
-    "patte": TIRET_SUR_LETTRE_VISIBLE,
-    "poste": RATEES_IGNOREES,
-    "pompe": LETTRE_VISIBLE_IGNOREE,
-    "pointe": "« pointe » n’a pas la longueur du motif.",
-}
+
+def _defaut_du_candidat(mot: str) -> str | Piege | None:
+    """Rejoue la partie de l’énoncé, comme si c’était le mot caché."""
+    partie, motif = Partie(mot), "p__te"
+    for lettre in "ptes":
+        partie.proposer(lettre)
+    if len(partie.motif) != len(motif):
+        return f"« {mot} » n’a pas la longueur du motif."
+    if partie.ratees != "s":
+        return LETTRE_VISIBLE_IGNOREE if "s" in partie.ratees else RATEES_IGNOREES
+    return None if partie.motif == motif else TIRET_SUR_LETTRE_VISIBLE
 
 
 def _controler_survivants(liste: Any) -> str | Piege | None:
@@ -99,10 +104,10 @@ def _controler_survivants(liste: Any) -> str | Piege | None:
     proposes = ["porte", "perte", "poste", "pompe", "pinte", "patte", "pointe"]
     if not choisis <= set(proposes):
         return "Choisissez parmi les sept mots de l’énoncé, chacun entre ses propres guillemets."
-    for mot, defaut in _INTRUS.items():
-        if mot in choisis:
-            return defaut
-    return None if len(choisis) + len(_INTRUS) == len(proposes) else "Il reste un mot possible."
+    defauts = {mot: _defaut_du_candidat(mot) for mot in proposes}
+    oubli = any(defauts[mot] is None for mot in set(proposes) - choisis)
+    reproches = filter(None, (defauts[mot] for mot in proposes if mot in choisis))
+    return next(reproches, "Il reste un mot possible." if oubli else None)
 
 
 # Choisir une lettre et jouer
@@ -369,6 +374,8 @@ tp = TP(
                 Cas("tante", "___te", "", attendu=False, pieges={"tiret-sur-lettre-visible": True}),
                 Cas("ananas", "a_a_a_", "eiu", attendu=True),
                 Cas("kiwi", "kiwi", "e", attendu=True),
+                Cas("chat", "b_a_", "", attendu=False, pieges={"lettre-visible-ignoree": True}),
+                Cas("chat", "c_a_", "he", attendu=False, pieges={"ratees-ignorees": True}),
             ],
             pieges=[
                 LONGUEUR_OUBLIEE,
@@ -416,6 +423,7 @@ tp = TP(
                 Cas(["riz", "nez"], "e", attendu="z"),
                 Cas(["bac"], "cab", attendu="d"),
                 Cas([], "", attendu="a"),
+                Cas(["sol"], "", attendu="l"),
             ],
             pieges=[
                 LETTRE_DEJA_PROPOSEE,
@@ -444,6 +452,7 @@ tp = TP(
                 _partie("poule", RIMES, "eloubcfhmp", "", ""),
                 _partie("roule", RIMES, "eloubcfhmp", "", ""),
                 _partie("kiwi", PETITS_MOTS, "clabde", "couhal", "couhal"),
+                Cas("y", ["y"], attendu="y"),
             ],
             pieges=[
                 FONCTION_NON_FOURNIE,
@@ -578,5 +587,6 @@ tp = TP(
             ],
         ),
     ],
+    lecon=["ALPHABET", "masquer", "compter_lettres", "lire_paire"],
 )
 verifier, indice, bilan = tp.verifier, tp.indice, tp.bilan

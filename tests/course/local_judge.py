@@ -10,7 +10,8 @@ import types
 from unittest import mock
 
 from autograder.course.bundle import installed_kit
-from autograder.kit.observateur import ObservateurLocal
+from autograder.kit.expliquer.epreuve import sans_enquete
+from autograder.kit.observer.observateur import ObservateurLocal
 from tests.support import assignment, run_cell, solutions
 
 
@@ -43,7 +44,7 @@ def _is_demonstration(node):
     return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "func", None), ast.Name)
 
 
-def judge_locally(tp, exercise, code, hidden=True):
+def judge_locally(tp, exercise, code, hidden=True, explain=True):
     before, namespace = _definitions_before(tp, exercise), {}
     for name, value in before.items():
         if isinstance(value, types.FunctionType) and value.__globals__ is before:
@@ -54,4 +55,6 @@ def judge_locally(tp, exercise, code, hidden=True):
     with contextlib.suppress(Exception), contextlib.redirect_stdout(io.StringIO()):
         run_cell(code, namespace)
     cases = assignment(tp).hidden[exercise] if hidden else None
-    return assignment(tp).tp.exercices[exercise].juger(ObservateurLocal(namespace), cases)
+    observer = ObservateurLocal(namespace)
+    judge = assignment(tp).tp.exercices[exercise].juger
+    return judge(observer if explain else sans_enquete(observer), cases)

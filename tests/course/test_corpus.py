@@ -1,22 +1,36 @@
 """Each TP's corpus of programs (model-written and model-labelled), as the kit sees it."""
 
 import functools
+import tomllib
 from collections import Counter
 
-from autograder.course.typical_answers import RIGHT, typical_answers
-from autograder.kit.fonction import Fonction
+import pytest
+
+from autograder.course.typical_answers import CORPUS, RIGHT, typical_answers
+from autograder.kit.exercices.fonction import Fonction
 from tests.course.local_judge import judge_locally
 from tests.support import assignment, every_tp, solutions
 
 
 @functools.cache
-def judged(tp, hidden=True):
+def judged(tp, hidden=True, explain=False):
     answers = typical_answers(assignment(tp).folder)
-    return [(a, judge_locally(tp, a.exercise, a.code, hidden)) for a in answers]
+    return [(a, judge_locally(tp, a.exercise, a.code, hidden, explain)) for a in answers]
 
 
-def wrong(tp, hidden=True):
-    return [(answer, verdict) for answer, verdict in judged(tp, hidden) if answer.cause != RIGHT]
+def wrong(tp, hidden=True, explain=True):
+    return [(a, verdict) for a, verdict in judged(tp, hidden, explain) if a.cause != RIGHT]
+
+
+@functools.cache
+def also_true(tp):
+    """By program: the general diagnoses that describe its mistake as well as its `cause` does."""
+    tables = tomllib.loads((assignment(tp).folder / CORPUS).read_text(encoding="utf-8"))
+    return {e["code"].strip("\n"): e.get("admis", []) for table in tables.values() for e in table}
+
+
+def fits(tp, answer, verdict):
+    return verdict.diagnostic in (answer.cause, *also_true(tp)[answer.code])
 
 
 def listing(pairs):
@@ -44,23 +58,28 @@ def test_no_right_program_loses_a_point(tp):
 
 @every_tp
 def test_every_wrong_program_loses_points(tp):
-    kept = [(answer, verdict) for answer, verdict in wrong(tp) if verdict.etat == "juste"]
+    kept = [
+        (answer, verdict) for answer, verdict in wrong(tp, explain=False) if verdict.etat == "juste"
+    ]
     assert not kept, listing(kept)
 
 
+@pytest.mark.slow
 @every_tp
 def test_no_diagnosis_misleads_with_or_without_hidden_cases(tp):
     pairs = wrong(tp) + wrong(tp, hidden=False)
-    misled = [(a, v) for a, v in pairs if v.diagnostic not in (None, a.cause)]
+    misled = [(a, v) for a, v in pairs if v.diagnostic and not fits(tp, a, v)]
     assert not misled, listing(misled)
 
 
+@pytest.mark.slow
 @every_tp
 def test_four_wrong_programs_in_five_get_their_cause(tp):
-    missed = [(a, v) for a, v in wrong(tp) if v.diagnostic != a.cause]
+    missed = [(a, v) for a, v in wrong(tp) if not fits(tp, a, v)]
     assert len(missed) <= 0.2 * len(wrong(tp)), listing(missed)
 
 
+@pytest.mark.slow
 @every_tp
 def test_each_diagnosis_of_the_tp_has_a_program(tp):
     declared = {piege.code for e in assignment(tp).tp.exercices.values() for piege in e.pieges}
@@ -85,4 +104,4 @@ def test_copying_the_examples_or_a_constant_earns_nothing(tp):
         commonest = Counter(repr(case.attendu) for case in hidden).most_common(1)[0][0]
         for known in ({}, table):
             code = f"def {function.nom}(*a):\n    return {known!r}.get(repr(a), {commonest})"
-            assert judge_locally(tp, function.nom, code).points == 0, function.nom
+            assert judge_locally(tp, function.nom, code, explain=False).points == 0, function.nom

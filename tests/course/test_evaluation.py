@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from autograder.course.catalogue import released_folder
-from autograder.kit.assertions import Assertions
+from autograder.kit.exercices.assertions import Assertions
 from tests.course.local_judge import judge_locally
 from tests.support import assignment, observer_of, solutions
 

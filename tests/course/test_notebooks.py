@@ -1,9 +1,12 @@
 """Every notebook runs in a real kernel, and what pupils get is fresh and gives nothing away."""
 
 import ast
+import builtins
+import contextlib
 import re
 import shutil
 import subprocess
+import symtable
 import sys
 
 import nbformat
@@ -12,7 +15,9 @@ from nbclient import NotebookClient
 
 from autograder.course import release
 from autograder.course.catalogue import notebook_of, released_folder
-from autograder.kit.fonction import Fonction
+from autograder.kit.exercices.exercice import Variable
+from autograder.kit.exercices.fonction import Fonction
+from autograder.kit.observer.observateur import ObservateurLocal
 from tests.support import (
     ROOT,
     assignment,
@@ -54,9 +59,11 @@ def squeezed(text):
 def test_a_correction_passes_strict_nbval(path):
     status, output = nbval(path, "--nbval")
     assert status == 0, output
+    assert nbformat.read(path, nbformat.NO_CONVERT).nbformat_minor == 4
 
 
 @every_tp
+@pytest.mark.slow
 def test_a_filled_statement_passes_nbval_from_the_pupils_folder(tp, tmp_path):
     path = save(filled_copy(tp), notebook_of(pupils_folder(tp, tmp_path)))
     status, output = nbval(path, "--nbval-lax")
@@ -72,6 +79,7 @@ def test_a_wrong_answer_turns_nbval_red(tmp_path):
 
 
 @every_tp
+@pytest.mark.slow
 def test_a_blank_statement_fails_only_at_its_checks_and_staged_errors(tp, tmp_path):
     folder = pupils_folder(tp, tmp_path)
     notebook = nbformat.read(notebook_of(folder), as_version=4)
@@ -120,6 +128,40 @@ def test_nothing_of_the_teachers_is_released(tp):
         if isinstance(exercise, Fonction):
             shown = [case.arguments for case in exercise.exemples]
             assert not any(case.arguments in shown for case in assignment(tp).hidden[name])
+
+
+def written_values(tree):
+    for node in ast.walk(tree):
+        parts = getattr(node, "elts", None) or getattr(node, "keys", None) or ()
+        if parts and all(isinstance(getattr(part, "value", None), str) for part in parts):
+            yield [part.value for part in parts]
+        with contextlib.suppress(ValueError, TypeError):
+            yield ast.literal_eval(node)
+
+
+@every_tp
+def test_no_value_in_a_released_file_answers_a_question_even_by_elimination(tp):
+    folder = released_folder(assignment(tp).folder)
+    files = [path for path in folder.glob("*.py") if path.name != "dicos_kit.py"]
+    values = [v for path in files for v in written_values(ast.parse(path.read_bytes()))]
+    lists = [v for v in values if isinstance(v, list) and all(isinstance(x, str) for x in v)]
+    values += [[x for x in a if x not in b] for a in lists for b in lists if set(b) < set(a)]
+    assert len(values) > 100
+    for name, exercise in assignment(tp).tp.exercices.items():
+        # A counter-example has countless answers, and some of the examples happen to be one.
+        if isinstance(exercise, Variable) and name not in ("mot_piege", "contre_exemple"):
+            verdicts = [(v, exercise.juger(ObservateurLocal({name: v})).etat) for v in values]
+            assert [value for value, state in verdicts if state == "juste"] == [], name
+
+
+@every_tp
+def test_the_tp_names_all_that_its_solutions_take_from_the_lesson(tp):
+    declared = {*assignment(tp).tp.lecon, *assignment(tp).tp.exercices, *vars(builtins)}
+    for cell in assignment(tp).cells:
+        if cell.role == "answer":
+            scopes = symtable.symtable(solutions(tp)[cell.exercise], "answer", "exec")
+            read = {name for scope in scopes.get_children() for name in scope.get_globals()}
+            assert read <= declared, cell.exercise
 
 
 @every_tp

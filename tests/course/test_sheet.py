@@ -1,5 +1,6 @@
 """Teaching sheets: what each TP declares, and what is made of it."""
 
+import itertools
 import re
 
 import pytest
@@ -8,10 +9,11 @@ from autograder.course.assignment import load_assignment
 from autograder.course.lesson_plan import PLAN, read_plan
 from autograder.course.programme import CAPACITIES
 from autograder.course.release import generated_files
+from autograder.course.selection import select_exercises, written_selection
 from autograder.course.sheet import SHEET, sheet_files
-from autograder.course.skeleton import create_tp
 from autograder.errors import UserError
 from autograder.text import counted
+from tests.authoring.support import long_way_tp
 from tests.support import assignment, every_tp
 
 
@@ -29,7 +31,7 @@ def sheet_of(loaded):
 
 @pytest.fixture
 def own(tmp_path):
-    return create_tp(tmp_path, "mon_tp")
+    return long_way_tp(tmp_path)
 
 
 @every_tp
@@ -55,7 +57,21 @@ def test_the_plan_fills_the_session_and_takes_each_exercise_once_in_order(tp):
     plan, names = plan_of(tp), [exercise.nom for exercise in marked(tp)]
     assert plan.minutes == (55 if tp == "evaluation" else 110)
     assert [name for step in plan.steps for name in step.exercises if name in names] == names
+    assert (plan.recommended(assignment(tp).tp) is None) == (tp != "tp5_solveur")
     assert all([plan.aims, plan.prerequisites, plan.for_the_quick, plan.for_the_stuck])
+
+
+def test_the_recommended_selection_leaves_the_protocol_to_the_fastest():
+    loaded = assignment("tp5_solveur")
+    typed = re.search(r"## Ce qu’il faut noter.*?--exercices (\S+)", sheet_of(loaded), re.S)[1]
+    left_out = {e.nom for e in marked("tp5_solveur")} - set(select_exercises(loaded.tp, typed))
+    assert left_out == {"contre_exemple", "lignes_arbitre", "solveur"}
+
+
+def test_any_selection_is_written_as_the_command_line_reads_it():
+    tp, names = assignment("tp5_solveur").tp, [e.nom for e in marked("tp5_solveur")]
+    for kept in itertools.combinations(names, 4):
+        assert select_exercises(tp, written_selection(tp, list(kept))) == list(kept)
 
 
 @every_tp
@@ -71,6 +87,7 @@ def test_the_sheet_names_each_exercise_capacity_and_mistake(tp):
         assert f"| {rank} | {exercise.titre} | `{exercise.nom}` |" in sheet
         assert all(CAPACITIES[key] in sheet for key in exercise.capacites)
         assert all(mistake.titre in sheet for mistake in exercise.pieges)
+        assert all("".join(hint.split()) in "".join(sheet.split()) for hint in exercise.indices)
     assert "| Un `return` qui arrête la boucle au premier tour |" in sheet
     assert f"à {plan_of(tp).minutes} min" in sheet
 
@@ -84,7 +101,12 @@ def test_the_sheet_is_generated_for_the_teacher_only_and_needs_a_plan(own):
 def test_an_empty_plan_leaves_what_can_be_generated(own):
     (own / PLAN).write_bytes(b"")
     headings = re.findall(r"^## (.*)", sheet_of(load_assignment(own)), re.M)
-    assert headings == ["Dans le programme", "Barème", "Erreurs attendues"]
+    assert headings == [
+        "Dans le programme",
+        "Barème",
+        "Les indices que voient les élèves",
+        "Erreurs attendues",
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -110,7 +132,6 @@ STEP = '[[etapes]]\ntitre = "Début"\n'
         (STEP, "il manque la clé « minutes » d’une étape"),
         (STEP + 'minutes = "5"', "« minutes » d’une étape attend un nombre entier"),
         (STEP + "minutes = 0", "au moins une minute"),
-        (STEP + 'minutes = 5\nexercices = ["prix"]', "cite « prix », qui n’est pas un exercice"),
         (STEP + "minutes = 5\nrapides = []", "placez-la en haut du fichier"),
         ('[seance_courte]\nexercices = "1-3"', "ce TP en compte 2"),
         ('[seance_courte]\nexercices = "début"', "« début » ne désigne"),

@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 import pytest
 
 from autograder.course.bundle import installed_kit
-from autograder.kit.graphiques import dessiner_barres, dessiner_courbes, ecrire_nombre
-from autograder.kit.schemas import dessiner_dictionnaire
+from autograder.kit.activites.graphiques import dessiner_barres, dessiner_courbes, ecrire_nombre
+from autograder.kit.activites.schemas import dessiner_dictionnaire
 from tests.support import assignment, run_cell, solutions
 
 TP = "tp1_annuaire"

@@ -9,9 +9,9 @@ from collections import Counter
 import pytest
 
 from autograder.course.bundle import installed_kit
-from autograder.kit.observateur import ObservateurLocal
-from autograder.kit.observation import Appel
-from autograder.kit.tuiles import dessiner_tuiles
+from autograder.kit.activites.tuiles import dessiner_tuiles
+from autograder.kit.observer.observateur import ObservateurLocal
+from autograder.kit.observer.observation import Appel
 from tests.support import assignment, run_cell, shared_data, solutions
 
 TP = "tp2_scrabble"

@@ -2,9 +2,11 @@
 
 import importlib.util
 import itertools
+import json
 import random
 import subprocess
 import sys
+import warnings
 from string import ascii_uppercase
 
 import pytest
@@ -45,7 +47,7 @@ def activities(monkeypatch):
 
 def notebook(**answers):
     """The notebook's tables, `signature` and answers (the teacher's, except those given)."""
-    namespace = {"__name__": "__main__"}
+    namespace = {"__name__": "__main__", "pas_a_pas": lambda *call: None}
     for cell in assignment(TP).statement:
         if cell.role == "answer":
             run_cell((solutions(TP) | answers)[cell.exercise], namespace)
@@ -160,12 +162,13 @@ def test_the_record_is_a_real_program(line, answer):
     assert (run.stdout, run.stderr) == (f"{answer}\n", "")
 
 
-def test_the_correction_ends_on_the_record_and_states_its_size(activities):
+def test_the_annex_ends_on_the_record_and_states_its_size(activities):
     steps = []
     names = notebook() | {"peser": lambda text, comparer: steps.append(text.strip().encode())}
-    for cell in assignment(TP).cells:
-        if cell.role == "teacher" and cell.kind == "code":
-            run_cell(cell.text, names)
+    cells = json.loads(RECORD.with_name("golf.ipynb").read_bytes())["cells"]
+    _, *moves = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    for move in moves:
+        run_cell(move, names)
     assert steps[-1] == RECORD.read_bytes()
     assert len(steps[-1]) == activities.RECORD_DU_GOLF <= 145
     assert all(len(before) > len(after) for before, after in itertools.pairwise(steps))
@@ -186,6 +189,14 @@ def test_weighing_a_broken_program_gives_a_sentence(activities, text):
     assert "juste" not in activities.peser(text).texte
 
 
+def test_weighing_a_golfers_trick_shows_no_warning(activities):
+    program = solutions(TP)["golf"].split('"""')[1].replace("j<3 and", "j<3and")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        assert "programme juste" in activities.peser(program).texte
+    assert caught == []
+
+
 def play(activities, call, **answers):
     names = notebook(**answers) | {name: getattr(activities, name) for name in activities.__all__}
     run_cell(call, names)
@@ -199,7 +210,8 @@ def play(activities, call, **answers):
         ('"kayak", "Francais"', ["22 points", "jeu français", "K×0"]),
         ('"œil-de-bœuf"', ["OEILDEBOEUF vaut"]),
         ('"PIZZAZZ"', ["ne peut pas être posé", "3 jokers", "Z×1 joker×2"]),
-        ("42", ["Tapez un mot"]),
+        ('"r2d2"', ["Aucune tuile ne porte `2`"]),
+        ('""', ["Tapez un mot"]),
         ('"A" * 1000', ["Tapez un mot"]),
         ('"JAZZ", "belge"', ["Le jeu est"]),
     ],

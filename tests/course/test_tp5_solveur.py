@@ -12,9 +12,9 @@ from collections import Counter
 import pytest
 
 from autograder.course.bundle import installed_kit
-from autograder.kit.concours import Concours, Partie, taille_admise
-from autograder.kit.observateur import ObservateurLocal
-from autograder.kit.solveur_rencontre import Rencontre
+from autograder.kit.observer.observateur import ObservateurLocal
+from autograder.kit.pendu.concours import Concours, Partie, taille_admise
+from autograder.kit.pendu.solveur_rencontre import Rencontre
 from tests.course.local_judge import judge_locally
 from tests.support import ROOT, assignment, run_cell, solutions
 
@@ -127,9 +127,11 @@ def test_the_referee_s_side_of_the_dialogue_never_raises():
 
 
 def test_the_pairs_path_keeps_its_promises(activities):
-    teacher = next(c.text for c in assignment(TP).cells if c.text.startswith("solveur_produit"))
-    namespace = {"solveur_paires": program("solveur_paires"), "mesurer": len}
-    run_cell(teacher, namespace)
+    annex = json.loads((assignment(TP).folder / "prof" / "paires.ipynb").read_bytes())
+    code = "\n".join("".join(c["source"]) for c in annex["cells"] if c["cell_type"] == "code")
+    namespace = {"mesurer": len}
+    run_cell(code.partition("import mesurer")[2], namespace)
+    assert program("solveur_paires").startswith(namespace["debut"].rstrip())
     for source, promised in (program("solveur_paires"), 1400), (namespace["solveur_produit"], 1650):
         assert taille_admise(source)
         assert full_score(source) > promised

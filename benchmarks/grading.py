@@ -1,6 +1,6 @@
 """Times `dicos corriger` beside unmodified nbgrader, on the same simulated copies of TP2.
 
-Usage: python benchmarks/grading.py [clean] [loops] [scale] [latency]   (default: all four)
+Usage: python benchmarks/grading.py [clean] [loops] [scale] [latency]   (default: all)
 Whole processes, warm sandbox cache, a new class folder each time, every copy different.
 """
 
@@ -21,12 +21,12 @@ from typing import Any
 import psutil
 from nbgrader.api import Gradebook
 
+from autograder.classroom.gradebook import database_url
 from autograder.course.catalogue import find, released_folder
 from autograder.course.markers import solution_of
 from autograder.course.simulation import copy_text, simulated_answers
 from autograder.course.source import read_source
 from autograder.course.typical_answers import typical_answers
-from autograder.grading.gradebook import database_url
 from autograder.sandbox.build import ensure_built
 
 TP = "tp2_scrabble"
@@ -39,6 +39,7 @@ FOLLOW_THROUGH = "ne se paie qu’une fois"
 _CHECK = """
 import time
 from tp2_exercices import tp, verifier
+def pas_a_pas(*arguments): pass
 exec(open("solutions.txt", encoding="utf-8").read())
 times = []
 for name in NAMES:
@@ -49,7 +50,7 @@ print(max(times))
 """
 
 
-def write_copies(folder: Path, count: int, loops: int = 0) -> list[str]:
+def write_copies(folder: Path, count: int, loops: int = 0, printed: int = 0) -> list[str]:
     """Right and wrong answers as in the demo; a comment makes every answer's text unique."""
     cells = [cell for cell in read_source(find(TP)) if cell.role != "teacher"]
     corpus = typical_answers(find(TP))
@@ -62,6 +63,9 @@ def write_copies(folder: Path, count: int, loops: int = 0) -> list[str]:
         if rank < loops:
             endless = {"cell_type": "code", "metadata": {}, "source": "while True:\n    n = 1"}
             notebook["cells"].insert(12, endless | {"outputs": [], "execution_count": None})
+        if printed:
+            output = {"output_type": "stream", "name": "stdout", "text": "x" * printed}
+            next(c for c in notebook["cells"] if "outputs" in c)["outputs"] = [output]
         (folder / f"{name}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
     return names
 
@@ -132,10 +136,10 @@ def compare(root: Path, label: str, loops: int) -> None:
 
 def scale(root: Path) -> None:
     write_copies(root / "small" / "copies", 35)
-    write_copies(root / "large" / "copies", 350)
+    write_copies(root / "large" / "copies", 350, printed=5_000_000)
     small = statistics.median(run_dicos(root / "small")[0] for _ in range(ROUNDS))
     large, peak, pupils = run_dicos(root / "large", watch=True)
-    print(f"35 copies: {small:.2f} s; {len(pupils)} copies: {large:.1f} s", end=" ")
+    print(f"35 copies: {small:.2f} s; {len(pupils)} copies of 5 MB: {large:.1f} s", end=" ")
     print(f"({large / small:.1f} times as long), {peak:.0f} MiB at the peak", flush=True)
 
 

@@ -21,7 +21,7 @@ import time
 from pathlib import Path
 
 from autograder import words as shipped
-from autograder.kit.concours import OCTETS_LIMITE, Concours
+from autograder.kit.pendu.concours import OCTETS_LIMITE, Concours
 from autograder.pendu.referee import referee
 from autograder.pendu.wordlist import read_words
 

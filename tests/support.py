@@ -10,11 +10,12 @@ import pytest
 from autograder.course.assignment import load_assignment
 from autograder.course.catalogue import folders_in, notebook_of, released_folder
 from autograder.course.markers import solution_of
-from autograder.kit.observateur import ObservateurLocal
+from autograder.kit.observer.observateur import ObservateurLocal
 
 ROOT = Path(__file__).parents[1]
 TP_NAMES = [folder.name for folder in folders_in(ROOT / "corrections")]
-every_tp = pytest.mark.parametrize("tp", TP_NAMES)
+# The practice series is no lesson: tests/bank/test_practice.py runs on it the checks that apply.
+every_tp = pytest.mark.parametrize("tp", [name for name in TP_NAMES if name != "entrainement"])
 
 
 def shared_data(name):

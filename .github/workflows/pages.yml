@@ -25,7 +25,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install ".[site]"
+      - run: python -m pip install .
       - name: Construire le site
         env:
           TP: ${{ inputs.tp }}

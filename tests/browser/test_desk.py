@@ -44,6 +44,15 @@ def choose(page, label, path):
     expect(page.get_by_text(path.name, exact=True)).to_be_visible()
 
 
+def drop(page, *paths):
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    session = page.context.new_cdp_session(page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 50, "y": 50, "data": data})
+    for path in paths:
+        expect(page.get_by_text(path.name, exact=True)).to_be_visible()
+
+
 def follow(page, label):
     with page.context.expect_page() as opened:
         page.get_by_role("link", name=label).click()
@@ -52,28 +61,27 @@ def follow(page, label):
 
 def download(page, label, folder):
     with page.expect_download() as started:
-        page.get_by_role("link", name=label).click()
+        page.get_by_role("button", name=label).click()
     started.value.save_as(folder / started.value.suggested_filename)
     return folder / started.value.suggested_filename
 
 
+@pytest.mark.slow
 def test_the_whole_evening(page, desk, files):
     outside = outside_requests(page)
     page.goto(desk.address)
-    grade = page.get_by_role("button", name="Corriger")
+    grade = page.locator(".box").get_by_role("button", name="Corriger")
     grade.click()
     expect(page.get_by_role("alert")).to_contain_text("Donnez un nom à la classe")
 
-    page.get_by_label("Nom", exact=True).fill("1re NSI é")
+    page.get_by_role("textbox", name="Nom", exact=True).fill("1re NSI é")
     page.get_by_label("TP", exact=True).select_option(index=1)
     page.get_by_text("Exercices à noter").click()
-    expect(page.get_by_text("le coût du solveur")).to_be_visible()
+    expect(page.get_by_text("le coût du solveur").first).to_be_visible()
     page.get_by_role("checkbox").first.uncheck()
     expect(page.get_by_text("note ramenée à 20")).to_be_visible()
-    choose(page, "Choisir les copies", files / "export.zip")
-    choose(page, "Choisir la liste", files / "liste.csv")
+    drop(page, files / "liste.csv", files / "export.zip")
     grade.click()
-    expect(page.get_by_text("Correction des copies")).to_be_visible()
     expect(page.get_by_text("2 copies corrigées")).to_be_visible()
     expect(page.get_by_text("<b>sans nom.ipynb").first).to_be_visible()
     assert "--" not in page.locator(".desk").inner_text()
@@ -86,6 +94,10 @@ def test_the_whole_evening(page, desk, files):
     page.get_by_role("button", name="Attribuer").click()
     expect(name).to_have_count(0)
 
+    projection = follow(page, "Projeter les erreurs")
+    assert projection.url.endswith("a-projeter.html")
+    assert "DUPONT" not in projection.content()
+    expect(follow(page, "Suivi de la classe").get_by_text("MARTIN Zoé").first).to_be_visible()
     report = follow(page, "Ouvrir le rapport")
     report.locator("#grille").get_by_role("link", name="MARTIN Zoé").click()
     expect(report.get_by_text("La réponse de personne.")).to_be_visible()
@@ -100,11 +112,19 @@ def test_the_whole_evening(page, desk, files):
 
     page.get_by_label("Format").select_option(index=3)
     choose(page, "Choisir la feuille", files / "feuille.csv")
-    assert '"10,00","10,00"' in download(page, "Télécharger les notes", files).read_text("utf-8")
+    assert ',10.00,"10,00"' in download(page, "Télécharger les notes", files).read_text("utf-8")
     page.get_by_label("Format").select_option(index=1)
-    expect(page.locator("a[download$=xlsx]")).to_be_visible()
+    expect(page.get_by_role("button", name="Choisir la feuille")).to_be_hidden()
     sheet = openpyxl.load_workbook(download(page, "Télécharger les notes", files)).active
     assert any("MARTIN Zoé" in row and 20 in row for row in sheet.values)
     with zipfile.ZipFile(download(page, "Télécharger les retours", files)) as archive:
         assert archive.namelist() == [f"{n} - {TP2}.html" for n in ("DUPONT Léa", "MARTIN Zoé")]
+
+    page.get_by_role("button", name="Élèves et copies").click()
+    page.get_by_role("button", name="MARTIN Zoé").click()
+    page.get_by_role("button", name="Retirer cette copie").dblclick()
+    expect(page.locator(".banner")).to_contain_text("MARTIN Zoé avait 20")
+
+    page.context.route("**/api/kernels/*", lambda route: route.abort())
+    expect(page.get_by_role("alertdialog")).to_contain_text("Le bureau est arrêté")
     assert outside == []

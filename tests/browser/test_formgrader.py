@@ -4,14 +4,17 @@ import time
 
 import pytest
 
+from autograder.classroom.database import read_marks, submission_ids
+from autograder.classroom.folder import Classroom
 from autograder.cli import main
-from autograder.grading.classroom import Classroom
+from autograder.reports.freshness import withdraw
 from tests.browser.lab import running_lab
 from tests.formgrader.support import MARKUP, WRITTEN, copy_of, outside_requests, prying_copy
 from tests.grading.support import TP2, corriger
 from tests.support import assignment, save
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -47,21 +50,25 @@ def test_marks_and_comments_reach_feedback_report_and_export(page, formgrader, c
     report = classroom.reports(TP2) / "rapport.html"
     assert "à noter à la main</h3>" in read(report)
     page.goto(formgrader.address)
-    question = page.locator(".question")
+    question = page.locator(".question", has=page.locator(f"#{WRITTEN}"))
     for last in (False, True):
         expect(page.locator("#last" if last else "#next")).to_be_visible()
-        expect(question.locator(".score")).to_be_focused()
+        expect(page.locator(".question .score").first).to_be_focused()
         expect(question.locator("aside")).to_contain_text("Pour le professeur")
         if "Zoé" in page.locator("nav b").text_content():
             expect(question.locator(".panel-body")).to_have_text(MARKUP)
             assert page.locator("main").text_content().count(MARKUP) == 4
             assert page.locator("main :is(script, img[src=x])").count() == 0
+            # The sandbox stopped this copy's first function, which waits for a mark too.
+            page.keyboard.type("0")
             question.get_by_role("button", name="La moitié").click()
-            expect(question.locator(".score")).to_have_value("0.5")
+            expect(question.locator(".score")).to_have_value("0,5")
         else:
             page.keyboard.type("0,5")
             question.get_by_label("Commentaire").fill("Pourquoi <linéaire> ?")
         page.keyboard.press("Control+Enter")
+    # Playwright holds routed requests while the test sleeps.
+    expect(page.get_by_role("status")).to_have_text("Enregistré")
     feedback = classroom.feedback("dupont-lea", TP2)
     wait_until(lambda: "Pourquoi &lt;linéaire&gt;" in read(feedback) and "19,5" in read(feedback))
     wait_until(lambda: "à noter à la main</h3>" not in read(report) and "19,5" in read(report))
@@ -94,7 +101,7 @@ def test_both_buttons_go_through_dicos(page, formgrader, classroom):
 
     classroom.autograded("martin-zoe", TP2).write_text("{}", encoding="utf-8")
     press("autograde")
-    assert "PermissionError" in read(classroom.autograded("martin-zoe", TP2))
+    assert "Brouillon de l’espion" in read(classroom.autograded("martin-zoe", TP2))
     assert not (classroom.root.parent / "trace").exists()
 
     feedback.write_text("périmé", encoding="utf-8")
@@ -109,3 +116,104 @@ def test_both_buttons_go_through_dicos(page, formgrader, classroom):
     assert hidden
     assert not [line for line in hidden if len(line) > 15 and line in shown]
     assert outside == []
+
+
+def stored(classroom, student="dupont-lea"):
+    marks, comments = read_marks(classroom, TP2)
+    return marks[student][WRITTEN].manual, comments[student][WRITTEN]
+
+
+def open_copy(page, formgrader, classroom, student="dupont-lea"):
+    submission = submission_ids(classroom, TP2)[student]
+    page.goto(formgrader.url(f"formgrader/submissions/{submission}/"))
+    expect(page.locator(f"#{WRITTEN}")).to_be_enabled()
+    return page.locator(f"#{WRITTEN}"), page.get_by_role("status")
+
+
+def test_the_points_field_saves_what_was_meant_or_nothing(page, formgrader, classroom):
+    score, status = open_copy(page, formgrader, classroom)
+    for typed, points in [("1/2", 0.5), (" ,25", 0.25), ("1/1", 1), ("0.75", 0.75)]:
+        score.fill("")
+        score.press_sequentially(typed)
+        score.hover()
+        page.mouse.wheel(0, 100)
+        score.press("ArrowDown")
+        score.press("Tab")
+        expect(status).to_have_text("Enregistré")
+        assert stored(classroom)[0] == points
+    for typed in ["12", "-1", "1e0", "0,5,", "1/0", "bien"]:
+        score.fill(typed)
+        score.press("Tab")
+        expect(status).to_contain_text("Tapez un nombre de 0 à 1")
+    page.get_by_text("Toutes les copies").click()
+    expect(score).to_be_focused()
+    assert stored(classroom)[0] == 0.75
+
+
+def test_a_comment_being_typed_survives_a_reload(page, formgrader, classroom):
+    _, status = open_copy(page, formgrader, classroom)
+    comment = page.locator(f"#{WRITTEN}-comment")
+    held = []
+    page.route("**/api/comment/*", lambda route: held.append(route))
+    comment.fill("Une phrase inachev")
+    expect(status).to_have_text("Saisie en cours…")
+    page.reload()
+    expect(comment).to_have_value("Une phrase inachev")
+    page.unroute("**/api/comment/*")
+    comment.press_sequentially("!")
+    expect(status).to_have_text("Enregistré")
+    assert stored(classroom)[1] == comment.input_value()
+
+
+def test_an_open_page_follows_the_marks_and_never_prints_stale(page, formgrader, classroom):
+    score, status = open_copy(page, formgrader, classroom)
+    score.fill("1")
+    score.press("Tab")
+    expect(status).to_have_text("Enregistré")
+    path = classroom.feedback("dupont-lea", TP2)
+    wait_until(lambda: "<b>20</b>" in read(path))
+    feedback = page.context.new_page()
+    feedback.goto(path.as_uri())
+    feedback.emulate_media(media="print")
+    expect(feedback.locator(".grade")).to_be_visible()
+    with classroom.locked():
+        withdraw(classroom, TP2)
+        expect(feedback.locator(".grade")).to_be_hidden()
+    score.fill("0")
+    score.press("Tab")
+    expect(feedback.locator(".grade")).to_have_text("19/20")
+    expect(feedback.locator(".grade")).to_be_visible()
+
+    handed_out = classroom.root.parent / "ent.html"
+    handed_out.write_text(feedback.content(), encoding="utf-8")
+    feedback.goto(handed_out.as_uri())
+    expect(feedback.locator(".grade")).to_be_visible()
+
+
+def test_a_pair_comes_up_once_until_it_is_told_apart(page, formgrader, classroom):
+    pair = copy_of("Tom et Inès")
+    name_cell = next(c for c in pair["cells"] if "binome =" in "".join(c["source"]))
+    name_cell["source"] = 'nom = "BLANC Tom"\nbinome = "MOREAU Inès"'
+    corriger(save(pair, classroom.root.parent / "BLANC Tom.ipynb"), "--classe", classroom.root)
+    score, status = open_copy(page, formgrader, classroom, "moreau-ines")
+    expect(page.locator(".bar")).to_contain_text(" sur 3")
+    score.fill("1")
+    page.get_by_role("button", name="Noter chaque élève séparément").click()
+    page.get_by_role("link", name="Noter BLANC Tom").click()
+    expect(page.get_by_role("link", name="Noter MOREAU Inès")).to_be_visible()
+    expect(page.locator(".bar")).to_contain_text(" sur 4")
+    expect(score).to_have_value("1")
+    page.locator(".question").get_by_role("button", name="Zéro").click()
+    expect(status).to_have_text("Enregistré")
+    assert [stored(classroom, one)[0] for one in ("moreau-ines", "blanc-tom")] == [1, 0]
+
+
+def test_a_page_left_open_does_not_mark_the_copy_that_replaced_it(page, formgrader, classroom):
+    score, status = open_copy(page, formgrader, classroom)
+    late = save(copy_of("Léa, revue"), classroom.root.parent / "DUPONT Léa.ipynb")
+    corriger(late, "--classe", classroom.root)
+    before = stored(classroom)
+    score.fill("0,1")
+    score.press("Tab")
+    expect(status).to_contain_text("une autre copie")
+    assert stored(classroom) == before

@@ -5,6 +5,7 @@ import pytest
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
 
+@pytest.mark.slow
 def test_the_live_directory_runs_the_pupils_functions(open_tp):
     notebook = open_tp("tp1_annuaire")
     answers = ["numero_de", "ajouter_contact", "proprietaire", "inverser"]

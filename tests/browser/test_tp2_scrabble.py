@@ -11,6 +11,7 @@ WRONG = """def mot_possible(mot, sig_lettres):
     return True"""
 
 
+@pytest.mark.slow
 def test_a_wrong_answer_its_diagnosis_a_hint_then_the_rack(open_tp):
     notebook = open_tp("tp2_scrabble")
     notebook.run("try:", "# Les points", "score_mot", "signature", "meilleur_mot")
@@ -18,7 +19,7 @@ def test_a_wrong_answer_its_diagnosis_a_hint_then_the_rack(open_tp):
     notebook.type("mot_possible", WRONG)
     check = notebook.run("mot_possible", "mot_possible_test")
     expect(check).to_contain_text("mais pas qu’il y en a assez")
-    expect(check).to_contain_text("mot_possible('zazou', {'a': 1, 'o': 2, 'u': 3, 'z': 1})")
+    expect(check).to_contain_text("mot_possible('allo', {'a': 1, 'l': 1, 'o': 1})")
     expect(check).not_to_contain_text("Traceback")
 
     hints = notebook.run('indice("mot_possible")')

@@ -5,6 +5,7 @@ import pytest
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
 
+@pytest.mark.slow
 def test_a_typed_word_becomes_tiles_and_leaves_the_bag(open_tp):
     notebook = open_tp("tp3_tuiles")
     notebook.run("try:", "def signature", "jokers_necessaires", "score_limite")

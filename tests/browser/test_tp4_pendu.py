@@ -5,6 +5,7 @@ import pytest
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
 
+@pytest.mark.slow
 def test_a_secret_word_is_guessed_on_the_keyboard(open_tp):
     notebook = open_tp("tp4_pendu")
     game = notebook.run("try:", "masquer", "lettres_ratees", "etat_partie", "jouer()")

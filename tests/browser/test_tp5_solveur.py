@@ -5,6 +5,7 @@ import pytest
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
 
+@pytest.mark.slow
 def test_the_replay_then_the_solver(open_tp):
     notebook = open_tp("tp5_solveur")
     notebook.run("try:", "ALPHABET", "compatible", "filtrer", "choisir_lettre", "partie_gloutonne")

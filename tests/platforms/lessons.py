@@ -51,7 +51,7 @@ def check_one_sentence(error):
 
 
 def check_a_mistake_in_each_exercise(tp, execute):
-    """After a full run: the kernel gives the diagnosis and the line that ours gives."""
+    """After a full run: the kernel gives our diagnosis and our line, except in a test."""
     tried = set()
     for answer in typical_answers(assignment(tp).folder):
         if answer.cause == RIGHT or answer.exercise in tried:
@@ -62,8 +62,10 @@ def check_a_mistake_in_each_exercise(tp, execute):
         tried.add(answer.exercise)
         execute(answer.code)
         run = execute(f"verifier({json.dumps(answer.exercise)})")
-        assert expected.conseil in run.text and "Cause probable" in run.html, answer.code
-        if expected.ligne is not None:
+        explained = not assignment(tp).tp.controle
+        assert expected.conseil in run.text or not explained, answer.code
+        assert ("Cause probable" in run.html) == explained, answer.code
+        if explained and expected.ligne is not None:
             assert f"Ligne {expected.ligne.numero}\xa0: {expected.ligne.texte.strip()}" in run.text
         check_one_sentence(run.error)
         execute(solutions(tp)[answer.exercise])

@@ -58,7 +58,7 @@ def test_corriger_in_the_sandbox_gives_the_marks_of_linux(dicos, capsys, monkeyp
     pupils = dicos.grade("tp2", "copies reçues", "--classe", "1re été")
     check_three_copies(pupils)
     states = [pupils[name]["exercices"]["signature"]["etat"] for name in bodies]
-    assert states == ["trop_long", "erreur", "erreur"]
+    assert states == ["trop_long", "erreur", "a_noter"]
 
     monkeypatch.chdir(dicos.folder)
     on_windows = marks(dicos)

@@ -14,6 +14,7 @@ from autograder.classroom.register import HeldCopy, Register
 from autograder.classroom.results import ClassResults, CopyInfo, ExerciseResult, Move, PupilResult
 from autograder.course.assignment import Assignment, load_assignment
 from autograder.course.catalogue import match_name
+from autograder.course.source import identifier
 from autograder.errors import UserError
 from autograder.grading.answers import Answer
 from autograder.intake.names import words
@@ -225,5 +226,5 @@ class _Reader:
             answer.text,
             answer.line,
             manual is not None,
-            typed.get(f"{name}/{COMMENT}", ""),
+            typed.get(f"{identifier(name)}/{COMMENT}", ""),
         )

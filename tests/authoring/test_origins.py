@@ -4,15 +4,18 @@ import json
 import re
 
 import pytest
+from nbgrader.api import Gradebook
 
 from autograder.authoring.creation import create
 from autograder.authoring.generation import generate
 from autograder.authoring.trial import Trial
+from autograder.classroom.gradebook import database_url
 from autograder.cli import main
 from autograder.course.assignment import load_assignment
 from autograder.course.catalogue import engine_folder, released_folder
 from autograder.course.compiler import Cell, code, markdown
 from autograder.course.compiler.cells import notebook_bytes
+from autograder.course.source import identifier
 from autograder.errors import UserError
 from autograder.intake.notebook import read_cells
 from tests.authoring.kinds import cells_of
@@ -312,6 +315,14 @@ def test_scattered_tests_accented_names_and_a_class_on_the_original(tmp_path, mo
     (pupil,) = json.loads(capsys.readouterr().out)["eleves"]
     states = [answer["etat"] for answer in pupil["exercices"].values()]
     assert (states, pupil["points"]) == (["non_traite", "juste", "erreur"], 1)
+
+    with Gradebook(database_url(tmp_path / "nsi" / "gradebook.db")) as gradebook:
+        place = identifier("carré"), "repris", "repris", pupil["identifiant"]
+        gradebook.find_comment(*place).manual_comment = "Bravo"
+        gradebook.db.commit()
+    assert main(["copies", "repris", "--classe", "nsi", "--json"]) == 0
+    (pupil,) = json.loads(capsys.readouterr().out)["eleves"]
+    assert pupil["exercices"]["carré"]["commentaire"] == "Bravo"
 
 
 @pytest.mark.parametrize(

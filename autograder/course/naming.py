@@ -28,7 +28,7 @@ def forgiven_name(typed: str) -> str:
 
 def new_folder(root: Path, name: str) -> Path:
     """`root/corrections/name`, provided that the name is good and free."""
-    _check_name(name)
+    _check_spelling(name)
     folder = root / "corrections" / name
     # `dicos generer` would replace what the second one holds.
     for taken in (folder, released_folder(folder)):
@@ -37,19 +37,20 @@ def new_folder(root: Path, name: str) -> Path:
                 f"« {taken.relative_to(root)} » existe déjà, et reste intact : choisissez un autre "
                 "nom."
             )
-    return folder
-
-
-def _check_name(name: str) -> None:
-    if not _NAME.fullmatch(name):
-        raise UserError(
-            f"Le nom d’un TP commence par une lettre et compte au plus {_LONGEST_NAME} minuscules "
-            f"sans accent, chiffres ou tirets bas : par exemple « {suggest_name(name)} »."
-        )
+    # Last, since in a clone the teacher's own TP sit among ours.
     if _is_reserved(name):
         raise UserError(
             f"Le nom « {name} » est réservé par Dicos ou par Windows : choisissez par exemple "
             f"« {name}_bis »."
+        )
+    return folder
+
+
+def _check_spelling(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise UserError(
+            f"Le nom d’un TP commence par une lettre et compte au plus {_LONGEST_NAME} minuscules "
+            f"sans accent, chiffres ou tirets bas : par exemple « {suggest_name(name)} »."
         )
 
 

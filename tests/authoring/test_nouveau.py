@@ -9,6 +9,7 @@ import pytest
 
 from autograder.cli import main
 from autograder.course.naming import new_folder
+from tests.authoring.support import short_way_tp
 
 
 @pytest.fixture
@@ -48,6 +49,13 @@ def test_nothing_is_overwritten(here, capsys, taken):
     assert main(["nouveau", "mon_tp"]) == 2
     assert "existe déjà" in capsys.readouterr().err
     assert [path.read_bytes() for path in here.rglob("*") if path.is_file()] == [b"precious"]
+
+
+def test_in_a_clone_a_name_used_twice_is_said_to_exist(here, monkeypatch, capsys):
+    monkeypatch.setattr("autograder.course.naming.COURSE", here)
+    short_way_tp(here, "# Les tris", "tris")
+    assert main(["nouveau", "tris"]) == 2
+    assert "existe déjà" in capsys.readouterr().err
 
 
 @pytest.mark.slow

@@ -79,11 +79,13 @@ def written_files(folder: Path) -> dict[Path, bytes]:
 
 def digest_of(folder: Path) -> str:
     """Running the notebook, which stores outputs in it, changes nothing."""
+    text = decode(notebook_of(folder).read_bytes()).lstrip("\ufeff")
     try:
-        cells = json.loads(decode(notebook_of(folder).read_bytes()).lstrip("\ufeff"))["cells"]
+        cells = json.loads(text)["cells"]
         written = [("".join(c["source"]).strip(), c["metadata"].get("tags") or []) for c in cells]
     except (ValueError, LookupError, TypeError, AttributeError):
-        written = []
+        # The compiler reads more forms than this: in those, any change counts.
+        written = [(text, [])]
     digest = hashlib.sha256(repr([cell for cell in written if cell[0]]).encode())
     for name, data in written_files(folder).items():
         digest.update(data.replace(b"\r\n", b"\n") if name.suffix == ".py" else b"")

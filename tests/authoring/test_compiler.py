@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
+from autograder.course.catalogue import digest_of, notebook_of
 from autograder.course.compiler import NotebookError, compile_notebook
+from autograder.course.compiler.cells import read_notebook
 from autograder.course.selection import select_exercises
 from tests.authoring.kinds import NOTEBOOK, cells_of
 from tests.authoring.support import loaded, statement_of
@@ -166,3 +168,27 @@ def test_compiling_is_reproducible_and_does_without_nbgrader():
     )
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
     assert printed == f"{compile_notebook('a', NOTEBOOK).files!a} False\n"
+
+
+@pytest.mark.parametrize("private", ["# Pour le professeur : secret", "<!-- prof -->\n# Un secret"])
+def test_a_private_heading_is_not_the_title(private):
+    cells = [*cells_of(private), *cells_of("# Les doubles"), *cells_of("## Exercice 1" + TRIPLE)]
+    declarations = compile_notebook("essai", cells).files["essai_exercices.py"].decode()
+    assert "Les doubles" in declarations and "secret" not in declarations
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"cells": [{"cell_type": "code", "source": "a = VALUE"}]}',
+        '{"cells": [{"cell_type": "code", "metadata": {}, "source": "a =\tVALUE"}]}',
+        '{"worksheets": [{"cells": [{"cell_type": "code", "input": "a = VALUE"}]}]}',
+    ],
+)
+def test_an_edit_shows_in_any_notebook_that_we_read(tmp_path, text):
+    digests = set()
+    for value in "12":
+        notebook_of(tmp_path).write_text(text.replace("VALUE", value), encoding="utf-8")
+        assert read_notebook(notebook_of(tmp_path))[0].text.endswith(value)
+        digests.add(digest_of(tmp_path))
+    assert len(digests) == 2

@@ -100,7 +100,7 @@ def _compile(
     module = f"{name}_exercices"
     correction = Layout(outline, entries, numbers, module).cells(exam)
     declarations = _declarations(
-        _tp_title(cells) or name, entries, declaring.data, library, _lesson(outline), exam
+        _tp_title(outline.cells) or name, entries, declaring.data, library, _lesson(outline), exam
     )
     files = {f"{name}.ipynb": notebook_bytes(correction), f"{module}.py": declarations.encode()}
     warnings = [*outline.warnings, *_lost_references(outline, numbered)]

@@ -55,7 +55,8 @@ class Mastery:
 
     def weakest(self, name: str) -> Capacity | None:
         shares = [(one.share_of(name), one) for one in self.capacities]
-        weak = [(share, one) for share, one in shares if share is not None and share < _ACQUIRED]
+        # Rounded, as the page shows it.
+        weak = [(s, one) for s, one in shares if s is not None and round(s, 2) < _ACQUIRED]
         return min(weak, key=lambda pair: pair[0])[1] if weak else None
 
 

@@ -10,7 +10,9 @@ import pytest
 from autograder.classroom.folder import Classroom
 from autograder.classroom.results import PupilResult
 from autograder.errors import UserError
+from autograder.intake.names import words
 from autograder.reports.exports import export_term
+from autograder.reports.mastery import Capacity, Mastery, Score
 from autograder.reports.term import Term
 from autograder.reports.term_page import term_page
 from tests.reports.made import WRITTEN, Page, absent, answer, plain, pupil, results_of, unreadable
@@ -123,3 +125,9 @@ def test_the_page_shows_marks_trends_and_capacities(term):
     assert "THOMAS Martin◐ 60 %◐ ◐" in page.text
     assert "Parcourir un dictionnaire" in page.text
     assert not [link for link in page.links if "//" in link]
+
+
+@pytest.mark.parametrize(("earned", "weak"), [(74.4, True), (74.6, False)])
+def test_a_capacity_shown_at_75_percent_is_not_one_to_work_on(earned, weak):
+    capacity = Capacity("Compter", by_pupil={words("ROUX Zoé"): {"tp": Score(earned, 100)}})
+    assert (Mastery({}, [capacity], {}).weakest("ROUX Zoé") is capacity) == weak

@@ -44,9 +44,15 @@ def _passed(name: str, versions: dict[str, Assignment], session: Session) -> Ite
     for letter, version in versions.items():
         exercise = version.tp.exercices[name]
         # The examples turn most versions down, in a few calls.
-        state = exercise.juger(session).etat
-        if state == "juste":
-            state = exercise.juger(session, version.hidden[name]).etat
+        try:
+            state = exercise.juger(session).etat
+            if state == "juste":
+                state = exercise.juger(session, version.hidden[name]).etat
+        except Stopped:
+            raise
+        except Exception:
+            # A judge written for another rule may fail on this answer, which then does not pass.
+            continue
         if state == "juste":
             yield letter
         elif state == "trop_long":

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sqlite3
+from types import SimpleNamespace
 
 import pytest
 
@@ -171,3 +172,19 @@ def test_a_mark_given_by_hand_outlives_regrading_and_reaches_the_export(root, di
     assert main(["exporter", "ds1", "--classe", "1G3", "--format", "csv", "--vers", "n.csv"]) == 0
     rows = (root / "n.csv").read_text(encoding="utf-8").splitlines()[1:]
     assert [row.split(";")[:2] for row in rows] == [["DUPONT Léa", "20"], ["MARTIN Zoé", "3"]]
+
+
+def test_a_judge_that_fails_in_another_version_costs_no_mark(root, dicos, monkeypatch):
+    def fail(*arguments):
+        raise ZeroDivisionError
+
+    answers = solutions(root, "A")
+    first = next(iter(answers))
+    answers[first] = solutions(root, "B")[first]
+    broken = SimpleNamespace(tp=SimpleNamespace(exercices={first: SimpleNamespace(juger=fail)}))
+    monkeypatch.setattr("autograder.grading.other_versions._versions", lambda _: {"B": broken})
+    pupil = dicos("corriger", hand_in(root, a=copy_of(root, "A", "ROUX Paul", answers)))[
+        "ROUX Paul"
+    ]
+    states = [answer["etat"] for answer in pupil["exercices"].values()]
+    assert states[0] in ("faux", "erreur") and set(states[1:]) == {"juste"}

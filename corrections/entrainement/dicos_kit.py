@@ -1701,7 +1701,6 @@ class Epreuve:
     preuve: Callable[[Essai], tuple[tuple[str, str], ...]]
     resultat: str = "renvoyee"
     pieges: Sequence[Piege] = ()
-    patience: float = 1
     # Tous les cas, y compris ceux qu’un essai trop long a empêché de jouer.
     cas: Sequence[Cas] = ()
     # Faux quand `attendu` n’est qu’un résultat juste parmi d’autres.
@@ -3703,10 +3702,8 @@ class Ecart:
 import ast
 import builtins
 import dis
-import inspect
 import linecache
 import sys
-import tokenize
 from collections import Counter
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, Iterator, Sequence
@@ -3829,13 +3826,12 @@ def _noms_employes(
 
 
 def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
-    lignes = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    texte = _texte_de(code)
     try:
-        texte = "".join(inspect.getblock(lignes))
         # Une chaîne collée à la marge empêcherait de désindenter une méthode.
         decalage = int(texte[:1].isspace())
         arbre = ast.parse("if 1:\n" * decalage + texte).body[0]
-    except (SyntaxError, IndexError, tokenize.TokenError):
+    except (SyntaxError, IndexError):
         yield "?", code.co_firstlineno
         return
     for parent in ast.walk(arbre.body[0] if decalage and isinstance(arbre, ast.If) else arbre):
@@ -4138,6 +4134,7 @@ class Enregistreur(Garde):
 import ast
 import builtins
 import difflib
+import functools
 import re
 import sys
 import warnings
@@ -4223,11 +4220,19 @@ class Historique:
 def _definit(cellule: str, nom: str) -> bool:
     if nom not in cellule:
         return False
-    try:
-        instructions = _analyser(cellule).body
-    except (SyntaxError, ValueError):
+    noms = _noms_de_la_cellule(cellule)
+    if noms is None:
         return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
-    return any(nom in _noms_definis(instruction) for instruction in instructions)
+    return nom in noms
+
+
+@functools.lru_cache(maxsize=None)
+def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
+    """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
+    try:
+        return frozenset(_noms_definis(_analyser(cellule)))
+    except (SyntaxError, ValueError):
+        return None
 
 
 def _noms_definis(noeud: ast.AST) -> set[str]:
@@ -8455,7 +8460,6 @@ class Fonction(Exercice):
             preuve=self._preuve,
             resultat=self._resultat() if suffisent else "autre",
             pieges=self.pieges,
-            patience=self.patience,
             cas=[cas for cas in tous if not (suffisent and isinstance(cas, Scenario))],
             un_seul_resultat=self.accepte is None
             and not any(isinstance(c, Propriete) for c in tous),

@@ -128,7 +128,6 @@ class Fonction(Exercice):
             preuve=self._preuve,
             resultat=self._resultat() if suffisent else "autre",
             pieges=self.pieges,
-            patience=self.patience,
             cas=[cas for cas in tous if not (suffisent and isinstance(cas, Scenario))],
             un_seul_resultat=self.accepte is None
             and not any(isinstance(c, Propriete) for c in tous),

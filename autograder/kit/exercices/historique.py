@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import difflib
+import functools
 import re
 import sys
 import warnings
@@ -94,11 +95,19 @@ class Historique:
 def _definit(cellule: str, nom: str) -> bool:
     if nom not in cellule:
         return False
-    try:
-        instructions = _analyser(cellule).body
-    except (SyntaxError, ValueError):
+    noms = _noms_de_la_cellule(cellule)
+    if noms is None:
         return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
-    return any(nom in _noms_definis(instruction) for instruction in instructions)
+    return nom in noms
+
+
+@functools.lru_cache(maxsize=None)
+def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
+    """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
+    try:
+        return frozenset(_noms_definis(_analyser(cellule)))
+    except (SyntaxError, ValueError):
+        return None
 
 
 def _noms_definis(noeud: ast.AST) -> set[str]:

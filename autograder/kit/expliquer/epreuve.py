@@ -26,7 +26,6 @@ class Epreuve:
     preuve: Callable[[Essai], tuple[tuple[str, str], ...]]
     resultat: str = "renvoyee"
     pieges: Sequence[Piege] = ()
-    patience: float = 1
     # Tous les cas, y compris ceux qu’un essai trop long a empêché de jouer.
     cas: Sequence[Cas] = ()
     # Faux quand `attendu` n’est qu’un résultat juste parmi d’autres.

@@ -5,16 +5,15 @@ from __future__ import annotations
 import ast
 import builtins
 import dis
-import inspect
 import linecache
 import sys
-import tokenize
 from collections import Counter
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, Iterator, Sequence
 
 from .observateur import ObservateurLocal
 from .observation import Appel, Ligne
+from .portrait import _texte_de
 
 _TOURNURES: dict[type, tuple[str, ...]] = {
     ast.For: ("for", "boucle"),
@@ -133,13 +132,12 @@ def _noms_employes(
 
 
 def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
-    lignes = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    texte = _texte_de(code)
     try:
-        texte = "".join(inspect.getblock(lignes))
         # Une chaîne collée à la marge empêcherait de désindenter une méthode.
         decalage = int(texte[:1].isspace())
         arbre = ast.parse("if 1:\n" * decalage + texte).body[0]
-    except (SyntaxError, IndexError, tokenize.TokenError):
+    except (SyntaxError, IndexError):
         yield "?", code.co_firstlineno
         return
     for parent in ast.walk(arbre.body[0] if decalage and isinstance(arbre, ast.If) else arbre):

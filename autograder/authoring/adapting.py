@@ -127,6 +127,13 @@ class _Cut:
 
     def __init__(self, cells: list[Cell], kept: set[str], modules: list[str]) -> None:
         self._cells, self._modules = cells, modules
+        self._activities = {
+            node.name: node
+            for text in modules
+            if "\ntp" not in text
+            for node in ast.parse(text).body
+            if isinstance(node, names.DEFINITIONS)
+        }
         sections = headings.sections_of(cells)
         held = {s: {_exercise(c) for c in cells[s.cell : s.end]} - {None} for s in sections}
         whole = all(exercises <= kept for exercises in held.values())
@@ -195,13 +202,7 @@ class _Cut:
         wanted = _read(cell)
         if _exercise(cell):
             wanted |= set(re.findall(r"\w+", "\n".join(re.findall(r"#\|.*", cell.text))))
-        activities = {
-            node.name: node
-            for text in self._modules
-            if "\ntp" not in text
-            for node in ast.parse(text).body
-            if isinstance(node, names.DEFINITIONS)
-        }
+        activities = self._activities
         reached = [activities[name] for name in wanted & activities.keys()]
         for node in reached:
             reached += [

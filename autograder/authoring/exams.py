@@ -20,13 +20,12 @@ from autograder.course.catalogue import DIGEST, digest_of, released_folder
 from autograder.course.compiler import compile_notebook
 from autograder.course.imports import lighten_nbgrader
 from autograder.course.naming import new_folder
-from autograder.course.versions import LETTERS, MOST_VERSIONS, stem_of
+from autograder.course.versions import LETTERS, MOST_VERSIONS, USUAL_VERSIONS, stem_of
 from autograder.errors import UserError
 from autograder.grading.workers import process_pool
 from autograder.storage import read_json, write_bytes, write_json
 from autograder.text import counted
 
-USUAL_VERSIONS = 4
 # Beside the versions' corrections: the rules of each, for later tests to keep away from.
 RULES = "regles.json"
 _VERSIONS_PER_WORKER = 5

@@ -39,10 +39,6 @@ class Noun:
         return self.agree("celui", "celle")
 
     @property
-    def ceux(self) -> str:
-        return self.agree("ceux", "celles")
-
-    @property
     def le(self) -> str:
         return f"l’{self}" if self._elides else f"{self.agree('le', 'la')} {self}"
 

@@ -28,10 +28,6 @@ class Rule:
     details: str
     options: Mapping[str, str] = field(compare=False, repr=False)
 
-    @property
-    def id(self) -> str:
-        return f"{self.core}/{self.details}".rstrip("/")
-
 
 @dataclass(frozen=True)
 class Case:

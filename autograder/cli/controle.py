@@ -3,10 +3,9 @@
 import argparse
 from pathlib import Path
 
-from autograder.authoring.exams import USUAL_VERSIONS, Order, create_exam
 from autograder.bank.exam.plan import FEWEST_MINUTES, MOST_MINUTES, USUAL_MINUTES
 from autograder.bank.families import FAMILIES
-from autograder.course.versions import MOST_VERSIONS
+from autograder.course.versions import MOST_VERSIONS, USUAL_VERSIONS
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -45,6 +44,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from autograder.authoring.exams import Order, create_exam
     from autograder.cli.terminal import TerminalProgress
 
     name = arguments.nom

@@ -6,6 +6,7 @@ Each version is a whole TP folder. All have the same exercise names and points.
 from pathlib import Path
 from string import ascii_uppercase
 
+USUAL_VERSIONS = 4
 MOST_VERSIONS = 40
 # As a spreadsheet names its columns.
 LETTERS = (*ascii_uppercase, *(f"A{letter}" for letter in ascii_uppercase))[:MOST_VERSIONS]

@@ -53,9 +53,8 @@ def _tell(slot: Slot, rule: Rule, seed: str, earlier: Collection[str]) -> Exerci
     """In a story that the version has not used yet, if one is left."""
 
     def is_known(telling: str) -> bool:
-        return any(
-            text.startswith(typeset(slot.pattern.draft(telling, rule).context)) for text in earlier
-        )
+        context = typeset(slot.pattern.draft(telling, rule).context)
+        return any(text.startswith(context) for text in earlier)
 
     *tellings, last = sorted((f"{seed} {number}" for number in range(_TELLINGS)), key=is_known)
     for telling in tellings:

@@ -294,7 +294,7 @@ class _Recorder:
             raise _Untellable
         if len(uses) == len(found) == 1 and RESULT not in names.read(test):
             self._last = None
-            return self._call(found[0], draft), substituted(test, ast.dump(found[0]))
+            return self._call(found[0], draft), substituted(test, found)
         if uses or self._last is None or self._last[0] is not draft:
             raise _Untellable
         _, call, held = self._last
@@ -306,7 +306,9 @@ class _Recorder:
         if len(read) != 1 or RESULT in names.read(test) - read.keys():
             raise _Untellable
         ((name, rank),) = read.items()
-        return replace(call, subject=rank), substituted(test, ast.dump(ast.Name(name, ast.Load())))
+        named = [n for n in ast.walk(test) if isinstance(n, ast.Name) and n.id == name]
+        loaded = [n for n in named if isinstance(n.ctx, ast.Load)]
+        return replace(call, subject=rank), substituted(test, loaded)
 
     def _call(self, node: ast.Call, draft: Draft) -> Call:
         given = self._value(ast.Tuple(node.args, ast.Load()))

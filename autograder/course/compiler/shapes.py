@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from autograder.course.compiler import names
 
@@ -59,12 +59,6 @@ def compared_value(condition: ast.expr) -> ast.expr | None:
     return None
 
 
-def substituted(test: ast.expr, dumped: str) -> ast.expr:
-    class Substitution(ast.NodeTransformer):
-        def visit(self, node: ast.AST) -> ast.AST:
-            same = dumped.startswith(f"{type(node).__name__}(") and ast.dump(node) == dumped
-            return ast.Name(RESULT, ast.Load()) if same else self.generic_visit(node)
-
-    result = Substitution().visit(copy.deepcopy(test))
-    assert isinstance(result, ast.expr)
-    return result
+def substituted(test: ast.expr, parts: Iterable[ast.AST]) -> ast.expr:
+    """A copy with `resultat` for these nodes, which `deepcopy` takes as already copied."""
+    return copy.deepcopy(test, {id(part): ast.Name(RESULT, ast.Load()) for part in parts})

@@ -6,11 +6,11 @@ from pathlib import Path
 import ipywidgets as widgets
 from markupsafe import Markup
 
-from autograder.authoring.exams import USUAL_VERSIONS, Order, create_exam
+from autograder.authoring.exams import Order, create_exam
 from autograder.bank.exam.plan import FEWEST_MINUTES, MOST_MINUTES, USUAL_MINUTES
 from autograder.bank.families import FAMILIES
 from autograder.course.naming import forgiven_name
-from autograder.course.versions import MOST_VERSIONS
+from autograder.course.versions import MOST_VERSIONS, USUAL_VERSIONS
 from autograder.desk.bench import Bench
 from autograder.desk.parts import box, button, folded, html, notices, quiet, row
 

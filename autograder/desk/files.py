@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from autograder.classroom.results import ClassResults
-from autograder.reports.feedback import feedback_page, handout_names
+from autograder.reports.feedback import feedback_writer, handout_names
 from autograder.storage import write_bytes
 
 
@@ -40,8 +40,8 @@ def save_uploads(uploads: Sequence[Upload], scratch: Path) -> list[Path]:
 
 
 def feedback_archive(results: ClassResults) -> bytes:
-    names = handout_names(results)
-    return _zipped({names[p.name]: feedback_page(results, p).encode() for p in results.graded})
+    names, page_of = handout_names(results), feedback_writer(results)
+    return _zipped({names[p.name]: page_of(p).encode() for p in results.graded})
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

@@ -6,7 +6,9 @@ from autograder.course.versions import is_test, stem_of, versions_of
 from autograder.distribution.destination import CORRECTION
 
 
-def handouts(folder: Path, kind: str, with_corrections: bool) -> dict[str, bytes]:
+def handouts(
+    folder: Path, kind: str, with_corrections: bool, only_pdf: str = ""
+) -> dict[str, bytes]:
     """A test has a file for each version; on paper, one more holds them all."""
     versions = list(versions_of(folder).values())
     if kind == "zip":
@@ -22,8 +24,8 @@ def handouts(folder: Path, kind: str, with_corrections: bool) -> dict[str, bytes
 
     from autograder.distribution.pdf import pdf_of
 
-    files = {f"{stem}.pdf": pdf_of(page) for stem, page in written.items()}
+    parts = {f"{stem}.pdf": [page] for stem, page in written.items()}
     for suffix in ("", CORRECTION)[: 1 + with_corrections] if is_test(folder) else ():
-        together = (written[stem_of(one) + suffix] for one in versions)
-        files[f"{folder.name}{suffix}.pdf"] = pdf_of(*together)
-    return files
+        parts[f"{folder.name}{suffix}.pdf"] = [written[stem_of(one) + suffix] for one in versions]
+    # Each takes a second or two to typeset.
+    return {name: pdf_of(*held) for name, held in parts.items() if only_pdf in ("", name)}

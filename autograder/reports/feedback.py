@@ -1,6 +1,7 @@
 """What is handed back: a page for each pupil, and all of them in one page to print."""
 
 import re
+from collections.abc import Callable
 from itertools import count
 
 from autograder.classroom.results import ClassResults, PupilResult
@@ -16,9 +17,13 @@ _LONGEST_NAME = 50
 
 
 def feedback_page(results: ClassResults, pupil: PupilResult) -> str:
-    return render(
-        "feedback", watch_of(results, 3), results=results, pupils=[pupil], whole_class=False
-    )
+    return feedback_writer(results)(pupil)
+
+
+def feedback_writer(results: ClassResults) -> Callable[[PupilResult], str]:
+    """For several pages: their stamp reads the whole class, so it is made once."""
+    watch = watch_of(results, 3)
+    return lambda one: render("feedback", watch, results=results, pupils=[one], whole_class=False)
 
 
 def printable_feedback(results: ClassResults) -> str:

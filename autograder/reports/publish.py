@@ -9,7 +9,7 @@ from autograder.classroom.results import ClassResults
 from autograder.reports.class_report import class_report, projection_page
 from autograder.reports.feedback import (
     HANDOUTS,
-    feedback_page,
+    feedback_writer,
     handout_names,
     handout_suffix,
     printable_feedback,
@@ -86,8 +86,9 @@ def _files(results: ClassResults) -> Iterator[tuple[Path, str | None]]:
     for path in sorted((folder / HANDOUTS).glob("*.html")):
         if path.name.endswith(handout_suffix(results)) and path.name not in names.values():
             yield path, None
+    page_of = feedback_writer(results)
     for pupil in results.pupils:
-        page = feedback_page(results, pupil) if pupil.state == "corrigee" else None
+        page = page_of(pupil) if pupil.state == "corrigee" else None
         if pupil.student is not None:
             yield results.classroom.feedback(pupil.student, results.tp), page
         if page is not None:

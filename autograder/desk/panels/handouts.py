@@ -37,9 +37,10 @@ class Handouts:
                 if own.name == bench.choice.tp and (outcome := generate(own.folder)).changed:
                     bench.banner.say(notices(outcome.warnings))
                     bench.choice.select()
-            files = handouts(bench.choice.folder, self._format.value, correction)
             stem = bench.choice.tp + CORRECTION * correction
-            if (name := f"{stem}.{self._format.value}") in files:
+            name = f"{stem}.{self._format.value}"
+            files = handouts(bench.choice.folder, self._format.value, correction, only_pdf=name)
+            if name in files:
                 bench.banner.deliver(name, files[name])
             else:
                 # A browser takes one download, and a test has a file for each version.

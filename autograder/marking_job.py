@@ -23,7 +23,7 @@ class Reports:
 
         publish(results)
 
-    def remove(self, classroom: Classroom, tp: str) -> None:
+    def publish_term(self, classroom: Classroom) -> None:
         from autograder.reports.publish import publish_term
 
         publish_term(classroom)

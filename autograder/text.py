@@ -1,6 +1,7 @@
 """Users' text, in and out."""
 
 import math
+from collections.abc import Sequence
 
 import charset_normalizer
 
@@ -28,6 +29,11 @@ def french_number(value: float) -> str:
 def counted(count: float, singular: str, plural: str = "") -> str:
     """`1 copie`, `3 copies`: French is plural from two on."""
     return f"{french_number(count)} {singular if abs(count) < 2 else plural or singular + 's'}"
+
+
+def listed(items: Sequence[str], last: str = "et") -> str:
+    """`a, b et c`."""
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def of(name: str) -> str:

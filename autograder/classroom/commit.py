@@ -26,7 +26,7 @@ class Pages(Protocol):
 
     def publish(self, results: ClassResults) -> None: ...
 
-    def remove(self, classroom: Classroom, tp: str) -> None: ...
+    def publish_term(self, classroom: Classroom) -> None: ...
 
 
 @dataclass
@@ -75,7 +75,7 @@ def commit(
         assignments[plan.tp] = plan.assignment or load_assignment(classroom.source(plan.tp))
     classroom.write_register(after)
     if plan.tp not in after.records:
-        pages.remove(classroom, plan.tp)
+        pages.publish_term(classroom)
     results = [
         _settle(classroom, plan, replace(assignments[tp], folder=classroom.source(tp)), progress)
         for tp in touched

@@ -24,17 +24,6 @@ from autograder.intake.versions import Versions, statement_of
 from autograder.storage import digest
 from autograder.text import of
 
-__all__ = [
-    "Enrolled",
-    "OtherClass",
-    "check_copies",
-    "collect_copies",
-    "enrol",
-    "fingerprint",
-    "no_copy",
-    "receive",
-]
-
 _FEWEST_STRANGERS = 3
 
 

@@ -15,12 +15,7 @@ from sqlalchemy.orm import Session
 
 from autograder.classroom.database import (
     Database,
-    Mark,
-    awaiting_marks,
     cell_rows,
-    marked_with,
-    read_marks,
-    submission_ids,
     submissions,
     unusable,
 )
@@ -30,17 +25,6 @@ from autograder.classroom.register import Record, Register
 from autograder.course.assignment import Assignment
 from autograder.grading.answers import MarkedCopy
 from autograder.intake.notebook import as_valid_notebook
-
-__all__ = [
-    "Mark",
-    "awaiting_marks",
-    "database_url",
-    "marked_with",
-    "read_marks",
-    "remove_tp",
-    "save_marks",
-    "submission_ids",
-]
 
 _COURSE = "default_course"
 

@@ -91,9 +91,8 @@ def mark_pupils(
 def _prepare(kernel: Kernel, progress: Progress) -> None:
     if kernel == "jupyter":
         progress.warn(UNCONFINED)
-    elif not build.cached_path().is_file():
-        progress.stage("Construction du bac à sable (une seule fois, environ une minute)")
-        build.ensure_built()
+    else:
+        build.build_if_missing(progress.stage)
 
 
 def _cells(classroom: Classroom, student: str, tp: str, copy: HeldCopy) -> Cells | None:

@@ -164,5 +164,15 @@ class ClassResults:
         return (*(alert for pupil in self.pupils for alert in pupil.alerts), *self.alerts)
 
     @property
+    def to_mark(self) -> set[tuple[str, int | str]]:
+        """Each waiting answer's exercise and copy. A pair's answer is marked once."""
+        return {
+            (result.exercise.nom, pupil.name if pupil.apart or pupil.copy is None else pupil.copy)
+            for pupil in self.graded
+            for result in pupil.exercises
+            if result.waiting
+        }
+
+    @property
     def graded(self) -> tuple[PupilResult, ...]:
         return tuple(pupil for pupil in self.pupils if pupil.state == "corrigee")

@@ -47,7 +47,7 @@ def announce_first_build() -> None:
     from autograder.sandbox import build
 
     if not build.cached_path().is_file():
-        print("Construction du bac à sable (une seule fois, environ une minute)…", flush=True)
+        print(f"{build.FIRST_BUILD}…", flush=True)
 
 
 def report(outcome: Outcome) -> None:

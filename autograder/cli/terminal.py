@@ -77,14 +77,7 @@ def show_results(results: ClassResults) -> None:
         lines.append(f"{count} ; moyenne : {french_number(sum(marks) / len(marks))}/20.")
     lines += [*_arrangements(results), *_moves([results]), *_doubts(results)]
     lines += ["", f"Rapport : {report_path(results)}", f"Notes : {marks_path(results)}"]
-    # A pair's answer is marked once.
-    waiting = {
-        (pupil.copy, pupil.apart and pupil.student, result.exercise.nom)
-        for pupil in results.graded
-        for result in pupil.exercises
-        if result.waiting
-    }
-    if waiting:
+    if waiting := results.to_mark:
         count = counted(len(waiting), "réponse")
         command = f'dicos formgrader --classe "{results.classroom.root}"'
         lines.append(f"Pour noter {count} à la main : {command}")
@@ -175,16 +168,13 @@ def _doubts(results: ClassResults) -> list[str]:
 
 
 def _table(results: ClassResults) -> Table:
+    from autograder.reports.rendering import shown_exercises
+
     table = Table(
         title=Text(results.assignment.tp.titre), box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1)
     )
     table.add_column("Élève", overflow="fold")
-    counted_for_some = {
-        result.exercise.nom for pupil in results.graded for result in pupil.exercises
-    }
-    counted_for_some |= {exercise.nom for exercise in results.exercises}
-    exercises = results.assignment.tp.exercices.values()
-    marked = [one for one in exercises if one.points and one.nom in counted_for_some]
+    marked = [one for one in shown_exercises(results) if one.points]
     if _NAME_AND_MARK + _COLUMN * len(marked) > _console(stderr=False).width:
         # The names would be squeezed out; the report has the whole grid.
         marked = []

@@ -23,7 +23,7 @@ from autograder.kit.exercices.objet import CodeRelu
 from autograder.kit.exercices.tp import TP
 from autograder.kit.expliquer.cas import Piege
 from autograder.kit.expliquer.incidents import REGLES_DES_INCIDENTS
-from autograder.text import counted, french_number
+from autograder.text import counted, french_number, listed
 
 SHEET = PLAN.with_suffix(".md")
 
@@ -83,10 +83,6 @@ def _title(assignment: Assignment) -> str:
     return heading[1] if heading else assignment.tp.titre
 
 
-def _listed(words: list[str]) -> str:
-    return " et ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
 def _numbers(tp: TP, names: list[str]) -> str:
     return ", ".join(str(tp.numero(name) or f"défi `{name}`") for name in names)
 
@@ -97,7 +93,7 @@ def _named(tp: TP, names: list[str]) -> str:
     challenges = [f"« {tp.exercices[name].titre} »" for name in names if not tp.numero(name)]
     groups = (("exercice", numbers), ("défi", challenges))
     return " ; ".join(
-        f"{noun}{'s' if len(words) > 1 else ''} {_listed(words)}" for noun, words in groups if words
+        f"{noun}{'s' if len(words) > 1 else ''} {listed(words)}" for noun, words in groups if words
     )
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import ipywidgets as widgets
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.reading import graded_tps, load_results
+from autograder.classroom.reading import load_results
 from autograder.classroom.register import Record, Register
 from autograder.classroom.results import ClassResults
 from autograder.course.catalogue import folders_in, notebook_of
@@ -95,7 +95,7 @@ class Bench:
         self.register, self.results, self._seen = Register(), None, self._version()
         if classroom := self.choice.existing:
             self.register = classroom.read_register()
-            if self.choice.tp in graded_tps(classroom):
+            if self.record.given:
                 self.results = current_results(classroom, self.choice.tp)
 
     def _mend_pages(self) -> None:

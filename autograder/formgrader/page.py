@@ -18,7 +18,7 @@ from autograder.course.markers import solution_of
 from autograder.formgrader.converters import locate
 from autograder.grading.answers import MarkedCopy
 from autograder.reports.freshness import STAMP
-from autograder.reports.rendering import listed
+from autograder.text import listed
 
 TEMPLATE_FOLDERS = [str(Path(__file__).with_name("templates")), template_path]
 

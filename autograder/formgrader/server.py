@@ -1,7 +1,7 @@
 """Formgrader on one class, with the pages following the gradebook."""
 
+from autograder.classroom.database import awaiting_marks
 from autograder.classroom.folder import Classroom
-from autograder.classroom.gradebook import awaiting_marks
 from autograder.classroom.reading import graded_tps, load_results
 from autograder.course.catalogue import match_name
 from autograder.course.lab import launch

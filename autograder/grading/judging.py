@@ -14,6 +14,7 @@ from autograder.grading.unrunnable import on_cell, on_missing_name, on_syntax
 from autograder.kit.exercices.choix import Choix
 from autograder.kit.exercices.fonction import Programme
 from autograder.kit.exercices.objet import CodeRelu
+from autograder.kit.expliquer.banc import est_du_corrige
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.sandbox.guest.fingerprint import own_digest
 from autograder.sandbox.replay import place_of
@@ -187,7 +188,7 @@ class Judging:
             return on_missing_name(name)
         if not lent:
             return verdict
-        if verdict.ligne and verdict.ligne.fichier.startswith("<corrigé"):
+        if verdict.ligne and est_du_corrige(verdict.ligne.fichier):
             # The line is ours, and so is any diagnosis that is not about this very exercise.
             own = [pitfall.code for pitfall in self._assignment.tp.exercices[name].pieges]
             bare = Verdict(verdict.etat, verdict.points, verdict.constat, verdict.preuve)

@@ -8,12 +8,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from autograder.intake import capytale, moodle
-from autograder.intake.capytale import with_lost_copies
 from autograder.intake.directory import Directory
 from autograder.intake.files import File
 from autograder.intake.names import number_homonyms, words
-
-__all__ = ["Account", "Accounts", "accounts_in", "with_lost_copies"]
 
 Parts = tuple[str, ...]
 

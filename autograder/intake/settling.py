@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from autograder.errors import UserError
 from autograder.intake.directory import Directory
 from autograder.intake.names import surname_first, tidy, words
+from autograder.text import listed
 
 _AND = " et "
 _ALONE = " (seul)"
@@ -43,7 +44,7 @@ def split_advice(doubt: str) -> tuple[str, str, str | None, str | None]:
 
 def either(names: Sequence[str]) -> str:
     """`A, B ou C`."""
-    return " ou ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return listed(names, "ou")
 
 
 def resolve_name(typed: str, roster: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.intake.capytale import with_lost_copies
 from autograder.intake.copies import Delivery, HandIn, Ignored
 from autograder.intake.directory import Directory
 from autograder.intake.file_names import FileNames
@@ -16,7 +17,7 @@ from autograder.intake.name_cell import typed_names
 from autograder.intake.names import tidy
 from autograder.intake.newcomers import names_in_paths
 from autograder.intake.notebook import Cell, Unreadable, read_cells
-from autograder.intake.platforms import Account, accounts_in, with_lost_copies
+from autograder.intake.platforms import Account, accounts_in
 from autograder.intake.recognition import Fingerprint, functions_in, recognise
 from autograder.intake.settling import quotable
 from autograder.intake.spool import Spool

@@ -49,9 +49,7 @@ class Lesson:
 
 def prepare(progress: Progress) -> LessonSite:
     """All that is built once for a computer; only the site needs the Internet."""
-    if not build.cached_path().is_file():
-        progress.stage("Construction du bac à sable (une seule fois, environ une minute)")
-        build.ensure_built()
+    build.build_if_missing(progress.stage)
     if not lesson_site_is_ready():
         progress.stage("Construction du site (une seule fois, avec Internet)")
     return lesson_site()

@@ -13,6 +13,7 @@ from tornado import web
 
 from autograder.bank.exam.plan import USUAL_MINUTES
 from autograder.course.assignment import Assignment
+from autograder.course.source import NAME_CELL
 from autograder.errors import UserError
 from autograder.lesson.actions import Actions
 from autograder.lesson.overview import Overview, row_of
@@ -132,7 +133,7 @@ class _Copy(_Guarded):
         cells = [
             cell
             for cell in (shown.cells if shown else ())
-            if cell.source.strip() not in supplied and cell.grade_id != "identite"
+            if cell.source.strip() not in supplied and cell.grade_id != NAME_CELL
             if cell.source.strip() and not any(cell.source.strip() in text for text in answers)
         ]
         self.finish(self.console.render("copy", row=row, kept=kept, cells=cells))

@@ -41,7 +41,6 @@ class Watched:
     standings: dict[str, Standing] = field(default_factory=dict)
     # When the oldest save not yet judged came in.
     pending_since: float | None = None
-    judged_at: float = 0
     busy: bool = False
 
     @property
@@ -117,7 +116,7 @@ class Watch:
             answers, fit = dict.fromkeys(names, Answer("", UNDECIDED)), False
         for name, answer in answers.items():
             watched.standings[name] = _updated(watched.standings.get(name), answer, explain)
-        watched.busy, watched.judged_at = False, time.time()
+        watched.busy = False
         return fit
 
 

@@ -51,7 +51,7 @@ def class_report(
         doubtful=[pupil for pupil in results.graded if pupil.matched and pupil.flags],
         absent=[p.name for p in results.pupils if p.state == "absente" and not p.exempt],
         lost_marks=_lost_marks(results),
-        waiting=Counter(name for name, _ in _to_mark(results)),
+        waiting=Counter(name for name, _ in results.to_mark),
         facts=copying_facts(results),
         repairs=_by_repair(results.pupils),
         links={name: quote(f"{HANDOUTS}/{file}") for name, file in handout_names(results).items()},
@@ -74,16 +74,6 @@ def _lost_marks(results: ClassResults) -> list[str]:
     names = {pupil.name for pupil in results.pupils}
     gone = [move.sentence for move in results.moves if move.name not in names]
     return [flag for p in results.pupils if p.state == "absente" for flag in p.flags] + gone
-
-
-def _to_mark(results: ClassResults) -> set[tuple[str, int | str]]:
-    """A pair's answer is marked once."""
-    return {
-        (result.exercise.nom, pupil.name if pupil.apart or pupil.copy is None else pupil.copy)
-        for pupil in results.graded
-        for result in pupil.exercises
-        if result.waiting
-    }
 
 
 def _by_repair(pupils: Iterable[PupilResult]) -> dict[str, list[str]]:

@@ -15,8 +15,8 @@ from autograder.intake.directory import Directory
 from autograder.intake.moodle import submitter_of
 from autograder.intake.names import tidy, words
 from autograder.reports.marks_table import comments, csv_cell, csv_text
-from autograder.reports.rendering import listed
 from autograder.reports.worksheet import Participant, number_in, read_worksheet
+from autograder.text import listed
 
 # How our comments start, which tells them from those that the teacher typed in Moodle.
 _OURS = "Correction du notebook."

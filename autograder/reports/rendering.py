@@ -4,7 +4,6 @@ import base64
 import functools
 import hashlib
 import re
-from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -18,7 +17,7 @@ from autograder.kit.exercices.exercice import Exercice, Redaction
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.reports.listing import listing
 from autograder.reports.practice import class_practice, practice_for
-from autograder.text import counted, french_number
+from autograder.text import counted, french_number, listed
 
 _SCRIPT = files("autograder.reports").joinpath("templates/watch.js").read_text(encoding="utf-8")
 _SCRIPT_HASH = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
@@ -83,11 +82,6 @@ def shown_exercises(results: ClassResults) -> list[Exercice]:
     names = {result.exercise.nom for pupil in results.graded for result in pupil.exercises}
     names.update(exercise.nom for exercise in results.exercises)
     return [one for name, one in results.assignment.tp.exercices.items() if name in names]
-
-
-def listed(items: Sequence[str]) -> str:
-    """`a, b et c`."""
-    return " et ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def heading(assignment: Assignment) -> str:

@@ -10,8 +10,7 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.results import ClassResults, PupilResult
 from autograder.errors import UserError
 from autograder.intake.names import words
-from autograder.reports.rendering import listed
-from autograder.text import counted, french_number
+from autograder.text import counted, french_number, listed
 
 # In points out of 20. docs/rapport.md states these rules.
 TREND = 2

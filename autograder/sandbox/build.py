@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _PACKAGE = Path(__file__).parents[1]
 _GUEST = _PACKAGE / "sandbox" / "guest"
 _OBSERVER = _PACKAGE / "kit" / "observer"
+FIRST_BUILD = "Construction du bac à sable (une seule fois, environ une minute)"
 
 
 def new_engine() -> "Engine":
@@ -53,6 +55,12 @@ def ensure_built() -> Path:
             if not path.is_file():
                 write_bytes(path, _compile(_componentize()))
     return path
+
+
+def build_if_missing(announce: Callable[[str], None]) -> None:
+    if not cached_path().is_file():
+        announce(FIRST_BUILD)
+        ensure_built()
 
 
 def _guest_files() -> list[Path]:

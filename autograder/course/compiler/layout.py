@@ -15,6 +15,7 @@ from autograder.course.compiler.stubs import BEGIN, END, answer_text
 from autograder.course.markers import TEACHER_TAG, stub_of
 from autograder.course.source import NAME_CELL, SPARE_CHECK, TEST_SUFFIX, identifier
 from autograder.kit.exercices.contraintes import nommer_outil
+from autograder.text import listed
 
 # The kit's commands take another name when the notebook uses theirs.
 SPARE_NAMES = {
@@ -244,11 +245,8 @@ class Layout:
             ("Utiliser", declaration.required),
         ):
             if words:
-                last = " ni " if verb.startswith("Ne") else " et "
-                tools = list(map(nommer_outil, words))
-                sentences.append(
-                    f"{verb} {last.join(filter(None, [', '.join(tools[:-1]), tools[-1]]))}."
-                )
+                last = "ni" if verb.startswith("Ne") else "et"
+                sentences.append(f"{verb} {listed(list(map(nommer_outil, words)), last)}.")
         if declaration.kind == "Programme":
             sentences.append(f"Écrire ce programme dans la fonction `{entry.draft.name}`.")
         if entry.draft.options("ordre libre"):

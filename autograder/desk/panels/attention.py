@@ -14,9 +14,8 @@ from autograder.desk.decisions import decide
 from autograder.desk.naming import attribution
 from autograder.desk.parts import box, bullets, button, fill, folded, html, quiet, row, show
 from autograder.desk.wording import prose
-from autograder.reports.rendering import listed
 from autograder.reports.summary import alerts_of
-from autograder.text import counted
+from autograder.text import counted, listed
 
 _MOVES_SHOWN = 3
 _IF_WRONG = "Pour préciser de qui est cette copie, écrivez le nom ; sinon, cliquez sur « Vu »."

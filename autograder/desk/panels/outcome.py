@@ -7,8 +7,7 @@ from markupsafe import Markup
 from autograder.classroom.results import ClassResults
 from autograder.desk.bench import Bench
 from autograder.desk.parts import box, html, link, show
-from autograder.reports.rendering import listed
-from autograder.text import counted, french_number
+from autograder.text import counted, french_number, listed
 
 
 class Outcome:
@@ -37,13 +36,7 @@ def _headline(results: ClassResults) -> str:
 def _links(results: ClassResults) -> Markup:
     place = results.classroom.root.name
     reports = ("classes", place, "rapports")
-    # A pair's answer is marked once.
-    waiting = {
-        (pupil.name if pupil.apart else pupil.copy, result.exercise.titre, result.number)
-        for pupil in results.graded
-        for result in pupil.exercises
-        if result.waiting
-    }
+    waiting = results.to_mark
     to_mark = f"Noter {counted(len(waiting), 'réponse')} à la main"
     marking = ("noter", place, results.tp)
     return Markup().join(

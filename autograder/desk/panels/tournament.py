@@ -14,8 +14,7 @@ from autograder.pendu.tournament.entrants import TP, gather
 from autograder.pendu.tournament.publish import PAGE, remarks, write_page
 from autograder.pendu.tournament.run import hold
 from autograder.pendu.wordlist import read_words
-from autograder.reports.rendering import listed
-from autograder.text import counted
+from autograder.text import counted, listed
 
 # Each with the step between two words taken from the list.
 _LENGTHS = [("Le concours : 4096 mots, quelques minutes", 1), ("Un essai rapide : 128 mots", 32)]

@@ -32,9 +32,7 @@ _MOST_WORKERS = 60  # Windows refuses more than 61.
 def hold(
     submissions: Submissions, words: Sequence[str], seed: int, progress: Progress
 ) -> Standings:
-    if not build.cached_path().is_file():
-        progress.stage("Construction du bac à sable (une seule fois, environ une minute)")
-        build.ensure_built()
+    build.build_if_missing(progress.stage)
     progress.stage("Lecture des solveurs", len(submissions.teams))
     entries: list[tuple[Entrant, str | Fault]] = []
     for entrant in read_entrants(submissions):

@@ -8,7 +8,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.markers import solution_of
 from autograder.course.source import SourceCell
 from autograder.reports.copying.reading import Reading, read, vocabulary
-from autograder.reports.rendering import listed
+from autograder.text import listed
 
 # Right code converges, and so does « Je ne sais pas » ; a few sentences do not.
 LONG_PROSE = 100

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.classroom.results import ExerciseResult, PupilResult
 from autograder.reports.copying.copies import Copy
-from autograder.reports.rendering import listed
+from autograder.text import listed
 
 
 @dataclass(frozen=True)

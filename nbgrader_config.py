@@ -1,6 +1,6 @@
 """Lets nbgrader's own commands release this course as `dicos generer` does."""
 
-from autograder.course.preprocessors import configure_release
+from autograder.authoring.preprocessors import configure_release
 
 c = get_config()  # noqa: F821
 c.CourseDirectory.source_directory = "corrections"

@@ -16,9 +16,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from autograder.course.assignment import Assignment
-from autograder.course.source import SourceCell
 from autograder.kit.api import TP, Fonction
+from autograder.tp.assignment import Assignment
+from autograder.tp.source import SourceCell
 from tests.reports import pupils_at_work as at_work
 from tests.support import TP_NAMES, assignment
 

@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from autograder.course.typical_answers import RIGHT, TypicalAnswer, typical_answers
+from autograder.authoring.typical_answers import RIGHT, TypicalAnswer, typical_answers
 from autograder.intake.notebook import read_cells
 from benchmarks.grading import TP, write_copies
 from tests.course.local_judge import judge_locally

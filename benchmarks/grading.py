@@ -21,13 +21,13 @@ from typing import Any
 import psutil
 from nbgrader.api import Gradebook
 
+from autograder.authoring.simulation import copy_text, simulated_answers
+from autograder.authoring.typical_answers import typical_answers
 from autograder.classroom.gradebook import database_url
-from autograder.course.catalogue import find, released_folder
-from autograder.course.markers import solution_of
-from autograder.course.simulation import copy_text, simulated_answers
-from autograder.course.source import read_source
-from autograder.course.typical_answers import typical_answers
 from autograder.sandbox.build import ensure_built
+from autograder.tp.catalogue import find, released_folder
+from autograder.tp.markers import solution_of
+from autograder.tp.source import read_source
 
 TP = "tp2_scrabble"
 ROUNDS = 3

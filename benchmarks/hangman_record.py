@@ -20,10 +20,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from autograder import words as shipped
 from autograder.kit.pendu.concours import OCTETS_LIMITE, Concours
 from autograder.pendu.referee import referee
 from autograder.pendu.wordlist import read_words
+from autograder.tp import words as shipped
 
 ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "corrections" / "tp5_solveur" / "prof"

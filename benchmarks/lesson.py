@@ -18,9 +18,9 @@ from pathlib import Path
 
 import psutil
 
-from autograder.course.catalogue import find
-from autograder.course.typical_answers import typical_answers
+from autograder.authoring.typical_answers import typical_answers
 from autograder.distribution.site.served import lesson_site
+from autograder.tp.catalogue import find
 from tests.lesson.classmates import Page, Teacher, fetch
 from tests.support import blank_copy, filled_copy, grade_id, solutions
 

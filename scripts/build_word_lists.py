@@ -1,4 +1,4 @@
-"""Build the three lists of autograder/words from Lexique 3.83 and SCOWL (see docs/mots.md)."""
+"""Build the three lists of autograder/tp/words from Lexique 3.83 and SCOWL (see docs/mots.md)."""
 
 import argparse
 import csv
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from anyascii import anyascii
 
-from autograder.words import FOLDER
+from autograder.tp.words import FOLDER
 
 SCREENING = Path(__file__).parent / "word_screening"
 HANGMAN_SIZE = 4096

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from autograder.course.catalogue import COURSE
+from autograder.tp.catalogue import COURSE
 
 
 def run(path: Path) -> None:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.assignment import load_assignment
-from autograder.course.catalogue import folders_in, notebook_of, released_folder
-from autograder.course.markers import solution_of
 from autograder.kit.observer.observateur import ObservateurLocal
+from autograder.tp.assignment import load_assignment
+from autograder.tp.catalogue import folders_in, notebook_of, released_folder
+from autograder.tp.markers import solution_of
 
 ROOT = Path(__file__).parents[1]
 TP_NAMES = [folder.name for folder in folders_in(ROOT / "corrections")]

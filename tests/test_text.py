@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.text import decode
+from autograder.tp.text import decode
 
 DRAWINGS = st.lists(
     st.tuples(st.sampled_from("─═█•→★😀éœ’«中ж# \n"), st.integers(1, 90)), min_size=1, max_size=6

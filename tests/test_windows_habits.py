@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from autograder.cli.windows import as_meant
-from autograder.errors import UserError
-from autograder.storage import write_text
+from autograder.tp.errors import UserError
+from autograder.tp.storage import write_text
 
 
 def test_wildcards_are_expanded_except_in_a_solvers_command(tmp_path, monkeypatch):

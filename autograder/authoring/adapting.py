@@ -7,20 +7,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.authoring.compiler import Cell, code, markdown, names
+from autograder.authoring.compiler.statements import parse
 from autograder.authoring.generation import generate
+from autograder.authoring.lesson_plan import PLAN
 from autograder.authoring.outcome import Outcome
-from autograder.course import catalogue
-from autograder.course.assignment import load_assignment
-from autograder.course.compiler import Cell, code, headings, markdown, names
-from autograder.course.compiler.cells import notebook_bytes, read_notebook
-from autograder.course.compiler.statements import parse
-from autograder.course.lesson_plan import PLAN
-from autograder.course.markers import solution_of
-from autograder.course.selection import select_exercises
-from autograder.course.versions import is_test
-from autograder.errors import UserError
-from autograder.storage import write_bytes, write_text
-from autograder.text import decode
+from autograder.tp import catalogue, headings
+from autograder.tp.assignment import load_assignment
+from autograder.tp.cell import notebook_bytes, read_notebook
+from autograder.tp.errors import UserError
+from autograder.tp.markers import solution_of
+from autograder.tp.selection import select_exercises
+from autograder.tp.storage import write_bytes, write_text
+from autograder.tp.text import decode
+from autograder.tp.versions import is_test
 
 _HIDDEN = "### BEGIN HIDDEN TESTS\n"
 _CONSTANT = (

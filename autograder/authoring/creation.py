@@ -7,9 +7,10 @@ from pathlib import Path
 from autograder.authoring.adapting import adapt
 from autograder.authoring.generation import generate
 from autograder.authoring.importing import import_notebook
+from autograder.authoring.naming import new_folder
 from autograder.authoring.outcome import Outcome
 from autograder.authoring.template import TEMPLATE
-from autograder.course.catalogue import (
+from autograder.tp.catalogue import (
     COURSE,
     engine_folder,
     exercises_file,
@@ -19,10 +20,9 @@ from autograder.course.catalogue import (
     notebook_of,
     released_folder,
 )
-from autograder.course.compiler.cells import notebook_bytes
-from autograder.course.naming import new_folder
-from autograder.errors import UserError
-from autograder.storage import write_bytes
+from autograder.tp.cell import notebook_bytes
+from autograder.tp.errors import UserError
+from autograder.tp.storage import write_bytes
 
 
 def create(

@@ -10,21 +10,21 @@ from itertools import combinations
 from pathlib import Path
 from random import Random
 
-from autograder.bank.exam.notebook import version_cells
-from autograder.bank.exam.plan import TOTAL, USUAL_MINUTES, Plan, make_plan, read_themes
-from autograder.bank.exam.spreading import HALF, Stakes, exposure, spread, stakes_of
-from autograder.bank.model import Rule
-from autograder.bank.practice.series import NAME as PRACTICE
-from autograder.bank.practice.series import solved_cores
-from autograder.course.catalogue import DIGEST, digest_of, released_folder
-from autograder.course.compiler import compile_notebook
-from autograder.course.imports import lighten_nbgrader
-from autograder.course.naming import new_folder
-from autograder.course.versions import LETTERS, MOST_VERSIONS, USUAL_VERSIONS, stem_of
-from autograder.errors import UserError
+from autograder.authoring.bank.exam.notebook import version_cells
+from autograder.authoring.bank.exam.plan import TOTAL, USUAL_MINUTES, Plan, make_plan, read_themes
+from autograder.authoring.bank.exam.spreading import HALF, Stakes, exposure, spread, stakes_of
+from autograder.authoring.bank.model import Rule
+from autograder.authoring.bank.practice.series import NAME as PRACTICE
+from autograder.authoring.bank.practice.series import solved_cores
+from autograder.authoring.compiler import compile_notebook
+from autograder.authoring.naming import new_folder
 from autograder.grading.workers import process_pool
-from autograder.storage import read_json, write_bytes, write_json
-from autograder.text import counted
+from autograder.tp.catalogue import DIGEST, digest_of, released_folder
+from autograder.tp.errors import UserError
+from autograder.tp.imports import lighten_nbgrader
+from autograder.tp.storage import read_json, write_bytes, write_json
+from autograder.tp.text import counted
+from autograder.tp.versions import LETTERS, MOST_VERSIONS, USUAL_VERSIONS, stem_of
 
 # Beside the versions' corrections: the rules of each, for later tests to keep away from.
 RULES = "regles.json"
@@ -102,7 +102,7 @@ def _write_versions(
         }
         # nbgrader takes seconds to import: do it while the workers are busy.
         lighten_nbgrader()
-        from autograder.course import release
+        from autograder.authoring import release
 
         for version, files in compiled.items():
             for name, data in files.result().items():

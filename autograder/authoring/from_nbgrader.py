@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from autograder.course.compiler import Cell, headings
-from autograder.course.compiler.outline import Outline
-from autograder.course.compiler.statements import expecting, parse
-from autograder.text import counted
+from autograder.authoring.compiler import Cell
+from autograder.authoring.compiler.outline import Outline
+from autograder.authoring.compiler.statements import expecting, parse
+from autograder.tp import headings
+from autograder.tp.text import counted
 
 _REGION = re.compile(r"^.*BEGIN SOLUTION.*\n|\n?^.*END SOLUTION.*$", re.M)
 _SCHEME = re.compile(

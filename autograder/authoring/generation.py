@@ -6,25 +6,26 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from autograder.authoring import release
+from autograder.authoring.compiler import Compiled, NotebookError, compile_notebook
+from autograder.authoring.compiler.layout import Entry
+from autograder.authoring.lesson_plan import plan_warnings
 from autograder.authoring.outcome import Outcome
+from autograder.authoring.sheet import SHEET
 from autograder.authoring.trial import Trial
+from autograder.authoring.typical_answers import CORPUS
 from autograder.authoring.weak_tests import weak_tests
-from autograder.course import catalogue, release
-from autograder.course.assignment import Assignment, load_assignment
-from autograder.course.bundle import KIT_FILE, bundle
-from autograder.course.catalogue import engine_folder, notebook_of, released_folder
-from autograder.course.compiler import Compiled, NotebookError, compile_notebook
-from autograder.course.compiler.cells import read_notebook
-from autograder.course.compiler.headings import sections_of
-from autograder.course.compiler.layout import Entry
-from autograder.course.lesson_plan import plan_warnings
-from autograder.course.sheet import SHEET
-from autograder.course.source import read_source
-from autograder.course.typical_answers import CORPUS
-from autograder.course.versions import is_test, versions_of
-from autograder.errors import UserError
-from autograder.storage import write_bytes
-from autograder.text import counted, decode
+from autograder.tp import catalogue
+from autograder.tp.assignment import Assignment, load_assignment
+from autograder.tp.bundle import KIT_FILE, bundle
+from autograder.tp.catalogue import engine_folder, notebook_of, released_folder
+from autograder.tp.cell import read_notebook
+from autograder.tp.errors import UserError
+from autograder.tp.headings import sections_of
+from autograder.tp.source import read_source
+from autograder.tp.storage import write_bytes
+from autograder.tp.text import counted, decode
+from autograder.tp.versions import is_test, versions_of
 
 _DERIVED = re.compile("(choix|question|programme)_")
 _KINDS = {

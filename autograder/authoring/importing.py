@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.authoring import from_nbgrader
+from autograder.authoring.compiler import Cell
 from autograder.authoring.generation import CorrectionFails, generate
 from autograder.authoring.missing import with_stubs
 from autograder.authoring.outcome import Outcome
 from autograder.authoring.remedies import Editor
 from autograder.authoring.solutions import with_corrections_hidden, with_solutions_in_place
 from autograder.authoring.titling import titled
-from autograder.course.catalogue import notebook_of
-from autograder.course.compiler import Cell, headings
-from autograder.course.compiler.cells import notebook_bytes, read_notebook
-from autograder.errors import UserError
 from autograder.intake.notebook import Unreadable, read_cells
-from autograder.storage import write_bytes
+from autograder.tp import headings
+from autograder.tp.catalogue import notebook_of
+from autograder.tp.cell import notebook_bytes, read_notebook
+from autograder.tp.errors import UserError
+from autograder.tp.storage import write_bytes
 
 _LARGEST_FILE = 20_000_000
 _FILE = re.compile(r"""["'(]([^"'()\n]{1,200}\.\w{1,5})["')]|^\s*(?:from|import)\s+(\w+)""", re.M)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_lowercase
 
-from autograder.course.compiler import Cell, code
-from autograder.course.compiler.statements import Program
+from autograder.authoring.compiler import Cell, code
+from autograder.authoring.compiler.statements import Program
 
 _PLACEHOLDER = re.compile(r"\s*(#.*|pass|\.\.\.|raise NotImplementedError.*)?")
 

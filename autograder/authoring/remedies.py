@@ -6,16 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring import from_nbgrader
+from autograder.authoring.compiler import Cell, NotebookError, code
+from autograder.authoring.compiler.declaring import Declaring
+from autograder.authoring.compiler.outline import Draft, Outline
+from autograder.authoring.compiler.points import points_by_draft
+from autograder.authoring.compiler.recording import record
+from autograder.authoring.compiler.refusals import check, left_in_the_open
+from autograder.authoring.compiler.statements import Statement
+from autograder.authoring.compiler.stubs import with_bodies_marked
 from autograder.authoring.solutions import is_stub
 from autograder.authoring.titling import TITLE, is_asked, is_shown
-from autograder.course.compiler import Cell, NotebookError, code, headings
-from autograder.course.compiler.declaring import Declaring
-from autograder.course.compiler.outline import Draft, Outline
-from autograder.course.compiler.points import points_by_draft
-from autograder.course.compiler.recording import record
-from autograder.course.compiler.refusals import check, left_in_the_open
-from autograder.course.compiler.statements import Statement
-from autograder.course.compiler.stubs import with_bodies_marked
+from autograder.tp import headings
 
 _CHANCE = {"random", "randint", "randrange", "choice", "shuffle", "sample"}
 _EXAMPLE = re.compile(r"\s*#+\s*(un )?exemple\b", re.I)

@@ -1,6 +1,6 @@
 """The small TP that a teacher starts from."""
 
-from autograder.course.compiler import Cell, code, markdown
+from autograder.authoring.compiler import Cell, code, markdown
 
 TEMPLATE: list[Cell] = [
     markdown("# Le panier\n\nCombien coûtent les courses ?"),

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from autograder.authoring.compiler import Cell, markdown
+from autograder.authoring.compiler.outline import Draft, Outline
 from autograder.authoring.solutions import is_stub
-from autograder.course.compiler import Cell, headings, markdown
-from autograder.course.compiler.choices import CORRECTION
-from autograder.course.compiler.outline import Draft, Outline
+from autograder.tp import headings
+from autograder.tp.choices import CORRECTION
 
 _ASKS = re.compile(
     r"\b([ée]cri[rv]|compl[ée]t|programme[rz]|impl[ée]ment|code[rz]|cr[ée]e[rz]|d[ée]fini(r|ssez)"

@@ -3,16 +3,16 @@
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from autograder.course.assignment import Assignment
-from autograder.course.markers import solution_of
-from autograder.course.source import name_in
 from autograder.grading.answers import MarkedCopy
 from autograder.grading.marking import Marker
 from autograder.intake.notebook import Cell
 from autograder.kit.exercices.exercice import Redaction
 from autograder.kit.exercices.objet import CodeRelu
 from autograder.sandbox.wasm import WasmRuntime
-from autograder.text import counted
+from autograder.tp.assignment import Assignment
+from autograder.tp.markers import solution_of
+from autograder.tp.source import name_in
+from autograder.tp.text import counted
 
 
 class Trial:

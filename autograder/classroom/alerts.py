@@ -10,7 +10,7 @@ from autograder.intake.copies import Ignored
 from autograder.intake.directory import Directory
 from autograder.intake.file_names import FileNames
 from autograder.intake.settling import split_advice
-from autograder.storage import digest
+from autograder.tp.storage import digest
 
 # Starts the key of a mark's move: dismissing one does not hide the next.
 MOVE = "m"

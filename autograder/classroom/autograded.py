@@ -3,12 +3,12 @@
 from typing import Any
 
 from autograder.classroom.stored_verdict import FORMAT, from_stored, to_stored
-from autograder.course.assignment import Assignment
-from autograder.course.source import SourceCell
-from autograder.errors import UserError
 from autograder.grading.answers import Answer, MarkedCopy
 from autograder.intake.notebook import as_valid_notebook
 from autograder.intake.repair import Piece
+from autograder.tp.assignment import Assignment
+from autograder.tp.errors import UserError
+from autograder.tp.source import SourceCell
 
 
 def autograded_notebook(assignment: Assignment, marked: MarkedCopy) -> dict[str, Any]:

@@ -6,12 +6,12 @@ from typing import Protocol
 
 from autograder.classroom.register import Arrangement, HeldCopy, Keep, Record, Register
 from autograder.classroom.seating import roster_for
-from autograder.course.assignment import Assignment
-from autograder.course.selection import select_exercises
-from autograder.errors import UserError
 from autograder.intake.names import tidy
 from autograder.intake.settling import either, quotable, resolve_name, settled_pupils
-from autograder.text import of
+from autograder.tp.assignment import Assignment
+from autograder.tp.errors import UserError
+from autograder.tp.selection import select_exercises
+from autograder.tp.text import of
 
 # A copy's number, or its file's name.
 Reference = int | str

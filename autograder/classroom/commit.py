@@ -14,9 +14,9 @@ from autograder.classroom.reading import marks_of, results_of
 from autograder.classroom.register import Record, Register
 from autograder.classroom.results import ClassResults
 from autograder.classroom.snapshot import Files, write_snapshot
-from autograder.course.assignment import Assignment, load_assignment
-from autograder.errors import UserError
-from autograder.storage import write_bytes
+from autograder.tp.assignment import Assignment, load_assignment
+from autograder.tp.errors import UserError
+from autograder.tp.storage import write_bytes
 
 
 class Pages(Protocol):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.classroom.folder import Classroom
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 Database = sqlite3.Connection
 _SUBMISSIONS = """

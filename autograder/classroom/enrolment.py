@@ -8,9 +8,6 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.listing import OtherClass
 from autograder.classroom.register import HeldCopy, Record, Register, Stray, slug
 from autograder.classroom.seating import authorship
-from autograder.course.catalogue import catalogue
-from autograder.course.versions import is_test, stem_of, versions_of
-from autograder.errors import UserError
 from autograder.intake.authorship import Claim
 from autograder.intake.collect import authorship_of, collect
 from autograder.intake.copies import Decisions, Delivery, HandIn, Ignored, Intake
@@ -21,8 +18,11 @@ from autograder.intake.recognition import Fingerprint
 from autograder.intake.settling import as_answer, split_advice
 from autograder.intake.sorting import sort_files
 from autograder.intake.versions import Versions, statement_of
-from autograder.storage import digest
-from autograder.text import of
+from autograder.tp.catalogue import catalogue
+from autograder.tp.errors import UserError
+from autograder.tp.storage import digest
+from autograder.tp.text import of
+from autograder.tp.versions import is_test, stem_of, versions_of
 
 _FEWEST_STRANGERS = 3
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.classroom.register import FORMAT, Register, from_stored, to_stored
-from autograder.errors import UserError
-from autograder.storage import read_json, write_json, write_text
+from autograder.tp.errors import UserError
+from autograder.tp.storage import read_json, write_json, write_text
 
 _GITIGNORE = "# Les noms, les copies et les notes des élèves n’ont pas leur place dans git.\n*\n"
 _CONFIG = '''"""Pour nbgrader : la correction et les retours passent par Dicos."""

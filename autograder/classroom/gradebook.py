@@ -22,9 +22,9 @@ from autograder.classroom.database import (
 from autograder.classroom.folder import Classroom
 from autograder.classroom.hand_marks import HandMarks, exercise_of
 from autograder.classroom.register import Record, Register
-from autograder.course.assignment import Assignment
 from autograder.grading.answers import MarkedCopy
 from autograder.intake.notebook import as_valid_notebook
+from autograder.tp.assignment import Assignment
 
 _COURSE = "default_course"
 

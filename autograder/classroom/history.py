@@ -9,8 +9,8 @@ from pathlib import Path
 from autograder.classroom.folder import Classroom
 from autograder.classroom.register import Record, Register, Step, from_stored, to_stored
 from autograder.classroom.snapshot import Files, tp_files
-from autograder.errors import UserError
-from autograder.storage import digest, write_bytes
+from autograder.tp.errors import UserError
+from autograder.tp.storage import digest, write_bytes
 
 
 def add_step(

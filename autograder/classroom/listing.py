@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from itertools import product
 
 from autograder.classroom.register import Register
-from autograder.errors import UserError
 from autograder.intake.directory import Directory
 from autograder.intake.names import name_key, without_rank, words
 from autograder.intake.newcomers import is_full_name
+from autograder.tp.errors import UserError
 
 # From the surest. MARTIN Thomas and THOMAS Martin differ by the first, whatever their numbers;
 # true homonyms only by their numbers.

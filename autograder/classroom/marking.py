@@ -10,14 +10,14 @@ from autograder.classroom.autograded import autograded_notebook
 from autograder.classroom.folder import Classroom
 from autograder.classroom.register import HeldCopy, Record
 from autograder.classroom.sitting import sittings
-from autograder.course.assignment import Assignment
-from autograder.course.imports import lighten_nbgrader
 from autograder.grading.answers import MarkedCopy
 from autograder.grading.workers import Job, Kernel, Workers
 from autograder.intake.notebook import Cell, Unreadable, as_valid_notebook, read_cells
 from autograder.intake.sorting import content_of
 from autograder.sandbox import build
-from autograder.storage import digest, write_json
+from autograder.tp.assignment import Assignment
+from autograder.tp.imports import lighten_nbgrader
+from autograder.tp.storage import digest, write_json
 
 UNCONFINED = (
     "Avec un noyau Jupyter, les programmes des élèves ne sont pas confinés : ils ont accès "

@@ -9,7 +9,6 @@ from autograder.classroom.enrolment import fingerprint
 from autograder.classroom.folder import Classroom
 from autograder.classroom.hand_marks import EVERYONE, SCORE, HandMarks, Sheet, exercise_of
 from autograder.classroom.register import HeldCopy, Record, Register, Seat, Stray, from_stored
-from autograder.course.catalogue import notebook_of
 from autograder.intake.copies import Ignored
 from autograder.intake.file_names import FileNames
 from autograder.intake.files import File
@@ -18,7 +17,8 @@ from autograder.intake.platforms import Account
 from autograder.intake.recognition import Fingerprint
 from autograder.intake.settling import split_advice
 from autograder.intake.sorting import examine
-from autograder.storage import read_json, write_bytes
+from autograder.tp.catalogue import notebook_of
+from autograder.tp.storage import read_json, write_bytes
 
 Stored = dict[str, Any]
 

@@ -12,14 +12,14 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.hand_marks import COMMENT, EXTRA, SCORE, HandMarks, Typed, exercise_of
 from autograder.classroom.register import HeldCopy, Register
 from autograder.classroom.results import ClassResults, CopyInfo, ExerciseResult, Move, PupilResult
-from autograder.course.assignment import Assignment, load_assignment
-from autograder.course.catalogue import match_name
-from autograder.course.source import identifier
-from autograder.errors import UserError
 from autograder.grading.answers import Answer
 from autograder.intake.names import words
-from autograder.storage import read_json
-from autograder.text import of
+from autograder.tp.assignment import Assignment, load_assignment
+from autograder.tp.catalogue import match_name
+from autograder.tp.errors import UserError
+from autograder.tp.source import identifier
+from autograder.tp.storage import read_json
+from autograder.tp.text import of
 
 _LOST = "La correction de cette copie a été effacée : relancez la correction."
 

@@ -6,11 +6,11 @@ from typing import Literal
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.register import Keep
-from autograder.course.assignment import Assignment
 from autograder.intake.copies import Ignored
 from autograder.kit.exercices.exercice import Exercice
 from autograder.kit.expliquer.verdict import Verdict
-from autograder.text import french_number
+from autograder.tp.assignment import Assignment
+from autograder.tp.text import french_number
 
 
 @dataclass(frozen=True)

@@ -24,15 +24,15 @@ from autograder.classroom.snapshot import (
     write_snapshot,
     write_statement,
 )
-from autograder.course.assignment import load_assignment
-from autograder.course.catalogue import find
-from autograder.course.selection import select_exercises
-from autograder.errors import UserError
 from autograder.grading.workers import Kernel
 from autograder.intake.class_list import read_class_list
 from autograder.intake.copies import Delivery
 from autograder.intake.namesakes import check_namesakes
-from autograder.text import counted, of
+from autograder.tp.assignment import load_assignment
+from autograder.tp.catalogue import find
+from autograder.tp.errors import UserError
+from autograder.tp.selection import select_exercises
+from autograder.tp.text import counted, of
 
 __all__ = [
     "UNCONFINED",

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.classroom.register import Record, Register, Seat
-from autograder.course.catalogue import catalogue
 from autograder.intake.authorship import Authorship
 from autograder.intake.collect import authorship_of, collect
 from autograder.intake.copies import Decisions, Delivery, HandIn, Ignored
 from autograder.intake.settling import as_answer, how_to_settle
+from autograder.tp.catalogue import catalogue
 
 
 def seat_pupils(register: Register, tp: str) -> None:

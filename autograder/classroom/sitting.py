@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from autograder.classroom.register import HeldCopy
-from autograder.course.assignment import Assignment
 from autograder.grading.answers import UNDECIDED, MarkedCopy
 from autograder.grading.workers import Job, Workers
 from autograder.intake.notebook import Cell
 from autograder.intake.settling import how_to_set_version
 from autograder.intake.versions import Guess, Versions
+from autograder.tp.assignment import Assignment
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.register import Record
-from autograder.course.catalogue import notebook_of, released_folder
-from autograder.course.markers import TEACHER_TAG
-from autograder.course.source import read_source
-from autograder.course.versions import is_test, versions_of
-from autograder.storage import digest, write_bytes
+from autograder.tp.catalogue import notebook_of, released_folder
+from autograder.tp.markers import TEACHER_TAG
+from autograder.tp.source import read_source
+from autograder.tp.storage import digest, write_bytes
+from autograder.tp.versions import is_test, versions_of
 
 Files = dict[Path, bytes]
 

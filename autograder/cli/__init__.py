@@ -7,8 +7,8 @@ import io
 import sys
 from collections.abc import Sequence
 
+from autograder.cli.parser import FrenchParser
 from autograder.cli.windows import as_meant
-from autograder.french_parser import FrenchParser
 
 # Command modules import their stages inside `run`, so that `--help` answers at once.
 COMMANDS = {

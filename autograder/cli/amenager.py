@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     from autograder.classroom.changes import Change, Exempt, Retake, SetExercises
     from autograder.classroom.folder import Classroom
     from autograder.cli.terminal import TerminalProgress, show_results
-    from autograder.marking_job import amend
+    from autograder.reports.jobs import amend
     from autograder.reports.summary import summary
 
     changes: list[Change] = []

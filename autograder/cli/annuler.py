@@ -13,7 +13,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from autograder.classroom.folder import Classroom
     from autograder.cli.terminal import TerminalProgress, say, show_moves
-    from autograder.marking_job import redo, undo
+    from autograder.reports.jobs import redo, undo
 
     classroom = Classroom.existing(arguments.classe)
     with classroom.locked(), TerminalProgress() as progress:

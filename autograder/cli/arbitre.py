@@ -6,7 +6,7 @@ import random
 import sys
 from pathlib import Path
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 _EXAMPLE = "dicos arbitre -- python solveur.py"
 _SOLVER_AT_FAULT = 1

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from autograder.bank.exam.plan import FEWEST_MINUTES, MOST_MINUTES, USUAL_MINUTES
-from autograder.bank.families import FAMILIES
-from autograder.course.versions import MOST_VERSIONS, USUAL_VERSIONS
+from autograder.authoring.bank.exam.plan import FEWEST_MINUTES, MOST_MINUTES, USUAL_MINUTES
+from autograder.authoring.bank.families import FAMILIES
+from autograder.tp.versions import MOST_VERSIONS, USUAL_VERSIONS
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

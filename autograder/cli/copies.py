@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 if TYPE_CHECKING:
     from autograder.classroom.results import ClassResults
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     from autograder.classroom.reading import load_results
     from autograder.classroom.run import attribution
     from autograder.cli.terminal import TerminalProgress, show_copies, show_moves
-    from autograder.marking_job import amend
+    from autograder.reports.jobs import amend
     from autograder.reports.summary import summary
 
     classroom = Classroom.existing(arguments.classe)

@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -51,9 +51,9 @@ def run(arguments: argparse.Namespace) -> int:
     from autograder.classroom.listing import OtherClass
     from autograder.classroom.run import Request
     from autograder.cli.terminal import TerminalProgress, agrees, show_results
-    from autograder.course.catalogue import find
     from autograder.intake.namesakes import which_tp
-    from autograder.marking_job import grade_and_publish
+    from autograder.reports.jobs import grade_and_publish
+    from autograder.tp.catalogue import find
 
     request = Request(
         arguments.tp,

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -21,13 +21,13 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from autograder.authoring.simulation import write_simulated_class
     from autograder.classroom.folder import Classroom
     from autograder.classroom.run import Request
     from autograder.cli.terminal import TerminalProgress, open_page, show_results
-    from autograder.course.catalogue import find
-    from autograder.course.simulation import write_simulated_class
-    from autograder.marking_job import grade_and_publish
+    from autograder.reports.jobs import grade_and_publish
     from autograder.reports.publish import report_path
+    from autograder.tp.catalogue import find
 
     folder = find(arguments.tp)
     simulated = arguments.classe / "copies-simulees"

@@ -28,11 +28,11 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.course.catalogue import find, open_tps
-    from autograder.course.versions import versions_of
     from autograder.distribution.destination import check_destination, teacher_files, write_handouts
     from autograder.distribution.handouts import handouts
-    from autograder.text import counted
+    from autograder.tp.catalogue import find, open_tps
+    from autograder.tp.text import counted
+    from autograder.tp.versions import versions_of
 
     folders = list(dict.fromkeys(map(find, arguments.tp))) or open_tps()
     destination = arguments.vers.expanduser()

@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -30,12 +30,12 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from autograder.classroom.folder import Classroom
-    from autograder.marking_job import refresh_pages
     from autograder.reports.destination import check_destination
     from autograder.reports.exports import export, export_term, pronote_pupils
+    from autograder.reports.jobs import refresh_pages
     from autograder.reports.publish import publish_outdated
-    from autograder.storage import write_bytes
-    from autograder.text import counted
+    from autograder.tp.storage import write_bytes
+    from autograder.tp.text import counted
 
     target: Path = arguments.vers
     if arguments.feuille is not None and arguments.format != "moodle":

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from autograder.authoring.outcome import Outcome
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.course.catalogue import folders_in, match_name
+    from autograder.tp.catalogue import folders_in, match_name
 
     folders = {folder.name: folder for folder in folders_in(Path.cwd() / "corrections")}
     if not folders:

@@ -42,9 +42,9 @@ def run(arguments: argparse.Namespace) -> int:
         serve(folder, arguments.port, browser=not arguments.sans_navigateur)
         return 0
 
-    from autograder.course.catalogue import open_tps
-    from autograder.course.lab import launch
-    from autograder.course.working_copy import update_working_copy
+    from autograder.distribution.lab import launch
+    from autograder.distribution.working_copy import update_working_copy
+    from autograder.tp.catalogue import open_tps
 
     root = (arguments.dossier or Path("mes-tp")).expanduser()
     for path in update_working_copy(root, open_tps()):

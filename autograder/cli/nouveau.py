@@ -28,7 +28,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.course.catalogue import notebook_of
+    from autograder.tp.catalogue import notebook_of
 
     name, root = arguments.nom, Path.cwd()
     notebook = notebook_of(Path("corrections", name))
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
             "Le manuel détaille tout à la page « Écrire son propre TP » (docs/nouveau-tp.md)."
         )
     if arguments.ouvrir:
-        from autograder.course.lab import launch
+        from autograder.distribution.lab import launch
 
         # nbgrader's panel for graded cells comes with its other tools for teachers.
         page, browser = f"lab/tree/{notebook.as_posix()}", not arguments.sans_navigateur

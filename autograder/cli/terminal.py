@@ -15,7 +15,7 @@ from rich.text import Text
 
 from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
 from autograder.intake.names import words
-from autograder.text import counted, french_number
+from autograder.tp.text import counted, french_number
 
 # In characters.
 _NAME_AND_MARK, _COLUMN = 20, 4

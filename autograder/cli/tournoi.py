@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _lines(standings: "Standings") -> list[str]:
     from autograder.pendu.tournament.publish import remarks
-    from autograder.text import counted, french_number
+    from autograder.tp.text import counted, french_number
 
     lines = [f"Tournoi sur {counted(standings.words, 'mot')} (graine {standings.seed})"]
     lines += ["", "Rang  Trouvés  Erreurs  Octets  Nom"] if standings.ranked else []

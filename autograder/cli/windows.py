@@ -3,7 +3,7 @@
 import glob
 from itertools import takewhile
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 
 def as_meant(words: list[str]) -> list[str]:

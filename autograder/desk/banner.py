@@ -9,7 +9,7 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from autograder.desk.parts import button, fill, html, notices, row, show
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 
 def explained(error: Exception) -> Markup:

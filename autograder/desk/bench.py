@@ -12,7 +12,6 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import load_results
 from autograder.classroom.register import Record, Register
 from autograder.classroom.results import ClassResults
-from autograder.course.catalogue import folders_in, notebook_of
 from autograder.desk.banner import Banner, explained
 from autograder.desk.choice import Choice
 from autograder.desk.drafts import Drafts
@@ -21,6 +20,7 @@ from autograder.desk.wording import SCRATCH
 from autograder.lesson.running import running
 from autograder.reports.freshness import STAMP, is_published, is_withdrawn, term_path
 from autograder.reports.publish import publish_outdated
+from autograder.tp.catalogue import folders_in, notebook_of
 
 _SECONDS = 1
 

@@ -9,13 +9,13 @@ import ipywidgets as widgets
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import graded_tps
-from autograder.course.catalogue import catalogue
-from autograder.course.source import read_source
 from autograder.desk.classes import classes_in, new_class
 from autograder.desk.drafts import Drafts
 from autograder.desk.parts import row, show
-from autograder.errors import UserError
 from autograder.intake.names import tidy
+from autograder.tp.catalogue import catalogue
+from autograder.tp.errors import UserError
+from autograder.tp.source import read_source
 
 _NEW = ""
 

@@ -4,8 +4,8 @@ import re
 from pathlib import Path, PureWindowsPath
 
 from autograder.classroom.folder import Classroom
-from autograder.errors import UserError
 from autograder.intake.names import tidy
+from autograder.tp.errors import UserError
 
 # What Windows refuses, and the bracket, which nbgrader takes for a pattern.
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\[\]]|^\.|\.$')

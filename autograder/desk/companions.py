@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 _ADDRESS = re.compile(rb"(http://[^/\s]+/)\S*(\?(?:token|jeton)=[\w-]+)\s")
 

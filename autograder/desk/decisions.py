@@ -8,8 +8,8 @@ from autograder.classroom.changes import Change
 from autograder.classroom.results import ClassResults
 from autograder.desk.bench import Bench
 from autograder.desk.parts import bullets
-from autograder.marking_job import amend, redo, undo
-from autograder.text import counted
+from autograder.reports.jobs import amend, redo, undo
+from autograder.tp.text import counted
 
 BACK = "Revenir en arrière"
 

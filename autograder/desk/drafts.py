@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from autograder.storage import read_json, write_json
+from autograder.tp.storage import read_json, write_json
 
 
 class Drafts:

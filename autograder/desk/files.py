@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.classroom.results import ClassResults
 from autograder.reports.feedback import feedback_writer, handout_names
-from autograder.storage import write_bytes
+from autograder.tp.storage import write_bytes
 
 
 @dataclass(frozen=True)

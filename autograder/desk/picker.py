@@ -10,7 +10,7 @@ from markupsafe import Markup
 from autograder.desk.files import Upload, save_uploads
 from autograder.desk.parts import button, html, row, show
 from autograder.intake import limits
-from autograder.text import counted
+from autograder.tp.text import counted
 
 TABLES = "csv tsv xlsx xls ods txt"
 _NAMES_SHOWN = 4

@@ -9,15 +9,15 @@ from markupsafe import Markup
 from tornado import web
 
 from autograder.classroom.reading import graded_tps
-from autograder.course.catalogue import catalogue, own_tps
 from autograder.desk.classes import classes_in
 from autograder.desk.companions import Companions
 from autograder.desk.wording import prose
-from autograder.errors import UserError
 from autograder.formgrader.server import first_page
 from autograder.lesson.running import lessons_folder, running
 from autograder.pendu.tournament.publish import PAGE
 from autograder.reports.rendering import POLICY
+from autograder.tp.catalogue import catalogue, own_tps
+from autograder.tp.errors import UserError
 
 
 class Pages(AuthenticatedFileHandler):

@@ -6,12 +6,12 @@ import warnings
 from pathlib import Path
 
 from autograder.classroom.folder import Classroom
-from autograder.course.lab import Extension, launch
 from autograder.desk.companions import Companions
 from autograder.desk.routes import routes
+from autograder.distribution.lab import Extension, launch
 from autograder.intake import limits
 from autograder.intake.notebook import Cell, as_valid_notebook
-from autograder.storage import write_json
+from autograder.tp.storage import write_json
 
 # An upload is one websocket message, and Tornado silently hangs up past 10 MB by default.
 _LARGEST_MESSAGE = limits.ARCHIVE_BYTES + 100 * limits.MEGABYTE

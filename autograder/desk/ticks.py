@@ -6,8 +6,8 @@ from typing import Any
 import ipywidgets as widgets
 
 from autograder.desk.parts import fill
-from autograder.errors import UserError
 from autograder.kit.exercices.tp import TP
+from autograder.tp.errors import UserError
 
 
 class Ticks:

@@ -5,13 +5,13 @@ import json
 import zipfile
 from pathlib import Path
 
-from autograder.course import markers
-from autograder.course.catalogue import notebook_of, released_folder
-from autograder.course.source import read_source
-from autograder.course.versions import stem_of
 from autograder.distribution.destination import CORRECTION, SIGNATURE
 from autograder.distribution.statement import companion_files, files_under, read_statement
-from autograder.storage import read_json
+from autograder.tp import markers
+from autograder.tp.catalogue import notebook_of, released_folder
+from autograder.tp.source import read_source
+from autograder.tp.storage import read_json
+from autograder.tp.versions import stem_of
 
 _UNIX = 3
 

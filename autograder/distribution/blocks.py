@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from autograder.course import markers
-from autograder.course.catalogue import notebook_of
-from autograder.course.source import SourceCell, read_source
 from autograder.distribution import markup, spoilers
 from autograder.distribution.statement import read_statement
-from autograder.storage import read_json
+from autograder.tp import markers
+from autograder.tp.catalogue import notebook_of
+from autograder.tp.source import SourceCell, read_source
+from autograder.tp.storage import read_json
 
 # Cell tags: not for paper at all; its first paragraph answers the « Prévoir » above it.
 SCREEN_TAG = "ecran"

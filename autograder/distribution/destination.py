@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from autograder.course.catalogue import released_folder
-from autograder.errors import UserError
-from autograder.storage import write_bytes
+from autograder.tp.catalogue import released_folder
+from autograder.tp.errors import UserError
+from autograder.tp.storage import write_bytes
 
 CORRECTION = "_CORRIGE"
 TEACHING_SHEET = "_FICHE_PROF"

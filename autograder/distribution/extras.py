@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 
 def require(extra: str, *modules: str) -> None:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from autograder.course.versions import is_test, stem_of, versions_of
 from autograder.distribution.destination import CORRECTION
+from autograder.tp.versions import is_test, stem_of, versions_of
 
 
 def handouts(

@@ -14,7 +14,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from autograder.course.markers import solution_of
+from autograder.tp.markers import solution_of
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _WIDGET_AT_REST = "exécutez cette cellule pour lancer l’activité"

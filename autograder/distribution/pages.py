@@ -8,12 +8,12 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
-from autograder.course.markers import TEACHER_TAG
-from autograder.course.versions import letter_of, stem_of
 from autograder.distribution import markup
 from autograder.distribution.blocks import Block, correction_blocks, statement_blocks
 from autograder.distribution.destination import CORRECTION, SIGNATURE, TEACHING_SHEET
-from autograder.text import decode
+from autograder.tp.markers import TEACHER_TAG
+from autograder.tp.text import decode
+from autograder.tp.versions import letter_of, stem_of
 
 COURSE_SHEET = Path(TEACHER_TAG, "cours.md")
 _HEADING = re.compile(r"^h[1-6]$")

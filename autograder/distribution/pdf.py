@@ -14,7 +14,7 @@ from bs4.element import NavigableString, PageElement
 
 from autograder.distribution.destination import SIGNATURE
 from autograder.distribution.extras import require
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 _TEMPLATE = Path(__file__).parent / "templates" / "handout.typ"
 _BLOCK = re.compile("p|div|pre|h[1-6r]|[uo]l|li|table|blockquote|details|summary")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from autograder.course.source import SourceCell
+from autograder.tp.source import SourceCell
 
 Allowance = Literal["everything", "pictures", "nothing", "prediction"]
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from autograder.course.catalogue import notebook_of, released_folder
-from autograder.course.markers import TEACHER_TAG
-from autograder.course.source import SourceCell, read_source
-from autograder.course.versions import whole_of
-from autograder.errors import UserError
-from autograder.storage import read_json
+from autograder.tp.catalogue import notebook_of, released_folder
+from autograder.tp.errors import UserError
+from autograder.tp.markers import TEACHER_TAG
+from autograder.tp.source import SourceCell, read_source
+from autograder.tp.storage import read_json
+from autograder.tp.versions import whole_of
 
 
 def read_statement(folder: Path) -> list[str]:

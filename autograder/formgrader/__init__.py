@@ -4,9 +4,9 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+from autograder.authoring.preprocessors import configure_release
 from autograder.classroom.folder import Classroom
 from autograder.classroom.gradebook import database_url
-from autograder.course.preprocessors import configure_release
 from autograder.formgrader import converters, page
 from autograder.formgrader.guard import guard_pages
 

@@ -15,10 +15,10 @@ from nbgrader.exchange.abc import ExchangeList
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import load_results
-from autograder.errors import UserError
 from autograder.formgrader.submission import grade_submission
-from autograder.marking_job import refresh_pages
 from autograder.reports.feedback import feedback_page
+from autograder.reports.jobs import refresh_pages
+from autograder.tp.errors import UserError
 
 
 def locate(notebook: str | Path) -> tuple[Classroom, str, str]:

@@ -13,12 +13,12 @@ from pygments.formatters import HtmlFormatter
 from autograder.classroom.autograded import marked_copy_in
 from autograder.classroom.database import awaiting_marks, read_marks, submission_ids
 from autograder.classroom.folder import Classroom
-from autograder.course.assignment import Assignment, load_assignment
-from autograder.course.markers import solution_of
 from autograder.formgrader.converters import locate
 from autograder.grading.answers import MarkedCopy
 from autograder.reports.freshness import STAMP
-from autograder.text import listed
+from autograder.tp.assignment import Assignment, load_assignment
+from autograder.tp.markers import solution_of
+from autograder.tp.text import listed
 
 TEMPLATE_FOLDERS = [str(Path(__file__).with_name("templates")), template_path]
 

@@ -7,8 +7,8 @@ from tornado import ioloop, web
 
 from autograder.classroom.changes import MarkApart
 from autograder.classroom.folder import Classroom
-from autograder.errors import UserError
-from autograder.marking_job import amend
+from autograder.reports.jobs import amend
+from autograder.tp.errors import UserError
 
 
 class _Quiet:

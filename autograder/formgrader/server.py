@@ -3,11 +3,11 @@
 from autograder.classroom.database import awaiting_marks
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import graded_tps, load_results
-from autograder.course.catalogue import match_name
-from autograder.course.lab import launch
-from autograder.errors import UserError
+from autograder.distribution.lab import launch
 from autograder.formgrader.routes import routes
 from autograder.formgrader.watching import watching
+from autograder.tp.catalogue import match_name
+from autograder.tp.errors import UserError
 
 
 def serve(classroom: Classroom, typed: str | None, port: int | None, browser: bool) -> None:

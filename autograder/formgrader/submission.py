@@ -12,13 +12,13 @@ from autograder.classroom.gradebook import save_marks
 from autograder.classroom.register import Record, Register
 from autograder.classroom.run import carry_out
 from autograder.classroom.seating import seat_pupils
-from autograder.course.assignment import load_assignment
-from autograder.errors import UserError
 from autograder.intake.copies import Delivery
 from autograder.intake.files import File
 from autograder.intake.settling import resolve_name
 from autograder.intake.sorting import examine
-from autograder.marking_job import Reports
+from autograder.reports.jobs import Reports
+from autograder.tp.assignment import load_assignment
+from autograder.tp.errors import UserError
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import graded_tps
-from autograder.errors import UserError
 from autograder.reports.freshness import is_published, is_withdrawn, withdraw
 from autograder.reports.publish import publish_outdated
+from autograder.tp.errors import UserError
 
 _SECONDS = 0.5
 _RETRY_SECONDS = 10

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from autograder.course.assignment import Assignment
 from autograder.intake.repair import Piece
 from autograder.kit.expliquer.verdict import Verdict
+from autograder.tp.assignment import Assignment
 
 BLANK = Verdict("non_traite", 0, "Cet exercice n’a pas été traité.")
 WRITTEN = Verdict("a_noter", 0, "Cette réponse est lue par votre professeur.")

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from autograder.course.assignment import Assignment
-from autograder.course.markers import solution_of
 from autograder.intake.notebook import Cell
 from autograder.intake.repair import Piece, Repaired, same_code
 from autograder.sandbox.guest.facts import Facts, Split
+from autograder.tp.assignment import Assignment
+from autograder.tp.markers import solution_of
 
 
 @dataclass(frozen=True, eq=False)

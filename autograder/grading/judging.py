@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-from autograder.course.assignment import Assignment
 from autograder.grading.answers import BLANK, UNDECIDED, Answer, MarkedCopy
 from autograder.grading.attempts import Block, CopyCode
 from autograder.grading.obstacles import Obstacles
@@ -19,6 +18,7 @@ from autograder.kit.expliquer.verdict import Verdict
 from autograder.sandbox.guest.fingerprint import own_digest
 from autograder.sandbox.replay import place_of
 from autograder.sandbox.session import CRASH, Session
+from autograder.tp.assignment import Assignment
 
 _EARLIER_ATTEMPTS_TRIED = 4
 _STAND_INS = "un module absent du bac à sable a été remplacé"

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Collection, Iterator, Sequence
 
-from autograder.course.assignment import Assignment
 from autograder.grading.answers import BLANK, WRITTEN, Answer, MarkedCopy, left_to_the_teacher
 from autograder.grading.attempts import CopyCode, texts_to_read
 from autograder.grading.cells import LONGEST_CELL, CellReader
@@ -15,7 +14,8 @@ from autograder.intake.notebook import Cell
 from autograder.intake.repair import Repaired, repair
 from autograder.sandbox.interpreter import Runtime, Stopped
 from autograder.sandbox.session import Session
-from autograder.text import counted
+from autograder.tp.assignment import Assignment
+from autograder.tp.text import counted
 
 _LONGEST_COPY = 300_000
 

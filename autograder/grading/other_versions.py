@@ -5,13 +5,13 @@ import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from autograder.course.assignment import Assignment, load_assignment
-from autograder.course.versions import letter_of, versions_of
 from autograder.grading.answers import MarkedCopy
 from autograder.grading.marking import Marker
 from autograder.intake.notebook import Cell
 from autograder.sandbox.interpreter import Stopped
 from autograder.sandbox.session import Session
+from autograder.tp.assignment import Assignment, load_assignment
+from autograder.tp.versions import letter_of, versions_of
 
 
 def right_elsewhere(

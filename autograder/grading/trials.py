@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from autograder.course.assignment import Assignment
 from autograder.grading.answers import UNDECIDED
 from autograder.grading.readings import STAND_INS, Program
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.kit.observer.observation import Incident
 from autograder.sandbox.guest.facts import Fingerprint
 from autograder.sandbox.session import Session
+from autograder.tp.assignment import Assignment
 
 
 @dataclass(frozen=True)

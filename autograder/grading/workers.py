@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, Literal, Self, TypeVar
 
-from autograder.course.assignment import Assignment, load_assignment
 from autograder.grading.answers import MarkedCopy, left_to_the_teacher
 from autograder.grading.marking import Marker
 from autograder.grading.other_versions import right_elsewhere
 from autograder.intake.notebook import Cell
+from autograder.tp.assignment import Assignment, load_assignment
 
 Kernel = Literal["wasm", "jupyter"]
 Key = TypeVar("Key")

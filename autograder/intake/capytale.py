@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from autograder.intake.directory import Directory
 from autograder.intake.files import File
 from autograder.intake.names import ascii_only, display_name, surname_first, tidy, words
-from autograder.text import decode
+from autograder.tp.text import decode
 
 _Slug = tuple[str, str]
 

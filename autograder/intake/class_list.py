@@ -9,10 +9,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from autograder.errors import UserError
 from autograder.intake import limits
 from autograder.intake.names import display_name, number_homonyms, surname_first, tidy, words
-from autograder.text import decode
+from autograder.tp.errors import UserError
+from autograder.tp.text import decode
 
 Row = list[str]
 

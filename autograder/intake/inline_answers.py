@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from autograder.course.compiler import NotebookError
-from autograder.course.compiler.choices import choices_in, model_answer_in
-from autograder.course.source import SourceCell
 from autograder.intake.notebook import Cell
 from autograder.intake.repair import alike
+from autograder.tp.cell import NotebookError
+from autograder.tp.choices import choices_in, model_answer_in
+from autograder.tp.source import SourceCell
 
 
 def with_answer_cells(statement: Sequence[SourceCell], cells: Sequence[Cell]) -> Iterator[Cell]:

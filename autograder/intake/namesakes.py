@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from autograder.course import catalogue, compiler
-from autograder.course.compiler.headings import sections_of
-from autograder.course.source import TEST_SUFFIX, read_source
-from autograder.course.versions import is_test
-from autograder.errors import UserError
 from autograder.intake.notebook import Cell
 from autograder.intake.recognition import Fingerprint
 from autograder.intake.versions import statement_of
+from autograder.tp import catalogue
+from autograder.tp.cell import Cell as Written
+from autograder.tp.errors import UserError
+from autograder.tp.headings import sections_of
+from autograder.tp.source import TEST_SUFFIX, read_source
+from autograder.tp.versions import is_test
 
 # By exercise, what its heading announces: a number and points.
 Scale = dict[str, tuple[str, float | None]]
@@ -91,7 +92,7 @@ def _lead(copy: Sequence[Cell], theirs: list[Cell], ours: list[Cell]) -> int:
 
 
 def _scale(cells: Sequence[Cell]) -> Scale:
-    sections = sections_of([compiler.Cell(cell.kind, cell.source) for cell in cells])
+    sections = sections_of([Written(cell.kind, cell.source) for cell in cells])
     scale: Scale = {}
     for section in sections:
         names = [cell.grade_id for cell in cells[section.cell : section.end] if cell.grade_id]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from autograder.intake import limits
-from autograder.text import decode
+from autograder.tp.text import decode
 
 Kind = Literal["code", "markdown", "raw"]
 

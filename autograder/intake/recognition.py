@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.course.source import TEST_SUFFIX
 from autograder.intake.name_cell import NAME_CELL_ID
 from autograder.intake.notebook import Cell
+from autograder.tp.source import TEST_SUFFIX
 
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*from (\w+)_exercices import", re.MULTILINE)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Literal
 
-from autograder.course.markers import TEXT_STUB
-from autograder.course.source import SourceCell
 from autograder.intake.notebook import Cell
-from autograder.text import counted
+from autograder.tp.markers import TEXT_STUB
+from autograder.tp.source import SourceCell
+from autograder.tp.text import counted
 
 _FENCE = re.compile(r"^```.*\n?", re.M)
 _DEFINITION = re.compile(r"[ \t]*def \w+ ?\(|\w+ ?= ?[\[{(\"']")

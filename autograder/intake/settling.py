@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from autograder.errors import UserError
 from autograder.intake.directory import Directory
 from autograder.intake.names import surname_first, tidy, words
-from autograder.text import listed
+from autograder.tp.errors import UserError
+from autograder.tp.text import listed
 
 _AND = " et "
 _ALONE = " (seul)"

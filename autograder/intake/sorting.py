@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from autograder.errors import UserError
 from autograder.intake.capytale import with_lost_copies
 from autograder.intake.copies import Delivery, HandIn, Ignored
 from autograder.intake.directory import Directory
@@ -21,8 +20,9 @@ from autograder.intake.platforms import Account, accounts_in
 from autograder.intake.recognition import Fingerprint, functions_in, recognise
 from autograder.intake.settling import quotable
 from autograder.intake.spool import Spool
-from autograder.storage import digest
-from autograder.text import decode, of
+from autograder.tp.errors import UserError
+from autograder.tp.storage import digest
+from autograder.tp.text import decode, of
 
 _NOTEBOOK_NAME = re.compile(r"\.ipynb([ _-]*\(?\d+\)?)?(\.(json|txt))?$", re.IGNORECASE)
 _ATTACHED = {".py", ".txt", ".csv", ".tsv", ".json", ".md", ".pyc", ".xlsx", ".xls", ".ods"}

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.course.source import read_source
-from autograder.course.versions import stem_of, versions_of
 from autograder.intake.notebook import Cell
 from autograder.intake.recognition import Fingerprint
+from autograder.tp.source import read_source
+from autograder.tp.versions import stem_of, versions_of
 
 Lines = frozenset[str]
 

@@ -5,10 +5,10 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from autograder.errors import UserError
 from autograder.lesson.closing import Closing
 from autograder.lesson.door import Door
 from autograder.lesson.room import Room
+from autograder.tp.errors import UserError
 
 _MOST_MINUTES = 600
 

@@ -14,14 +14,14 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.register import slug
 from autograder.classroom.results import ClassResults
 from autograder.classroom.run import Request
-from autograder.course.source import NAME_CELL
-from autograder.errors import UserError
 from autograder.intake.notebook import Cell, as_valid_notebook
 from autograder.intake.settling import as_answer
 from autograder.lesson.room import Room, Team
 from autograder.lesson.schedule import GRACE_SECONDS
-from autograder.marking_job import grade_and_publish
-from autograder.storage import digest
+from autograder.reports.jobs import grade_and_publish
+from autograder.tp.errors import UserError
+from autograder.tp.source import NAME_CELL
+from autograder.tp.storage import digest
 
 _SIGNATURE = re.compile(r"^(?:nom|binome) *=.*\n?", re.M)
 # A team, the pupils for whom its notebook counts, and that notebook.

@@ -8,7 +8,7 @@ import socket
 import psutil
 from tornado.netutil import bind_sockets
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 EVERYWHERE = "0.0.0.0"
 # Always the same if it can be: pupils' browsers keep the site, and unsent work, by address.

@@ -11,7 +11,7 @@ from autograder.intake.names import name_key, tidy
 from autograder.intake.newcomers import is_full_name
 from autograder.intake.settling import settled_pupils
 from autograder.lesson.refusal import LONGEST_NAME, MOST_PUPILS, Refusal
-from autograder.storage import digest, read_json, write_json
+from autograder.tp.storage import digest, read_json, write_json
 
 FORMAT = 1
 # No two of these look alike on paper.

@@ -9,13 +9,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from autograder.course.assignment import Assignment
-from autograder.errors import UserError
 from autograder.lesson.refusal import Refusal
 from autograder.lesson.roll import Pupil, Roll
 from autograder.lesson.saves import Save, Saves
 from autograder.lesson.schedule import Schedule
-from autograder.storage import read_json, write_json
+from autograder.tp.assignment import Assignment
+from autograder.tp.errors import UserError
+from autograder.tp.storage import read_json, write_json
 
 FORMAT = 1
 _SECONDS_TO_OFFLINE = 12

@@ -9,8 +9,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.classroom.folder import Classroom
-from autograder.errors import UserError
-from autograder.storage import read_json, write_json
+from autograder.tp.errors import UserError
+from autograder.tp.storage import read_json, write_json
 
 _LOCK, _NOTICE = ".verrou", ".en-cours.json"
 _SECONDS_TO_STOP = 10

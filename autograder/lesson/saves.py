@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from autograder.intake.notebook import Cell, Unreadable, read_cells
-from autograder.storage import write_bytes
+from autograder.tp.storage import write_bytes
 
 _REVISION = "dicos_revision"
 _SECONDS_BETWEEN_KEPT = 120

@@ -13,9 +13,6 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.listing import check_list, relist
 from autograder.classroom.register import Register
 from autograder.classroom.run import Progress, Request
-from autograder.course.assignment import load_assignment
-from autograder.course.catalogue import find
-from autograder.course.versions import is_test, versions_of
 from autograder.distribution.site.served import (
     Handout,
     LessonSite,
@@ -23,7 +20,6 @@ from autograder.distribution.site.served import (
     lesson_site,
     lesson_site_is_ready,
 )
-from autograder.errors import UserError
 from autograder.intake.class_list import read_class_list
 from autograder.lesson import network
 from autograder.lesson.actions import Actions
@@ -36,8 +32,12 @@ from autograder.lesson.room import Room
 from autograder.lesson.running import Running, alone, post
 from autograder.lesson.teacher_routes import Console, teacher_application
 from autograder.lesson.watch import Watch
-from autograder.marking_job import grade_and_publish
+from autograder.reports.jobs import grade_and_publish
 from autograder.sandbox import build
+from autograder.tp.assignment import load_assignment
+from autograder.tp.catalogue import find
+from autograder.tp.errors import UserError
+from autograder.tp.versions import is_test, versions_of
 
 
 @dataclass(frozen=True)

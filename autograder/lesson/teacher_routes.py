@@ -11,16 +11,16 @@ from typing import Any
 from jinja2 import ChoiceLoader, PackageLoader
 from tornado import web
 
-from autograder.bank.exam.plan import USUAL_MINUTES
-from autograder.course.assignment import Assignment
-from autograder.course.source import NAME_CELL
-from autograder.errors import UserError
+from autograder.authoring.bank.exam.plan import USUAL_MINUTES
 from autograder.lesson.actions import Actions
 from autograder.lesson.overview import Overview, row_of
 from autograder.lesson.watch import Watch
 from autograder.reports.anonymity import Mask, name_words
 from autograder.reports.publish import publish_outdated
 from autograder.reports.rendering import POLICY, environment
+from autograder.tp.assignment import Assignment
+from autograder.tp.errors import UserError
+from autograder.tp.source import NAME_CELL
 
 _POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; "

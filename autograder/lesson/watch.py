@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 
 import psutil
 
-from autograder.course.assignment import Assignment
-from autograder.course.catalogue import released_folder
-from autograder.course.source import name_in
 from autograder.grading.answers import UNDECIDED, Answer, MarkedCopy
 from autograder.grading.workers import Job, marker_for, process_pool
 from autograder.intake.notebook import Cell
 from autograder.lesson.room import Room, Team
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import released_folder
+from autograder.tp.source import name_in
 
 WRONG = ("faux", "erreur", "trop_long")
 # A state is quick to find and a cause is not: causes wait this long behind other pupils' states.

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from autograder.kit.pendu.concours import Concours
 from autograder.pendu.quoting import printable
-from autograder.text import counted
+from autograder.tp.text import counted
 
 _SHOWN_ERROR_LINES = 20
 

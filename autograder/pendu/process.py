@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 _KEPT_ERROR_BYTES = 8192
 _INTERPRETERS = {".py": "python", ".js": "node", ".pl": "perl", ".rb": "ruby", ".sh": "sh"}

@@ -8,7 +8,7 @@ from autograder.kit.pendu.concours import Concours
 from autograder.pendu.dialogue import Dialogue
 from autograder.pendu.process import SolverProcess
 from autograder.pendu.quoting import quoted
-from autograder.text import counted, french_number
+from autograder.tp.text import counted, french_number
 
 _TICK = 0.05
 _CENSUS_PERIOD = 0.5

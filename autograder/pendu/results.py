@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.kit.pendu.concours import BilanDuPendu, Concours
-from autograder.text import french_number
+from autograder.tp.text import french_number
 
 _HEADINGS = ("Longueur", "Mots", "Trouvés", "Réussite", "Erreurs")
 

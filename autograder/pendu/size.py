@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograder.kit.pendu.concours import OCTETS_LIMITE, taille_admise
-from autograder.text import counted
+from autograder.tp.text import counted
 
 
 def source_files(command: Sequence[str]) -> list[Path]:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from anyascii import anyascii
 
-from autograder.errors import UserError
 from autograder.pendu.quoting import quoted
-from autograder.text import counted, decode
-from autograder.words import FOLDER
+from autograder.tp.errors import UserError
+from autograder.tp.text import counted, decode
+from autograder.tp.words import FOLDER
 
 DEFAULT_LIST = FOLDER / "mots_fr.txt"
 MAX_MEGABYTES = 10

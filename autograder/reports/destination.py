@@ -4,11 +4,11 @@ import zipfile
 from pathlib import Path
 
 from autograder.classroom.folder import Classroom
-from autograder.errors import UserError
 from autograder.intake.class_list import read_class_list
 from autograder.intake.names import words
 from autograder.reports.marks_table import CREATOR
-from autograder.text import decode
+from autograder.tp.errors import UserError
+from autograder.tp.text import decode
 
 _MANAGED = {"source", "release", "submitted", "autograded", "feedback", "originaux"}
 

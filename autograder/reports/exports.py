@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.classroom.results import ClassResults, PupilResult
-from autograder.errors import UserError
 from autograder.reports.marks_table import Table, as_csv, as_xlsx, csv_cell, table_of, term_table
 from autograder.reports.moodle import fill_worksheet
 from autograder.reports.rendering import shown_mark
 from autograder.reports.term import Term
-from autograder.text import counted, listed
+from autograder.tp.errors import UserError
+from autograder.tp.text import counted, listed
 
 SUFFIXES = {"csv": ".csv", "xlsx": ".xlsx", "pronote": ".txt", "moodle": ".csv"}
 

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from autograder.classroom.folder import Classroom
 from autograder.classroom.results import ClassResults
 from autograder.reports.rendering import Watch, render
-from autograder.storage import write_text
+from autograder.tp.storage import write_text
 
 STAMP = "version.svg"
 _WITHDRAWN = "1x1"

@@ -9,7 +9,7 @@ from autograder.classroom.results import ClassResults, PupilResult
 from autograder.kit.exercices.exercice import Exercice
 from autograder.reports.rendering import shown_exercises, shown_mark
 from autograder.reports.term import Term
-from autograder.text import counted, french_number
+from autograder.tp.text import counted, french_number
 
 Value = str | float | None
 Table = list[list[Value]]

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from autograder.classroom.results import ClassResults, ExerciseResult
-from autograder.course.programme import CAPACITIES
 from autograder.intake.names import words
 from autograder.kit.exercices.exercice import Redaction
 from autograder.reports.rendering import shown_exercises
 from autograder.reports.term import Term
+from autograder.tp.programme import CAPACITIES
 
 _ACQUIRED = 0.75
 

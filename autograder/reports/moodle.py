@@ -10,13 +10,13 @@ from collections import defaultdict
 from pathlib import Path
 
 from autograder.classroom.results import ClassResults, PupilResult
-from autograder.errors import UserError
 from autograder.intake.directory import Directory
 from autograder.intake.moodle import submitter_of
 from autograder.intake.names import tidy, words
 from autograder.reports.marks_table import comments, csv_cell, csv_text
 from autograder.reports.worksheet import Participant, number_in, read_worksheet
-from autograder.text import listed
+from autograder.tp.errors import UserError
+from autograder.tp.text import listed
 
 # How our comments start, which tells them from those that the teacher typed in Moodle.
 _OURS = "Correction du notebook."

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.bank.model import FROM_SPECIFICATION, GUIDED, WITH_BLANKS
-from autograder.bank.practice.series import ITEMS, Item
-from autograder.bank.recognition import theme_of
+from autograder.authoring.bank.model import FROM_SPECIFICATION, GUIDED, WITH_BLANKS
+from autograder.authoring.bank.practice.series import ITEMS, Item
+from autograder.authoring.bank.recognition import theme_of
 from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
-from autograder.course.markers import solution_of
-from autograder.course.source import identifier
 from autograder.kit.exercices.assertions import Assertions
 from autograder.kit.exercices.exercice import Redaction
 from autograder.kit.exercices.jeu_de_tests import JeuDeTests
+from autograder.tp.markers import solution_of
+from autograder.tp.source import identifier
 
 _FEWEST, _MOST = 2, 3
 _BY_NAME = {item.name: item for item in ITEMS}

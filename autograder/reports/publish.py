@@ -19,7 +19,7 @@ from autograder.reports.marks_table import as_csv, table_of
 from autograder.reports.mistakes import commonest_mistakes
 from autograder.reports.term import Term, load_term
 from autograder.reports.term_page import term_page
-from autograder.storage import write_text
+from autograder.tp.storage import write_text
 
 
 def report_path(results: ClassResults) -> Path:

@@ -11,13 +11,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
-from autograder.course.assignment import Assignment
 from autograder.kit.affichage import en_html
 from autograder.kit.exercices.exercice import Exercice, Redaction
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.reports.listing import listing
 from autograder.reports.practice import class_practice, practice_for
-from autograder.text import counted, french_number, listed
+from autograder.tp.assignment import Assignment
+from autograder.tp.text import counted, french_number, listed
 
 _SCRIPT = files("autograder.reports").joinpath("templates/watch.js").read_text(encoding="utf-8")
 _SCRIPT_HASH = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()

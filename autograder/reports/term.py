@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.results import ClassResults, PupilResult
-from autograder.errors import UserError
 from autograder.intake.names import words
-from autograder.text import counted, french_number, listed
+from autograder.tp.errors import UserError
+from autograder.tp.text import counted, french_number, listed
 
 # In points out of 20. docs/rapport.md states these rules.
 TREND = 2

@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.errors import UserError
 from autograder.intake import limits
 from autograder.intake.names import tidy, words
-from autograder.text import decode
+from autograder.tp.errors import UserError
+from autograder.tp.text import decode
 
 _TITLES = {
     "Identifiant": ("identifiant", "identifier"),

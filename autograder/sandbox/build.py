@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
-from autograder.errors import UserError
-from autograder.storage import write_bytes
+from autograder.tp.errors import UserError
+from autograder.tp.storage import write_bytes
 
 if TYPE_CHECKING:
     from wasmtime import Engine

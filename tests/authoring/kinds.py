@@ -4,7 +4,7 @@
 
 import re
 
-from autograder.course.compiler import code, markdown
+from autograder.authoring.compiler import code, markdown
 
 
 def cells_of(text):

@@ -3,11 +3,11 @@
 import shutil
 from pathlib import Path
 
-from autograder.course.assignment import load_assignment
-from autograder.course.catalogue import notebook_of
-from autograder.course.compiler import compile_notebook
-from autograder.course.compiler.cells import notebook_bytes
-from autograder.storage import write_bytes
+from autograder.authoring.compiler import compile_notebook
+from autograder.tp.assignment import load_assignment
+from autograder.tp.catalogue import notebook_of
+from autograder.tp.cell import notebook_bytes
+from autograder.tp.storage import write_bytes
 from tests.authoring.kinds import cells_of
 
 

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from autograder.course.catalogue import digest_of, notebook_of
-from autograder.course.compiler import NotebookError, compile_notebook
-from autograder.course.compiler.cells import read_notebook
-from autograder.course.selection import select_exercises
+from autograder.authoring.compiler import NotebookError, compile_notebook
+from autograder.tp.catalogue import digest_of, notebook_of
+from autograder.tp.cell import read_notebook
+from autograder.tp.selection import select_exercises
 from tests.authoring.kinds import NOTEBOOK, cells_of
 from tests.authoring.support import loaded, statement_of
 from tests.support import observer_of
@@ -163,7 +163,7 @@ def test_a_reference_to_another_tp_keeps_its_numbers(tmp_path):
 def test_compiling_is_reproducible_and_does_without_nbgrader():
     program = (
         "import sys; from tests.authoring.kinds import NOTEBOOK\n"
-        "from autograder.course.compiler import compile_notebook\n"
+        "from autograder.authoring.compiler import compile_notebook\n"
         "print(ascii(compile_notebook('a', NOTEBOOK).files), 'nbgrader' in sys.modules)"
     )
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout

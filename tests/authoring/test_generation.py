@@ -4,8 +4,8 @@ import pytest
 
 from autograder.authoring.creation import create
 from autograder.authoring.generation import generate
-from autograder.course.catalogue import find, notebook_of, own_tps
-from autograder.errors import UserError
+from autograder.tp.catalogue import find, notebook_of, own_tps
+from autograder.tp.errors import UserError
 from tests.authoring.support import long_way_tp, short_way_tp
 
 pytestmark = pytest.mark.slow

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from autograder.authoring.trial import Trial
-from autograder.course.markers import solution_of
+from autograder.tp.markers import solution_of
 from tests.authoring.kinds import ANSWERS, NOTEBOOK, cells_of
 from tests.authoring.support import loaded, statement_of
 from tests.support import observer_of

@@ -11,15 +11,15 @@ import pytest
 from nbclient import NotebookClient
 from nbgrader.api import Gradebook
 
+from autograder.authoring.compiler import code, markdown
+from autograder.authoring.compiler.directives import ALONE, WITH_VALUE
 from autograder.cli import main
-from autograder.course.bundle import installed_kit
-from autograder.course.compiler import code, markdown
-from autograder.course.compiler.cells import notebook_bytes
-from autograder.course.compiler.directives import ALONE, WITH_VALUE
-from autograder.course.markers import solution_of
-from autograder.course.programme import CAPACITIES
-from autograder.course.source import read_source
 from autograder.kit import api
+from autograder.tp.bundle import installed_kit
+from autograder.tp.cell import notebook_bytes
+from autograder.tp.markers import solution_of
+from autograder.tp.programme import CAPACITIES
+from autograder.tp.source import read_source
 from tests.grading.test_nbgrader_oracle import nbgrader
 from tests.support import ROOT, grade_id, save
 

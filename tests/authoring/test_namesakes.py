@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from autograder.cli import main
-from autograder.course.catalogue import notebook_of
-from autograder.errors import UserError
 from autograder.intake.namesakes import check_namesakes, which_tp
 from autograder.intake.notebook import read_cells
 from autograder.intake.recognition import Fingerprint, recognise
+from autograder.tp.catalogue import notebook_of
+from autograder.tp.errors import UserError
 from tests.support import ROOT, filled_copy, grade_id
 
 TP = "tp2_scrabble"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from autograder.authoring.naming import new_folder
 from autograder.cli import main
-from autograder.course.naming import new_folder
 from tests.authoring.support import short_way_tp
 
 
@@ -52,7 +52,7 @@ def test_nothing_is_overwritten(here, capsys, taken):
 
 
 def test_in_a_clone_a_name_used_twice_is_said_to_exist(here, monkeypatch, capsys):
-    monkeypatch.setattr("autograder.course.naming.COURSE", here)
+    monkeypatch.setattr("autograder.authoring.naming.COURSE", here)
     short_way_tp(here, "# Les tris", "tris")
     assert main(["nouveau", "tris"]) == 2
     assert "existe déjà" in capsys.readouterr().err

@@ -6,18 +6,18 @@ import re
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.authoring.compiler import Cell, code, markdown
 from autograder.authoring.creation import create
 from autograder.authoring.generation import generate
 from autograder.authoring.trial import Trial
 from autograder.classroom.gradebook import database_url
 from autograder.cli import main
-from autograder.course.assignment import load_assignment
-from autograder.course.catalogue import engine_folder, released_folder
-from autograder.course.compiler import Cell, code, markdown
-from autograder.course.compiler.cells import notebook_bytes
-from autograder.course.source import identifier
-from autograder.errors import UserError
 from autograder.intake.notebook import read_cells
+from autograder.tp.assignment import load_assignment
+from autograder.tp.catalogue import engine_folder, released_folder
+from autograder.tp.cell import notebook_bytes
+from autograder.tp.errors import UserError
+from autograder.tp.source import identifier
 from tests.authoring.kinds import cells_of
 from tests.authoring.support import statement_of
 

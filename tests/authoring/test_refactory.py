@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from autograder.course.compiler import code, markdown
+from autograder.authoring.compiler import code, markdown
 from autograder.kit.expliquer.epreuve import sans_enquete
 from tests.authoring.support import loaded
 from tests.support import observer_of, shared_data

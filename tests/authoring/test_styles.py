@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.course.compiler import NotebookError, compile_notebook
+from autograder.authoring.compiler import NotebookError, compile_notebook
 from tests.authoring.kinds import cells_of
 from tests.authoring.support import loaded, statement_of
 from tests.authoring.test_compiler import DOUBLE, TRIPLE

@@ -7,20 +7,20 @@ import re
 
 import pytest
 
-from autograder.bank.cases import program
-from autograder.bank.cells import example_lines, exercise_cells
-from autograder.bank.families import FAMILIES, PATTERNS
-from autograder.bank.french import Noun
-from autograder.bank.model import LEVELS
-from autograder.course.assignment import load_assignment
-from autograder.course.compiler import compile_notebook
-from autograder.course.markers import solution_of
-from autograder.course.programme import CAPACITIES
+from autograder.authoring.bank.cases import program
+from autograder.authoring.bank.cells import example_lines, exercise_cells
+from autograder.authoring.bank.families import FAMILIES, PATTERNS
+from autograder.authoring.bank.french import Noun
+from autograder.authoring.bank.model import LEVELS
+from autograder.authoring.compiler import compile_notebook
 from autograder.kit.exercices.assertions import Assertions
 from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.expliquer.cas import Cas
 from autograder.kit.expliquer.epreuve import sans_enquete
-from autograder.storage import write_bytes
+from autograder.tp.assignment import load_assignment
+from autograder.tp.markers import solution_of
+from autograder.tp.programme import CAPACITIES
+from autograder.tp.storage import write_bytes
 from tests.course.mutation import mutants
 from tests.support import observer_of
 

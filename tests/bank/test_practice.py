@@ -6,18 +6,18 @@ from collections import Counter
 
 import pytest
 
-from autograder.bank.families import FAMILIES, PATTERNS
-from autograder.bank.practice.notebook import REMINDERS, practice_cells
-from autograder.bank.practice.questions import QUESTIONS
-from autograder.bank.practice.series import ITEMS, NAME
-from autograder.bank.recognition import theme_of
+from autograder.authoring.bank.families import FAMILIES, PATTERNS
+from autograder.authoring.bank.practice.notebook import REMINDERS, practice_cells
+from autograder.authoring.bank.practice.questions import QUESTIONS
+from autograder.authoring.bank.practice.series import ITEMS, NAME
+from autograder.authoring.bank.recognition import theme_of
+from autograder.authoring.compiler import compile_notebook
 from autograder.cli import main
-from autograder.course.catalogue import notebook_of
-from autograder.course.compiler import compile_notebook
-from autograder.course.programme import CAPACITIES
 from autograder.distribution.pages import COURSE_SHEET, course_sheet
 from autograder.distribution.pdf import pdf_of
 from autograder.kit.exercices.choix import Choix
+from autograder.tp.catalogue import notebook_of
+from autograder.tp.programme import CAPACITIES
 from tests.course import test_notebooks
 from tests.grading import test_marking
 from tests.support import TP_NAMES, assignment, blank_copy, observer_of, solutions

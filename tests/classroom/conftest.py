@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from autograder.classroom import commit, marking, reading, run, sitting
-from autograder.course.assignment import load_assignment
-from autograder.course.versions import first_version
 from autograder.grading.workers import Job
+from autograder.tp.assignment import load_assignment
+from autograder.tp.versions import first_version
 
 MARKED, LOADED = {}, {}
 

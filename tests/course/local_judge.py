@@ -9,9 +9,9 @@ import sys
 import types
 from unittest import mock
 
-from autograder.course.bundle import installed_kit
 from autograder.kit.expliquer.epreuve import sans_enquete
 from autograder.kit.observer.observateur import ObservateurLocal
+from autograder.tp.bundle import installed_kit
 from tests.support import assignment, run_cell, solutions
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from autograder.course.typical_answers import CORPUS, RIGHT, typical_answers
+from autograder.authoring.typical_answers import CORPUS, RIGHT, typical_answers
 from autograder.kit.exercices.fonction import Fonction
 from tests.course.local_judge import judge_locally
 from tests.support import assignment, every_tp, solutions

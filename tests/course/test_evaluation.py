@@ -5,8 +5,8 @@ import textwrap
 
 import pytest
 
-from autograder.course.catalogue import released_folder
 from autograder.kit.exercices.assertions import Assertions
+from autograder.tp.catalogue import released_folder
 from tests.course.local_judge import judge_locally
 from tests.support import assignment, observer_of, solutions
 

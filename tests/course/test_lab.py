@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from autograder.cli import main
-from autograder.course.working_copy import DELIVERED, update_working_copy
-from autograder.errors import UserError
+from autograder.distribution.working_copy import DELIVERED, update_working_copy
+from autograder.tp.errors import UserError
 from tests.browser.lab import user_environment
 
 FILES = ["tp.ipynb", "dicos_kit.py", "annuaire.csv"]

@@ -6,10 +6,10 @@ from unittest import mock
 
 import pytest
 
-from autograder.course.assignment import load_assignment
-from autograder.course.typical_answers import RIGHT, typical_answers
+from autograder.authoring.typical_answers import RIGHT, typical_answers
 from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.observer.observateur import ObservateurLocal
+from autograder.tp.assignment import load_assignment
 from tests.course.local_judge import _definitions_before, judge_locally
 from tests.course.mutation import mutants, table_mutants
 from tests.support import assignment, every_tp, solutions

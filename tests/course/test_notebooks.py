@@ -13,11 +13,11 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.course import release
-from autograder.course.catalogue import notebook_of, released_folder
+from autograder.authoring import release
 from autograder.kit.exercices.exercice import Variable
 from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.observer.observateur import ObservateurLocal
+from autograder.tp.catalogue import notebook_of, released_folder
 from tests.support import (
     ROOT,
     assignment,

@@ -5,14 +5,14 @@ import re
 
 import pytest
 
-from autograder.course.assignment import load_assignment
-from autograder.course.lesson_plan import PLAN, read_plan
-from autograder.course.programme import CAPACITIES
-from autograder.course.release import generated_files
-from autograder.course.selection import select_exercises, written_selection
-from autograder.course.sheet import SHEET, sheet_files
-from autograder.errors import UserError
-from autograder.text import counted
+from autograder.authoring.lesson_plan import PLAN, read_plan
+from autograder.authoring.release import generated_files
+from autograder.authoring.sheet import SHEET, sheet_files
+from autograder.tp.assignment import load_assignment
+from autograder.tp.errors import UserError
+from autograder.tp.programme import CAPACITIES
+from autograder.tp.selection import select_exercises, written_selection
+from autograder.tp.text import counted
 from tests.authoring.support import long_way_tp
 from tests.support import assignment, every_tp
 

@@ -11,9 +11,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from autograder.course.bundle import installed_kit
 from autograder.kit.activites.graphiques import dessiner_barres, dessiner_courbes, ecrire_nombre
 from autograder.kit.activites.schemas import dessiner_dictionnaire
+from autograder.tp.bundle import installed_kit
 from tests.support import assignment, run_cell, solutions
 
 TP = "tp1_annuaire"

@@ -8,10 +8,10 @@ from collections import Counter
 
 import pytest
 
-from autograder.course.bundle import installed_kit
 from autograder.kit.activites.tuiles import dessiner_tuiles
 from autograder.kit.observer.observateur import ObservateurLocal
 from autograder.kit.observer.observation import Appel
+from autograder.tp.bundle import installed_kit
 from tests.support import assignment, run_cell, shared_data, solutions
 
 TP = "tp2_scrabble"

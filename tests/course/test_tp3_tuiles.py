@@ -11,7 +11,7 @@ from string import ascii_uppercase
 
 import pytest
 
-from autograder.course.bundle import installed_kit
+from autograder.tp.bundle import installed_kit
 from tests.course.local_judge import judge_locally
 from tests.support import ROOT, assignment, run_cell, solutions
 

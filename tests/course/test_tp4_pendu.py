@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from autograder.course.bundle import installed_kit
 from autograder.kit.activites import avancement
 from autograder.kit.pendu.potence import dessiner_potence
+from autograder.tp.bundle import installed_kit
 from tests.support import ROOT, assignment, run_cell, solutions
 
 TP = "tp4_pendu"

@@ -11,10 +11,10 @@ from collections import Counter
 
 import pytest
 
-from autograder.course.bundle import installed_kit
 from autograder.kit.observer.observateur import ObservateurLocal
 from autograder.kit.pendu.concours import Concours, Partie, taille_admise
 from autograder.kit.pendu.solveur_rencontre import Rencontre
+from autograder.tp.bundle import installed_kit
 from tests.course.local_judge import judge_locally
 from tests.support import ROOT, assignment, run_cell, solutions
 

@@ -5,8 +5,8 @@ import pytest
 from autograder.desk.classes import new_class
 from autograder.desk.files import Upload, save_uploads
 from autograder.desk.wording import reworded
-from autograder.errors import UserError
-from autograder.storage import write_text
+from autograder.tp.errors import UserError
+from autograder.tp.storage import write_text
 
 
 @pytest.mark.parametrize(

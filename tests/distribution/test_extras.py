@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from autograder.distribution.extras import install_command, require
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 METADATA = """Name: dicos
 Requires-Dist: rich>=13

@@ -8,13 +8,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 from autograder.cli import main
-from autograder.course import markers
-from autograder.course.catalogue import COURSE, folders_in, notebook_of, released_folder
-from autograder.course.source import SourceCell, read_source
 from autograder.distribution import markup
 from autograder.distribution.pages import pages
 from autograder.distribution.pdf import pdf_of
 from autograder.distribution.spoilers import allowances
+from autograder.tp import markers
+from autograder.tp.catalogue import COURSE, folders_in, notebook_of, released_folder
+from autograder.tp.source import SourceCell, read_source
 
 FOLDERS = folders_in(COURSE / "corrections")
 

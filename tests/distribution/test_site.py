@@ -10,8 +10,8 @@ import pytest
 from autograder.distribution.site import runtime
 from autograder.distribution.site.contents import write_contents, write_home
 from autograder.distribution.site.publishing import MANIFEST, publish
-from autograder.errors import UserError
-from autograder.storage import write_bytes, write_text
+from autograder.tp.errors import UserError
+from autograder.tp.storage import write_bytes, write_text
 from tests.distribution.site_visit import serving
 from tests.support import ROOT, solutions
 

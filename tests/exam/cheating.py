@@ -4,12 +4,12 @@ import functools
 from dataclasses import dataclass
 from random import Random
 
-from autograder.bank.cases import program
-from autograder.bank.exam.notebook import exercises
-from autograder.bank.exam.plan import USUAL_MINUTES, make_plan
-from autograder.bank.exam.spreading import spread, stakes_of
-from autograder.bank.model import Exercise
-from autograder.bank.practice.series import solved_cores
+from autograder.authoring.bank.cases import program
+from autograder.authoring.bank.exam.notebook import exercises
+from autograder.authoring.bank.exam.plan import USUAL_MINUTES, make_plan
+from autograder.authoring.bank.exam.spreading import spread, stakes_of
+from autograder.authoring.bank.model import Exercise
+from autograder.authoring.bank.practice.series import solved_cores
 from tests.bank.test_families import share
 
 

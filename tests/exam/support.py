@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from autograder.authoring.exams import Order, create_exam
-from autograder.course.catalogue import notebook_of
-from autograder.course.markers import solution_of
-from autograder.course.source import read_source
+from autograder.tp.catalogue import notebook_of
+from autograder.tp.markers import solution_of
+from autograder.tp.source import read_source
 from tests.support import grade_id
 
 SEED = 918273645

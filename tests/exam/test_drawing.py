@@ -10,14 +10,14 @@ from random import Random
 import pytest
 
 from autograder.authoring import exams
-from autograder.bank.exam.plan import make_plan, read_themes
-from autograder.bank.exam.spreading import exposure, spread, stakes_of
-from autograder.bank.families import FAMILIES
+from autograder.authoring.bank.exam.plan import make_plan, read_themes
+from autograder.authoring.bank.exam.spreading import exposure, spread, stakes_of
+from autograder.authoring.bank.families import FAMILIES
 from autograder.cli import main
-from autograder.course.assignment import load_assignment
-from autograder.course.catalogue import find, open_tps
-from autograder.course.versions import LETTERS, versions_of
-from autograder.errors import UserError
+from autograder.tp.assignment import load_assignment
+from autograder.tp.catalogue import find, open_tps
+from autograder.tp.errors import UserError
+from autograder.tp.versions import LETTERS, versions_of
 from tests.exam.cheating import draw, earned, lines_of
 from tests.exam.support import SEED, lay_out, solutions
 

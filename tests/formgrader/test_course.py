@@ -14,7 +14,7 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import load_results
 from autograder.cli import main
 from autograder.reports.summary import summary
-from autograder.storage import write_bytes
+from autograder.tp.storage import write_bytes
 from tests.formgrader.support import WRITTEN, copy_of, prying_copy
 from tests.grading.support import TP2, corriger
 from tests.support import save

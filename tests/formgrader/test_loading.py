@@ -4,8 +4,8 @@ import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from autograder.course.assignment import load_assignment
-from autograder.course.catalogue import exercises_file
+from autograder.tp.assignment import load_assignment
+from autograder.tp.catalogue import exercises_file
 from tests.support import assignment
 
 TP = "tp1_annuaire"

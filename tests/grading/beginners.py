@@ -8,7 +8,7 @@ import random
 import re
 import textwrap
 
-from autograder.course.typical_answers import RIGHT, typical_answers
+from autograder.authoring.typical_answers import RIGHT, typical_answers
 from tests.grading.support import automatic_points, new_cell
 from tests.support import assignment, filled_copy, grade_id, solutions
 

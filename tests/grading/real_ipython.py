@@ -15,10 +15,10 @@ import tempfile
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from autograder.course.catalogue import released_folder
 from autograder.intake.notebook import read_cells
 from autograder.kit.expliquer.epreuve import sans_enquete
 from autograder.kit.observer.observateur import ObservateurLocal
+from autograder.tp.catalogue import released_folder
 from tests.grading.beginners import TPS, beginners_copy
 from tests.grading.support import marker
 from tests.support import assignment

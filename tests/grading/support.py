@@ -8,10 +8,10 @@ import subprocess
 import sys
 
 from autograder.cli import main
-from autograder.course.catalogue import released_folder
 from autograder.grading.marking import Marker
 from autograder.intake.notebook import read_cells
 from autograder.sandbox.wasm import WasmRuntime
+from autograder.tp.catalogue import released_folder
 from tests.support import assignment, grade_id
 
 TP2 = "tp2_scrabble"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.course.typical_answers import typical_answers
+from autograder.authoring.typical_answers import typical_answers
 from tests.course.local_judge import judge_locally
 from tests.grading.support import TP2, automatic_points, mark
 from tests.support import assignment, blank_copy, every_tp, filled_copy

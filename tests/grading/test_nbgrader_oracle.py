@@ -10,8 +10,8 @@ import sysconfig
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.authoring.typical_answers import RIGHT, typical_answers
 from autograder.classroom.gradebook import database_url
-from autograder.course.typical_answers import RIGHT, typical_answers
 from tests.course.local_judge import judge_locally
 from tests.grading.support import automatic_points, mark
 from tests.support import assignment, every_tp, filled_copy, save

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.errors import UserError
 from autograder.intake.names import name_key
 from autograder.intake.notebook import Cell
 from autograder.intake.recognition import Fingerprint
 from autograder.intake.settling import resolve_name
+from autograder.tp.errors import UserError
 from tests.intake.made import (
     ROSTER,
     SCRABBLE,

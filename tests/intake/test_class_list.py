@@ -1,9 +1,9 @@
 import openpyxl
 import pytest
 
-from autograder.errors import UserError
 from autograder.intake import limits
 from autograder.intake.class_list import read_class_list
+from autograder.tp.errors import UserError
 
 NAMES = ["MARTIN Paul", "DE LA TOUR Chloé", "N’DIAYE Maël", "LEFÈVRE Jean-Noël"]
 SPLIT = [name.rsplit(" ", 1) for name in NAMES]

@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 
-from autograder.errors import UserError
 from autograder.intake import limits
+from autograder.tp.errors import UserError
 from tests.intake.made import (
     ROSTER,
     TILES,

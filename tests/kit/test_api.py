@@ -3,7 +3,7 @@
 import sys
 import types
 
-from autograder.course.bundle import bundle, installed_kit
+from autograder.tp.bundle import bundle, installed_kit
 
 RELEASED = """ACCUMULATEUR_HORS_FONCTION AFFICHAGE_EN_TROP Assertions Cas Concours Essai Fonction
 JeuDeTests Observateur Piege Portrait Programme Redaction Solveur TP Variable Verdict accorder

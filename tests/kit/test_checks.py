@@ -6,12 +6,12 @@ from collections import Counter
 
 import pytest
 
-from autograder.course.bundle import bundle
 from autograder.kit.exercices import tp as kit
 from autograder.kit.exercices.exercice import Variable
 from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.exercices.jeu_de_tests import JeuDeTests
 from autograder.kit.expliquer.cas import Cas
+from autograder.tp.bundle import bundle
 from tests.support import observer_of, run_cell
 
 RIGHT = "def double(n):\n    return 2 * n\n"

@@ -7,9 +7,9 @@ import re
 
 import pytest
 
-from autograder.errors import UserError
 from autograder.lesson import schedule, server
 from autograder.lesson.network import listen
+from autograder.tp.errors import UserError
 from tests.grading.support import TP2
 from tests.lesson.classmates import Page, entered, fetch, last_cell, lesson, work
 from tests.support import filled_copy, solutions

@@ -6,9 +6,8 @@ import random
 import numpy as np
 import pytest
 
-from autograder.errors import UserError
+from autograder.cli import record as command
 from autograder.kit.pendu.concours import Partie
-from autograder.pendu.record import __main__ as command
 from autograder.pendu.record.builder import build
 from autograder.pendu.record.games import Games
 from autograder.pendu.record.odds import win_odds
@@ -23,6 +22,7 @@ from autograder.pendu.record.program import (
 )
 from autograder.pendu.record.steering import Steering
 from autograder.pendu.wordlist import read_words
+from autograder.tp.errors import UserError
 from tests.pendu.record_play import play
 
 SHORT_WORDS = [word for word in read_words().words if len(word) <= 5]

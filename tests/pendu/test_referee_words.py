@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
-from autograder.errors import UserError
 from autograder.pendu.wordlist import MAX_MEGABYTES, WordList, read_words
+from autograder.tp.errors import UserError
 
 TYPED = ["Été", "cœur", "GARÇON", "forêt", "chat", "chat"]
 WORDS = ["ete", "coeur", "garcon", "foret", "chat", "chat"]

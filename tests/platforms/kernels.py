@@ -14,8 +14,8 @@ import pytest
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpec
 
-from autograder.course.bundle import KIT_FILE, bundle
-from autograder.course.catalogue import released_folder
+from autograder.tp.bundle import KIT_FILE, bundle
+from autograder.tp.catalogue import released_folder
 from tests.platforms.installations import cached, plain_environment, program, run
 from tests.support import assignment
 

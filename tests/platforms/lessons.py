@@ -3,7 +3,7 @@
 import json
 import re
 
-from autograder.course.typical_answers import RIGHT, typical_answers
+from autograder.authoring.typical_answers import RIGHT, typical_answers
 from tests.course.local_judge import judge_locally
 from tests.support import assignment, filled_copy, grade_id, solutions
 

@@ -9,13 +9,13 @@ import re
 from pathlib import Path
 
 from autograder.authoring.mutation import mutants
+from autograder.authoring.simulation import simulated_answers
+from autograder.authoring.typical_answers import RIGHT, typical_answers
 from autograder.classroom.folder import Classroom
 from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
-from autograder.course.markers import solution_of
-from autograder.course.simulation import simulated_answers
-from autograder.course.typical_answers import RIGHT, typical_answers
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.reports.copying import copying_facts
+from autograder.tp.markers import solution_of
 
 SIZE = 35
 PLAIN = """res resultat r d dic liste l tab i j k x n a b c nb cpt compteur somme s elt element e

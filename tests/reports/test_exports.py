@@ -5,9 +5,9 @@ import openpyxl
 import pytest
 
 from autograder.classroom.folder import Classroom
-from autograder.errors import UserError
 from autograder.reports.destination import check_destination
 from autograder.reports.exports import export
+from autograder.tp.errors import UserError
 from tests.reports.made import WRITTEN, absent, answer, plain, pupil, results_of, unreadable
 
 HEADER = (

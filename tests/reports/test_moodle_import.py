@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from autograder.errors import UserError
 from autograder.reports.exports import export
+from autograder.tp.errors import UserError
 from tests.reports.made import absent, answer, plain, pupil, results_of
 from tests.reports.moodle_site import Site, User
 

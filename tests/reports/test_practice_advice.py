@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from autograder.bank.practice.series import ITEMS
+from autograder.authoring.bank.practice.series import ITEMS
 from autograder.classroom.results import ExerciseResult, PupilResult
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.reports.feedback import feedback_page

@@ -9,12 +9,12 @@ import pytest
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.results import PupilResult
-from autograder.errors import UserError
 from autograder.intake.names import words
 from autograder.reports.exports import export_term
 from autograder.reports.mastery import Capacity, Mastery, Score
 from autograder.reports.term import Term
 from autograder.reports.term_page import term_page
+from autograder.tp.errors import UserError
 from tests.reports.made import WRITTEN, Page, absent, answer, plain, pupil, results_of, unreadable
 from tests.support import assignment
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.words import FOLDER
+from autograder.tp.words import FOLDER
 from scripts.build_word_lists import build_english, reduce_word, screened
 
 SCOWL = Path("/usr/share/dict/scowl")

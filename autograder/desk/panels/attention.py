@@ -15,7 +15,7 @@ from autograder.desk.naming import attribution
 from autograder.desk.parts import box, bullets, button, fill, folded, html, quiet, row, show
 from autograder.desk.wording import prose
 from autograder.reports.summary import alerts_of
-from autograder.text import counted, listed
+from autograder.tp.text import counted, listed
 
 _MOVES_SHOWN = 3
 _IF_WRONG = "Pour préciser de qui est cette copie, écrivez le nom ; sinon, cliquez sur « Vu »."

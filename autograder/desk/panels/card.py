@@ -23,7 +23,7 @@ from autograder.desk.naming import attribution
 from autograder.desk.parts import button, folded, html, link, quiet, row
 from autograder.desk.ticks import Ticks
 from autograder.reports.feedback import HANDOUTS, handout_names
-from autograder.text import listed
+from autograder.tp.text import listed
 
 STATES = {
     "comptee": "Copie comptée",

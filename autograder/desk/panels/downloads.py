@@ -13,10 +13,10 @@ from autograder.desk.files import feedback_archive, save_uploads
 from autograder.desk.parts import box, button, html, notices, row, show
 from autograder.desk.picker import TABLES, Picker
 from autograder.desk.wording import SCRATCH
-from autograder.errors import UserError
 from autograder.reports.exports import Export, export, export_term, pronote_pupils
 from autograder.reports.publish import publish_outdated
-from autograder.text import counted
+from autograder.tp.errors import UserError
+from autograder.tp.text import counted
 
 _TERM = "tous"
 _FORMATS = [

@@ -5,16 +5,16 @@ import ipywidgets as widgets
 from autograder.classroom.folder import Classroom
 from autograder.classroom.listing import OtherClass
 from autograder.classroom.run import UNCONFINED, Request
-from autograder.course.assignment import load_assignment
 from autograder.desk.bench import Bench
 from autograder.desk.decisions import announce
 from autograder.desk.parts import box, button, html, notices, quiet, row
 from autograder.desk.picker import CopiesPicker
 from autograder.desk.ticks import Ticks
-from autograder.errors import UserError
 from autograder.intake.namesakes import which_tp
-from autograder.marking_job import grade_and_publish
-from autograder.text import counted
+from autograder.reports.jobs import grade_and_publish
+from autograder.tp.assignment import load_assignment
+from autograder.tp.errors import UserError
+from autograder.tp.text import counted
 
 
 class Grading:

@@ -5,12 +5,12 @@ from pathlib import Path
 import ipywidgets as widgets
 
 from autograder.authoring.generation import generate
-from autograder.course.catalogue import own_tps
 from autograder.desk.bench import Bench
 from autograder.desk.parts import box, button, html, notices, quiet, row
 from autograder.distribution.archive import zipped
 from autograder.distribution.destination import CORRECTION
 from autograder.distribution.handouts import handouts
+from autograder.tp.catalogue import own_tps
 
 _FORMATS = [
     ("Zip, pour Capytale ou Jupyter", "zip"),

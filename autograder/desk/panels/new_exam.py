@@ -6,13 +6,13 @@ from pathlib import Path
 import ipywidgets as widgets
 from markupsafe import Markup
 
+from autograder.authoring.bank.exam.plan import FEWEST_MINUTES, MOST_MINUTES, USUAL_MINUTES
+from autograder.authoring.bank.families import FAMILIES
 from autograder.authoring.exams import Order, create_exam
-from autograder.bank.exam.plan import FEWEST_MINUTES, MOST_MINUTES, USUAL_MINUTES
-from autograder.bank.families import FAMILIES
-from autograder.course.naming import forgiven_name
-from autograder.course.versions import MOST_VERSIONS, USUAL_VERSIONS
+from autograder.authoring.naming import forgiven_name
 from autograder.desk.bench import Bench
 from autograder.desk.parts import box, button, folded, html, notices, quiet, row
+from autograder.tp.versions import MOST_VERSIONS, USUAL_VERSIONS
 
 _INTRODUCTION = (
     "Chaque version a les mêmes thèmes et le même barème, mais ses propres règles : les réponses "

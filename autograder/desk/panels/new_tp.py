@@ -5,9 +5,7 @@ from pathlib import Path
 import ipywidgets as widgets
 
 from autograder.authoring.creation import create
-from autograder.course.assignment import load_assignment
-from autograder.course.catalogue import COURSE, folders_in
-from autograder.course.naming import forgiven_name, suggest_name
+from autograder.authoring.naming import forgiven_name, suggest_name
 from autograder.desk.bench import Bench
 from autograder.desk.choice import titles
 from autograder.desk.files import save_uploads
@@ -15,7 +13,9 @@ from autograder.desk.panels.own_tps import report
 from autograder.desk.parts import box, button, row, show
 from autograder.desk.picker import Picker
 from autograder.desk.ticks import Ticks
-from autograder.errors import UserError
+from autograder.tp.assignment import load_assignment
+from autograder.tp.catalogue import COURSE, folders_in
+from autograder.tp.errors import UserError
 
 _NOTEBOOK, _SHIPPED, _EXAMPLE = (
     "À partir d’un de vos notebooks : fonctions et assert, doctests ou nbgrader",

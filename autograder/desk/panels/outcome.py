@@ -7,7 +7,7 @@ from markupsafe import Markup
 from autograder.classroom.results import ClassResults
 from autograder.desk.bench import Bench
 from autograder.desk.parts import box, html, link, show
-from autograder.text import counted, french_number, listed
+from autograder.tp.text import counted, french_number, listed
 
 
 class Outcome:

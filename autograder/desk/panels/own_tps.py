@@ -9,10 +9,10 @@ from markupsafe import Markup
 
 from autograder.authoring.generation import generate
 from autograder.authoring.outcome import Outcome
-from autograder.course.catalogue import OwnTP, own_tps
 from autograder.desk.bench import Bench
 from autograder.desk.parts import box, bullets, button, fill, html, link, notices, quiet, row, show
 from autograder.desk.wording import prose
+from autograder.tp.catalogue import OwnTP, own_tps
 
 
 class OwnTPs:

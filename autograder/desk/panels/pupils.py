@@ -10,7 +10,7 @@ from autograder.desk.bench import Bench
 from autograder.desk.panels.card import STATES, copy_card, pupil_card
 from autograder.desk.parts import Table, box, fill, html, quiet, row, show
 from autograder.reports.rendering import shown_mark
-from autograder.text import counted, french_number
+from autograder.tp.text import counted, french_number
 
 
 class Pupils:

@@ -9,12 +9,12 @@ from autograder.classroom.folder import Classroom
 from autograder.desk.bench import Bench
 from autograder.desk.parts import box, button, html, link, notices, quiet, row
 from autograder.desk.picker import CopiesPicker
-from autograder.errors import UserError
 from autograder.pendu.tournament.entrants import TP, gather
 from autograder.pendu.tournament.publish import PAGE, remarks, write_page
 from autograder.pendu.tournament.run import hold
 from autograder.pendu.wordlist import read_words
-from autograder.text import counted, listed
+from autograder.tp.errors import UserError
+from autograder.tp.text import counted, listed
 
 # Each with the step between two words taken from the list.
 _LENGTHS = [("Le concours : 4096 mots, quelques minutes", 1), ("Un essai rapide : 128 mots", 32)]

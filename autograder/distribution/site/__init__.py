@@ -8,7 +8,7 @@ from autograder.distribution.site.contents import write_contents, write_home
 from autograder.distribution.site.publishing import publish
 from autograder.distribution.site.retouching import PAGE
 from autograder.distribution.site.shell import assets, built_shell, digest
-from autograder.storage import write_bytes, write_text
+from autograder.tp.storage import write_bytes, write_text
 
 
 def build_site(folders: list[Path], destination: Path, with_corrections: bool) -> None:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from autograder.course.catalogue import released_folder
-from autograder.course.source import read_source
-from autograder.course.versions import stem_of, versions_of
 from autograder.distribution.archive import archives
 from autograder.distribution.destination import CORRECTION
 from autograder.distribution.statement import files_under
-from autograder.storage import write_json, write_text
+from autograder.tp.catalogue import released_folder
+from autograder.tp.source import read_source
+from autograder.tp.storage import write_json, write_text
+from autograder.tp.versions import stem_of, versions_of
 
 
 @dataclass(frozen=True)

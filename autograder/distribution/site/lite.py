@@ -12,8 +12,8 @@ from pathlib import Path
 from jupyter_core.paths import jupyter_path
 
 from autograder.distribution.site.retouching import retouch
-from autograder.errors import UserError
-from autograder.storage import write_json
+from autograder.tp.errors import UserError
+from autograder.tp.storage import write_json
 
 # Named one by one: the environment also holds nbgrader's and Voilà's, which need a server.
 _EXTENSIONS = ("@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager")

@@ -4,8 +4,8 @@ import contextlib
 import hashlib
 from pathlib import Path
 
-from autograder.errors import UserError
-from autograder.storage import write_bytes, write_text
+from autograder.tp.errors import UserError
+from autograder.tp.storage import write_bytes, write_text
 
 # One line a file, "<SHA-256> <path>": a file that the user has since edited is no longer ours.
 MANIFEST = ".dicos-site"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autograder.storage import read_json, write_json, write_text
+from autograder.tp.storage import read_json, write_json, write_text
 
 PAGE = "notebooks/index.html"
 _PAGE_EDITS = {

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from autograder.errors import UserError
-from autograder.storage import read_json, write_bytes, write_json
+from autograder.tp.errors import UserError
+from autograder.tp.storage import read_json, write_bytes, write_json
 
 # The release that jupyterlite-pyodide-kernel 0.8 is made for.
 PYODIDE = "pyodide-314.0.8.tgz"

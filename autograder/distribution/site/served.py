@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from autograder.course.catalogue import notebook_of, released_folder
 from autograder.distribution.site.retouching import PAGE
 from autograder.distribution.site.shell import assets, built_shell, digest, shell_folder
 from autograder.distribution.statement import companion_files, files_under, read_statement
-from autograder.storage import read_json
+from autograder.tp.catalogue import notebook_of, released_folder
+from autograder.tp.storage import read_json
 
 # `mimetypes` reads Windows' registry, where .js is often text/plain.
 _CONTENT_TYPES = {

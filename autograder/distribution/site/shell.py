@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from autograder.distribution.site import lite, retouching, runtime
 from autograder.distribution.statement import files_under
-from autograder.storage import write_bytes
+from autograder.tp.storage import write_bytes
 
 _ASSETS = Path(__file__).with_name("assets")
 _BUILT_FROM = (

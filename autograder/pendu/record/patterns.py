@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.errors import UserError
 from autograder.pendu.record.program import BLANK, EDGE, FIRST_LETTER, LETTERS, SYMBOLS, Table
+from autograder.tp.errors import UserError
 
 # About 2 GB of memory; 4096 common words have half a million patterns.
 MAX_PATTERNS = 6_000_000

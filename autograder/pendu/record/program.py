@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.errors import UserError
+from autograder.tp.errors import UserError
 
 # The table's symbols are the characters from "_" to "z": a blank, a word's edge, then the letters.
 BLANK, EDGE, FIRST_LETTER = range(3)

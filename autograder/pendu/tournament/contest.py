@@ -18,7 +18,7 @@ from autograder.sandbox.guest.facts import Statement
 from autograder.sandbox.interpreter import FUEL_PER_CALL, Partner, Runtime
 from autograder.sandbox.session import Session
 from autograder.sandbox.wasm import WasmRuntime
-from autograder.text import counted
+from autograder.tp.text import counted
 
 # The budget grows word by word, so that a hopelessly slow solver is stopped early.
 FUEL_AT_START = 5 * FUEL_PER_CALL

@@ -10,8 +10,6 @@ from pathlib import Path
 from autograder.classroom.enrolment import collect_copies
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import graded_tps, load_results
-from autograder.course.catalogue import find, released_folder
-from autograder.errors import UserError
 from autograder.grading.attempts import Block
 from autograder.grading.marking import Marker
 from autograder.grading.readings import Program
@@ -26,6 +24,8 @@ from autograder.pendu.tournament.programs import VARIABLE, Programs, undisguised
 from autograder.pendu.tournament.standings import Entrant, Fault, Solver
 from autograder.sandbox.guest.facts import Statement
 from autograder.sandbox.session import Session
+from autograder.tp.catalogue import find, released_folder
+from autograder.tp.errors import UserError
 
 TP = "tp5_solveur"
 _NO_SOLVER = Fault("sans_solveur", "Le solveur n’est pas encore écrit.")

@@ -12,10 +12,10 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograder.course.catalogue import catalogue
 from autograder.intake.files import File, Refused, files_in, is_archive
 from autograder.pendu.tournament.standings import Solver
-from autograder.text import decode
+from autograder.tp.catalogue import catalogue
+from autograder.tp.text import decode
 
 VARIABLE = "solveur"
 _DISGUISE = re.compile(r"(\.py)\.ipynb", re.IGNORECASE)

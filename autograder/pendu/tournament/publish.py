@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from autograder.kit.affichage import en_html
 from autograder.pendu.tournament.standings import Entrant, Standings
-from autograder.storage import write_text
-from autograder.text import counted, french_number
+from autograder.tp.storage import write_text
+from autograder.tp.text import counted, french_number
 
 PAGE = "tournoi.html"
 _STEPS = 3

@@ -23,7 +23,7 @@ from autograder.pendu.tournament.standings import (
     rank,
 )
 from autograder.sandbox import build
-from autograder.text import counted
+from autograder.tp.text import counted
 
 RUNS_BY_CHANCE = 10
 _MOST_WORKERS = 60  # Windows refuses more than 61.

@@ -14,7 +14,7 @@ from autograder.reports.copying.copies import LONG_PROSE, Answer, Copy
 from autograder.reports.copying.fact import Exhibit, Fact, where
 from autograder.reports.copying.identical import identical_copies
 from autograder.reports.copying.reading import plain_words, vocabulary
-from autograder.text import counted
+from autograder.tp.text import counted
 
 # What more copies share is a common mistake, or comes from the board.
 _RARE = 5

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
-from autograder.course.assignment import Assignment
-from autograder.course.markers import solution_of
-from autograder.course.source import SourceCell
 from autograder.reports.copying.reading import Reading, read, vocabulary
-from autograder.text import listed
+from autograder.tp.assignment import Assignment
+from autograder.tp.markers import solution_of
+from autograder.tp.source import SourceCell
+from autograder.tp.text import listed
 
 # Right code converges, and so does « Je ne sais pas » ; a few sentences do not.
 LONG_PROSE = 100

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.classroom.results import ExerciseResult, PupilResult
 from autograder.reports.copying.copies import Copy
-from autograder.text import listed
+from autograder.tp.text import listed
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Hashable, Iterable
 
-from autograder.course.source import NAME_CELL
 from autograder.intake.notebook import Unreadable, read_cells
 from autograder.reports.copying.copies import Copy
 from autograder.reports.listing import pieces
+from autograder.tp.source import NAME_CELL
 
 # When all the rest is the same, one whole sentence is enough.
 FREE_CHARACTERS = 60

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from autograder.course.markers import solution_of
-from autograder.course.source import SourceCell, read_source
-from autograder.course.versions import versions_of
 from autograder.reports.copying.copies import Answer, Copy
 from autograder.reports.copying.fact import Exhibit, Fact, where
+from autograder.tp.markers import solution_of
+from autograder.tp.source import SourceCell, read_source
+from autograder.tp.versions import versions_of
 
 # One slip, such as `<` for `>`, often makes an answer right for some version; three do not meet.
 _ENOUGH = 3

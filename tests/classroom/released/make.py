@@ -13,8 +13,8 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from autograder.course.catalogue import COURSE
-from autograder.course.markers import solution_of
+from autograder.tp.catalogue import COURSE
+from autograder.tp.markers import solution_of
 
 OWN, SHIPPED = "mon_tp", "evaluation"
 LIST = "Nom;Prénom\nDUPONT;Léa\nPETIT;Paul\nROUX;Zoé\nMARTIN;Hugo\nGARCIA;Inès\n"

@@ -1,0 +1,75 @@
+"""An exercise as the cells that a teacher would write, for the compiler."""
+
+import re
+from typing import Any
+
+from autograder.authoring.bank.french import typeset
+from autograder.authoring.bank.literals import WIDTH, assignment, call, equals, literal
+from autograder.authoring.bank.model import Case, Exercise
+from autograder.authoring.compiler import Cell, code, markdown
+from autograder.tp.text import counted
+
+_INDENT = "    "
+
+
+def exercise_cells(exercise: Exercise, points: float, hints: bool = True) -> list[Cell]:
+    """The compiler numbers the heading."""
+    examples = example_lines(exercise)
+    statement = [heading(exercise.title, points), exercise.statement]
+    statement += ["\n".join(["```python", *examples, "```"])] if examples else []
+    options = [f"# capacités : {', '.join(exercise.capacities)}"]
+    options += [f"# indice : {hint}" for hint in exercise.hints if hints]
+    if exercise.faulty:
+        tested = re.findall(r"def (\w+)", exercise.faulty)[0]
+        options += [f"# démasque : {tested}", "# tests cachés", exercise.reference]
+        work = [exercise.faulty, "\n".join([_answer(exercise), *options])]
+    else:
+        options += [] if exercise.half_marks else ["# tout ou rien"]
+        options += [f"# exige : {exercise.requires}"] if exercise.requires else []
+        hidden = [line for case in exercise.hidden for line in _case_lines(exercise, case)]
+        work = [_answer(exercise), "\n".join([*examples, *options, "# tests cachés", *hidden])]
+    remark = f"**Pour le professeur.** {exercise.remark}"
+    return [markdown("\n\n".join(statement)), *map(code, work), markdown(remark)]
+
+
+def heading(title: str, points: float) -> str:
+    title = title[0].lower() + title[1:]
+    return typeset(f"### Exercice : {title} ({counted(points, 'point')})")
+
+
+def example_lines(exercise: Exercise) -> list[str]:
+    """Arguments get their parameter's name when they are shared, or too long for one line."""
+    lines: list[str] = []
+    named: dict[str, Any] = {}
+    for rank, case in enumerate(exercise.examples):
+        plain = _case_lines(exercise, case)
+        if exercise.modifies:
+            lines += plain
+            continue
+        naming = len(plain[0]) > WIDTH or (exercise.shares_data and rank == 0)
+        written = []
+        for name, value in zip(exercise.parameters, case.arguments, strict=True):
+            if naming and isinstance(value, list | dict) and named.get(name) != value:
+                named[name] = value
+                lines.append(assignment(name, value))
+            written.append(name if named.get(name) == value else literal(value))
+        lines.append(f"assert {exercise.name}({', '.join(written)}) {equals(case.expected)}")
+    return lines
+
+
+def _case_lines(exercise: Exercise, case: Case) -> list[str]:
+    if not exercise.modifies:
+        return [f"assert {call(exercise.name, case.arguments)} {equals(case.expected)}"]
+    data, others = exercise.parameters[0], map(literal, case.arguments[1:])
+    return [
+        assignment(data, case.arguments[0]),
+        f"{exercise.name}({', '.join([data, *others])})",
+        f"assert {data} {equals(case.expected)}",
+    ]
+
+
+def _answer(exercise: Exercise) -> str:
+    """The solution, with the starting code in `#|` lines."""
+    starter = exercise.starter.removeprefix(exercise.header).split("\n")[1:]
+    given = [f"{_INDENT}#| {line.removeprefix(_INDENT)}".rstrip() for line in starter]
+    return "\n".join([exercise.header, *given]) + exercise.solution.removeprefix(exercise.header)

@@ -1,0 +1,92 @@
+"""One version of a test, as a notebook written the short way."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from autograder.authoring.bank.cases import Unsettled
+from autograder.authoring.bank.cells import exercise_cells
+from autograder.authoring.bank.exam.plan import TOTAL, Plan, Slot
+from autograder.authoring.bank.french import typeset
+from autograder.authoring.bank.model import Exercise, Rule
+from autograder.authoring.compiler import Cell, markdown
+
+_TELLINGS = 30
+_ALL_OR_NOTHING = "\n\n*Cet exercice est noté en tout ou rien.*"
+# On paper, the lines that speak of the screen are dropped.
+_OPENING = """\
+# Contrôle « {name} » : les dictionnaires
+
+**Version {letter}** · {minutes} minutes · {total} points · travail individuel
+
+- Les exercices sont indépendants. Leurs règles changent d’une version à l’autre : lisez bien les \
+vôtres.
+- La correction essaie d’autres cas que les exemples. Une fonction qui en réussit au moins deux \
+sur trois peut rapporter la moitié des points.
+- Sauf mention contraire, une fonction ne modifie pas ses arguments.
+- Écrivez votre nom entre les guillemets, puis exécutez les cellules dans l’ordre, avec \
+Maj + Entrée.
+- Une cellule `verifier(…)` essaie votre réponse sur les exemples, autant de fois que vous le \
+voulez. Les explications viendront avec la correction.
+- Si une cellule ne s’arrête plus, interrompez ou redémarrez le noyau."""
+
+
+def version_cells(
+    name: str, letter: str, plan: Plan, rules: Sequence[Rule], seed: str
+) -> list[Cell]:
+    opening = _OPENING.format(name=name, letter=letter, minutes=plan.minutes, total=TOTAL)
+    cells = [markdown(typeset(opening))]
+    for slot, exercise in zip(plan.slots, exercises(plan, rules, f"{seed} {letter}"), strict=True):
+        cells += exercise_cells(exercise, slot.points, hints=False)
+    return cells
+
+
+def exercises(plan: Plan, rules: Sequence[Rule], seed: str) -> list[Exercise]:
+    told: list[Exercise] = []
+    for slot, rule in zip(plan.slots, rules, strict=True):
+        earlier = [exercise.statement for exercise in told]
+        told.append(_in_slot(_tell(slot, rule, f"{seed} {slot.name}", earlier), slot))
+    return told
+
+
+def _tell(slot: Slot, rule: Rule, seed: str, earlier: Collection[str]) -> Exercise:
+    """In a story that the version has not used yet, if one is left."""
+
+    def is_known(telling: str) -> bool:
+        context = typeset(slot.pattern.draft(telling, rule).context)
+        return any(text.startswith(context) for text in earlier)
+
+    *tellings, last = sorted((f"{seed} {number}" for number in range(_TELLINGS)), key=is_known)
+    for telling in tellings:
+        try:
+            return slot.family.tell(telling, slot.level, rule)
+        except Unsettled:
+            continue
+    return slot.family.tell(last, slot.level, rule)
+
+
+def _in_slot(exercise: Exercise, slot: Slot) -> Exercise:
+    """With the name, the title and the marking that it has in every version."""
+    names = {exercise.name: slot.name}
+    if exercise.faulty:
+        names[exercise.name.removeprefix("tester_")] = f"a_{slot.name}"
+    called = re.compile(rf"\b({'|'.join(names)})(?=\()")
+
+    def renamed(text: str) -> str:
+        return called.sub(lambda found: names[found[0]], text)
+
+    # Where a call changes nothing, the compiler makes a scenario, which is all or nothing.
+    half_marks = exercise.half_marks and not exercise.modifies
+    return replace(
+        exercise,
+        name=slot.name,
+        title=slot.family.title,
+        statement=renamed(exercise.statement) + _ALL_OR_NOTHING * (not half_marks),
+        header=renamed(exercise.header),
+        solution=renamed(exercise.solution),
+        starter=renamed(exercise.starter),
+        remark=renamed(exercise.remark),
+        faulty=renamed(exercise.faulty),
+        reference=renamed(exercise.reference),
+        half_marks=half_marks,
+    )

@@ -1,0 +1,166 @@
+"""Another family's function, with a fault: mend it, or write the assertions that expose it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from autograder.authoring.bank.cases import Program, program
+from autograder.authoring.bank.family import Family, Pattern
+from autograder.authoring.bank.french import typeset
+from autograder.authoring.bank.literals import WIDTH, call, equals, literal
+from autograder.authoring.bank.model import GUIDED, WITH_BLANKS, Case, Draft, Exercise, Rule
+
+_FAULTY_LINE = "  # ligne fautive"
+
+
+@dataclass(frozen=True, eq=False)
+class Derived(Family):
+    patterns: Sequence[Pattern]
+
+    def _pattern(self, rule: Rule) -> Pattern:
+        return next(pattern for pattern in self.patterns if pattern.name == rule.pattern)
+
+    def _adopt(self, exercise: Exercise, level: int) -> Exercise:
+        minutes = self.minutes[level - 1]
+        return replace(
+            exercise,
+            family=self.name,
+            level=level,
+            minutes=minutes,
+            capacities=self.capacities,
+            half_marks=False,
+        )
+
+
+def _specification(draft: Draft) -> str:
+    return f"{draft.context}\n\nD’après sa spécification, la fonction `{draft.call}` {draft.task}"
+
+
+class Debugging(Derived):
+    """The faulty line is marked, then only a failing call is given, then nothing."""
+
+    def _rules(self) -> Sequence[Rule]:
+        return [rule for pattern in self.patterns for rule in pattern.rules]
+
+    def tell(self, seed: str, level: int, rule: Rule) -> Exercise:
+        pattern = self._pattern(rule)
+        draft = pattern.draft(seed, rule)
+        slip = Random(f"slip {seed}").choice(draft.slips)
+        faulty = draft.with_slip(slip)
+        exercise = pattern.tell(seed, GUIDED, rule)
+        lines = list(zip(faulty.split("\n"), draft.solution.split("\n"), strict=True))
+        order = (
+            "Le code fourni contient une erreur, sur une seule ligne. La trouver et la corriger."
+        )
+        if level == WITH_BLANKS:
+            order = "Le code fourni contient une erreur : corriger la ligne signalée."
+            faulty = "\n".join(line + _FAULTY_LINE * (line != right) for line, right in lines)
+        elif level == GUIDED:
+            wrong = program(faulty)
+            case = next(c for c in exercise.examples if wrong(*c.arguments) != c.expected)
+            order += (
+                f" On pourra suivre à la main l’appel `{call(draft.name, case.arguments)}`, qui "
+                f"{_instead(wrong, case)}."
+            )
+        mended = next(right.strip() for line, right in lines if line != right)
+        hints = (
+            "Choisissez un exemple qui échoue, et notez les valeurs des variables à chaque tour.",
+            "À quel moment une variable prend-elle une autre valeur que celle que vous attendiez ?",
+        )
+        return replace(
+            self._adopt(exercise, level),
+            title=typeset(f"Une erreur dans `{draft.name}`"),
+            statement=typeset(f"{_specification(draft)}\n\n{order}"),
+            starter=faulty,
+            hints=tuple(map(typeset, hints)),
+            remark=typeset(f"Une fois corrigée, la ligne s’écrit `{mended}`. {slip.why}"),
+        )
+
+
+# By the axis on which the faulty function departs from the rule.
+_WEAK_POINTS = {
+    "bound": "une valeur qui tombe exactement sur la limite",
+    "tie": "deux entrées à égalité",
+    "missing": "un cas où aucune entrée ne convient",
+    "empty": "un cas où il n’y a rien à retenir",
+}
+
+
+class Testing(Derived):
+    """The faulty function follows a rule one detail away, which ordinary cases do not show."""
+
+    def _rules(self) -> Sequence[Rule]:
+        return [rule for p in self.patterns for rule in p.rules if p.near(rule)]
+
+    def tell(self, seed: str, level: int, rule: Rule) -> Exercise:
+        pattern, dice = self._pattern(rule), Random(f"fault {seed}")
+        draft, base = pattern.draft(seed, rule), pattern.tell(seed, GUIDED, rule)
+        close = [other for other in pattern.near(rule) if len(_departures(rule, other)) == 1]
+        other = dice.choice(close)
+        weak_point = _WEAK_POINTS[_departures(rule, other)[0]]
+        faulty = replace(pattern.draft(seed, other), docstring=draft.docstring).solution
+        wrong = program(faulty)
+        cases = [*base.examples, *base.hidden]
+        telling = [case for case in cases if case.expected]
+        telling.sort(key=lambda case: len(_assertion(case)) > WIDTH)
+        ordinary = next(c for c in telling if wrong(*c.arguments) == c.expected)
+        revealing = min(
+            (c for c in cases if wrong(*c.arguments) != c.expected),
+            key=lambda case: len(repr(case.arguments)),
+        )
+        typical = next(c for c in telling if c not in (ordinary, revealing))
+        name = f"tester_{draft.name}"
+        header = f'def {name}(fonction) -> None:\n    """Met à l’épreuve la version reçue."""'
+        given = f"{header}\n{_assertion(ordinary)}"
+        added = [typical, revealing]
+        dice.shuffle(added)
+        order = (
+            "La version fournie ci-dessous ne respecte pas tout à fait cette spécification. "
+            f"Compléter la fonction `{name}(fonction)`, qui reçoit la version à tester. Ses "
+            "assertions doivent toutes être vraies pour une version juste, et l’une d’elles au "
+            "moins doit échouer sur la version fournie."
+        )
+        starter = f"{given}\n    ...  # remplacez cette ligne par vos assertions"
+        if level == WITH_BLANKS:
+            order += " Remplacer chaque `...` par le résultat que prévoit la spécification."
+            blanks = [f"    assert {call('fonction', case.arguments)} == ..." for case in added]
+            starter = "\n".join([given, *blanks])
+        elif level == GUIDED:
+            order += f" On pensera à essayer {weak_point}."
+        hints = (
+            "Relisez la spécification phrase par phrase : quelle ligne du code traduit chacune ?",
+            "Le résultat attendu se déduit de la spécification, jamais du code à tester.",
+        )
+        return replace(
+            self._adopt(base, level),
+            title=typeset(f"Des tests pour `{draft.name}`"),
+            name=name,
+            statement=typeset(f"{_specification(draft)}\n\n{order}"),
+            header=header,
+            solution="\n".join([given, *map(_assertion, added)]),
+            starter=starter,
+            examples=(),
+            hidden=(),
+            hints=tuple(map(typeset, hints)),
+            remark=typeset(
+                f"Pour voir le défaut, il faut essayer {weak_point} : "
+                f"`{call(draft.name, revealing.arguments)}` {_instead(wrong, revealing)}. Des "
+                "tests réussis ne prouvent donc pas qu’une fonction est juste."
+            ),
+            shares_data=False,
+            parameters=("fonction",),
+            faulty=faulty,
+            reference=draft.solution,
+        )
+
+
+def _instead(wrong: Program, case: Case) -> str:
+    return f"renvoie `{literal(wrong(*case.arguments))}` au lieu de `{literal(case.expected)}`"
+
+
+def _departures(rule: Rule, other: Rule) -> list[str]:
+    return [axis for axis, value in rule.options.items() if other.options[axis] != value]
+
+
+def _assertion(case: Case) -> str:
+    return f"    assert {call('fonction', case.arguments)} {equals(case.expected)}"

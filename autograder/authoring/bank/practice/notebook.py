@@ -1,0 +1,66 @@
+"""The series as a notebook written the short way."""
+
+import tomllib
+from dataclasses import replace
+from importlib.resources import files
+
+from autograder.authoring.bank.cells import exercise_cells
+from autograder.authoring.bank.french import capital, typeset
+from autograder.authoring.bank.model import LEVEL_NAMES
+from autograder.authoring.bank.practice.series import ITEMS, NAME, PARTS, Draw
+from autograder.authoring.compiler import Cell, markdown
+
+REMINDERS: dict[str, str] = tomllib.loads(
+    files(__package__).joinpath("reminders.toml").read_text("utf-8")
+)
+
+_POINTS = 2
+# Nothing here cites a number or a theme: it opens a homework cut from the series too.
+_OPENING = """\
+# Entraînement : les dictionnaires, cinq minutes à la fois
+
+Ces exercices sont courts et indépendants. Chaque thème s’ouvre sur un rappel, puis l’aide \
+diminue : les exercices sont **à trous**, puis **guidés**, puis à faire **en autonomie**.
+
+- À la question « Que renvoie ce code ? », cherchez de tête ce que vaut sa dernière ligne. Se \
+tromper ici fait partie de l’entraînement.
+- Dans les exemples, chaque ligne `assert` énonce ce qui doit être vrai.
+- Vous bloquez ? Sous l’exercice, `indice` donne un coup de pouce à chaque exécution. Et \
+`pas_a_pas(f, a, b)` montre ligne après ligne ce que fait l’appel `f(a, b)`."""
+_FOR_THE_TEACHER = f"""\
+**Pour le professeur.** La série `{NAME}` n’est pas faite pour être donnée d’un bloc. Le retour \
+de chaque élève en cite deux ou trois exercices, choisis d’après ses erreurs, et un thème fait un \
+devoir à la maison : la fiche dit comment le découper. Les durées sont des estimations."""
+_CONTENTS = """\
+## Par où commencer ?
+
+Faites les exercices que l’on vous a conseillés, ou choisissez un thème.
+
+| Thème | Exercices | Minutes |
+|---|---|--:|
+"""
+
+
+def practice_cells() -> list[Cell]:
+    opening = _OPENING, _FOR_THE_TEACHER, _CONTENTS + _contents()
+    cells = [markdown(typeset(text)) for text in opening]
+    for part in PARTS:
+        cells.append(markdown(typeset(f"## {part.family.title}\n\n{REMINDERS[part.theme]}")))
+        for one in part.items:
+            if isinstance(one, Draw):
+                exercise = one.exercise(part.family)
+                level = f"*{capital(LEVEL_NAMES[one.level])}, environ {exercise.minutes} minutes.*"
+                statement = f"{level}\n\n{exercise.statement}"
+                cells += exercise_cells(replace(exercise, statement=statement), _POINTS)
+            else:
+                cells += one.cells()
+    return cells
+
+
+def _contents() -> str:
+    rows = []
+    for part in PARTS:
+        items = [item for item in ITEMS if item.family is part.family]
+        numbers = f"{items[0].number} {'à' if len(items) > 2 else 'et'} {items[-1].number}"
+        rows.append(f"| {part.family.title} | {numbers} | {sum(i.minutes for i in items)} |")
+    return "\n".join(rows)

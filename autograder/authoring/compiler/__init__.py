@@ -1,0 +1,172 @@
+"""One notebook, written the short way, to the TP folder that the engine reads.
+
+`compile_notebook` runs in this process and does not import nbgrader. docs/nouveau-tp.md gives the
+format.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.authoring.compiler.declaring import DATA, Declaring
+from autograder.authoring.compiler.layout import Entry, Layout
+from autograder.authoring.compiler.outline import Draft, Outline
+from autograder.authoring.compiler.points import points_by_draft
+from autograder.authoring.compiler.recording import record
+from autograder.authoring.compiler.refusals import check, left_in_the_open
+from autograder.tp.cell import Cell, NotebookError, code, markdown, notebook_bytes
+from autograder.tp.choices import questions_in
+from autograder.tp.headings import Section, one_heading_a_cell, referenced_numbers
+
+__all__ = ["Cell", "Compiled", "NotebookError", "code", "compile_notebook", "markdown"]
+
+_HEADER = '"""Les exercices de ce TP. Ce fichier est tiré du corrigé : ne le modifiez pas."""\n'
+_KIT_NAMES = (
+    "TP, Assertions, Cas, Choix, CodeRelu, Fonction, Objet, Procedure, Programme, Propriete, "
+    "Redaction, Scenario, a_l_ordre_pres, pas_a_pas"
+)
+_ADAPTED = """
+
+def _retenir(nom, titre, points):
+    exercice = _DECLARES[nom]
+    exercice.titre, exercice.points = titre, points
+    return exercice
+
+
+class _AvecLesRetires(dict):
+    # Une activité peut encore vérifier la fonction d’un exercice retiré.
+
+    def __missing__(self, nom):
+        return _DECLARES[nom]
+
+
+_DECLARES = tp.exercices
+"""
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """`files` are the correction and the declarations, by name."""
+
+    files: dict[str, bytes]
+    entries: list[Entry]
+    warnings: list[str]
+
+
+def compile_notebook(
+    name: str,
+    cells: Sequence[Cell],
+    folder: Path | None = None,
+    library: str | None = None,
+    exam: bool = False,
+) -> Compiled:
+    """Runs the solutions and tests, in `folder` if they read files.
+
+    `library` is the text of an adapted TP's declarations. An `exam` gives its own instructions,
+    is sat alone, and explains nothing before it is marked. Raises `NotebookError`.
+    """
+    cut = [
+        (index, part) for index, cell in one_heading_a_cell(cells) for part in questions_in(cell)
+    ]
+    try:
+        return _compile(name, [cell for _, cell in cut], folder, library, exam)
+    except NotebookError as error:
+        if error.cell is None or cut[error.cell][0] == error.cell:
+            raise
+        raise NotebookError(error.problem, cut[error.cell][0], error.lines) from None
+
+
+def _compile(
+    name: str, cells: list[Cell], folder: Path | None, library: str | None, exam: bool
+) -> Compiled:
+    outline = Outline(cells)
+    check(outline)
+    worth = points_by_draft(outline)
+    recording = record(outline, folder)
+    for failure in recording.failures.values():
+        raise failure
+    declaring = Declaring(outline, recording)
+    numbered = [s for s in outline.sections if not s.challenge and s.points != 0]
+    numbers = {section: number for number, section in enumerate(numbered, 1)}
+    entries = []
+    for draft in outline.drafts:
+        siblings = [other for other in outline.drafts if other.section is draft.section]
+        points = worth[draft]
+        number = numbers.get(draft.section) if points else None
+        entries.append(
+            Entry(draft, declaring.declare(draft), _title(draft, siblings), number, points)
+        )
+    module = f"{name}_exercices"
+    correction = Layout(outline, entries, numbers, module).cells(exam)
+    declarations = _declarations(
+        _tp_title(outline.cells) or name, entries, declaring.data, library, _lesson(outline), exam
+    )
+    files = {f"{name}.ipynb": notebook_bytes(correction), f"{module}.py": declarations.encode()}
+    warnings = [*outline.warnings, *_lost_references(outline, numbered)]
+    return Compiled(files, entries, warnings + ([] if library else left_in_the_open(outline)))
+
+
+def _title(draft: Draft, siblings: list[Draft]) -> str:
+    title = draft.section.title
+    if not title or (len(siblings) > 1 and draft.answer):
+        return f"`{draft.name}`" if draft.answer else "Question"
+    return title if draft.section.challenge else title[0].upper() + title[1:]
+
+
+def _tp_title(cells: Sequence[Cell]) -> str:
+    prose = "\n".join(c.text for c in cells[:3] if c.kind == "markdown" and not c.private)
+    heading = re.search(r"^# +(?!Exercice)(.+)", prose, re.M)
+    return re.sub(r"<[^<>]*>|[*#]", "", heading[1]).strip() if heading else ""
+
+
+def _lesson(outline: Outline) -> list[str]:
+    """The names that answers read and that other cells define."""
+    answers = {draft.cell for draft in outline.drafts}
+    statements = [s for s in outline.program.statements if s.lines and not s.hidden]
+    read = {name for s in statements if s.cell in answers and not s.test for name in s.reads}
+    return sorted(read & {name for s in statements if s.cell not in answers for name in s.binds})
+
+
+def _lost_references(outline: Outline, numbered: list[Section]) -> list[str]:
+    written = {section.written_number for section in outline.sections}
+    known = written | {str(n) for n, s in enumerate(numbered, 1) if not s.written_number}
+    return [
+        f"Cellule {index + 1} : le texte cite l’exercice {number}, qu’aucun titre ne porte."
+        for index, cell in enumerate(outline.cells)
+        if cell.kind == "markdown" and not cell.private
+        for number in sorted(referenced_numbers(cell.text) - known)
+    ]
+
+
+def _declarations(
+    title: str,
+    entries: list[Entry],
+    data: dict[str, str],
+    library: str | None,
+    lesson: list[str],
+    exam: bool,
+) -> str:
+    text = _HEADER if library is None else library + _ADAPTED
+    text += f"\nfrom dicos_kit import {_KIT_NAMES}\n\n"
+    if data:
+        values = "".join(f"    {name!r}: {value},\n" for name, value in data.items())
+        text += f"{DATA} = {{\n{values}}}\n"
+    text += f"tp = TP(\n    {title!r},\n    [\n"
+    for entry in entries:
+        draft, declaration = entry.draft, entry.declaration
+        if draft.nature == "declared" and library is None:
+            problem = "cette cellule porte les réglages de nbgrader : créez un TP à partir de ce "
+            raise NotebookError(f"{problem}notebook, qui les convertira", draft.cell)
+        kind = "_retenir" if draft.nature == "declared" else declaration.kind
+        text += f"        {kind}(\n            {draft.name!r}, {entry.title!r}, {entry.points},\n"
+        text += "".join(f"            {k}={v},\n" for k, v in declaration.options.items())
+        if declaration.examples:
+            cases = "".join(f"                {case},\n" for case in declaration.examples)
+            text += f"            exemples=[\n{cases}            ],\n"
+        text += "        ),\n"
+    numbers = {entry.draft.name: entry.number for entry in entries if entry.number}
+    text += f"    ],\n    numeros={numbers!r},\n    lecon={lesson!r},\n"
+    text += "    controle=True,\n" * exam + ")\n"
+    text += "" if library is None else "tp.exercices = _AvecLesRetires(tp.exercices)\n"
+    return text + "verifier, indice, bilan = tp.verifier, tp.indice, tp.bilan\n"

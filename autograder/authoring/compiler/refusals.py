@@ -1,0 +1,87 @@
+"""What would give a solution away, or leave an exercise without its mark."""
+
+from autograder.authoring.compiler.outline import Outline
+from autograder.tp.cell import NotebookError
+from autograder.tp.source import NAME_CELL, TEST_SUFFIX
+
+
+def check(outline: Outline) -> None:
+    for index, error in outline.program.syntax_errors.items():
+        unsolved = any(d.cell == index and not d.solved for d in outline.drafts)
+        excused = any(d.cell == index and d.key == "fourni" for d in outline.directives)
+        staged = "raises-exception" in outline.cells[index].tags
+        if outline.section_of(index) and not (unsolved or excused or staged):
+            line = error.lineno or 1
+            problem = f"Python ne comprend pas cette ligne ({error.msg})"
+            raise NotebookError(problem, index, range(line, line + 1))
+    defined = set()
+    for draft in sorted([*outline.drafts, *outline.untested], key=lambda draft: draft.cell):
+        if draft.answer and (draft.name, draft.section) in defined:
+            raise draft.answer[0].refused(
+                f"cet exercice définit deux fois `{draft.name}` : gardez une seule définition, ou "
+                "placez l’autre dans une cellule qui porte la ligne `# prof`"
+            )
+        defined.add((draft.name, draft.section))
+    seen = {NAME_CELL}
+    for draft in outline.drafts:
+        identifiers = {draft.name, draft.name + TEST_SUFFIX}
+        if identifiers & seen:
+            problem = f"le nom `{draft.name}` est déjà pris : donnez-en un autre à cet exercice"
+            raise NotebookError(problem, draft.cell)
+        seen |= identifiers
+    for draft in outline.untested:
+        if not any(other.section is draft.section for other in outline.drafts):
+            raise draft.answer[0].refused(
+                f"`{draft.name}` n’a aucun test : ajoutez une assertion, ou bien la ligne "
+                "`# à la main` pour la noter vous-même, ou `# fourni` pour la donner aux élèves"
+            )
+        if not any(other.cell == draft.cell for other in outline.drafts):
+            outline.warnings.append(
+                f"`{draft.name}` n’a aucun test : son code est donné aux élèves. Si c’est "
+                "voulu, ajoutez à sa cellule la ligne `# fourni`."
+            )
+    for section in outline.sections:
+        if section.points and not any(draft.section is section for draft in outline.drafts):
+            raise NotebookError(
+                f"« {section.label} » annonce des points, mais n’a ni solution testée, ni "
+                "ligne `# saisie`, ni cases à cocher, ni « Réponse : »",
+                section.cell,
+            )
+    for index, cell in enumerate(outline.cells):
+        if cell.graded and not outline.section_of(index):
+            raise NotebookError("cette cellule notée ne suit aucun titre d’exercice", index)
+    if not outline.drafts:
+        raise NotebookError(
+            "ce notebook ne contient aucun exercice : il faut un titre comme "
+            "« ## Exercice 1 », puis une solution et ses assertions"
+        )
+
+
+def left_in_the_open(outline: Outline, everything: bool = False) -> list[str]:
+    """Warnings for code that looks like a solution, and that pupils get as it is.
+
+    With `everything`, `# fourni` is no excuse, and an exercise without code is listed too.
+    """
+    given = {d.cell for d in outline.directives if d.key == "fourni" and not everything}
+    given |= {index for index, cell in enumerate(outline.cells) if "BEGIN SOLUTION" in cell.text}
+    statements = [s for s in outline.program.statements if s.cell not in given]
+    used = {draft.section for draft in outline.drafts}
+    shown = {outline.section_of(s.cell) for s in statements if not (s.hidden or s.imports)}
+    idle = [s for s in outline.sections if s not in used and (everything or s in shown)]
+    owned = {test for draft in outline.drafts for test in draft.tests}
+    tested = {name for s in statements if s.test and s not in owned for name in s.reads}
+    outside = [s for s in statements if s.defines in tested and not outline.section_of(s.cell)]
+    warnings = []
+    if idle:
+        labels = ", ".join(dict.fromkeys(f"« {section.label} »" for section in idle))
+        warnings.append(
+            f"Faute de test, rien n’est noté dans {labels}. Vérifiez que l’énoncé n’en donne pas "
+            "les réponses ; la ligne `# prof` cache une cellule, et `# fourni` dit de la donner."
+        )
+    if outside:
+        names = ", ".join(dict.fromkeys(f"`{statement.defines}`" for statement in outside))
+        warnings.append(
+            f"Hors de tout exercice, ce code est laissé aux élèves comme exemple : {names}. Pour "
+            "le noter, placez au-dessus un titre « Exercice » ; sinon, ajoutez la ligne `# fourni`."
+        )
+    return warnings

@@ -1,1 +1,0 @@
-"""The catalogue of TP, their release and their distribution."""

@@ -1,0 +1,69 @@
+"""A pupil's folder of statements, kept up to date without touching any work."""
+
+import hashlib
+from collections.abc import Collection
+from pathlib import Path
+
+from autograder.tp.catalogue import folders_in, notebook_of, released_folder
+from autograder.tp.errors import UserError
+from autograder.tp.storage import read_json, write_bytes, write_json
+
+# The digest of each file as we delivered it: whatever differs, of any kind, is someone's work.
+DELIVERED = ".dicos-lab.json"
+
+
+def update_working_copy(root: Path, sources: Collection[Path]) -> list[Path]:
+    """Copies the statements of `sources` into `root`.
+
+    Returns the changed files that are worth a word: the kit's, and those with a newer version.
+    """
+    _refuse_corrections(root, sources)
+    statements = [f for f in map(released_folder, sources) if notebook_of(f).is_file()]
+    if not statements:
+        raise UserError("Il n’y a aucun énoncé à ouvrir : lancez d’abord « dicos generer ».")
+    root.mkdir(parents=True, exist_ok=True)
+    delivered, kept = _read_delivered(root), []
+    for statement in statements:
+        for original in _files_of(statement):
+            name = original.relative_to(statement.parent).as_posix()
+            copy, data = root / name, original.read_bytes()
+            latest = _digest(data)
+            if not copy.exists() or _digest(copy.read_bytes()) in (latest, delivered.get(name)):
+                write_bytes(copy, data)
+                delivered[name] = latest
+            elif copy.suffix == ".py" or delivered.get(name, latest) != latest:
+                kept.append(copy)
+    write_json(root / DELIVERED, delivered)
+    return kept
+
+
+def _refuse_corrections(root: Path, sources: Collection[Path]) -> None:
+    folder = root.resolve()
+    parents = {f.resolve().parent for source in sources for f in (source, released_folder(source))}
+    overlaps = any(p.is_relative_to(folder) or folder.is_relative_to(p) for p in parents)
+    # `source` holds a class folder's corrections.
+    if overlaps or folders_in(folder / "corrections") or folders_in(folder / "source"):
+        raise UserError(
+            f"Le dossier « {root} » contient des corrigés ou les originaux du cours : choisissez "
+            "un dossier de travail à part, avec --dossier."
+        )
+
+
+def _files_of(statement: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(statement.rglob("*"))
+        if path.is_file()
+        and not any(p.startswith((".", "__pycache__")) for p in path.relative_to(statement).parts)
+    ]
+
+
+def _read_delivered(root: Path) -> dict[str, str]:
+    try:
+        return dict(read_json(root / DELIVERED))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

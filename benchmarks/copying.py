@@ -18,7 +18,7 @@ from typing import Any
 
 from autograder.kit.api import TP, Fonction
 from autograder.tp.assignment import Assignment
-from autograder.tp.source import SourceCell
+from autograder.tp.cell import Cell
 from tests.reports import pupils_at_work as at_work
 from tests.support import TP_NAMES, assignment
 
@@ -64,7 +64,7 @@ def real(repeats: int, tuning: bool) -> Maker:
         text = f"{header}\n    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"
         for rank in range(repeats):
             marks = {"solution": True, "grade_id": f"{path.stem}_{rank}"}
-            cells.append(SourceCell("code", text, {"nbgrader": marks}))
+            cells.append(Cell("code", text, marks=marks))
     exercises = [Fonction(str(cell.grade_id), "", 1, exemples=[]) for cell in cells]
     lesson = Assignment(DATA, tuple(cells), TP("refactory", exercises), {})
 

@@ -18,7 +18,7 @@ from random import Random
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from autograder.tp.versions import LETTERS
+from autograder.tp.assignment import LETTERS
 from tests.course.mutation import mutants
 from tests.exam.support import copy_of, solutions, without_metadata
 from tests.support import save

@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 from autograder.authoring.typical_answers import RIGHT, TypicalAnswer, typical_answers
-from autograder.intake.notebook import read_cells
+from autograder.tp.notebook import read_cells
 from benchmarks.grading import TP, write_copies
 from tests.course.local_judge import judge_locally
 from tests.grading.support import marker

@@ -25,9 +25,8 @@ from autograder.authoring.simulation import copy_text, simulated_answers
 from autograder.authoring.typical_answers import typical_answers
 from autograder.classroom.gradebook import database_url
 from autograder.sandbox.build import ensure_built
-from autograder.tp.catalogue import find, released_folder
+from autograder.tp.catalogue import find
 from autograder.tp.markers import solution_of
-from autograder.tp.source import read_source
 
 TP = "tp2_scrabble"
 ROUNDS = 3
@@ -52,8 +51,8 @@ print(max(times))
 
 def write_copies(folder: Path, count: int, loops: int = 0, printed: int = 0) -> list[str]:
     """Right and wrong answers as in the demo; a comment makes every answer's text unique."""
-    cells = [cell for cell in read_source(find(TP)) if cell.role != "teacher"]
-    corpus = typical_answers(find(TP))
+    cells = list(find(TP).statement)
+    corpus = typical_answers(find(TP).folder)
     syllables = ["".join(pair) for pair in product("bdlmrtv", "aiou")]
     names = [f"{a}{b}{a}_{b}{a}n" for a, b in islice(product(syllables, repeat=2), 0, 2 * count, 2)]
     folder.mkdir(parents=True)
@@ -100,7 +99,7 @@ def run_dicos(root: Path, watch: bool = False) -> tuple[float, float, Any]:
 
 def run_nbgrader(root: Path, names: list[str]) -> float:
     course = root / "nbgrader"
-    shutil.copytree(find(TP), course / "source" / TP, ignore=shutil.ignore_patterns("prof"))
+    shutil.copytree(find(TP).folder, course / "source" / TP, ignore=shutil.ignore_patterns("prof"))
     for name in names:
         (course / "submitted" / name / TP).mkdir(parents=True)
         copy = course / "submitted" / name / TP / f"{TP}.ipynb"
@@ -146,8 +145,8 @@ def scale(root: Path) -> None:
 def latency(root: Path) -> None:
     helps = [timed(SCRIPTS / "dicos", "--help", cwd=root)[0] for _ in range(9)]
     print(f"dicos --help: {statistics.median(helps):.3f} s")
-    folder = shutil.copytree(released_folder(find(TP)), root / TP)
-    cells = read_source(find(TP))
+    folder = shutil.copytree(find(TP).released, root / TP)
+    cells = find(TP).cells
     answers = [cell for cell in cells if cell.role == "answer"]
     lesson = [cell.text for cell in cells if cell.role == "lesson" and cell.kind == "code"]
     supplied = [text for text in lesson if "valeur = {" in text or text.startswith("def ")]

@@ -39,7 +39,7 @@ def pupil(address: str, name: str, end: float, heavy: list[str]) -> tuple[list[f
     for path in heavy:
         fetch(address + path, headers={"Accept-Encoding": "gzip"})
     page.enter(name)
-    corpus, notebook = typical_answers(find(TP)), blank_copy(TP)
+    corpus, notebook = typical_answers(find(TP).folder), blank_copy(TP)
     waits, lost = [], 0
     while (start := time.monotonic()) < end:
         answer = chance.choice(corpus)

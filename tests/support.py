@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from autograder.kit.observer.observateur import ObservateurLocal
-from autograder.tp.assignment import load_assignment
-from autograder.tp.catalogue import folders_in, notebook_of, released_folder
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import tps_in
 from autograder.tp.markers import solution_of
 
 ROOT = Path(__file__).parents[1]
-TP_NAMES = [folder.name for folder in folders_in(ROOT / "corrections")]
+TP_NAMES = list(tps_in(ROOT))
 # The practice series is no lesson: tests/bank/test_practice.py runs on it the checks that apply.
 every_tp = pytest.mark.parametrize("tp", [name for name in TP_NAMES if name != "entrainement"])
 
@@ -26,7 +26,11 @@ def shared_data(name):
 
 @functools.cache
 def assignment(tp):
-    return load_assignment(ROOT / "corrections" / tp)
+    return Assignment.written_in(ROOT / "corrections" / tp)
+
+
+def notebook_of(folder):
+    return folder / f"{folder.name}.ipynb"
 
 
 def solutions(tp):
@@ -40,7 +44,7 @@ def grade_id(cell):
 
 def blank_copy(tp):
     """The released statement, as JSON, with each source as one string."""
-    path = notebook_of(released_folder(ROOT / "corrections" / tp))
+    path = assignment(tp).released_notebook
     notebook = json.loads(path.read_bytes())
     for cell in notebook["cells"]:
         cell["source"] = "".join(cell["source"])

@@ -12,44 +12,41 @@ from autograder.authoring.compiler.statements import parse
 from autograder.authoring.generation import generate
 from autograder.authoring.lesson_plan import PLAN
 from autograder.authoring.outcome import Outcome
-from autograder.tp import catalogue, headings
-from autograder.tp.assignment import load_assignment
-from autograder.tp.cell import notebook_bytes, read_notebook
+from autograder.tp import headings
+from autograder.tp.assignment import SET_BY_HEADINGS, Assignment
 from autograder.tp.errors import UserError
+from autograder.tp.freshness import written_files
 from autograder.tp.markers import solution_of
+from autograder.tp.notebook import notebook_bytes
 from autograder.tp.selection import select_exercises
 from autograder.tp.storage import write_bytes, write_text
 from autograder.tp.text import decode
-from autograder.tp.versions import is_test
 
 _HIDDEN = "### BEGIN HIDDEN TESTS\n"
 _CONSTANT = (
     "# Les points de chaque exercice se règlent dans son titre, dans le notebook.\n"
-    f"{catalogue.SET_BY_HEADINGS} = 1\n"
+    f"{SET_BY_HEADINGS} = 1\n"
 )
 
 
-def adapt(draft: Path, source: Path, exercises: str | None) -> Outcome:
-    if is_test(source):
+def adapt(draft: Assignment, source: Assignment, exercises: str | None) -> Outcome:
+    if source.is_test:
         raise UserError(
             f"« {source.name} » est un contrôle à versions : pour en obtenir un autre, lancez "
             "« dicos controle »."
         )
-    if source != catalogue.written_folder(source):
+    if source.short:
         raise UserError(
             f"« {source.name} » est déjà un TP à vous : pour en faire un autre, copiez son dossier "
             "et donnez le même nom à la copie et à son notebook."
         )
-    tp = load_assignment(source).tp
+    tp = source.tp
     kept = (exercises is not None and select_exercises(tp, exercises)) or list(tp.exercices)
-    files = catalogue.written_files(source)
+    files = written_files(source.home)
     modules = {
         name: decode(data) for name, data in files.items() if name == Path(f"{name.stem}.py")
     }
-    cells = [
-        cell
-        for _, cell in headings.one_heading_a_cell(read_notebook(catalogue.notebook_of(source)))
-    ]
+    cells = [cell for _, cell in headings.one_heading_a_cell(source.cells)]
     cut = _Cut(cells, set(kept), list(modules.values()))
     marked = [name for name in kept if tp.numero(name)]
     numbers = {str(tp.numero(name)): str(rank) for rank, name in enumerate(marked, 1)}
@@ -63,14 +60,14 @@ def adapt(draft: Path, source: Path, exercises: str | None) -> Outcome:
         if name in modules:
             text = modules[name]
             text = _pointless(text) if name.stem.endswith("_exercices") else text
-            write_text(draft / f"{stems[name.stem]}.py", rewritten(text))
+            write_text(draft.home / f"{stems[name.stem]}.py", rewritten(text))
         elif name == PLAN and cut.dropped:
             # The steps and their minutes were those of the whole TP.
-            write_text(draft / name, re.split(r"^\[", rewritten(decode(data)), flags=re.M)[0])
+            write_text(draft.home / name, re.split(r"^\[", rewritten(decode(data)), flags=re.M)[0])
         else:
-            write_bytes(draft / name, data)
+            write_bytes(draft.home / name, data)
     adapted = [replace(cell, text=rewritten(cell.text)) for cell in cut.cells()]
-    write_bytes(catalogue.notebook_of(draft), notebook_bytes(adapted))
+    write_bytes(draft.written_notebook, notebook_bytes(adapted))
     outcome = generate(draft)
     outcome.found += [f"Fourni aux élèves, car la suite s’en sert : `{n}`." for n in cut.supplied]
     outcome.warnings += [
@@ -89,7 +86,7 @@ def _pointless(declarations: str) -> str:
     lines = declarations.split("\n")
     imports = [node for node in ast.parse(declarations).body if isinstance(node, names.IMPORTS)]
     lines.insert(imports[-1].end_lineno or 0, f"\n{_CONSTANT}".rstrip())
-    return re.sub(r"\bpoints=[\d.]+", f"points={catalogue.SET_BY_HEADINGS}", "\n".join(lines))
+    return re.sub(r"\bpoints=[\d.]+", f"points={SET_BY_HEADINGS}", "\n".join(lines))
 
 
 def _exercise(cell: Cell) -> str | None:

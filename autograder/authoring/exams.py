@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 from random import Random
@@ -17,14 +17,14 @@ from autograder.authoring.bank.model import Rule
 from autograder.authoring.bank.practice.series import NAME as PRACTICE
 from autograder.authoring.bank.practice.series import solved_cores
 from autograder.authoring.compiler import compile_notebook
-from autograder.authoring.naming import new_folder
+from autograder.authoring.naming import new_tp
 from autograder.grading.workers import process_pool
-from autograder.tp.catalogue import DIGEST, digest_of, released_folder
+from autograder.tp.assignment import LETTERS, MOST_VERSIONS, USUAL_VERSIONS, Assignment
 from autograder.tp.errors import UserError
+from autograder.tp.freshness import DIGEST, digest_of
 from autograder.tp.imports import lighten_nbgrader
 from autograder.tp.storage import read_json, write_bytes, write_json
 from autograder.tp.text import counted
-from autograder.tp.versions import LETTERS, MOST_VERSIONS, USUAL_VERSIONS, stem_of
 
 # Beside the versions' corrections: the rules of each, for later tests to keep away from.
 RULES = "regles.json"
@@ -70,7 +70,9 @@ def create_exam(root: Path, order: Order, advance: Callable[[], None] = lambda: 
     """Leaves the whole test, or nothing. `advance` is called after each version."""
     if not 1 <= order.versions <= MOST_VERSIONS:
         raise UserError(f"Un contrôle a de 1 à {MOST_VERSIONS} versions.")
-    folder = new_folder(root, order.name)
+    letters = LETTERS[: order.versions]
+    test = replace(new_tp(root, order.name), short=False, letters=letters)
+    folder = test.home
     seed = secrets.token_hex(16) if order.seed is None else str(order.seed)
     plan = make_plan(read_themes(order.themes), order.minutes, Random(f"plan {seed}"))
     public: dict[str, list[Stakes]] = {PRACTICE: [dict.fromkeys(solved_cores(), 0)]}
@@ -79,26 +81,30 @@ def create_exam(root: Path, order: Order, advance: Callable[[], None] = lambda: 
     avoided = public | others if order.seed is None else public
     outsiders = [stakes for versions in avoided.values() for stakes in versions]
     drawn = spread(plan.slots, order.versions, outsiders, Random(f"rules {seed}"))
-    rules = dict(zip(LETTERS, drawn, strict=False))
+    rules = dict(zip(letters, drawn, strict=True))
     stakes: dict[str, Stakes] = {k: stakes_of(plan.slots, its) for k, its in rules.items()}
     try:
-        _write_versions(folder, plan, rules, seed, advance)
+        _write_versions(test, plan, rules, seed, advance)
         write_json(folder / RULES, stakes)
     except BaseException:
-        for partial in (folder, released_folder(folder)):
+        for partial in (folder, test.outlet):
             shutil.rmtree(partial, ignore_errors=True)
         raise
     return Exam(folder, plan, stakes, _warnings(order, plan, stakes, public | others))
 
 
 def _write_versions(
-    folder: Path, plan: Plan, rules: dict[str, list[Rule]], seed: str, advance: Callable[[], None]
+    test: Assignment,
+    plan: Plan,
+    rules: dict[str, list[Rule]],
+    seed: str,
+    advance: Callable[[], None],
 ) -> None:
     pool = process_pool(min(os.cpu_count() or 1, 1 + len(rules) // _VERSIONS_PER_WORKER))
     try:
         compiled = {
-            folder / letter: pool.submit(_compiled, folder / letter, plan, its_rules, seed)
-            for letter, its_rules in rules.items()
+            version: pool.submit(_compiled, version, plan, rules[letter], seed)
+            for letter, version in test.versions.items()
         }
         # nbgrader takes seconds to import: do it while the workers are busy.
         lighten_nbgrader()
@@ -106,17 +112,17 @@ def _write_versions(
 
         for version, files in compiled.items():
             for name, data in files.result().items():
-                write_bytes(version / name, data)
+                write_bytes(version.folder / name, data)
             release.apply(release.outdated(version))
-            write_bytes(version / DIGEST, digest_of(version).encode())
+            write_bytes(version.folder / DIGEST, digest_of(version).encode())
             advance()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _compiled(version: Path, plan: Plan, rules: list[Rule], seed: str) -> dict[str, bytes]:
-    cells = version_cells(version.parent.name, version.name, plan, rules, seed)
-    return compile_notebook(stem_of(version), cells, exam=True).files
+def _compiled(version: Assignment, plan: Plan, rules: list[Rule], seed: str) -> dict[str, bytes]:
+    cells = version_cells(version.name, version.letter, plan, rules, seed)
+    return compile_notebook(version.stem, cells, exam=True).files
 
 
 def _other_exams(parent: Path) -> dict[str, list[Stakes]]:

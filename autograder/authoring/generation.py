@@ -15,17 +15,14 @@ from autograder.authoring.sheet import SHEET
 from autograder.authoring.trial import Trial
 from autograder.authoring.typical_answers import CORPUS
 from autograder.authoring.weak_tests import weak_tests
-from autograder.tp import catalogue
-from autograder.tp.assignment import Assignment, load_assignment
+from autograder.tp import freshness
+from autograder.tp.assignment import COMPILED, Assignment
 from autograder.tp.bundle import KIT_FILE, bundle
-from autograder.tp.catalogue import engine_folder, notebook_of, released_folder
-from autograder.tp.cell import read_notebook
 from autograder.tp.errors import UserError
 from autograder.tp.headings import sections_of
-from autograder.tp.source import read_source
+from autograder.tp.notebook import read_notebook
 from autograder.tp.storage import write_bytes
 from autograder.tp.text import counted, decode
-from autograder.tp.versions import is_test, versions_of
 
 _DERIVED = re.compile("(choix|question|programme)_")
 _KINDS = {
@@ -50,47 +47,46 @@ class CorrectionFails(UserError):
         self.names = names
 
 
-def generate(folder: Path, write: bool = True) -> Outcome:
+def generate(tp: Assignment, write: bool = True) -> Outcome:
     """Nothing is written unless all is well; without `write`, nothing is written at all."""
-    if is_test(folder):
-        return _generate_versions(folder, write)
-    outcome = Outcome(folder.name, notebook_of(folder))
+    if tp.is_test and not tp.letter:
+        return _generate_versions(tp, write)
+    outcome = Outcome(tp.name, tp.written_notebook)
     with tempfile.TemporaryDirectory() as scratch:
-        with _naming(folder):
-            compiled = _compiled(folder) if catalogue.is_short(folder) else None
-        stage = Path(scratch).resolve() / "corrections" / folder.name
-        source = folder if compiled is None else _staged(folder, compiled, stage)
-        assignment = load_assignment(source)
-        wanted = release.generated_files(source)
-        statement = _under(released_folder(source), wanted)
+        with _naming(tp):
+            compiled = _compiled(tp) if tp.short else None
+        stage = Assignment(Path(scratch, tp.name).resolve(), Path(scratch, ".released").resolve())
+        assignment = tp if compiled is None else _staged(tp, compiled, stage)
+        wanted = release.generated_files(assignment)
+        statement = _under(assignment.released, wanted)
         for name, data in statement.items():
-            write_bytes(released_folder(stage) / name, data)
+            write_bytes(stage.released / name, data)
         entries = compiled.entries if compiled else []
         outcome.found = list(map(_described, entries))
         outcome.warnings = [
             *(compiled.warnings if compiled else _heading_warnings(assignment)),
-            *_renamed(folder, entries),
-            *plan_warnings(source, assignment.tp),
-            *_tried(assignment, released_folder(stage), entries, (folder / CORPUS).is_file()),
+            *_renamed(tp, entries),
+            *plan_warnings(assignment.folder, assignment.tp),
+            *_tried(assignment, stage.released, entries, (tp.home / CORPUS).is_file()),
         ]
         if compiled is not None:
             wanted = _placed(
-                folder, catalogue.written_files(stage) | _under(stage, wanted), compiled
+                tp, freshness.written_files(stage.folder) | _under(stage.folder, wanted), compiled
             )
-            wanted |= {released_folder(folder) / name: data for name, data in statement.items()}
-    changes = release.changes_for(folder, wanted)
+            wanted |= {tp.released / name: data for name, data in statement.items()}
+    changes = release.changes_for(tp, wanted)
     outcome.changed = list(changes)
     if write:
         release.apply(changes)
     return outcome
 
 
-def _generate_versions(folder: Path, write: bool) -> Outcome:
+def _generate_versions(whole: Assignment, write: bool) -> Outcome:
     """Only a version that the teacher has edited is tried again."""
-    outcome, whole = Outcome(folder.name, notebook_of(folder)), load_assignment(folder)
+    outcome = Outcome(whole.name, whole.written_notebook)
     changes: dict[Path, bytes | None] = {}
-    for letter, version in versions_of(folder).items():
-        stored, digest = version / catalogue.DIGEST, catalogue.digest_of(version).encode()
+    for letter, version in whole.versions.items():
+        stored, digest = version.folder / freshness.DIGEST, freshness.digest_of(version).encode()
         try:
             whole.version(letter)
             if not stored.is_file() or stored.read_bytes() != digest:
@@ -100,35 +96,40 @@ def _generate_versions(folder: Path, write: bool) -> Outcome:
         except UserError as error:
             raise UserError(f"Version {letter}. {error}") from error
         changes |= release.outdated(version)
-    outcome.changed = [path for path in changes if path.name != catalogue.DIGEST]
+    outcome.changed = [path for path in changes if path.name != freshness.DIGEST]
     if write:
         release.apply(changes)
     return outcome
 
 
 @contextlib.contextmanager
-def _naming(folder: Path) -> Iterator[None]:
+def _naming(tp: Assignment) -> Iterator[None]:
     try:
         yield
     except NotebookError as error:
         text = str(error)
         raise UserError(
-            f"Dans « {notebook_of(folder).name} », {text[0].lower()}{text[1:]}"
+            f"Dans « {tp.written_notebook.name} », {text[0].lower()}{text[1:]}"
         ) from error
 
 
-def _compiled(folder: Path) -> Compiled:
-    declarations = catalogue.exercises_file(folder)
+def _library(tp: Assignment) -> Path | None:
+    """An adapted TP's declarations."""
+    return min(tp.home.glob("*_exercices.py"), default=None)
+
+
+def _compiled(tp: Assignment) -> Compiled:
+    declarations = _library(tp)
     library = decode(declarations.read_bytes()) if declarations else None
-    return compile_notebook(folder.name, read_notebook(notebook_of(folder)), folder, library)
+    return compile_notebook(tp.name, read_notebook(tp.written_notebook), tp.home, library)
 
 
-def _staged(folder: Path, compiled: Compiled, stage: Path) -> Path:
-    files = catalogue.written_files(folder)
-    if declarations := catalogue.exercises_file(folder):
+def _staged(tp: Assignment, compiled: Compiled, stage: Assignment) -> Assignment:
+    files = freshness.written_files(tp.home)
+    if declarations := _library(tp):
         del files[Path(declarations.name)]
     for name, data in (files | {Path(n): data for n, data in compiled.files.items()}).items():
-        write_bytes(stage / name, data)
+        write_bytes(stage.folder / name, data)
     return stage
 
 
@@ -136,16 +137,16 @@ def _under(parent: Path, files: dict[Path, bytes]) -> dict[Path, bytes]:
     return {p.relative_to(parent): data for p, data in files.items() if p.is_relative_to(parent)}
 
 
-def _placed(folder: Path, staged: dict[Path, bytes], compiled: Compiled) -> dict[Path, bytes]:
+def _placed(tp: Assignment, staged: dict[Path, bytes], compiled: Compiled) -> dict[Path, bytes]:
     """The digest comes last: an interrupted write leaves a TP that is known to be outdated."""
     staged = staged | {Path(name): data for name, data in compiled.files.items()}
-    files = {engine_folder(folder) / name: data for name, data in staged.items()}
+    files = {tp.folder / name: data for name, data in staged.items()}
     if SHEET in staged:
-        files[folder / SHEET] = staged[SHEET]
-    if catalogue.exercises_file(folder):
-        files[folder / KIT_FILE] = bundle().encode()
-    digest = catalogue.digest_of(folder).encode()
-    return files | {folder / catalogue.COMPILED / catalogue.DIGEST: digest}
+        files[tp.home / SHEET] = staged[SHEET]
+    if _library(tp):
+        files[tp.home / KIT_FILE] = bundle().encode()
+    digest = freshness.digest_of(tp).encode()
+    return files | {tp.home / COMPILED / freshness.DIGEST: digest}
 
 
 def _tried(assignment: Assignment, released: Path, entries: list[Entry], proven: bool) -> list[str]:
@@ -179,11 +180,11 @@ def _tried(assignment: Assignment, released: Path, entries: list[Entry], proven:
     return warnings + [sentence for name in names for sentence in weak_tests(trial, name)]
 
 
-def _renamed(folder: Path, entries: list[Entry]) -> list[str]:
+def _renamed(tp: Assignment, entries: list[Entry]) -> list[str]:
     """A question is named after its heading, which a teacher rewords without a thought."""
-    if not entries or not notebook_of(engine_folder(folder)).is_file():
+    if not entries or not tp.notebook.is_file():
         return []
-    before = {cell.exercise for cell in read_source(engine_folder(folder))} - {None}
+    before = {cell.exercise for cell in read_notebook(tp.notebook)} - {None}
     now = {entry.draft.name for entry in entries}
     gone, new = (sorted(filter(_DERIVED.match, map(str, s))) for s in (before - now, now - before))
     if not gone or not new or not before & now:
@@ -200,7 +201,7 @@ def _listed(names: list[str]) -> str:
 
 def _heading_warnings(assignment: Assignment) -> list[str]:
     """In a TP that is not compiled, numbers and points are written by hand."""
-    cells, tp, warnings = read_notebook(notebook_of(assignment.folder)), assignment.tp, []
+    cells, tp, warnings = assignment.cells, assignment.tp, []
     for section in sections_of(cells):
         inside = assignment.cells[section.cell : section.end]
         names = [str(cell.exercise) for cell in inside if cell.role in ("answer", "written")]

@@ -13,11 +13,10 @@ from autograder.authoring.outcome import Outcome
 from autograder.authoring.remedies import Editor
 from autograder.authoring.solutions import with_corrections_hidden, with_solutions_in_place
 from autograder.authoring.titling import titled
-from autograder.intake.notebook import Unreadable, read_cells
 from autograder.tp import headings
-from autograder.tp.catalogue import notebook_of
-from autograder.tp.cell import notebook_bytes, read_notebook
+from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
+from autograder.tp.notebook import Unreadable, notebook_bytes, read_cells, read_notebook
 from autograder.tp.storage import write_bytes
 
 _LARGEST_FILE = 20_000_000
@@ -28,17 +27,17 @@ _NOTHING = (
 )
 
 
-def import_notebook(draft: Path, path: Path) -> Outcome:
+def import_notebook(draft: Assignment, path: Path) -> Outcome:
     try:
         read_cells(path.read_bytes())
     except Unreadable as reason:
         sentence = str(reason).partition(" Demandez à l’élève")[0]
         raise UserError(f"« {path.name} » : {sentence[0].lower()}{sentence[1:]}") from None
     cells = [cell for _, cell in headings.one_heading_a_cell(read_notebook(path))]
-    copied = list(_copy_files(cells, path.parent, draft))
-    draft.mkdir(parents=True, exist_ok=True)
+    copied = list(_copy_files(cells, path.parent, draft.home))
+    draft.home.mkdir(parents=True, exist_ok=True)
     cells = with_stubs(with_corrections_hidden(from_nbgrader.converted(cells)))
-    editor = Editor(titled(with_solutions_in_place(cells)), draft)
+    editor = Editor(titled(with_solutions_in_place(cells)), draft.home)
     while True:
         if not editor.settle():
             why = (
@@ -46,7 +45,7 @@ def import_notebook(draft: Path, path: Path) -> Outcome:
                 or f"{_NOTHING[0].upper()}{_NOTHING[1:]}."
             )
             raise UserError(f"« {path.name} » ne contient aucun exercice à corriger. {why}")
-        write_bytes(notebook_of(draft), notebook_bytes(editor.finished()))
+        write_bytes(draft.written_notebook, notebook_bytes(editor.finished()))
         try:
             outcome = generate(draft)
         except CorrectionFails as failure:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from anyascii import anyascii
 
-from autograder.tp.catalogue import COURSE, folders_in, released_folder
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import COURSE, tps_in
 from autograder.tp.errors import UserError
 
 _LONGEST_NAME = 40
@@ -26,16 +27,16 @@ def forgiven_name(typed: str) -> str:
     return typed if close == suggest_name("") else close
 
 
-def new_folder(root: Path, name: str) -> Path:
-    """`root/corrections/name`, provided that the name is good and free."""
+def new_tp(root: Path, name: str) -> Assignment:
+    """The TP to come in `root`, provided that the name is good and free."""
     _check_spelling(name)
-    folder = root / "corrections" / name
+    tp = Assignment.written_in(root / "corrections" / name)
     # `dicos generer` would replace what the second one holds.
-    for taken in (folder, released_folder(folder)):
+    for taken in (tp.home, tp.outlet):
         if any(path.name.lower() == name for path in taken.parent.glob("*")):
             raise UserError(
-                f"« {taken.relative_to(root)} » existe déjà, et reste intact : choisissez un autre "
-                "nom."
+                f"« {Path(taken.parent.name, name)} » existe déjà, et reste intact : "
+                "choisissez un autre nom."
             )
     # Last, since in a clone the teacher's own TP sit among ours.
     if _is_reserved(name):
@@ -43,7 +44,7 @@ def new_folder(root: Path, name: str) -> Path:
             f"Le nom « {name} » est réservé par Dicos ou par Windows : choisissez par exemple "
             f"« {name}_bis »."
         )
-    return folder
+    return tp
 
 
 def _check_spelling(name: str) -> None:
@@ -55,5 +56,4 @@ def _check_spelling(name: str) -> None:
 
 
 def _is_reserved(name: str) -> bool:
-    shipped = [folder.name for folder in folders_in(COURSE / "corrections")]
-    return name in shipped or bool(_RESERVED.fullmatch(name))
+    return name in tps_in(COURSE) or bool(_RESERVED.fullmatch(name))

@@ -13,47 +13,45 @@ from autograder.authoring.preprocessors import IGNORED, configure_release
 from autograder.authoring.sheet import sheet_files
 from autograder.kit.exercices.exercice import Variable
 from autograder.tp import words
-from autograder.tp.assignment import load_assignment
+from autograder.tp.assignment import COMPILED, Assignment
 from autograder.tp.bundle import KIT_FILE, bundle
-from autograder.tp.catalogue import COMPILED, exercises_file, notebook_of, released_folder
 from autograder.tp.errors import UserError
 from autograder.tp.storage import write_bytes
-from autograder.tp.versions import stem_of
 
 _TEXT_SUFFIXES = (".ipynb", ".py", ".md", ".txt", ".csv")
 
 
-def generated_files(folder: Path) -> dict[Path, bytes]:
-    """What the TP in `folder` should have generated, by path."""
-    assignment = load_assignment(folder)
+def generated_files(assignment: Assignment) -> dict[Path, bytes]:
+    """What the TP should have generated, by path."""
+    folder = assignment.folder
     sheet = sheet_files(assignment)
     beside = {KIT_FILE: bundle().encode()}
     for word_list in words.FOLDER.glob("*.txt"):
         if (folder / word_list.name).exists():
             beside[word_list.name] = word_list.read_bytes()
     files = sheet | {folder / name: data for name, data in beside.items()}
-    released = _release(folder, beside)
+    released = _release(assignment, beside)
     exercises = assignment.tp.exercices.items()
     secret = [n for n, e in exercises if isinstance(e, Variable) and assignment.hidden.get(n)]
-    if secret and (declarations := exercises_file(folder)):
+    if secret and (declarations := assignment.declarations):
         line = f"\ntp.confirmer_a_la_correction({', '.join(map(repr, secret))})\n"
         released[Path(declarations.name)] += line.encode()
-    return files | {released_folder(folder) / name: data for name, data in released.items()}
+    return files | {assignment.released / name: data for name, data in released.items()}
 
 
-def outdated(folder: Path) -> dict[Path, bytes | None]:
+def outdated(tp: Assignment) -> dict[Path, bytes | None]:
     """The files to write, and with `None` those to delete."""
-    return changes_for(folder, generated_files(folder))
+    return changes_for(tp, generated_files(tp))
 
 
-def changes_for(folder: Path, wanted: dict[Path, bytes]) -> dict[Path, bytes | None]:
+def changes_for(tp: Assignment, wanted: dict[Path, bytes]) -> dict[Path, bytes | None]:
     changes: dict[Path, bytes | None] = {
         path: data
         for path, data in wanted.items()
         if not path.is_file() or _content(path) != _with_unix_lines(path, data)
     }
-    strays = [path for path in released_folder(folder).glob("[!.]*") if path.is_file()]
-    strays += [path for path in (folder / COMPILED).rglob("*") if path.is_file()]
+    strays = [path for path in tp.released.glob("[!.]*") if path.is_file()]
+    strays += [path for path in (tp.home / COMPILED).rglob("*") if path.is_file()]
     # A notebook that we did not put there may be someone's work.
     return changes | {p: None for p in strays if p not in wanted and p.suffix != ".ipynb"}
 
@@ -66,14 +64,14 @@ def apply(changes: dict[Path, bytes | None]) -> None:
             write_bytes(path, data)
 
 
-def _release(folder: Path, beside: dict[str, bytes]) -> dict[Path, bytes]:
+def _release(tp: Assignment, beside: dict[str, bytes]) -> dict[Path, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
-        name = stem_of(folder)
+        name = tp.stem
         source = root / "source" / name
         # Other notebooks are drafts or copies of the correction: they must not be released.
-        shutil.copytree(folder, source, ignore=shutil.ignore_patterns(*IGNORED, "*.ipynb"))
-        shutil.copyfile(notebook_of(folder), notebook_of(source))
+        shutil.copytree(tp.folder, source, ignore=shutil.ignore_patterns(*IGNORED, "*.ipynb"))
+        shutil.copyfile(tp.notebook, source / tp.notebook.name)
         for file, data in beside.items():
             (source / file).write_bytes(data)
         config = Config()
@@ -85,7 +83,7 @@ def _release(folder: Path, beside: dict[str, bytes]) -> dict[Path, bytes]:
             GenerateAssignment(course, config=config, log=log).start()
         except NbGraderException as error:
             raise UserError(
-                f"nbgrader refuse le TP « {folder.name} » : vérifiez le type, l’identifiant et les "
+                f"nbgrader refuse le TP « {tp.stem} » : vérifiez le type, l’identifiant et les "
                 "points de ses cellules."
             ) from error
         release = root / "release" / name

@@ -9,8 +9,9 @@ from pathlib import Path
 from anyascii import anyascii
 
 from autograder.authoring.typical_answers import RIGHT, TypicalAnswer, typical_answers
+from autograder.tp.assignment import Assignment
+from autograder.tp.cell import NAME_CELL, Cell, name_in
 from autograder.tp.markers import solution_of
-from autograder.tp.source import NAME_CELL, SourceCell, name_in, read_source
 
 _NAMES = """ALLARD Inès, BENALI Yanis, BERTIN Chloé, CAMARA Aïssatou, CARON Théo, DA SILVA Enzo,
 DE LA TOUR Léa, DIALLO Moussa, DUMAS Éloïse, FAURE Noé, GARNIER Jean-Baptiste, GUÉRIN Maëlle,
@@ -24,11 +25,11 @@ _WRITTEN = (
 )
 
 
-def write_simulated_class(folder: Path, destination: Path) -> tuple[Path, Path]:
+def write_simulated_class(tp: Assignment, destination: Path) -> tuple[Path, Path]:
     """Writes an export like Capytale's and a class list like Pronote's; returns their paths."""
     names = [name.strip() for name in _NAMES.split(",")]
-    cells = [cell for cell in read_source(folder) if cell.role != "teacher"]
-    corpus = typical_answers(folder)
+    cells = list(tp.statement)
+    corpus = typical_answers(tp.folder)
     destination.mkdir(parents=True, exist_ok=True)
     export, class_list = destination / "export.zip", destination / "liste.csv"
     with zipfile.ZipFile(export, "w") as archive:
@@ -42,9 +43,9 @@ def write_simulated_class(folder: Path, destination: Path) -> tuple[Path, Path]:
     return export, class_list
 
 
-def copy_text(statement: list[SourceCell], answers: Mapping[str, str]) -> str:
+def copy_text(statement: list[Cell], answers: Mapping[str, str]) -> str:
     """The statement with these answers, saved as Capytale does."""
-    cells = [
+    cells: list[dict[str, object]] = [
         {
             "cell_type": cell.kind,
             "metadata": cell.metadata,
@@ -59,7 +60,7 @@ def copy_text(statement: list[SourceCell], answers: Mapping[str, str]) -> str:
 
 
 def simulated_answers(
-    cells: list[SourceCell], corpus: list[TypicalAnswer], chance: random.Random
+    cells: list[Cell], corpus: list[TypicalAnswer], chance: random.Random
 ) -> dict[str, str]:
     skill = chance.uniform(0.35, 1.05)
     exercises = [cell for cell in cells if cell.role in ("answer", "written")]

@@ -5,13 +5,12 @@ from pathlib import Path
 
 from autograder.grading.answers import MarkedCopy
 from autograder.grading.marking import Marker
-from autograder.intake.notebook import Cell
 from autograder.kit.exercices.exercice import Redaction
 from autograder.kit.exercices.objet import CodeRelu
 from autograder.sandbox.wasm import WasmRuntime
 from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell, name_in
 from autograder.tp.markers import solution_of
-from autograder.tp.source import name_in
 from autograder.tp.text import counted
 
 
@@ -26,12 +25,7 @@ class Trial:
 
     def copy(self, answers: Mapping[str, str]) -> list[Cell]:
         return [
-            Cell(
-                cell.kind,
-                answers.get(name_in(cell.grade_id or ""), cell.released_text),
-                cell.grade_id,
-                cell.tags,
-            )
+            cell.in_a_copy(answers.get(name_in(cell.grade_id or "")))
             for cell in self.assignment.statement
         ]
 

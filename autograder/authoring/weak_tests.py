@@ -5,16 +5,12 @@ import copy
 import itertools
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from autograder.authoring.mutation import mutants
 from autograder.authoring.trial import Trial
-from autograder.grading.marking import Marker
 from autograder.kit.exercices.fonction import Fonction, Programme
 from autograder.kit.expliquer.cas import Cas, Essai, identiques
-from autograder.kit.expliquer.verdict import Verdict
-from autograder.kit.observer.observation import Observateur
 
 _MOST_SLIPS = 14
 # Of computing, for one exercise: a test that reads a whole novel takes as long for each slip.
@@ -86,18 +82,10 @@ def _ended(essai: Essai) -> bool:
 
 def _play(trial: Trial, exercise: Fonction, code: str, cases: list[Cas]) -> list[Essai]:
     """What `code` does on these cases, where a pupil's answer would run."""
-    played: list[Essai] = []
-
-    def play(observateur: Observateur, caches: Any = None) -> Verdict:
-        played[:] = played or exercise.jouer(observateur, cases)
-        return Verdict("juste", 0, "")
-
-    tp, witness = copy.copy(trial.assignment.tp), copy.copy(exercise)
-    vars(witness)["juger"] = play
-    tp.exercices = tp.exercices | {exercise.nom: witness}
-    marker = Marker(replace(trial.assignment, tp=tp), trial.marker.runtime)
-    marker.mark(trial.copy(trial.solutions | {exercise.nom: code}), [exercise.nom])
-    return played
+    cells = trial.copy(trial.solutions | {exercise.nom: code})
+    with trial.marker.running(trial.marker.read_code(cells)) as (readings, session):
+        session.load(readings.repaired()[-1][1])
+        return exercise.jouer(session, cases)
 
 
 def _neighbours(exercise: Fonction, hidden: Sequence[Cas], solution: str) -> list[Cas]:

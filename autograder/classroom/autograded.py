@@ -4,11 +4,11 @@ from typing import Any
 
 from autograder.classroom.stored_verdict import FORMAT, from_stored, to_stored
 from autograder.grading.answers import Answer, MarkedCopy
-from autograder.intake.notebook import as_valid_notebook
 from autograder.intake.repair import Piece
 from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
-from autograder.tp.source import SourceCell
+from autograder.tp.notebook import as_notebook
 
 
 def autograded_notebook(assignment: Assignment, marked: MarkedCopy) -> dict[str, Any]:
@@ -18,7 +18,7 @@ def autograded_notebook(assignment: Assignment, marked: MarkedCopy) -> dict[str,
         if cell.role != "name" or not others:
             cells.append(_statement_cell(cell, marked.answers.get(cell.exercise or "")))
         cells += map(_pupil_cell, others)
-    notebook = as_valid_notebook([])
+    notebook = as_notebook([])
     notebook["cells"] = cells
     notebook["metadata"]["dicos"] = {
         "format": FORMAT,
@@ -44,7 +44,7 @@ def marked_copy_in(notebook: dict[str, Any]) -> MarkedCopy:
     return MarkedCopy(answers, [], stored["repairs"], stored["flags"], *version)
 
 
-def _statement_cell(cell: SourceCell, answer: Answer | None) -> dict[str, Any]:
+def _statement_cell(cell: Cell, answer: Answer | None) -> dict[str, Any]:
     text, outputs = cell.released_text, []
     if answer is not None and cell.role == "test":
         shown = answer.verdict.vue(str(cell.exercise)).texte

@@ -3,7 +3,7 @@
 import contextlib
 import shutil
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from autograder.classroom.alerts import MOVE
@@ -14,7 +14,7 @@ from autograder.classroom.reading import marks_of, results_of
 from autograder.classroom.register import Record, Register
 from autograder.classroom.results import ClassResults
 from autograder.classroom.snapshot import Files, write_snapshot
-from autograder.tp.assignment import Assignment, load_assignment
+from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
 from autograder.tp.storage import write_bytes
 
@@ -36,7 +36,7 @@ class Plan:
     before: Register
     after: Register
     tp: str
-    # The TP as it will be; loaded from the class folder if not given.
+    # The TP as it will be.
     assignment: Assignment | None = None
     # The class's copy of the TP, if it is to change.
     source: Files | None = None
@@ -59,9 +59,9 @@ def commit(
     for tp in after.records.keys() - touched:
         after.records[tp].moves = before.records[tp].moves
         after.records[tp].unfinished = before.records[tp].unfinished
-    assignments = {tp: load_assignment(classroom.source(tp)) for tp in touched if tp != plan.tp}
+    assignments = {tp: classroom.assignment(tp) for tp in touched if tp != plan.tp}
     if plan.source is None and plan.tp in touched:
-        assignments[plan.tp] = plan.assignment or load_assignment(classroom.source(plan.tp))
+        assignments[plan.tp] = classroom.assignment(plan.tp).loaded()
     for tp in touched:
         after.records[tp].moves = _marks_before(classroom, before, tp, assignments.get(tp))
         after.records[tp].unfinished = True
@@ -72,14 +72,11 @@ def commit(
         _remove(classroom, plan, pages)
     elif plan.source is not None:
         write_snapshot(classroom, plan.tp, plan.source)
-        assignments[plan.tp] = plan.assignment or load_assignment(classroom.source(plan.tp))
+        assignments[plan.tp] = classroom.assignment(plan.tp).loaded()
     classroom.write_register(after)
     if plan.tp not in after.records:
         pages.publish_term(classroom)
-    results = [
-        _settle(classroom, plan, replace(assignments[tp], folder=classroom.source(tp)), progress)
-        for tp in touched
-    ]
+    results = [_settle(classroom, plan, assignments[tp], progress) for tp in touched]
     progress.stage("Écriture des retours et du rapport")
     for one in results:
         pages.publish(one)
@@ -138,7 +135,7 @@ def _marks_before(
         return register.records[tp].moves
     # A TP that no longer loads is what this run may be mending.
     with contextlib.suppress(UserError, OSError, KeyError):
-        marks = marks_of(classroom, register, assignment or load_assignment(classroom.source(tp)))
+        marks = marks_of(classroom, register, assignment or classroom.assignment(tp))
         return {student: (mark, None) for student, mark in marks.items()}
     return {}
 

@@ -13,16 +13,16 @@ from autograder.intake.collect import authorship_of, collect
 from autograder.intake.copies import Decisions, Delivery, HandIn, Ignored, Intake
 from autograder.intake.names import name_key, without_rank
 from autograder.intake.newcomers import is_full_name
-from autograder.intake.notebook import Cell
 from autograder.intake.recognition import Fingerprint
 from autograder.intake.settling import as_answer, split_advice
 from autograder.intake.sorting import sort_files
-from autograder.intake.versions import Versions, statement_of
-from autograder.tp.catalogue import catalogue
+from autograder.intake.versions import Versions
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import catalogue, ready_tps
+from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
 from autograder.tp.storage import digest
 from autograder.tp.text import of
-from autograder.tp.versions import is_test, stem_of, versions_of
 
 _FEWEST_STRANGERS = 3
 
@@ -39,15 +39,15 @@ class Enrolled:
 
 
 def receive(
-    paths: Sequence[Path], folder: Path, classroom: Classroom, pupils: Sequence[str]
+    paths: Sequence[Path], tp: Assignment, classroom: Classroom, pupils: Sequence[str]
 ) -> Delivery:
-    """What these paths hold of the TP whose source is `folder`."""
-    others = [fingerprint(other) for name, other in catalogue().items() if name != folder.name]
-    stems = [stem_of(one) for letter, one in versions_of(folder).items() if letter]
-    delivery = sort_files(paths, fingerprint(folder), others, pupils, classroom.root, stems)
-    if not is_test(folder):
+    """What these paths hold of this TP."""
+    others = [fingerprint(other) for name, other in ready_tps().items() if name != tp.name]
+    stems = [one.stem for letter, one in tp.versions.items() if letter]
+    delivery = sort_files(paths, fingerprint(tp), others, pupils, classroom.root, stems)
+    if not tp.is_test:
         return delivery
-    versions = Versions(folder)
+    versions = Versions(tp)
     hand_ins = (
         replace(one, refusal=one.refusal or versions.foreign)
         if one.cells and not versions.of(one.cells).letters
@@ -57,9 +57,9 @@ def receive(
     return replace(delivery, hand_ins=tuple(hand_ins))
 
 
-def fingerprint(folder: Path) -> Fingerprint:
-    cells = [cell for one in versions_of(folder).values() for cell in statement_of(one)]
-    return Fingerprint.of(folder.name, cells)
+def fingerprint(tp: Assignment) -> Fingerprint:
+    cells = [cell for one in tp.versions.values() for cell in one.blank_copy]
+    return Fingerprint.of(tp.name, cells)
 
 
 def enrol(register: Register, tp: str, delivery: Delivery) -> Enrolled:
@@ -112,14 +112,14 @@ def check_copies(register: Register, tp: str, new: Sequence[HeldCopy], place: st
 
 def collect_copies(
     paths: Sequence[Path],
-    folder: Path,
+    tp: Assignment,
     classroom: Classroom,
     register: Register,
     roster: Sequence[str],
 ) -> Intake:
     """The copies in these paths, with the attributions that the class remembers. It adds none."""
-    record = register.records.get(folder.name, Record())
-    delivery = receive(paths, folder, classroom, roster or register.known)
+    record = register.records.get(tp.name, Record())
+    delivery = receive(paths, tp, classroom, roster or register.known)
     answers = {
         one.label: as_answer([register.students[student] for student in copy.answer], copy.alone)
         for one in delivery.hand_ins
@@ -129,10 +129,10 @@ def collect_copies(
         and copy.hand_in.parts[-1] == one.parts[-1]
     }
     decisions = Decisions(answers)
-    finder = authorship_of(delivery, {*catalogue(), folder.name}, roster, register.known, decisions)
+    finder = authorship_of(delivery, {*catalogue(), tp.name}, roster, register.known, decisions)
     intake = collect(delivery, finder, decisions)
     if not intake.copies:
-        raise no_copy(folder.name, paths, intake.ignored)
+        raise no_copy(tp.name, paths, intake.ignored)
     return intake
 
 

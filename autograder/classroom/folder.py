@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.classroom.register import FORMAT, Register, from_stored, to_stored
+from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
 from autograder.tp.storage import read_json, write_json, write_text
 
@@ -52,6 +53,10 @@ class Classroom:
 
     def release(self, tp: str) -> Path:
         return self.root / "release" / tp
+
+    def assignment(self, tp: str) -> Assignment:
+        """The class's own copy of the TP."""
+        return Assignment.compiled(self.source(tp), self.release(tp))
 
     def submitted(self, student: str, tp: str) -> Path:
         return self.root / "submitted" / student / tp / f"{tp}.ipynb"

@@ -23,8 +23,8 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.hand_marks import HandMarks, exercise_of
 from autograder.classroom.register import Record, Register
 from autograder.grading.answers import MarkedCopy
-from autograder.intake.notebook import as_valid_notebook
 from autograder.tp.assignment import Assignment
+from autograder.tp.notebook import as_notebook
 
 _COURSE = "default_course"
 
@@ -137,7 +137,7 @@ def _declare(session: Session, assignment: Assignment) -> Any:
     row = row or api.Assignment(assignment.name, course_id=_COURSE)
     session.add(row)
     if not row.notebooks:
-        kernel = json.dumps(as_valid_notebook([])["metadata"]["kernelspec"])
+        kernel = json.dumps(as_notebook([])["metadata"]["kernelspec"])
         row.notebooks.append(api.Notebook(name=assignment.name, kernelspec=kernel))
     notebook = row.notebooks[0]
     held = {
@@ -156,7 +156,7 @@ def _declare(session: Session, assignment: Assignment) -> Any:
         node = from_dict({"cell_type": cell.kind, "source": source, "metadata": cell.metadata})
         checksum, locked = utils.compute_checksum(node), utils.is_locked(node)
         values = {"cell_type": cell.kind, "source": source, "checksum": checksum, "locked": locked}
-        put(api.SourceCell, cell.grade_id, **values)
+        put(api.Cell, cell.grade_id, **values)
         if cell.role != "answer":
             put(api.GradeCell, cell.grade_id, max_score=cell.points, cell_type=cell.kind)
         if cell.role != "test":

@@ -21,7 +21,7 @@ from autograder.classroom.database import (
     submissions,
 )
 from autograder.classroom.register import HeldCopy, Record
-from autograder.tp.source import TEST_SUFFIX, name_in
+from autograder.tp.cell import TEST_SUFFIX, name_in
 
 SCORE, EXTRA, COMMENT = "manual_score", "extra_credit", "manual_comment"
 # By `<cell>/<column>`. `None` is a value that the teacher erased.

@@ -40,7 +40,7 @@ def travel(
             "Le dossier « historique » de la classe est incomplet : ce retour en arrière est "
             "impossible."
         ) from error
-    _save(classroom, now, tp_files(classroom.source(step.tp)) if source else None)
+    _save(classroom, now, tp_files(classroom.assignment(step.tp)) if source else None)
     then.steps, then.position = now.steps, position
     _keep_what_was_given(now, then)
     return then, step, source or None

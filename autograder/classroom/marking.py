@@ -12,11 +12,12 @@ from autograder.classroom.register import HeldCopy, Record
 from autograder.classroom.sitting import sittings
 from autograder.grading.answers import MarkedCopy
 from autograder.grading.workers import Job, Kernel, Workers
-from autograder.intake.notebook import Cell, Unreadable, as_valid_notebook, read_cells
 from autograder.intake.sorting import content_of
 from autograder.sandbox import build
 from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 from autograder.tp.imports import lighten_nbgrader
+from autograder.tp.notebook import Unreadable, as_notebook, read_cells
 from autograder.tp.storage import digest, write_json
 
 UNCONFINED = (
@@ -63,7 +64,7 @@ def mark_pupils(
     progress.stage("Correction des copies", len(work))
 
     def job(letter: str, exercises: tuple[str, ...]) -> Job:
-        return Job(assignment.folder / letter, classroom.release(tp) / letter, exercises, kernel)
+        return Job(assignment.versions[letter], exercises, kernel)
 
     sat = sittings(assignment, [(record.copies[n], cells[n]) for n, _ in work], job)
     tasks = {(n, exercises): (job(sat[n].letter, exercises), cells[n]) for n, exercises in work}
@@ -81,7 +82,7 @@ def mark_pupils(
                 path = classroom.attempt(student, tp, copy.id)
                 if record.seats[student].copy == copy.id:
                     seats[student], path = marked, classroom.autograded(student, tp)
-                    submitted = as_valid_notebook(cells[copy.id])
+                    submitted = as_notebook(cells[copy.id])
                     write_json(classroom.submitted(student, tp), submitted, indent=None)
                 write_json(path, notebook, indent=None)
             progress.advance()

@@ -17,7 +17,6 @@ from autograder.intake.platforms import Account
 from autograder.intake.recognition import Fingerprint
 from autograder.intake.settling import split_advice
 from autograder.intake.sorting import examine
-from autograder.tp.catalogue import notebook_of
 from autograder.tp.storage import read_json, write_bytes
 
 Stored = dict[str, Any]
@@ -42,9 +41,9 @@ def migrate(classroom: Classroom) -> Register:
 class _Migration:
     def __init__(self, classroom: Classroom, register: Register, tp: str, old: Stored) -> None:
         self._classroom, self._tp, self._old = classroom, tp, old
-        source = classroom.source(tp)
+        source = classroom.assignment(tp)
         self._fingerprint = (
-            fingerprint(source) if notebook_of(source).is_file() else Fingerprint.of(tp, [])
+            fingerprint(source) if source.notebook.is_file() else Fingerprint.of(tp, [])
         )
         self._replaced: dict[str, HeldCopy] = {}
         self.record = Record(

@@ -14,10 +14,10 @@ from autograder.classroom.register import HeldCopy, Register
 from autograder.classroom.results import ClassResults, CopyInfo, ExerciseResult, Move, PupilResult
 from autograder.grading.answers import Answer
 from autograder.intake.names import words
-from autograder.tp.assignment import Assignment, load_assignment
+from autograder.tp.assignment import Assignment
 from autograder.tp.catalogue import match_name
+from autograder.tp.cell import identifier
 from autograder.tp.errors import UserError
-from autograder.tp.source import identifier
 from autograder.tp.storage import read_json
 from autograder.tp.text import of
 
@@ -43,7 +43,7 @@ def load_results(classroom: Classroom, typed: str) -> ClassResults:
     tp = graded_tp(classroom, register, typed)
     if register.records[tp].unfinished:
         raise Unfinished(f"La correction {of(tp)} a été interrompue : relancez-la pour la finir.")
-    return results_of(classroom, register, load_assignment(classroom.source(tp)))
+    return results_of(classroom, register, classroom.assignment(tp))
 
 
 def results_of(classroom: Classroom, register: Register, assignment: Assignment) -> ClassResults:

@@ -28,8 +28,8 @@ from autograder.grading.workers import Kernel
 from autograder.intake.class_list import read_class_list
 from autograder.intake.copies import Delivery
 from autograder.intake.namesakes import check_namesakes
-from autograder.tp.assignment import load_assignment
-from autograder.tp.catalogue import find
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import catalogue, find
 from autograder.tp.errors import UserError
 from autograder.tp.selection import select_exercises
 from autograder.tp.text import counted, of
@@ -69,19 +69,19 @@ class Request:
 def grade(request: Request, progress: Progress, pages: Pages) -> list[ClassResults]:
     """Adds the copies to the class, and grades all that it holds of this TP."""
     classroom = Classroom(request.folder.resolve())
-    folder = find(request.tp, classroom.root / "source")
+    asked = find(request.tp, catalogue(classroom.root))
     # A wrong call must not leave a new class folder behind, so it is checked before the lock.
-    planned = None if classroom.register_path.exists() else _plan(request, classroom, folder)
+    planned = None if classroom.register_path.exists() else _plan(request, classroom, asked)
     with classroom.locked(lambda: progress.stage(_WAITING)):
         if planned is None or classroom.register_path.exists():
-            planned = _plan(request, classroom, folder)
+            planned = _plan(request, classroom, asked)
         plan, label, warnings = planned
         for warning in warnings:
             progress.warn(warning)
         if plan.source is None:
-            write_snapshot(classroom, plan.tp, tp_files(classroom.source(plan.tp)))
-        if plan.assignment and plan.assignment.folder == folder:
-            write_statement(classroom, folder)
+            write_snapshot(classroom, plan.tp, tp_files(classroom.assignment(plan.tp)))
+        if plan.assignment and plan.assignment == asked:
+            write_statement(classroom, asked)
         return carry_out(classroom, plan, label, progress, pages)
 
 
@@ -91,7 +91,7 @@ def amend(
     with classroom.locked(lambda: progress.stage(_WAITING)):
         before = classroom.read_register()
         tp, after = graded_tp(classroom, before, typed), deepcopy(before)
-        assignment = load_assignment(classroom.source(tp))
+        assignment = classroom.assignment(tp)
         labels = []
         for change in changes:
             labels.append(change.apply(Target(after, assignment)))
@@ -122,7 +122,7 @@ def carry_out(
     record.arrangements = {s: one for s, one in record.arrangements.items() if one != Arrangement()}
     if plan.source is not None or _choices(plan.before) != _choices(plan.after):
         replaced = plan.source is not None and plan.tp in plan.before.records
-        source = tp_files(classroom.source(plan.tp)) if replaced else None
+        source = tp_files(classroom.assignment(plan.tp)) if replaced else None
         add_step(classroom, plan.before, plan.after, Step(label, plan.tp), source)
     return commit(classroom, plan, progress, pages)
 
@@ -134,9 +134,9 @@ def attribution(typed: str) -> Attribute:
     return Attribute(file.strip(), name)
 
 
-def _plan(request: Request, classroom: Classroom, folder: Path) -> tuple[Plan, str, list[str]]:
+def _plan(request: Request, classroom: Classroom, asked: Assignment) -> tuple[Plan, str, list[str]]:
     """Reads and checks every input, and writes nothing. Gives a label for undoing, and warnings."""
-    tp, before, place = folder.name, classroom.read_register(), classroom.root.name
+    tp, before, place = asked.name, classroom.read_register(), classroom.root.name
     after = deepcopy(before)
     record = after.records.setdefault(tp, after.shelved.pop(tp, Record()))
     changes = [*map(attribution, request.attributions), *request.changes]
@@ -147,20 +147,20 @@ def _plan(request: Request, classroom: Classroom, folder: Path) -> tuple[Plan, s
         if not request.confirmed:
             check_list(before, roster, place)
         relist(after, roster)
-    refusal = why_not_follow(classroom, record, folder)
-    assignment = load_assignment(classroom.source(tp) if refusal else folder)
-    source = None if refusal else next_snapshot(classroom, record, folder)
+    refusal = why_not_follow(classroom, record, asked)
+    assignment = (classroom.assignment(tp) if refusal else asked).loaded()
+    source = None if refusal else next_snapshot(classroom, record, asked)
     if request.exercises is not None:
         record.exercises = select_exercises(assignment.tp, request.exercises)
     record.kernel = request.kernel
     record.date = record.date if tp in before.records else datetime.date.today().isoformat()
 
     pupils = after.roster or after.known
-    delivery = receive(request.copies, folder, classroom, pupils) if request.copies else Delivery()
+    delivery = receive(request.copies, asked, classroom, pupils) if request.copies else Delivery()
     # A path says which TP is meant.
     if not refusal and len(Path(request.tp).parts) == 1:
         worked = [one.cells for one in delivery.hand_ins if one.cells and one.has_work]
-        check_namesakes(folder, worked, [classroom.root, *request.copies], classroom.source(tp))
+        check_namesakes(asked, worked, [classroom.root, *request.copies], classroom.assignment(tp))
     enrolled, warnings, labels = enrol(after, tp, delivery), [refusal] if refusal else [], []
     if any(not isinstance(change, Attribute | SetVersion) for change in changes):
         seat_pupils(after, tp)
@@ -202,7 +202,7 @@ def _plan(request: Request, classroom: Classroom, folder: Path) -> tuple[Plan, s
     label = f"correction {of(tp)}" + (
         f" ({', '.join([*details, *dict.fromkeys(labels)])})" if details or labels else ""
     )
-    source = None if source == tp_files(classroom.source(tp)) else source
+    source = None if source == tp_files(classroom.assignment(tp)) else source
     return (
         Plan(before, after, tp, assignment, source, enrolled, again=record.seats),
         label,

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from autograder.classroom.register import HeldCopy
 from autograder.grading.answers import UNDECIDED, MarkedCopy
 from autograder.grading.workers import Job, Workers
-from autograder.intake.notebook import Cell
 from autograder.intake.settling import how_to_set_version
 from autograder.intake.versions import Guess, Versions
 from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def sittings(
     """By copy. One that may answer several versions is tried on each."""
     if not assignment.letters:
         return {copy.id: Sitting() for copy, _ in copies}
-    versions, exercises = Versions(assignment.folder), tuple(assignment.tp.exercices)
+    versions, exercises = Versions(assignment), tuple(assignment.tp.exercices)
     guesses = {
         copy.id: Guess((copy.letter,)) if copy.letter in assignment.letters else versions.of(cells)
         for copy, cells in copies

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.authoring.bank.exam.plan import FEWEST_MINUTES, MOST_MINUTES, USUAL_MINUTES
 from autograder.authoring.bank.families import FAMILIES
-from autograder.tp.versions import MOST_VERSIONS, USUAL_VERSIONS
+from autograder.tp.assignment import MOST_VERSIONS, USUAL_VERSIONS
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

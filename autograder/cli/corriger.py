@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     from autograder.cli.terminal import TerminalProgress, agrees, show_results
     from autograder.intake.namesakes import which_tp
     from autograder.reports.jobs import grade_and_publish
-    from autograder.tp.catalogue import find
+    from autograder.tp.catalogue import catalogue, find
 
     request = Request(
         arguments.tp,
@@ -75,10 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
             raise UserError("Rien n’a été modifié.") from None
         with TerminalProgress() as progress:
             results = grade_and_publish(replace(request, confirmed=True), progress)
-    used = find(arguments.tp, arguments.classe.resolve() / "source")
-    print(
-        which_tp(used, results.assignment.folder), file=sys.stderr if arguments.json else sys.stdout
-    )
+    used = find(arguments.tp, catalogue(arguments.classe.resolve()))
+    print(which_tp(used, results.assignment), file=sys.stderr if arguments.json else sys.stdout)
     if arguments.exercices is not None and len(results.moves) > 1:
         progress.warn(
             "--exercices vaut pour toute la classe. Pour un seul élève : dicos annuler, puis "

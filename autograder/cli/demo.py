@@ -29,18 +29,18 @@ def run(arguments: argparse.Namespace) -> int:
     from autograder.reports.publish import report_path
     from autograder.tp.catalogue import find
 
-    folder = find(arguments.tp)
+    tp = find(arguments.tp)
     simulated = arguments.classe / "copies-simulees"
     if Classroom(arguments.classe).read_register().records and not simulated.is_dir():
         raise UserError(
             f"« {arguments.classe} » est une vraie classe : choisissez un autre dossier."
         )
-    export, class_list = write_simulated_class(folder, simulated / folder.name)
+    export, class_list = write_simulated_class(tp, simulated / tp.name)
     print("Classe simulée : les noms et les copies sont inventés, la correction est réelle.")
     options = f'--liste "{class_list}" --classe "{arguments.classe}"'
-    print(f'> dicos corriger {folder.name} "{export}" {options}', flush=True)
+    print(f'> dicos corriger {tp.name} "{export}" {options}', flush=True)
     with TerminalProgress() as progress:
-        request = Request(str(folder), [export], arguments.classe, class_list)
+        request = Request(str(tp.home), [export], arguments.classe, class_list)
         results = grade_and_publish(request, progress)
     show_results(results)
     if sys.stdout.isatty():

@@ -32,24 +32,23 @@ def run(arguments: argparse.Namespace) -> int:
     from autograder.distribution.handouts import handouts
     from autograder.tp.catalogue import find, open_tps
     from autograder.tp.text import counted
-    from autograder.tp.versions import versions_of
 
-    folders = list(dict.fromkeys(map(find, arguments.tp))) or open_tps()
+    tps = list(dict.fromkeys(map(find, arguments.tp))) or open_tps()
     destination = arguments.vers.expanduser()
-    check_destination(destination, folders)
+    check_destination(destination, tps)
     files: dict[str, bytes] = {}
     if arguments.format == "site":
         from autograder.distribution.site import build_site
         from autograder.distribution.statement import read_statement
 
-        for folder in folders:
-            for version in versions_of(folder).values():
+        for tp in tps:
+            for version in tp.versions.values():
                 read_statement(version)
-        build_site(folders, destination, arguments.corrige)
+        build_site(tps, destination, arguments.corrige)
         print(f"Site écrit dans « {destination} ».")
     else:
-        for folder in folders:
-            files |= handouts(folder, arguments.format, arguments.corrige)
+        for tp in tps:
+            files |= handouts(tp, arguments.format, arguments.corrige)
         write_handouts(destination, files)
         print(f"{counted(len(files), 'fichier écrit', 'fichiers écrits')} dans « {destination} » :")
         print(*(f"  {name}" for name in files), sep="\n")

@@ -15,22 +15,22 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.tp.catalogue import folders_in, match_name
+    from autograder.tp.catalogue import match_name, tps_in
 
-    folders = {folder.name: folder for folder in folders_in(Path.cwd() / "corrections")}
-    if not folders:
+    tps = tps_in(Path.cwd())
+    if not tps:
         raise UserError(
             "Il n’y a ici aucun TP dans un dossier « corrections » : placez-vous à côté de ce "
             "dossier, ou créez un TP avec « dicos nouveau »."
         )
-    names = [match_name(typed, folders) for typed in arguments.tp] or list(folders)
+    names = [match_name(typed, tps) for typed in arguments.tp] or list(tps)
 
     from autograder.authoring.generation import generate
 
     announce_first_build()
     stale = False
     for name in names:
-        outcome = generate(folders[name], write=not arguments.verifier)
+        outcome = generate(tps[name], write=not arguments.verifier)
         if not outcome.changed:
             print(f"{name} : à jour.")
         elif arguments.verifier:

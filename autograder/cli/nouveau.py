@@ -28,10 +28,9 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.tp.catalogue import notebook_of
 
     name, root = arguments.nom, Path.cwd()
-    notebook = notebook_of(Path("corrections", name))
+    notebook = Path("corrections", name, f"{name}.ipynb")
     if not (arguments.ouvrir and notebook.is_file()) or arguments.depuis:
         from autograder.authoring.creation import create
 

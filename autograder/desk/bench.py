@@ -20,7 +20,7 @@ from autograder.desk.wording import SCRATCH
 from autograder.lesson.running import running
 from autograder.reports.freshness import STAMP, is_published, is_withdrawn, term_path
 from autograder.reports.publish import publish_outdated
-from autograder.tp.catalogue import folders_in, notebook_of
+from autograder.tp.catalogue import tps_in
 
 _SECONDS = 1
 
@@ -108,8 +108,8 @@ class Bench:
     def _version(self) -> object:
         classroom, facts = self.choice.existing, list[object]()
         with contextlib.suppress(OSError):
-            own = folders_in(Path.cwd() / "corrections")
-            facts += [notebook_of(folder).stat().st_mtime_ns for folder in own]
+            own = tps_in(Path.cwd()).values()
+            facts += [tp.written_notebook.stat().st_mtime_ns for tp in own]
         if classroom is not None:
             facts.append(running(classroom))
             with contextlib.suppress(OSError):

@@ -13,9 +13,9 @@ from autograder.desk.classes import classes_in, new_class
 from autograder.desk.drafts import Drafts
 from autograder.desk.parts import row, show
 from autograder.intake.names import tidy
-from autograder.tp.catalogue import catalogue
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import ready_tps
 from autograder.tp.errors import UserError
-from autograder.tp.source import read_source
 
 _NEW = ""
 
@@ -27,7 +27,7 @@ class Choice:
         self._tp.description = "TP"
         name = widgets.Text(description="Nom", placeholder="par exemple, 1re NSI")
         self._name = drafts.kept("new class", name)
-        self._folders: dict[str, Path] = {}
+        self._folders: dict[str, Assignment] = {}
         self._updating = False
         self.class_menu, self.tp_menu = row(self._class, self._name), row(self._tp)
         self._class.observe(lambda change: self._picked(change.new, None), "value")
@@ -38,7 +38,7 @@ class Choice:
         return str(self._tp.value)
 
     @property
-    def folder(self) -> Path:
+    def folder(self) -> Assignment:
         """The TP's source."""
         return self._folders[self.tp]
 
@@ -75,9 +75,9 @@ class Choice:
             self._on_change()
 
     def _list_tps(self, wanted: str | None) -> None:
-        self._folders, graded = catalogue(), []
+        self._folders, graded = ready_tps(), []
         if classroom := self.existing:
-            self._folders = catalogue(classroom.root / "source")
+            self._folders = ready_tps(classroom.root)
             # A damaged class must not hide the others; opening it says what is wrong.
             with contextlib.suppress(UserError):
                 graded = graded_tps(classroom)
@@ -91,16 +91,16 @@ def _offer(menu: widgets.Dropdown, options: list[tuple[str, str]]) -> None:
         menu.options = options
 
 
-def titles(folders: dict[str, Path]) -> list[tuple[str, str]]:
+def titles(folders: dict[str, Assignment]) -> list[tuple[str, str]]:
     """A menu's options. An adapted TP often keeps its model's title, so it also gets its name."""
     found = {name: _title(folder) for name, folder in folders.items()}
     counts = Counter(found.values())
     return [(f"{name} : {t}" if counts[t] > 1 else t, name) for name, t in found.items()]
 
 
-def _title(folder: Path) -> str:
+def _title(folder: Assignment) -> str:
     try:
-        lines = (line for c in read_source(folder) for line in c.text.splitlines())
+        lines = (line for c in folder.cells for line in c.text.splitlines())
         return next((line[2:] for line in lines if line.startswith("# ")), folder.name)
     except UserError:
         # A TP that the teacher is still writing must not hide the others.

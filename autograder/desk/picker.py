@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from autograder.desk.files import Upload, save_uploads
 from autograder.desk.parts import button, html, row, show
-from autograder.intake import limits
+from autograder.tp import limits
 from autograder.tp.text import counted
 
 TABLES = "csv tsv xlsx xls ods txt"

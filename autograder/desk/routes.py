@@ -73,7 +73,7 @@ class Teaching(_Opening):
     @web.authenticated
     async def get(self, name: str, tp: str) -> None:
         classroom = classes_in(self._root).get(name)
-        if classroom is None or tp not in catalogue(classroom.root / "source"):
+        if classroom is None or tp not in catalogue(classroom.root):
             raise web.HTTPError(404)
         if lesson := running(classroom):
             self.redirect(lesson.teacher)
@@ -88,7 +88,7 @@ class Editing(_Opening):
         own = next((own for own in own_tps(self._root) if own.name == name), None)
         if own is None:
             raise web.HTTPError(404)
-        page = quote(f"lab/tree/{own.notebook.relative_to(self._root).as_posix()}")
+        page = quote(f"lab/tree/{own.written_notebook.relative_to(self._root).as_posix()}")
         await self._open("JupyterLab", self._root, page, "nouveau", name, "--ouvrir")
 
 

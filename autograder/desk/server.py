@@ -9,8 +9,9 @@ from autograder.classroom.folder import Classroom
 from autograder.desk.companions import Companions
 from autograder.desk.routes import routes
 from autograder.distribution.lab import Extension, launch
-from autograder.intake import limits
-from autograder.intake.notebook import Cell, as_valid_notebook
+from autograder.tp import limits
+from autograder.tp.cell import Cell
+from autograder.tp.notebook import as_notebook
 from autograder.tp.storage import write_json
 
 # An upload is one websocket message, and Tornado silently hangs up past 10 MB by default.
@@ -66,6 +67,6 @@ def _write_notebook(path: Path, root: Path) -> None:
         f"os.chdir({str(Path.cwd())!r})",
         f"Desk(pathlib.Path({str(root)!r}), pathlib.Path({drafts!r})).widget",
     ]
-    notebook = as_valid_notebook([Cell("code", "\n".join(code), None)])
+    notebook = as_notebook([Cell("code", "\n".join(code))])
     notebook["metadata"]["title"] = "Bureau du professeur"
     write_json(path, notebook)

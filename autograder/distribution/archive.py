@@ -3,36 +3,33 @@
 import io
 import json
 import zipfile
-from pathlib import Path
 
 from autograder.distribution.destination import CORRECTION, SIGNATURE
 from autograder.distribution.statement import companion_files, files_under, read_statement
 from autograder.tp import markers
-from autograder.tp.catalogue import notebook_of, released_folder
-from autograder.tp.source import read_source
+from autograder.tp.assignment import Assignment
 from autograder.tp.storage import read_json
-from autograder.tp.versions import stem_of
 
 _UNIX = 3
 
 
-def archives(folder: Path, with_corrections: bool) -> dict[str, bytes]:
-    read_statement(folder)
-    beside = {name: path.read_bytes() for name, path in companion_files(folder).items()}
-    statement = notebook_of(released_folder(folder))
-    files = {f"{stem_of(folder)}.zip": zipped(beside | {statement.name: statement.read_bytes()})}
+def archives(tp: Assignment, with_corrections: bool) -> dict[str, bytes]:
+    read_statement(tp)
+    beside = {name: path.read_bytes() for name, path in companion_files(tp).items()}
+    statement = tp.released_notebook
+    files = {f"{tp.stem}.zip": zipped(beside | {statement.name: statement.read_bytes()})}
     if with_corrections:
-        stem = stem_of(folder) + CORRECTION
-        for name, path in files_under(folder / markers.TEACHER_TAG).items():
+        stem = tp.stem + CORRECTION
+        for name, path in files_under(tp.folder / markers.TEACHER_TAG).items():
             if path.suffix != ".toml":
                 beside[f"{markers.TEACHER_TAG}/{name}"] = path.read_bytes()
-        files[f"{stem}.zip"] = zipped(beside | {f"{stem}.ipynb": _readable_correction(folder)})
+        files[f"{stem}.zip"] = zipped(beside | {f"{stem}.ipynb": _readable_correction(tp)})
     return files
 
 
-def _readable_correction(folder: Path) -> bytes:
-    notebook = read_json(notebook_of(folder))
-    for cell, source in zip(notebook["cells"], read_source(folder), strict=True):
+def _readable_correction(tp: Assignment) -> bytes:
+    notebook = read_json(tp.notebook)
+    for cell, source in zip(notebook["cells"], tp.cells, strict=True):
         cell["source"] = markers.without_hidden_tests(markers.solution_of(source.text))
         if source.role == "test":
             cell["outputs"] = []

@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from autograder.distribution import markup, spoilers
 from autograder.distribution.statement import read_statement
 from autograder.tp import markers
-from autograder.tp.catalogue import notebook_of
-from autograder.tp.source import SourceCell, read_source
-from autograder.tp.storage import read_json
+from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 
 # Cell tags: not for paper at all; its first paragraph answers the « Prévoir » above it.
 SCREEN_TAG = "ecran"
@@ -36,9 +35,9 @@ class Block:
     """Ruled lines to write on, under `html`."""
 
 
-def statement_blocks(folder: Path) -> Iterator[Block]:
-    released = iter(read_statement(folder))
-    tp = _Notebook(folder)
+def statement_blocks(assignment: Assignment) -> Iterator[Block]:
+    released = iter(read_statement(assignment))
+    tp = _Notebook(assignment)
     allowances = spoilers.allowances(tp.cells, tp.modules)
     deferred: list[str] = []
     for index, (cell, allowance) in enumerate(zip(tp.cells, allowances, strict=True)):
@@ -69,8 +68,8 @@ def statement_blocks(folder: Path) -> Iterator[Block]:
         yield Block("prose", "<h2>Après vos prévisions</h2>" + "".join(deferred))
 
 
-def correction_blocks(folder: Path) -> Iterator[Block]:
-    tp = _Notebook(folder)
+def correction_blocks(assignment: Assignment) -> Iterator[Block]:
+    tp = _Notebook(assignment)
     for index, cell in enumerate(tp.cells):
         text = markers.without_hidden_tests(markers.solution_of(cell.text))
         outputs = tp.outputs(index)
@@ -87,11 +86,10 @@ def correction_blocks(folder: Path) -> Iterator[Block]:
 
 
 class _Notebook:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.cells = read_source(folder)
-        self.modules = {path.stem for path in folder.glob("*.py")}
-        self._stored: list[dict[str, Any]] = read_json(notebook_of(folder))["cells"]
+    def __init__(self, tp: Assignment) -> None:
+        self.folder = tp.folder
+        self.cells = tp.cells
+        self.modules = {path.stem for path in tp.folder.glob("*.py")}
         self._activities: set[str] = set()
         for cell in self.cells:
             if cell.kind == "code":
@@ -103,7 +101,7 @@ class _Notebook:
         ] or [0]
 
     def outputs(self, index: int) -> str:
-        return markup.outputs(self._stored[index].get("outputs", []))
+        return markup.outputs(list(self.cells[index].outputs))
 
     def prose(self, index: int, text: str) -> str:
         """Before the first example and after the last, advice about the keyboard is dropped."""
@@ -112,9 +110,9 @@ class _Notebook:
             head, *exercise = re.split(r"(?m)^(?=#+ Exercice)", text, maxsplit=1)
             kept = [line for line in head.split("\n") if not _SCREEN_ADVICE.search(line)]
             text = "\n".join(kept + exercise)
-        return markup.prose(text, self.folder, self._stored[index].get("attachments", {}))
+        return markup.prose(text, self.folder, dict(self.cells[index].attachments))
 
-    def is_for_the_screen(self, cell: SourceCell) -> bool:
+    def is_for_the_screen(self, cell: Cell) -> bool:
         tree = spoilers.parsed(cell.text)
         only_imports = all(isinstance(s, ast.Import | ast.ImportFrom | ast.Try) for s in tree.body)
         return (
@@ -142,7 +140,7 @@ def _lone_call(tree: ast.Module) -> str | None:
     return None
 
 
-def _room_to_answer(cell: SourceCell, stub: str) -> Block:
+def _room_to_answer(cell: Cell, stub: str) -> Block:
     solution = markers.solution_of(cell.text)
     if cell.kind != "code":
         given = stub.replace(markers.TEXT_STUB, "")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autograder.tp.catalogue import released_folder
+from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
 from autograder.tp.storage import write_bytes
 
@@ -12,11 +12,11 @@ TEACHING_SHEET = "_FICHE_PROF"
 SIGNATURE = "dicos-distribuer"
 
 
-def check_destination(destination: Path, folders: list[Path]) -> None:
+def check_destination(destination: Path, tps: list[Assignment]) -> None:
     if destination.is_file():
         raise UserError(f"« {destination} » est un fichier : donnez un dossier après --vers.")
-    for folder in folders:
-        for course in (folder.parent, released_folder(folder).parent):
+    for tp in tps:
+        for course in (tp.home.parent, tp.outlet.parent):
             if destination.resolve().is_relative_to(course.resolve()):
                 raise UserError(
                     f"Le dossier « {course} » est réservé aux TP eux-mêmes : donnez un autre "

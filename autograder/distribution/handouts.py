@@ -1,16 +1,14 @@
 """A TP's documents in one format, by file name. Each format is slow to import."""
 
-from pathlib import Path
-
 from autograder.distribution.destination import CORRECTION
-from autograder.tp.versions import is_test, stem_of, versions_of
+from autograder.tp.assignment import Assignment
 
 
 def handouts(
-    folder: Path, kind: str, with_corrections: bool, only_pdf: str = ""
+    tp: Assignment, kind: str, with_corrections: bool, only_pdf: str = ""
 ) -> dict[str, bytes]:
     """A test has a file for each version; on paper, one more holds them all."""
-    versions = list(versions_of(folder).values())
+    versions = list(tp.versions.values())
     if kind == "zip":
         from autograder.distribution.archive import archives
 
@@ -25,7 +23,7 @@ def handouts(
     from autograder.distribution.pdf import pdf_of
 
     parts = {f"{stem}.pdf": [page] for stem, page in written.items()}
-    for suffix in ("", CORRECTION)[: 1 + with_corrections] if is_test(folder) else ():
-        parts[f"{folder.name}{suffix}.pdf"] = [written[stem_of(one) + suffix] for one in versions]
+    for suffix in ("", CORRECTION)[: 1 + with_corrections] if tp.is_test else ():
+        parts[f"{tp.name}{suffix}.pdf"] = [written[one.stem + suffix] for one in versions]
     # Each takes a second or two to typeset.
     return {name: pdf_of(*held) for name, held in parts.items() if only_pdf in ("", name)}

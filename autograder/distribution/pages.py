@@ -11,9 +11,9 @@ from pygments.formatters import HtmlFormatter
 from autograder.distribution import markup
 from autograder.distribution.blocks import Block, correction_blocks, statement_blocks
 from autograder.distribution.destination import CORRECTION, SIGNATURE, TEACHING_SHEET
+from autograder.tp.assignment import Assignment
 from autograder.tp.markers import TEACHER_TAG
 from autograder.tp.text import decode
-from autograder.tp.versions import letter_of, stem_of
 
 COURSE_SHEET = Path(TEACHER_TAG, "cours.md")
 _HEADING = re.compile(r"^h[1-6]$")
@@ -22,18 +22,16 @@ _TEMPLATES = Environment(
 )
 
 
-def pages(folder: Path, with_corrections: bool) -> dict[str, str]:
+def pages(tp: Assignment, with_corrections: bool) -> dict[str, str]:
     """By file name, without its extension."""
-    name = stem_of(folder)
-    version = f", version {letter_of(folder)}" if letter_of(folder) else ""
-    found = {name: _page(name, statement_blocks(folder), reserved="", version=version)}
-    if (folder / COURSE_SHEET).is_file():
-        found[f"{name}_fiche_de_cours"] = course_sheet(folder)
+    name = tp.stem
+    version = f", version {tp.letter}" if tp.letter else ""
+    found = {name: _page(name, statement_blocks(tp), reserved="", version=version)}
+    if (tp.folder / COURSE_SHEET).is_file():
+        found[f"{name}_fiche_de_cours"] = course_sheet(tp)
     if with_corrections:
-        found[name + CORRECTION] = _page(
-            name, correction_blocks(folder), "Corrigé", version=version
-        )
-        sheet = folder / TEACHER_TAG / "fiche.md"
+        found[name + CORRECTION] = _page(name, correction_blocks(tp), "Corrigé", version=version)
+        sheet = tp.folder / TEACHER_TAG / "fiche.md"
         if sheet.is_file():
             text = markup.prose(sheet.read_text(encoding="utf-8"), sheet.parent, {})
             blocks = [Block("prose", text)]
@@ -41,9 +39,11 @@ def pages(folder: Path, with_corrections: bool) -> dict[str, str]:
     return found
 
 
-def course_sheet(folder: Path) -> str:
-    text = markup.prose(decode((folder / COURSE_SHEET).read_bytes()), folder / TEACHER_TAG, {})
-    return _page(folder.name, [Block("prose", text)], reserved="", leaf=True)
+def course_sheet(tp: Assignment) -> str:
+    text = markup.prose(
+        decode((tp.folder / COURSE_SHEET).read_bytes()), tp.folder / TEACHER_TAG, {}
+    )
+    return _page(tp.name, [Block("prose", text)], reserved="", leaf=True)
 
 
 def _page(

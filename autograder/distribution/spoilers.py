@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from autograder.tp.source import SourceCell
+from autograder.tp.cell import Cell
 
 Allowance = Literal["everything", "pictures", "nothing", "prediction"]
 
@@ -18,7 +18,7 @@ _PREDICTION = re.compile(r"\bpré(voir|voyez|dire|disez)\b", re.I)
 _DRAWING = "dessiner_"
 
 
-def allowances(cells: Sequence[SourceCell], modules: set[str]) -> list[Allowance]:
+def allowances(cells: Sequence[Cell], modules: set[str]) -> list[Allowance]:
     """One for each cell; `modules` are the TP's own Python files.
 
     A function of those modules may call the pupil's functions unseen and quote their code, so
@@ -68,7 +68,7 @@ def names_read(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
-def _under_a_prediction(cells: Sequence[SourceCell]) -> Iterator[bool]:
+def _under_a_prediction(cells: Sequence[Cell]) -> Iterator[bool]:
     asked = False
     for cell in cells:
         if cell.role in ("answer", "written"):

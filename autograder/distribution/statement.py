@@ -2,36 +2,32 @@
 
 from pathlib import Path
 
-from autograder.tp.catalogue import notebook_of, released_folder
+from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
 from autograder.tp.markers import TEACHER_TAG
-from autograder.tp.source import SourceCell, read_source
-from autograder.tp.storage import read_json
-from autograder.tp.versions import whole_of
+from autograder.tp.notebook import read_notebook
 
 
-def read_statement(folder: Path) -> list[str]:
+def read_statement(tp: Assignment) -> list[str]:
     """The text of each released cell. A statement that someone worked in may hold answers."""
-    path = notebook_of(released_folder(folder))
-    expected = [cell for cell in read_source(folder) if cell.role != "teacher"]
+    path = tp.released_notebook
     try:
-        cells = read_json(path)["cells"]
-        texts = ["".join(cell["source"]) for cell in cells]
-        blank = not any(cell.get("outputs") for cell in cells) and all(
-            _is_blank(text, cell) for text, cell in zip(texts, expected, strict=True)
+        cells = read_notebook(path)
+        blank = not any(cell.outputs for cell in cells) and all(
+            _is_blank(cell.text, source) for cell, source in zip(cells, tp.statement, strict=True)
         )
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
+    except (FileNotFoundError, UserError, ValueError):
         blank = False
     if not blank:
-        folder = whole_of(folder)
         raise UserError(
             f"L’énoncé « {path} » est absent, a été modifié ou ne correspond plus au corrigé : "
-            f"refaites-le avec « dicos generer {folder.name} », depuis « {folder.parents[1]} »."
+            f"refaites-le avec « dicos generer {tp.name} », depuis « {tp.home.parents[1]} »."
         )
-    return texts
+    return [cell.text for cell in cells]
 
 
-def _is_blank(text: str, cell: SourceCell) -> bool:
+def _is_blank(text: str, cell: Cell) -> bool:
     # nbgrader also cuts mark schemes out of text cells, which `released_text` leaves in.
     return "BEGIN MARK SCHEME" in cell.text or text.split() == cell.released_text.split()
 
@@ -46,12 +42,12 @@ def files_under(folder: Path) -> dict[str, Path]:
     }
 
 
-def companion_files(folder: Path) -> dict[str, Path]:
+def companion_files(tp: Assignment) -> dict[str, Path]:
     """What goes beside the notebook; a file with no source is someone's work, not the TP's."""
     return {
         name: path
-        for name, path in files_under(released_folder(folder)).items()
-        if (folder / name).is_file()
+        for name, path in files_under(tp.released).items()
+        if (tp.folder / name).is_file()
         and path.suffix != ".ipynb"
         and not name.startswith(f"{TEACHER_TAG}/")
     }

@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
-from autograder.tp.catalogue import folders_in, notebook_of, released_folder
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import tps_in, tps_of_class
 from autograder.tp.errors import UserError
 from autograder.tp.storage import read_json, write_bytes, write_json
 
@@ -12,13 +13,13 @@ from autograder.tp.storage import read_json, write_bytes, write_json
 DELIVERED = ".dicos-lab.json"
 
 
-def update_working_copy(root: Path, sources: Collection[Path]) -> list[Path]:
+def update_working_copy(root: Path, sources: Collection[Assignment]) -> list[Path]:
     """Copies the statements of `sources` into `root`.
 
     Returns the changed files that are worth a word: the kit's, and those with a newer version.
     """
     _refuse_corrections(root, sources)
-    statements = [f for f in map(released_folder, sources) if notebook_of(f).is_file()]
+    statements = [tp.released for tp in sources if tp.released_notebook.is_file()]
     if not statements:
         raise UserError("Il n’y a aucun énoncé à ouvrir : lancez d’abord « dicos generer ».")
     root.mkdir(parents=True, exist_ok=True)
@@ -37,12 +38,11 @@ def update_working_copy(root: Path, sources: Collection[Path]) -> list[Path]:
     return kept
 
 
-def _refuse_corrections(root: Path, sources: Collection[Path]) -> None:
+def _refuse_corrections(root: Path, sources: Collection[Assignment]) -> None:
     folder = root.resolve()
-    parents = {f.resolve().parent for source in sources for f in (source, released_folder(source))}
+    parents = {f.resolve().parent for tp in sources for f in (tp.home, tp.outlet)}
     overlaps = any(p.is_relative_to(folder) or folder.is_relative_to(p) for p in parents)
-    # `source` holds a class folder's corrections.
-    if overlaps or folders_in(folder / "corrections") or folders_in(folder / "source"):
+    if overlaps or tps_in(folder) or tps_of_class(folder):
         raise UserError(
             f"Le dossier « {root} » contient des corrigés ou les originaux du cours : choisissez "
             "un dossier de travail à part, avec --dossier."

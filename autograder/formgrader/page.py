@@ -16,7 +16,7 @@ from autograder.classroom.folder import Classroom
 from autograder.formgrader.converters import locate
 from autograder.grading.answers import MarkedCopy
 from autograder.reports.freshness import STAMP
-from autograder.tp.assignment import Assignment, load_assignment
+from autograder.tp.assignment import Assignment
 from autograder.tp.markers import solution_of
 from autograder.tp.text import listed
 
@@ -39,7 +39,7 @@ class MarkingPage(Preprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         classroom, student, tp = locate(Path(resources["metadata"]["path"], "copy.ipynb"))
         with classroom.locked():
-            assignment = load_assignment(classroom.source(tp))
+            assignment = classroom.assignment(tp)
             marks = read_marks(classroom, tp)[0].get(student, {})
             place = _place(classroom, tp, student)
         marked = marked_copy_in(nb) if "dicos" in nb.metadata else MarkedCopy()

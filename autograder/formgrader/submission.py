@@ -17,7 +17,6 @@ from autograder.intake.files import File
 from autograder.intake.settling import resolve_name
 from autograder.intake.sorting import examine
 from autograder.reports.jobs import Reports
-from autograder.tp.assignment import load_assignment
 from autograder.tp.errors import UserError
 
 
@@ -40,7 +39,7 @@ def grade_submission(
 ) -> None:
     with classroom.locked():
         before = classroom.read_register()
-        after, assignment = deepcopy(before), load_assignment(classroom.source(tp))
+        after, assignment = deepcopy(before), classroom.assignment(tp)
         after.records.setdefault(tp, after.shelved.pop(tp, Record()))
         try:
             enrolled = _adopt(classroom, Target(after, assignment), student)
@@ -62,7 +61,7 @@ def _adopt(classroom: Classroom, target: Target, student: str) -> Enrolled:
     path = classroom.submitted(student, tp)
     label, data = path.relative_to(classroom.root).as_posix(), path.read_bytes()
     file = File(tuple(label.split("/")), lambda: data)
-    hand_in = examine(label, "", file, fingerprint(classroom.source(tp)))
+    hand_in = examine(label, "", file, fingerprint(classroom.assignment(tp)))
     if hand_in.unreadable:
         raise UserError(f"« {label} » est illisible. {hand_in.unreadable}")
     seat = record.seats.get(student)

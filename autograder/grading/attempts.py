@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from autograder.intake.notebook import Cell
 from autograder.intake.repair import Piece, Repaired, same_code
 from autograder.sandbox.guest.facts import Facts, Split
 from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 from autograder.tp.markers import solution_of
 
 
@@ -39,7 +39,7 @@ def texts_to_read(assignment: Assignment, cells: Sequence[Cell], repaired: Repai
     return [
         *(cell.released_text for cell in code),
         *(solution_of(cell.text) for cell in code if cell.role == "answer"),
-        *(cell.source for cell in cells if cell.kind == "code"),
+        *(cell.text for cell in cells if cell.kind == "code"),
         *(piece.text for piece in repaired.pieces if piece.kind == "code"),
     ]
 
@@ -71,8 +71,8 @@ class CopyCode:
         ]
         self.as_saved = [
             self.supplied[slot]
-            if slot in code and slot is not None and same_code(c.source, code[slot].released_text)
-            else self._block(f"<cellule {rank + 1}>", slot, c.source)
+            if slot in code and slot is not None and same_code(c.text, code[slot].released_text)
+            else self._block(f"<cellule {rank + 1}>", slot, c.text)
             for rank, (c, slot) in enumerate(zip(cells, repaired.slots, strict=True))
             if c.kind == "code"
         ]

@@ -10,11 +10,11 @@ from autograder.grading.judging import Judging
 from autograder.grading.readings import Readings
 from autograder.grading.trials import Trial, Trials
 from autograder.intake.inline_answers import with_answer_cells
-from autograder.intake.notebook import Cell
 from autograder.intake.repair import Repaired, repair
 from autograder.sandbox.interpreter import Runtime, Stopped
 from autograder.sandbox.session import Session
 from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 from autograder.tp.text import counted
 
 _LONGEST_COPY = 300_000
@@ -95,8 +95,7 @@ class Marker:
     def _on_the_statement(self, names: list[str]) -> dict[str, Trial]:
         """What these exercises give when left alone, found once for all copies."""
         if new := [name for name in names if name not in self._blank]:
-            cells = [Cell(c.kind, c.released_text, c.grade_id) for c in self.assignment.statement]
-            with self.running(self.read_code(cells)) as (readings, session):
+            with self.running(self.read_code(self.assignment.blank_copy)) as (readings, session):
                 trials = Trials(self.assignment, session, {})
                 for name, program in readings.as_saved():
                     if name in new and name not in self._blank:

@@ -9,14 +9,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Generic, Literal, Self, TypeVar
 
 from autograder.grading.answers import MarkedCopy, left_to_the_teacher
 from autograder.grading.marking import Marker
 from autograder.grading.other_versions import right_elsewhere
-from autograder.intake.notebook import Cell
-from autograder.tp.assignment import Assignment, load_assignment
+from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 
 Kernel = Literal["wasm", "jupyter"]
 Key = TypeVar("Key")
@@ -28,8 +27,7 @@ _COPIES_PER_WORKER = 4
 class Job:
     """What a worker needs to mark any copy of one TP."""
 
-    source: Path
-    released: Path
+    assignment: Assignment
     exercises: Collection[str]
     kernel: Kernel = "wasm"
     explain: bool = True
@@ -38,10 +36,10 @@ class Job:
         if self.kernel == "jupyter":
             from autograder.sandbox.kernel import KernelRuntime
 
-            return Marker(load_assignment(self.source), KernelRuntime(self.released))
+            return Marker(self.assignment, KernelRuntime(self.assignment.released))
         from autograder.sandbox.wasm import WasmRuntime
 
-        return Marker(load_assignment(self.source), WasmRuntime(self.released))
+        return Marker(self.assignment, WasmRuntime(self.assignment.released))
 
     def mark(self, marker: Marker, cells: Sequence[Cell]) -> MarkedCopy:
         marked = marker.mark(cells, self.exercises, self.explain)

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from autograder.intake import limits
 from autograder.intake.names import display_name, number_homonyms, surname_first, tidy, words
+from autograder.tp import limits
 from autograder.tp.errors import UserError
 from autograder.tp.text import decode
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from autograder.intake.notebook import Cell
 from autograder.intake.platforms import Account
+from autograder.tp.cell import Cell
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,11 +13,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from autograder.intake import limits
 from autograder.intake.names import tidy
-from autograder.intake.notebook import TOO_BIG
 from autograder.intake.spool import Spool
+from autograder.tp import limits
 from autograder.tp.errors import UserError
+from autograder.tp.notebook import TOO_BIG
 
 # Other files are listed by name, without being opened.
 _MAY_HOLD_WORK = re.compile(r"ipynb|\.(json|txt|py)$|^[^.]*$", re.IGNORECASE)

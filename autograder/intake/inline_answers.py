@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from autograder.intake.notebook import Cell
 from autograder.intake.repair import alike
-from autograder.tp.cell import NotebookError
+from autograder.tp.cell import Cell, NotebookError, identified
 from autograder.tp.choices import choices_in, model_answer_in
-from autograder.tp.source import SourceCell
 
 
-def with_answer_cells(statement: Sequence[SourceCell], cells: Sequence[Cell]) -> Iterator[Cell]:
+def with_answer_cells(statement: Sequence[Cell], cells: Sequence[Cell]) -> Iterator[Cell]:
     """Ticked boxes and « Réponse : … » move to the answer's cell, if the copy has none."""
     present = {cell.grade_id for cell in cells}
     lacking = [
@@ -21,13 +19,13 @@ def with_answer_cells(statement: Sequence[SourceCell], cells: Sequence[Cell]) ->
     for cell in cells:
         yield cell
         for question, answer in lacking if cell.kind == "markdown" and not cell.grade_id else ():
-            asked, given = _given(cell.source, answer)
+            asked, given = _given(cell.text, answer)
             if given not in question.text and alike(asked, question.text):
-                yield Cell(answer.kind, given, answer.grade_id)
+                yield identified(answer.kind, given, answer.grade_id)
                 break
 
 
-def _given(text: str, answer: SourceCell) -> tuple[str, str]:
+def _given(text: str, answer: Cell) -> tuple[str, str]:
     """The question, and the text of its answer's cell."""
     if answer.role == "written":
         return model_answer_in(text) or ("", "")

@@ -12,7 +12,7 @@ from autograder.intake.directory import Directory
 from autograder.intake.files import File
 from autograder.intake.name_cell import typed_names
 from autograder.intake.names import PARTICLES, surname_first, words
-from autograder.intake.notebook import Unreadable, read_cells
+from autograder.tp.notebook import Unreadable, read_cells
 
 # The default group has no number.
 PREFIX = re.compile(r"^(.+?)(?:_(\d+))?_assignsubmission_(?:file_?|onlinetext_?)?")

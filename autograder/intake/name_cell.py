@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from autograder.intake.names import tidy, words
-from autograder.intake.notebook import Cell
+from autograder.tp.cell import Cell
 
 NAME_CELL_ID = "identite"
 
@@ -38,7 +38,7 @@ def _fields(cells: Sequence[Cell]) -> dict[str, str]:
         cell
         for position, cell in enumerate(cells)
         if "binome" in _assignments(cell)
-        or (not marked and position < _FIRST_CELLS and not _ASSIGNMENT.sub("", cell.source).strip())
+        or (not marked and position < _FIRST_CELLS and not _ASSIGNMENT.sub("", cell.text).strip())
     )
     filled = (_assignments(cell) for cell in chain(marked, unmarked))
     return next((fields for fields in filled if any(fields.values())), {})
@@ -46,7 +46,7 @@ def _fields(cells: Sequence[Cell]) -> dict[str, str]:
 
 def _assignments(cell: Cell) -> dict[str, str]:
     fields: dict[str, str] = {}
-    for variable, rest in _ASSIGNMENT.findall(cell.source):
+    for variable, rest in _ASSIGNMENT.findall(cell.text):
         value = tidy(_QUOTES.sub(" ", rest[:_LONGEST_LINE].partition("#")[0]))
         name = words(variable)[0]
         fields[name] = value or fields.get(name, "")

@@ -3,85 +3,77 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from autograder.intake.notebook import Cell
 from autograder.intake.recognition import Fingerprint
-from autograder.intake.versions import statement_of
 from autograder.tp import catalogue
-from autograder.tp.cell import Cell as Written
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import is_shipped
+from autograder.tp.cell import TEST_SUFFIX, Cell
 from autograder.tp.errors import UserError
 from autograder.tp.headings import sections_of
-from autograder.tp.source import TEST_SUFFIX, read_source
-from autograder.tp.versions import is_test
 
 # By exercise, what its heading announces: a number and points.
 Scale = dict[str, tuple[str, float | None]]
 
 
-def which_tp(folder: Path, snapshot: Path | None = None) -> str:
-    """A class keeps to its own copy, `snapshot`, when following `folder` would lose something."""
-    if snapshot and (folder == snapshot or read_source(folder) != read_source(snapshot)):
-        return f"TP utilisé : {snapshot} (celui que garde la classe)."
-    whose = "celui du cours" if _is_shipped(folder) else "le vôtre"
-    return f"TP utilisé : {catalogue.written_folder(folder)} ({whose})."
+def which_tp(tp: Assignment, snapshot: Assignment | None = None) -> str:
+    """A class keeps to its own copy, `snapshot`, when following `tp` would lose something."""
+    if snapshot and (tp == snapshot or tp.cells != snapshot.cells):
+        return f"TP utilisé : {snapshot.home} (celui que garde la classe)."
+    whose = "celui du cours" if is_shipped(tp) else "le vôtre"
+    return f"TP utilisé : {tp.home} ({whose})."
 
 
 def check_namesakes(
-    folder: Path, copies: Sequence[Sequence[Cell]], places: Iterable[Path], snapshot: Path
+    tp: Assignment, copies: Sequence[Sequence[Cell]], places: Iterable[Path], snapshot: Assignment
 ) -> None:
     """Refuses copies of another TP of this name. `places` are near where it may be kept.
 
     `snapshot` is the class's own copy of the TP, if it has one.
     """
     # A test knows its own copies by their examples.
-    if folder.resolve() == snapshot.resolve() or is_test(folder):
+    if tp.home.resolve() == snapshot.home.resolve() or tp.is_test:
         return
-    ours = statement_of(folder)
-    for rival in _rivals(folder, places):
-        theirs = statement_of(rival)
+    ours = tp.blank_copy
+    for rival in _rivals(tp, places):
+        theirs = rival.blank_copy
         closer = [copy for copy in copies if _lead(copy, theirs, ours) > 0]
         if 2 * len(closer) > len(copies):
             raise UserError(
-                f"Ces copies viennent du TP « {catalogue.written_folder(rival)} », et non de "
-                f"« {catalogue.written_folder(folder)} », qui porte le même nom. Pour choisir l’un "
+                f"Ces copies viennent du TP « {rival.home} », et non de "
+                f"« {tp.home} », qui porte le même nom. Pour choisir l’un "
                 "ou l’autre, désignez-le par ce chemin."
             )
-    if not _is_shipped(folder):
+    if not is_shipped(tp):
         return
-    advice = f"désignez le vôtre par son chemin, ou celui du cours par « {folder} »."
+    advice = f"désignez le vôtre par son chemin, ou celui du cours par « {tp.home} »."
     own = Fingerprint.of("", ours).imports
     imports = [Fingerprint.of("", copy).imports for copy in copies]
     foreign = [min(names) for names in imports if names and names.isdisjoint(own)]
     if 2 * len(foreign) > len(copies):
         raise UserError(f"Ces copies viennent d’un TP adapté, « {foreign[0]} » : {advice}")
     scale = _scale(ours)
-    if catalogue.notebook_of(snapshot).is_file() and _differs(
-        _scale(statement_of(snapshot)), scale
-    ):
+    if snapshot.notebook.is_file() and _differs(_scale(snapshot.blank_copy), scale):
         raise UserError(
-            f"Cette classe a été corrigée avec un « {folder.name} » dont le barème n’est pas celui "
+            f"Cette classe a été corrigée avec un « {tp.name} » dont le barème n’est pas celui "
             f"du cours : {advice}"
         )
     if _adapted(copies, scale):
         raise UserError(
-            f"Ces copies viennent d’un « {folder.name} » dont les exercices ou le barème ne sont "
+            f"Ces copies viennent d’un « {tp.name} » dont les exercices ou le barème ne sont "
             f"pas ceux du cours : {advice}"
         )
 
 
-def _is_shipped(folder: Path) -> bool:
-    return folder.resolve().parent == (catalogue.COURSE / "corrections").resolve()
-
-
-def _rivals(folder: Path, places: Iterable[Path]) -> list[Path]:
+def _rivals(tp: Assignment, places: Iterable[Path]) -> list[Assignment]:
     roots = [
         p for place in (Path.cwd(), *places) for p in (place.resolve(), *place.resolve().parents)
     ]
-    homes = dict.fromkeys(root / "corrections" / folder.name for root in [*roots, catalogue.COURSE])
-    found = (catalogue.engine_folder(home) for home in homes if home.is_dir())
-    return [f for f in found if catalogue.notebook_of(f).is_file() and not f.samefile(folder)]
+    homes = dict.fromkeys(root / "corrections" / tp.name for root in [*roots, catalogue.COURSE])
+    found = (Assignment.written_in(home) for home in homes if home.is_dir())
+    return [one for one in found if one.notebook.is_file() and not one.home.samefile(tp.home)]
 
 
-def _lead(copy: Sequence[Cell], theirs: list[Cell], ours: list[Cell]) -> int:
+def _lead(copy: Sequence[Cell], theirs: Sequence[Cell], ours: Sequence[Cell]) -> int:
     """By how many lines and identifiers the copy is closer to `theirs`."""
     mine, their, our = (Fingerprint.of("", cells) for cells in (copy, theirs, ours))
     return (
@@ -92,7 +84,7 @@ def _lead(copy: Sequence[Cell], theirs: list[Cell], ours: list[Cell]) -> int:
 
 
 def _scale(cells: Sequence[Cell]) -> Scale:
-    sections = sections_of([Written(cell.kind, cell.source) for cell in cells])
+    sections = sections_of(cells)
     scale: Scale = {}
     for section in sections:
         names = [cell.grade_id for cell in cells[section.cell : section.end] if cell.grade_id]

@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.intake.name_cell import NAME_CELL_ID
-from autograder.intake.notebook import Cell
-from autograder.tp.source import TEST_SUFFIX
+from autograder.tp.cell import TEST_SUFFIX, Cell
 
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*from (\w+)_exercices import", re.MULTILINE)
@@ -37,11 +36,11 @@ def _digest(source: str) -> _Digest:
 
 
 def _functions(cells: Iterable[Cell]) -> frozenset[str]:
-    return frozenset[str]().union(*(_digest(cell.source).functions for cell in cells))
+    return frozenset[str]().union(*(_digest(cell.text).functions for cell in cells))
 
 
 def _written(cells: Iterable[Cell]) -> frozenset[str]:
-    return frozenset(_digest(cell.source).whole for cell in cells) - {""}
+    return frozenset(_digest(cell.text).whole for cell in cells) - {""}
 
 
 @dataclass(frozen=True)
@@ -68,9 +67,9 @@ class Fingerprint:
             name,
             frozenset(cell.grade_id for cell in cells if cell.grade_id) - {NAME_CELL_ID},
             _functions(defining),
-            frozenset[str]().union(*(_digest(cell.source).lines for cell in cells)),
+            frozenset[str]().union(*(_digest(cell.text).lines for cell in cells)),
             _written(cells),
-            frozenset(name for cell in cells for name in _IMPORT.findall(cell.source)),
+            frozenset(name for cell in cells for name in _IMPORT.findall(cell.text)),
         )
 
     def is_untouched(self, cells: Sequence[Cell]) -> bool:
@@ -83,12 +82,12 @@ class Fingerprint:
     def _may_answer(self, cell: Cell) -> bool:
         if cell.grade_id:
             return not cell.grade_id.endswith(TEST_SUFFIX)
-        names = {*_SET.findall(cell.source), *functions_in(cell.source)}
+        names = {*_SET.findall(cell.text), *functions_in(cell.text)}
         return not names.isdisjoint(self.grade_ids | self.functions)
 
     def attempted(self, cells: Sequence[Cell]) -> int:
         """How many of the statement's functions these cells have worked on."""
-        changed = (cell for cell in cells if _digest(cell.source).whole not in self.sources)
+        changed = (cell for cell in cells if _digest(cell.text).whole not in self.sources)
         return len(self.functions & _functions(changed))
 
 

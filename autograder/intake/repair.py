@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Literal
 
-from autograder.intake.notebook import Cell
+from autograder.tp.cell import Cell
 from autograder.tp.markers import TEXT_STUB
-from autograder.tp.source import SourceCell
 from autograder.tp.text import counted
 
 _FENCE = re.compile(r"^```.*\n?", re.M)
@@ -56,12 +55,12 @@ def _lines_of(text: str) -> list[str]:
     return [line.rstrip() for line in text.split("\n") if line.strip()]
 
 
-def repair(statement: Sequence[SourceCell], cells: Sequence[Cell]) -> Repaired:
+def repair(statement: Sequence[Cell], cells: Sequence[Cell]) -> Repaired:
     return _Repair(statement, cells).result()
 
 
 class _Repair:
-    def __init__(self, statement: Sequence[SourceCell], cells: Sequence[Cell]) -> None:
+    def __init__(self, statement: Sequence[Cell], cells: Sequence[Cell]) -> None:
         self._statement = statement
         self._texts = [cell.released_text for cell in statement]
         prose = (cell.text for cell in statement if cell.role == "lesson" and cell.kind != "code")
@@ -92,7 +91,7 @@ class _Repair:
         slots: list[int | None] = []
         last = -1
         for cell in self._cells:
-            equal = by_text.get(tuple(cell.source.split()), [])
+            equal = by_text.get(tuple(cell.text.split()), [])
             by_order = next((slot for slot in equal if slot > last), equal[0] if equal else None)
             slots.append(by_id.get(cell.grade_id or "", by_order))
             last = last if slots[-1] is None else slots[-1]
@@ -109,9 +108,9 @@ class _Repair:
             anchor = anchor if slot is None else slot
             role = None if slot is None else self._statement[slot].role
             same = same_code if role and self._statement[anchor].kind == "code" else same_text
-            if not cell.source.strip() or (role and same(cell.source, self._texts[anchor])):
+            if not cell.text.strip() or (role and same(cell.text, self._texts[anchor])):
                 continue
-            kind, text = str(cell.kind), cell.source
+            kind, text = str(cell.kind), cell.text
             if kind != "code" and role != "written" and self._is_code_in_disguise(text, role):
                 kind, text = "code", _FENCE.sub("", text)
                 self._note("Du code écrit dans une cellule de texte a été lu comme du code.")
@@ -128,19 +127,19 @@ class _Repair:
     def _missing_slot(self, cell: Cell, anchor: int, missing: set[int]) -> int | None:
         """The cell of the statement that an unknown one stands for, judging by its place."""
         slot = anchor + 1
-        while slot in missing and cell.source.strip():
+        while slot in missing and cell.text.strip():
             expected, text = self._statement[slot], self._texts[slot]
             if expected.kind == cell.kind:
                 if expected.role == "answer":
                     name = re.escape(str(expected.exercise))
-                    if re.search(rf"^(?:def +{name}\b|{name} *[=:\[])", cell.source, re.M):
+                    if re.search(rf"^(?:def +{name}\b|{name} *[=:\[])", cell.text, re.M):
                         return slot
                 elif expected.role == "written" and slot == anchor + 1:
                     # Not the next paragraph of the lesson, in an earlier wording.
                     following = self._texts[slot + 1] if slot + 1 in missing else ""
-                    if not alike(cell.source, following):
+                    if not alike(cell.text, following):
                         return slot
-                elif alike(cell.source, text):
+                elif alike(cell.text, text):
                     return slot
             slot += 1
         return None
@@ -211,7 +210,7 @@ class _Repair:
         intact = {
             slot
             for cell, slot in zip(self._cells, self._slots, strict=True)
-            if slot is not None and same_text(cell.source, self._texts[slot])
+            if slot is not None and same_text(cell.text, self._texts[slot])
         }
         tests = [s for s in graded if self._statement[s].role == "test" and s not in intact]
         if tests:

@@ -15,12 +15,13 @@ from autograder.intake.files import File, Refused, files_in, is_archive
 from autograder.intake.name_cell import typed_names
 from autograder.intake.names import tidy
 from autograder.intake.newcomers import names_in_paths
-from autograder.intake.notebook import Cell, Unreadable, read_cells
 from autograder.intake.platforms import Account, accounts_in
 from autograder.intake.recognition import Fingerprint, functions_in, recognise
 from autograder.intake.settling import quotable
 from autograder.intake.spool import Spool
+from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
+from autograder.tp.notebook import Unreadable, read_cells
 from autograder.tp.storage import digest
 from autograder.tp.text import decode, of
 
@@ -64,17 +65,17 @@ def examine(label: str, source: str, file: File, tp: Fingerprint) -> HandIn:
         content=content_of(cells),
         cells=cells,
         blank=tp.is_untouched(cells),
-        is_correction=any(_TEACHERS_MARKER in cell.source for cell in cells),
+        is_correction=any(_TEACHERS_MARKER in cell.text for cell in cells),
         authors=authors,
         partners=partners,
         attempted=tp.attempted(cells),
-        length=sum(len(cell.source) for cell in cells),
+        length=sum(len(cell.text) for cell in cells),
     )
 
 
 def content_of(cells: Sequence[Cell]) -> str:
     """The same for a notebook run again, or saved by another editor."""
-    return digest(json.dumps([(cell.kind, cell.source) for cell in cells]).encode())
+    return digest(json.dumps([(cell.kind, cell.text) for cell in cells]).encode())
 
 
 @dataclass
@@ -210,4 +211,4 @@ def _looks_like_notebook(file: File) -> bool:
 
 
 def _has_content(cells: Sequence[Cell]) -> bool:
-    return any(cell.source.strip() for cell in cells)
+    return any(cell.text.strip() for cell in cells)

@@ -5,7 +5,7 @@ import tempfile
 import weakref
 from collections.abc import Callable
 
-from autograder.intake.limits import MEGABYTE
+from autograder.tp.limits import MEGABYTE
 
 _IN_MEMORY = 16 * MEGABYTE
 

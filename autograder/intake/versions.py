@@ -7,12 +7,10 @@ may be a neighbour's.
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from autograder.intake.notebook import Cell
 from autograder.intake.recognition import Fingerprint
-from autograder.tp.source import read_source
-from autograder.tp.versions import stem_of, versions_of
+from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 
 Lines = frozenset[str]
 
@@ -30,10 +28,10 @@ class Guess:
 
 
 class Versions:
-    def __init__(self, folder: Path) -> None:
-        self._name, folders = folder.name, versions_of(folder)
-        statements = {letter: statement_of(one) for letter, one in folders.items()}
-        self._letters = {stem_of(one): letter for letter, one in folders.items()}
+    def __init__(self, test: Assignment) -> None:
+        self._name, versions = test.name, test.versions
+        statements = {letter: one.blank_copy for letter, one in versions.items()}
+        self._letters = {one.stem: letter for letter, one in versions.items()}
         self._prose = {letter: _prose(cells) for letter, cells in statements.items()}
         self._stubs = {
             letter: _lines(cell for cell in cells if cell.grade_id)
@@ -50,7 +48,7 @@ class Versions:
         known = max(len(quoted & prose) for prose in self._prose.values())
         if len(quoted.difference(*self._prose.values())) >= max(_TELLING, known):
             return Guess(())
-        modules = {name for cell in cells for name in _MODULE.findall(cell.source)}
+        modules = {name for cell in cells for name in _MODULE.findall(cell.text)}
         imported = [letter for stem, letter in self._letters.items() if stem in modules]
         letters = _likeliest(lines, self._prose, list(self._prose))
         if len(letters) == 1 and len(_examples(lines & self._prose[letters[0]])) >= _TELLING:
@@ -69,11 +67,6 @@ class Versions:
             return Guess((letter,))
         doubt = f"Cette copie a l’énoncé de la version {letter}, mais les vérifications de la "
         return Guess((letter,), f"{doubt}version {imported[0]}")
-
-
-def statement_of(folder: Path) -> list[Cell]:
-    cells = (cell for cell in read_source(folder) if cell.role != "teacher")
-    return [Cell(cell.kind, cell.released_text, cell.grade_id) for cell in cells]
 
 
 def _likeliest(lines: Lines, texts: Mapping[str, Lines], letters: list[str]) -> list[str]:

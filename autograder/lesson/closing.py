@@ -14,13 +14,14 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.register import slug
 from autograder.classroom.results import ClassResults
 from autograder.classroom.run import Request
-from autograder.intake.notebook import Cell, as_valid_notebook
 from autograder.intake.settling import as_answer
 from autograder.lesson.room import Room, Team
 from autograder.lesson.schedule import GRACE_SECONDS
 from autograder.reports.jobs import grade_and_publish
+from autograder.tp.assignment import Assignment
+from autograder.tp.cell import NAME_CELL, Cell, identified
 from autograder.tp.errors import UserError
-from autograder.tp.source import NAME_CELL
+from autograder.tp.notebook import as_notebook
 from autograder.tp.storage import digest
 
 _SIGNATURE = re.compile(r"^(?:nom|binome) *=.*\n?", re.M)
@@ -33,7 +34,7 @@ class Closing:
     """Also the grader's `Progress`, which the teacher's page reads."""
 
     classroom: Classroom
-    source: Path
+    source: Assignment
     room: Room
     doing: str = ""
     problem: str = ""
@@ -81,7 +82,7 @@ class Closing:
             for pupil in (one for one in authors if one.id not in listed):
                 self.warn(f"{pupil.name} n’est plus dans la liste : sa copie n’a pas été ramassée.")
             if names := [one.name for one in authors if one.id in listed]:
-                notebook = as_valid_notebook(_signed(team.saves.latest.cells, names))
+                notebook = as_notebook(_signed(team.saves.latest.cells, names))
                 yield team, names, json.dumps(notebook).encode()
 
     def _grade(self, copies: list[_Copy]) -> ClassResults:
@@ -107,7 +108,7 @@ class Closing:
                     # The version that the pupil was given, whatever the copy now says.
                     known += [SetVersion(path.name, team.version)] if team.version else []
             root = self.classroom.root
-            request = Request(str(self.source), files, root, confirmed=True, changes=known)
+            request = Request(str(self.source.home), files, root, confirmed=True, changes=known)
             return grade_and_publish(request, self)
 
 
@@ -115,9 +116,9 @@ def _signed(cells: Sequence[Cell], names: Sequence[str]) -> list[Cell]:
     """With the names proved at the door, whatever was typed: like copies then stay two copies."""
     signature = f"nom = {names[0]!r}\nbinome = {' '.join(names[1:])!r}\n"
     if all(cell.grade_id != NAME_CELL for cell in cells):
-        cells = [Cell("code", "", NAME_CELL), *cells]
+        cells = [identified("code", "", NAME_CELL), *cells]
     return [
-        replace(cell, source=signature + _SIGNATURE.sub("", cell.source))
+        replace(cell, text=signature + _SIGNATURE.sub("", cell.text))
         if cell.grade_id == NAME_CELL
         else cell
         for cell in cells

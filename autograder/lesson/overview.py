@@ -8,7 +8,7 @@ from autograder.kit.expliquer.verdict import Verdict
 from autograder.lesson.room import Room, Team
 from autograder.lesson.watch import Standing, Watch
 from autograder.reports.rendering import LOOKS, Look
-from autograder.tp.source import TEST_SUFFIX, name_in
+from autograder.tp.cell import TEST_SUFFIX, name_in
 
 _MINUTES_TO_BE_STUCK = 4
 _MINUTES_A_MISTAKE_IS_CURRENT = 10

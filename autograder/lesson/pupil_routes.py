@@ -13,13 +13,13 @@ from tornado import web
 from tornado.iostream import StreamClosedError
 
 from autograder.distribution.site.served import Handout, LessonSite
-from autograder.intake.notebook import Unreadable
 from autograder.lesson.door import Door
 from autograder.lesson.refusal import SAVE_BYTES, Rate, Refusal, malformed
 from autograder.lesson.roll import Pupil
 from autograder.lesson.room import Room, Team, elsewhere, not_open
 from autograder.lesson.saves import Save
 from autograder.reports.rendering import heading
+from autograder.tp.notebook import Unreadable
 
 _CHUNK = 2**18
 _TOO_FAST = "Trop de demandes à la fois : la page va réessayer."

@@ -9,7 +9,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
 
-from autograder.intake.notebook import Cell, Unreadable, read_cells
+from autograder.tp.cell import Cell
+from autograder.tp.notebook import Unreadable, read_cells
 from autograder.tp.storage import write_bytes
 
 _REVISION = "dicos_revision"
@@ -45,7 +46,7 @@ class Save:
 
     @property
     def length(self) -> int:
-        return sum(len(cell.source) for cell in self.cells)
+        return sum(len(cell.text) for cell in self.cells)
 
 
 @dataclass(frozen=True)

@@ -34,10 +34,8 @@ from autograder.lesson.teacher_routes import Console, teacher_application
 from autograder.lesson.watch import Watch
 from autograder.reports.jobs import grade_and_publish
 from autograder.sandbox import build
-from autograder.tp.assignment import load_assignment
 from autograder.tp.catalogue import find
 from autograder.tp.errors import UserError
-from autograder.tp.versions import is_test, versions_of
 
 
 @dataclass(frozen=True)
@@ -82,8 +80,8 @@ def opened(
 ) -> Iterator[Lesson]:
     classroom = Classroom(folder.resolve())
     source = find(typed)
-    versions = {letter: load_assignment(one) for letter, one in versions_of(source).items()}
-    handouts = {letter: handout(one.folder) for letter, one in versions.items()}
+    versions = {letter: one.loaded() for letter, one in source.versions.items()}
+    handouts = {letter: handout(one) for letter, one in versions.items()}
     # A wrong list must not leave a new class folder behind.
     if class_list:
         read_class_list(class_list)
@@ -93,7 +91,7 @@ def opened(
         try:
             names = register.roster or register.known
             roll = Roll(lessons / "eleves.json", names, listed=bool(register.roster))
-            room = Room(lessons / source.name, roll, versions, is_test(source))
+            room = Room(lessons / source.name, roll, versions, source.is_test)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             damaged = f"Un fichier de « {lessons} » est abîmé : restaurez-en une sauvegarde."
             raise UserError(damaged) from error

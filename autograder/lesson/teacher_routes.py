@@ -19,8 +19,8 @@ from autograder.reports.anonymity import Mask, name_words
 from autograder.reports.publish import publish_outdated
 from autograder.reports.rendering import POLICY, environment
 from autograder.tp.assignment import Assignment
+from autograder.tp.cell import NAME_CELL
 from autograder.tp.errors import UserError
-from autograder.tp.source import NAME_CELL
 
 _POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; "
@@ -133,8 +133,8 @@ class _Copy(_Guarded):
         cells = [
             cell
             for cell in (shown.cells if shown else ())
-            if cell.source.strip() not in supplied and cell.grade_id != NAME_CELL
-            if cell.source.strip() and not any(cell.source.strip() in text for text in answers)
+            if cell.text.strip() not in supplied and cell.grade_id != NAME_CELL
+            if cell.text.strip() and not any(cell.text.strip() in text for text in answers)
         ]
         self.finish(self.console.render("copy", row=row, kept=kept, cells=cells))
 

@@ -13,11 +13,9 @@ import psutil
 
 from autograder.grading.answers import UNDECIDED, Answer, MarkedCopy
 from autograder.grading.workers import Job, marker_for, process_pool
-from autograder.intake.notebook import Cell
 from autograder.lesson.room import Room, Team
 from autograder.tp.assignment import Assignment
-from autograder.tp.catalogue import released_folder
-from autograder.tp.source import name_in
+from autograder.tp.cell import Cell, name_in
 
 WRONG = ("faux", "erreur", "trop_long")
 # A state is quick to find and a cause is not: causes wait this long behind other pupils' states.
@@ -139,7 +137,7 @@ def _changed(assignment: Assignment, old: Sequence[Cell], new: Sequence[Cell]) -
 
 
 def _job(assignment: Assignment) -> Job:
-    return Job(assignment.folder, released_folder(assignment.folder), ())
+    return Job(assignment, ())
 
 
 def _get_ready(job: Job) -> None:

@@ -11,8 +11,8 @@ from autograder.classroom.results import ClassResults, ExerciseResult, PupilResu
 from autograder.kit.exercices.assertions import Assertions
 from autograder.kit.exercices.exercice import Redaction
 from autograder.kit.exercices.jeu_de_tests import JeuDeTests
+from autograder.tp.cell import identifier
 from autograder.tp.markers import solution_of
-from autograder.tp.source import identifier
 
 _FEWEST, _MOST = 2, 3
 _BY_NAME = {item.name: item for item in ITEMS}

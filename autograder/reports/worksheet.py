@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.intake import limits
 from autograder.intake.names import tidy, words
+from autograder.tp import limits
 from autograder.tp.errors import UserError
 from autograder.tp.text import decode
 

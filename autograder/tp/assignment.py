@@ -1,171 +1,173 @@
-"""A TP ready for judging: its cells, its declared exercises and its hidden cases."""
+"""A TP: its folders, its cells, its declared exercises and its hidden cases, each read once.
 
-import contextlib
-import sys
-import threading
-import traceback
-import types
-from collections.abc import Iterator
-from dataclasses import dataclass
+A test comes in versions, `NOM/A/`, `NOM/B/`…, which are one TP for the class. Each is a whole TP
+folder, and all have the same exercise names and points.
+"""
+
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from string import ascii_uppercase
+from typing import TYPE_CHECKING, Any, Self
 
-from autograder.kit.exercices.exercice import Redaction
-from autograder.kit.exercices.tp import TP
-from autograder.tp.bundle import installed_kit
-from autograder.tp.catalogue import exercises_file
+from autograder.tp.cell import Cell, identifier
 from autograder.tp.errors import UserError
-from autograder.tp.source import (
-    SPARE_CHECK,
-    TEST_SUFFIX,
-    SourceCell,
-    identifier,
-    name_in,
-    read_source,
-)
-from autograder.tp.text import counted
-from autograder.tp.versions import letter_of, versions_of, whole_of
+from autograder.tp.notebook import read_notebook
 
-# Loading edits `sys.modules`, and servers load from several threads.
-_LOADING = threading.RLock()
+if TYPE_CHECKING:
+    from autograder.kit.exercices.tp import TP
+
+USUAL_VERSIONS = 4
+MOST_VERSIONS = 40
+# As a spreadsheet names its columns.
+LETTERS = (*ascii_uppercase, *(f"A{letter}" for letter in ascii_uppercase))[:MOST_VERSIONS]
+# Inside the folder of a TP written the short way: what it was compiled to.
+COMPILED = ".dicos"
+# In the declarations of an adapted TP, in place of each exercise's points.
+SET_BY_HEADINGS = "SELON_LE_NOTEBOOK"
 
 
 @dataclass(frozen=True)
 class Assignment:
-    """That of a whole test has the cells and exercises of its first version."""
+    """A whole test has the cells and exercises of its first version."""
 
-    folder: Path
-    cells: tuple[SourceCell, ...]
-    tp: TP
-    # By exercise: what its hidden block prepared for `juger`.
-    hidden: dict[str, Any]
+    # Where the correction is written, and where its statement goes; a version is in a sub-folder.
+    home: Path
+    outlet: Path
+    # Written the short way: the engine reads what it is compiled to.
+    short: bool = False
+    # Those of a test, and which of them this is, unless it is the whole test.
+    letters: tuple[str, ...] = ()
+    letter: str = ""
+
+    @classmethod
+    def compiled(cls, home: Path, outlet: Path) -> Self:
+        """The TP in a folder that the engine reads as it is, such as a class's own copy."""
+        alone = (home / f"{home.name}.ipynb").is_file()
+        held = {path.parent.name for path in home.glob(f"*/{home.name}_*.ipynb") if not alone}
+        return cls(home, outlet, letters=tuple(letter for letter in LETTERS if letter in held))
+
+    @classmethod
+    def written_in(cls, home: Path) -> Self:
+        """The TP in `corrections/NAME`, which need not exist yet."""
+        found = cls.compiled(home, home.absolute().parents[1] / "notebooks" / home.name)
+        declared = found.declarations
+        short = declared is None or SET_BY_HEADINGS.encode() in declared.read_bytes()
+        return replace(found, short=short)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # What was loaded holds the teacher's functions: another process reads it again.
+        return type(self), astuple(self)
 
     @property
     def name(self) -> str:
-        return whole_of(self.folder).name
+        return self.home.name
+
+    @property
+    def is_test(self) -> bool:
+        """Whether pupils sit it alone, between a start and an end that the teacher gives."""
+        return bool(self.letters)
+
+    @property
+    def stem(self) -> str:
+        """What its notebook and hand-outs are called: `tp2_scrabble`, or `ds1_B`."""
+        return f"{self.name}_{self.letter}" if self.letter else self.name
+
+    @property
+    def folder(self) -> Path:
+        """What the engine reads."""
+        return self.home / COMPILED / self.name if self.short else self.home / self.letter
+
+    @property
+    def released(self) -> Path:
+        """What pupils get."""
+        return self.outlet / self.letter
+
+    @property
+    def written_notebook(self) -> Path:
+        """What the teacher edits."""
+        return self.home / self._first.letter / f"{self._first.stem}.ipynb"
+
+    @property
+    def notebook(self) -> Path:
+        """The correction, as nbgrader reads it."""
+        return self._first.folder / self.written_notebook.name
+
+    @property
+    def released_notebook(self) -> Path:
+        return self._first.released / self.written_notebook.name
+
+    @property
+    def declarations(self) -> Path | None:
+        return min(self._first.folder.glob("*_exercices.py"), default=None)
 
     @cached_property
-    def letters(self) -> tuple[str, ...]:
-        """Those of a whole test's versions; none for any other TP."""
-        return tuple(filter(None, versions_of(self.folder)))
+    def versions(self) -> dict[str, "Assignment"]:
+        """By letter. An ordinary TP is its own only version, with no letter."""
+        if not self.letters:
+            return {"": self}
+        return {k: self if k == self.letter else replace(self, letter=k) for k in self.letters}
 
     def version(self, letter: str) -> "Assignment":
         """Itself, for no letter."""
-        if not letter or letter == letter_of(self.folder):
-            return self
-        if letter not in self._versions:
-            version = load_assignment(self.folder / letter)
-            if _scale(version) != _scale(self):
-                raise UserError(
-                    f"Dans « {self.name} », la version {letter} n’a pas les mêmes exercices ou le "
-                    f"même barème que la version {self.letters[0]} : rendez-les identiques."
-                )
-            self._versions[letter] = version
-        return self._versions[letter]
+        version = self.versions[letter] if letter else self
+        if version._scale != self._scale:
+            raise UserError(
+                f"Dans « {self.name} », la version {letter} n’a pas les mêmes exercices ou le "
+                f"même barème que la version {self._first.letter} : rendez-les identiques."
+            )
+        return version
 
     @cached_property
-    def _versions(self) -> dict[str, "Assignment"]:
-        return {}
+    def cells(self) -> tuple[Cell, ...]:
+        return read_notebook(self.notebook) if self._first is self else self._first.cells
 
     @cached_property
-    def statement(self) -> tuple[SourceCell, ...]:
+    def statement(self) -> tuple[Cell, ...]:
         return tuple(cell for cell in self.cells if cell.role != "teacher")
 
-    def answer_cell(self, exercise: str) -> SourceCell:
+    @cached_property
+    def blank_copy(self) -> tuple[Cell, ...]:
+        return tuple(cell.in_a_copy() for cell in self.statement)
+
+    @property
+    def tp(self) -> "TP":
+        return self._declared[0]
+
+    @property
+    def hidden(self) -> dict[str, Any]:
+        """By exercise: what its hidden block prepared for `juger`."""
+        return self._declared[1]
+
+    def loaded(self) -> Self:
+        """Reads it now, so that a fault in it is met before anything is written."""
+        _ = self._declared
+        return self
+
+    def answer_cell(self, exercise: str) -> Cell:
         return next(cell for cell in self.cells if cell.grade_id == identifier(exercise))
 
-    def graded_cell(self, exercise: str) -> SourceCell:
+    def graded_cell(self, exercise: str) -> Cell:
         """The cell that carries the exercise's points in the gradebook."""
         graded = (cell for cell in self.cells if cell.role in ("test", "written"))
         return next(cell for cell in graded if cell.exercise == exercise)
 
+    @property
+    def _first(self) -> "Assignment":
+        return self.versions[self.letters[0]] if self.letters and not self.letter else self
 
-def _scale(assignment: Assignment) -> list[tuple[str, float]]:
-    return [(name, exercise.points) for name, exercise in assignment.tp.exercices.items()]
+    @property
+    def _scale(self) -> list[tuple[str, float]]:
+        return [(name, exercise.points) for name, exercise in self.tp.exercices.items()]
 
+    @cached_property
+    def _declared(self) -> tuple["TP", dict[str, Any]]:
+        # The kit is slow to import, and listing the TP does not need it.
+        from autograder.tp.declarations import load
 
-def load_assignment(folder: Path) -> Assignment:
-    """Runs the teacher's own code: the declarations, then each test cell, once for all copies."""
-    cells = read_source(folder)
-    path = exercises_file(folder)
-    if path is None:
-        raise UserError(f"Il manque un fichier « …_exercices.py » dans « {folder} ».")
-    module = types.ModuleType(path.stem)
-    module.__file__ = str(path)
-    with _LOADING, _importable("dicos_kit", installed_kit()), _importable(path.stem, module):
-        _run(path.read_bytes(), path.name, vars(module))
-        tp = getattr(module, "tp", None)
-        if not isinstance(tp, TP):
-            raise UserError(f"« {path.name} » doit définir la variable tp = TP(…).")
-        _check_cells(folder.name, cells, tp)
-        hidden: dict[str, Any] = {}
-
-        def collect(name: str, **options: Any) -> None:
-            hidden[name] = tp.exercices[name].preparer(**options) if options else None
-
-        namespace: dict[str, Any] = dict.fromkeys(("verifier", SPARE_CHECK), collect)
-        for cell in cells:
-            if cell.role == "test":
-                _run(cell.text, f"cellule {cell.grade_id}", namespace)
-                if cell.exercise not in hidden:
-                    call = f'verifier("{cell.exercise}")'
-                    raise UserError(f"La cellule « {cell.grade_id} » doit appeler {call}.")
-    return Assignment(folder, cells, tp, hidden)
-
-
-@contextlib.contextmanager
-def _importable(name: str, module: types.ModuleType) -> Iterator[None]:
-    previous = sys.modules.get(name)
-    sys.modules[name] = module
-    try:
-        yield
-    finally:
-        del sys.modules[name]
-        if previous is not None:
-            sys.modules[name] = previous
-
-
-def _run(code: str | bytes, where: str, namespace: dict[str, Any]) -> None:
-    try:
-        exec(compile(code, where, "exec"), namespace)
-    except Exception as error:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == where]
-        line = frames[-1].lineno if frames else getattr(error, "lineno", 1)
-        raise UserError(
-            f"Le TP contient une erreur ({where}, ligne {line}) : {type(error).__name__}: {error}"
-        ) from error
-
-
-def _check_cells(name: str, cells: tuple[SourceCell, ...], tp: TP) -> None:
-    def refuse(problem: str) -> UserError:
-        return UserError(f"Dans le TP « {name} », {problem}.")
-
-    identifiers = [cell.grade_id for cell in cells if cell.grade_id]
-    for cell in cells:
-        if cell.grade_id and identifiers.count(cell.grade_id) > 1:
-            raise refuse(f"deux cellules portent l’identifiant « {cell.grade_id} »")
-        if cell.role == "teacher" and cell.grade_id:
-            raise refuse(f"la cellule « {cell.grade_id} » est à la fois notée et étiquetée prof")
-        if cell.exercise is not None and cell.exercise not in tp.exercices:
-            raise refuse(f"la cellule « {cell.grade_id} » ne correspond à aucun exercice déclaré")
-        if cell.role != "teacher" and any(
-            marker in cell.released_text
-            for marker in ("BEGIN SOLUTION", "END SOLUTION", "HIDDEN TESTS")
-        ):
-            start = cell.text.strip().partition("\n")[0]
-            raise refuse(f"un repère ### BEGIN ou ### END est mal placé (cellule « {start} »)")
-    by_role = {(cell.role, name_in(cell.grade_id or "")): cell for cell in cells}
-    for exercise in tp.exercices.values():
-        wanted: list[tuple[Any, str]] = [("written", exercise.nom)]
-        if not isinstance(exercise, Redaction):
-            wanted = [("answer", exercise.nom), ("test", exercise.nom + TEST_SUFFIX)]
-        for key in wanted:
-            if key not in by_role:
-                raise refuse(f"il manque la cellule d’identifiant « {key[1]} »")
-        points = by_role[wanted[-1]].points
-        if points != exercise.points:
-            raise refuse(
-                f"l’exercice « {exercise.nom} » vaut {counted(exercise.points, 'point')}, mais "
-                f"sa cellule en annonce {points:g}"
-            )
+        if self._first is not self:
+            return self._first._declared
+        cells = self.cells
+        if self.declarations is None:
+            raise UserError(f"Il manque un fichier « …_exercices.py » dans « {self.folder} ».")
+        return load(self.name, self.declarations, cells)

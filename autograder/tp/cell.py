@@ -1,33 +1,96 @@
-"""The cells that a teacher writes, and what can be wrong with them."""
+"""A notebook's cell, whoever wrote it: a teacher, the compiler or a pupil."""
 
-import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
 
+from autograder.tp import markers
 from autograder.tp.errors import UserError
-from autograder.tp.markers import TEACHER_TAG
-from autograder.tp.text import decode
+
+TEST_SUFFIX = "_test"
+NAME_CELL = "identite"
+# What `verifier` is called in a notebook that has a function of that name.
+SPARE_CHECK = "verifier_exercice"
+
+Kind = Literal["code", "markdown", "raw"]
+Role = Literal["lesson", "teacher", "name", "answer", "written", "test"]
+
+
+def identifier(name: str) -> str:
+    """nbgrader takes no accent in a `grade_id`, where Python takes them in a name."""
+    return re.sub(r"[^\x00-\x7f]", lambda letter: f"-u{ord(letter[0]):04x}-", name)
+
+
+def name_in(grade_id: str) -> str:
+    return re.sub(r"-u([0-9a-f]{4})-", lambda code: chr(int(code[1], 16)), grade_id)
 
 
 @dataclass(frozen=True)
 class Cell:
-    """`marks` is nbgrader's metadata, which the short way does without."""
+    """`marks` is nbgrader's metadata. Of a pupil's, only the `grade_id` is kept."""
 
-    kind: str
+    kind: Kind
     text: str
     tags: tuple[str, ...] = ()
-    marks: Mapping[str, Any] = field(default_factory=dict)
-    attachments: Mapping[str, Any] = field(default_factory=dict)
+    marks: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    attachments: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    outputs: tuple[Any, ...] = field(default=(), compare=False)
+
+    @property
+    def grade_id(self) -> str | None:
+        return self.marks.get("grade_id") or None
+
+    @property
+    def points(self) -> float:
+        return float(self.marks.get("points", 0))
 
     @property
     def private(self) -> bool:
-        return TEACHER_TAG in self.tags
+        return markers.TEACHER_TAG in self.tags
 
     @property
     def graded(self) -> bool:
         return bool(self.marks.get("solution") or self.marks.get("grade"))
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        held = {"nbgrader": dict(self.marks), "tags": list(dict.fromkeys(self.tags))}
+        return {key: value for key, value in held.items() if value}
+
+    @cached_property
+    def role(self) -> Role:
+        if self.private:
+            return "teacher"
+        if self.marks.get("solution"):
+            return "written" if self.marks.get("grade") else "answer"
+        if self.marks.get("grade"):
+            return "test"
+        return "name" if self.grade_id == NAME_CELL else "lesson"
+
+    @cached_property
+    def exercise(self) -> str | None:
+        """The exercise that this cell answers or checks."""
+        name = name_in(self.grade_id or "")
+        if self.role == "test":
+            return name.removesuffix(TEST_SUFFIX)
+        return name if name and self.role in ("answer", "written") else None
+
+    @cached_property
+    def released_text(self) -> str:
+        if self.role in ("answer", "written"):
+            return markers.stub_of(self.text, self.kind)
+        return markers.without_hidden_tests(self.text)
+
+    def in_a_copy(self, text: str | None = None) -> "Cell":
+        """The cell as a pupil hands it in, untouched unless `text` is given."""
+        blank = identified(self.kind, self.released_text, self.grade_id, self.tags)
+        return blank if text is None else replace(blank, text=text)
+
+
+def identified(kind: Kind, text: str, grade_id: str | None, tags: tuple[str, ...] = ()) -> Cell:
+    return Cell(kind, text, tags, {"grade_id": grade_id} if grade_id else {})
 
 
 def markdown(text: str) -> Cell:
@@ -46,53 +109,3 @@ class NotebookError(UserError):
         place = "" if cell is None else f"Cellule {cell + 1}{line} : "
         super().__init__(f"{place}{problem}." if place else f"{problem[0].upper()}{problem[1:]}.")
         self.problem, self.cell, self.lines = problem, cell, lines
-
-
-def read_notebook(path: Path) -> list[Cell]:
-    try:
-        document = json.loads(decode(path.read_bytes()).lstrip("\ufeff"), strict=False)
-        sheets = document.get("worksheets") or [document]
-        return [_cell(cell) for sheet in sheets for cell in sheet["cells"]]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise UserError(f"« {path.name} » n’est pas un notebook lisible.") from error
-
-
-def _cell(cell: dict[str, Any]) -> Cell:
-    metadata, kind = cell.get("metadata") or {}, cell["cell_type"]
-    text = "".join(cell.get("source") or cell.get("input") or "")
-    if kind == "heading":
-        kind, text = "markdown", f"{'#' * cell.get('level', 1)} {text}"
-    return Cell(
-        kind,
-        text.replace("\r\n", "\n").replace("\r", "\n"),
-        tuple(metadata.get("tags") or ()),
-        dict(metadata.get("nbgrader") or {}),
-        dict(cell.get("attachments") or {}),
-    )
-
-
-def notebook_bytes(cells: Iterable[Cell]) -> bytes:
-    """As nbformat 4.4, without outputs."""
-    document = {
-        "cells": [_stored(cell) for cell in cells],
-        "metadata": {
-            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-            "language_info": {"name": "python"},
-        },
-        "nbformat": 4,
-        "nbformat_minor": 4,
-    }
-    text = json.dumps(document, ensure_ascii=False, indent=1, sort_keys=True)
-    return f"{text}\n".encode(errors="replace")
-
-
-def _stored(cell: Cell) -> dict[str, Any]:
-    metadata = {"nbgrader": dict(cell.marks), "tags": list(dict.fromkeys(cell.tags))}
-    stored: dict[str, Any] = {
-        "cell_type": cell.kind,
-        "metadata": {key: value for key, value in metadata.items() if value},
-        "source": cell.text.splitlines(keepends=True),
-    }
-    if cell.kind == "code":
-        return stored | {"execution_count": None, "outputs": []}
-    return stored | ({"attachments": dict(cell.attachments)} if cell.attachments else {})

@@ -4,11 +4,11 @@ import shutil
 from pathlib import Path
 
 from autograder.authoring.compiler import compile_notebook
-from autograder.tp.assignment import load_assignment
-from autograder.tp.catalogue import notebook_of
-from autograder.tp.cell import notebook_bytes
+from autograder.tp.assignment import Assignment
+from autograder.tp.notebook import notebook_bytes
 from autograder.tp.storage import write_bytes
 from tests.authoring.kinds import cells_of
+from tests.support import notebook_of
 
 
 def long_way_tp(root):
@@ -27,7 +27,7 @@ def loaded(root, cells):
     """Compiled, but neither released nor tried in the sandbox."""
     for name, data in compile_notebook("essai", cells).files.items():
         write_bytes(root / "essai" / name, data)
-    return load_assignment(root / "essai")
+    return Assignment(root / "essai", root).loaded()
 
 
 def statement_of(assignment):

@@ -7,12 +7,12 @@ import sys
 import pytest
 
 from autograder.authoring.compiler import NotebookError, compile_notebook
-from autograder.tp.catalogue import digest_of, notebook_of
-from autograder.tp.cell import read_notebook
+from autograder.tp.freshness import digest_of
+from autograder.tp.notebook import read_notebook
 from autograder.tp.selection import select_exercises
 from tests.authoring.kinds import NOTEBOOK, cells_of
 from tests.authoring.support import loaded, statement_of
-from tests.support import observer_of
+from tests.support import notebook_of, observer_of
 
 DOUBLE = "\n~~~\ndef double(x):\n    return 2 * x\nassert double(2) == 4\n{}\n~~~\n"
 TRIPLE = DOUBLE.replace("double", "triple").replace("2 * x", "3 * x").replace("4", "6").format("")

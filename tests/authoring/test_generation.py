@@ -4,9 +4,12 @@ import pytest
 
 from autograder.authoring.creation import create
 from autograder.authoring.generation import generate
-from autograder.tp.catalogue import find, notebook_of, own_tps
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import find, own_tps
 from autograder.tp.errors import UserError
+from autograder.tp.freshness import is_ready
 from tests.authoring.support import long_way_tp, short_way_tp
+from tests.support import notebook_of
 
 pytestmark = pytest.mark.slow
 ADULT = """
@@ -31,13 +34,13 @@ def test_the_long_way_still_works_and_a_wrong_correction_is_refused(tmp_path):
     folder = long_way_tp(tmp_path)
     edit(notebook_of(folder), "quantite * prix", "quantite + prix")
     with pytest.raises(UserError, match="n’obtient pas tous ses points"):
-        generate(folder)
+        generate(Assignment.written_in(folder))
     assert not (tmp_path / "notebooks").exists()
 
     edit(notebook_of(folder), "quantite + prix", "quantite * prix")
     edit(notebook_of(folder), "(4 points)", "(5 points)")
     edit(folder / "prof" / "fiche.toml", '"prix_total"', '"ancien"')
-    heading, plan = generate(folder).warnings
+    heading, plan = generate(Assignment.written_in(folder)).warnings
     assert "vaut 4 points" in heading
     assert "ancien" in plan
     assert notebook_of(tmp_path / "notebooks" / "mon_tp").is_file()
@@ -46,26 +49,26 @@ def test_the_long_way_still_works_and_a_wrong_correction_is_refused(tmp_path):
 def test_weak_tests_and_a_winning_stub_are_reported_until_mended(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     folder = short_way_tp(tmp_path, ADULT)
-    stub, exposed, weak = generate(folder).warnings
+    stub, exposed, weak = generate(Assignment.written_in(folder)).warnings
     assert "rapporte déjà 2 points" in stub
     assert "Sans test caché" in exposed
     assert "`majeur(18)`" in weak
-    assert [tp.ready for tp in own_tps(tmp_path)] == [True]
+    assert [is_ready(tp) for tp in own_tps(tmp_path)] == [True]
 
     more = "# tests cachés\nassert majeur(18)\nassert not majeur(17)\n~~~\n"
     short_way_tp(tmp_path, ADULT.removesuffix("~~~\n") + more)
-    assert [tp.ready for tp in own_tps(tmp_path)] == [False]
+    assert [is_ready(tp) for tp in own_tps(tmp_path)] == [False]
     with pytest.raises(UserError, match="dernière modification"):
         find("essai")
-    assert generate(folder).warnings == []
-    assert generate(folder, write=False).changed == []
+    assert generate(Assignment.written_in(folder)).warnings == []
+    assert generate(Assignment.written_in(folder), write=False).changed == []
     assert find("essai").name == "essai"
 
 
 def test_a_reworded_heading_that_renames_a_question_is_pointed_out(tmp_path):
     def warnings(heading):
         text = f"## Exercice : un\n- [x] a\n- [ ] b\n## Exercice : {heading}\n- [x] a\n- [ ] b"
-        return generate(short_way_tp(tmp_path, text)).warnings
+        return generate(Assignment.written_in(short_way_tp(tmp_path, text))).warnings
 
     assert warnings("deux") == []
     assert warnings("second\n<!-- nom : choix_deux -->") == []

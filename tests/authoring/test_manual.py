@@ -15,11 +15,11 @@ from autograder.authoring.compiler import code, markdown
 from autograder.authoring.compiler.directives import ALONE, WITH_VALUE
 from autograder.cli import main
 from autograder.kit import api
+from autograder.tp.assignment import Assignment
 from autograder.tp.bundle import installed_kit
-from autograder.tp.cell import notebook_bytes
 from autograder.tp.markers import solution_of
+from autograder.tp.notebook import notebook_bytes
 from autograder.tp.programme import CAPACITIES
-from autograder.tp.source import read_source
 from tests.grading.test_nbgrader_oracle import nbgrader
 from tests.support import ROOT, grade_id, save
 
@@ -47,7 +47,7 @@ def test_the_manual_leads_from_nothing_to_a_mark(tmp_path, monkeypatch, capsys):
     assert "Attention" not in capsys.readouterr().out
     assert main(command("distribuer")) == 0
 
-    cells = read_source(tmp_path / "corrections/mon_tp/.dicos/mon_tp")
+    cells = Assignment.written_in(tmp_path / "corrections/mon_tp").cells
     answers = {cell.exercise: solution_of(cell.text) for cell in cells if cell.role == "answer"}
     answers["identite"] = 'nom = "MARTIN Camille"'
     answers["triangle"] = "def triangle(n):\n    print('*' * n)"

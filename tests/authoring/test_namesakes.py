@@ -8,14 +8,15 @@ import pytest
 
 from autograder.cli import main
 from autograder.intake.namesakes import check_namesakes, which_tp
-from autograder.intake.notebook import read_cells
 from autograder.intake.recognition import Fingerprint, recognise
-from autograder.tp.catalogue import notebook_of
+from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
-from tests.support import ROOT, filled_copy, grade_id
+from autograder.tp.notebook import read_cells
+from tests.support import ROOT, filled_copy, grade_id, notebook_of
 
 TP = "tp2_scrabble"
-SHIPPED = ROOT / "corrections" / TP
+SHIPPED = Assignment.written_in(ROOT / "corrections" / TP)
+NO_CLASS = Assignment(ROOT / "aucun", ROOT / "aucun")
 
 
 def rescaled(text):
@@ -30,10 +31,10 @@ def copy(edit=str, without=None):
 
 
 def adapted(folder):
-    shutil.copytree(SHIPPED, folder)
+    shutil.copytree(SHIPPED.home, folder)
     text = notebook_of(folder).read_text(encoding="utf-8")
     notebook_of(folder).write_text(rescaled(text), encoding="utf-8")
-    return folder
+    return Assignment.written_in(folder)
 
 
 @pytest.fixture(autouse=True)
@@ -44,28 +45,28 @@ def elsewhere(tmp_path, monkeypatch):
 def test_each_tp_takes_its_own_copies_and_refuses_the_others(tmp_path):
     own, places = adapted(tmp_path / "nsi" / "corrections" / TP), [tmp_path / "nsi" / "copies"]
     for folder, mine, theirs in (own, copy(rescaled), copy()), (SHIPPED, copy(), copy(rescaled)):
-        check_namesakes(folder, [mine, mine, theirs], places, tmp_path / "aucun")
+        check_namesakes(folder, [mine, mine, theirs], places, NO_CLASS)
         with pytest.raises(UserError, match="même nom"):
-            check_namesakes(folder, [theirs], places, tmp_path / "aucun")
+            check_namesakes(folder, [theirs], places, NO_CLASS)
     assert "vôtre" in which_tp(own)
     assert "du cours" in which_tp(SHIPPED)
 
 
 def test_copies_betray_an_adapted_tp_that_is_nowhere_near(tmp_path):
-    check_namesakes(SHIPPED, [copy(without="signature")], [], tmp_path / "aucun")
+    check_namesakes(SHIPPED, [copy(without="signature")], [], NO_CLASS)
     with pytest.raises(UserError, match="barème"):
-        check_namesakes(SHIPPED, [copy(rescaled)], [], tmp_path / "aucun")
+        check_namesakes(SHIPPED, [copy(rescaled)], [], NO_CLASS)
 
 
 def test_headings_that_a_whole_class_lost_or_added_make_no_other_tp(tmp_path):
     headless = copy(lambda text: text.replace("### Exercice 9", "Exercice 9"))
     titled = [
-        replace(cell, source="# Ma réponse") if cell.grade_id == "cout_du_solveur" else cell
+        replace(cell, text="# Ma réponse") if cell.grade_id == "cout_du_solveur" else cell
         for cell in copy()
     ]
     for cells in headless, titled:
         assert list(cells) != list(copy())
-        check_namesakes(SHIPPED, [cells] * 5, [], tmp_path / "aucun")
+        check_namesakes(SHIPPED, [cells] * 5, [], NO_CLASS)
 
 
 def test_the_command_refuses_before_making_a_class(tmp_path, capsys):
@@ -81,7 +82,7 @@ def test_what_a_copy_imports_tells_a_tp_from_the_one_adapted_from_it(tmp_path):
         return text.replace("tp2_exercices", "court_exercices")
 
     with pytest.raises(UserError, match="court"):
-        check_namesakes(SHIPPED, [copy(renamed)], [], tmp_path / "aucun")
+        check_namesakes(SHIPPED, [copy(renamed)], [], NO_CLASS)
     # The teacher has since cut it down to its first exercise.
     mine, ours = Fingerprint.of("court", copy(renamed)[:25]), Fingerprint.of(TP, copy())
     mine = replace(mine, grade_ids=mine.grade_ids | {"double"}, functions=frozenset(["double"]))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.authoring.naming import new_folder
+from autograder.authoring.naming import new_tp
 from autograder.cli import main
 from tests.authoring.support import short_way_tp
 
@@ -38,7 +38,7 @@ def test_a_bad_name_creates_nothing_and_suggests_a_good_one(here, capsys, name, 
     assert main(["nouveau", name]) == 2
     assert re.search(r"exemple «.(.+).»", capsys.readouterr().err)[1] == suggestion
     assert list(here.iterdir()) == []
-    assert new_folder(here, suggestion).name == suggestion
+    assert new_tp(here, suggestion).name == suggestion
 
 
 @pytest.mark.parametrize("taken", ["corrections/mon_tp", "corrections/Mon_TP", "notebooks/mon_tp"])

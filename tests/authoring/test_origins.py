@@ -12,12 +12,10 @@ from autograder.authoring.generation import generate
 from autograder.authoring.trial import Trial
 from autograder.classroom.gradebook import database_url
 from autograder.cli import main
-from autograder.intake.notebook import read_cells
-from autograder.tp.assignment import load_assignment
-from autograder.tp.catalogue import engine_folder, released_folder
-from autograder.tp.cell import notebook_bytes
+from autograder.tp.assignment import Assignment
+from autograder.tp.cell import identifier
 from autograder.tp.errors import UserError
-from autograder.tp.source import identifier
+from autograder.tp.notebook import notebook_bytes, read_cells
 from tests.authoring.kinds import cells_of
 from tests.authoring.support import statement_of
 
@@ -67,11 +65,11 @@ assert moitie(8) == 4
 def imported(root, cells):
     (root / "ancien.ipynb").write_bytes(notebook_bytes(cells))
     outcome = create(root, "repris", root / "ancien.ipynb")
-    return outcome, load_assignment(engine_folder(outcome.notebook.parent))
+    return outcome, Assignment.written_in(outcome.notebook.parent)
 
 
 def marks(assignment, cells):
-    marker = Trial(assignment, released_folder(assignment.folder)).marker
+    marker = Trial(assignment, assignment.released).marker
     answers = marker.mark(read_cells(notebook_bytes(cells))).answers
     return {name: (a.verdict.etat, a.verdict.points) for name, a in answers.items()}
 
@@ -347,8 +345,8 @@ def test_an_adapted_tp_has_what_it_needs_and_takes_one_edit(tmp_path):
     folder = outcome.notebook.parent
     text = outcome.notebook.read_text(encoding="utf-8")
     outcome.notebook.write_text(text.replace("(3 points)", "(5 points)"), encoding="utf-8")
-    generate(folder)
-    assignment = load_assignment(engine_folder(folder))
+    generate(Assignment.written_in(folder))
+    assignment = Assignment.written_in(folder)
     tp, text = assignment.tp, statement_of(assignment)
     scale = {name: (tp.numero(name), exercise.points) for name, exercise in tp.exercices.items()}
     assert scale == {"score_limite": (1, 5), "sac_restant": (2, 2)}

@@ -17,7 +17,7 @@ from autograder.kit.exercices.assertions import Assertions
 from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.expliquer.cas import Cas
 from autograder.kit.expliquer.epreuve import sans_enquete
-from autograder.tp.assignment import load_assignment
+from autograder.tp.assignment import Assignment
 from autograder.tp.markers import solution_of
 from autograder.tp.programme import CAPACITIES
 from autograder.tp.storage import write_bytes
@@ -161,7 +161,7 @@ def test_an_exercise_compiles_like_a_teachers(family, tmp_path):
     assert compiled.warnings == []
     for name, data in compiled.files.items():
         write_bytes(tmp_path / "essai" / name, data)
-    assignment = load_assignment(tmp_path / "essai")
+    assignment = Assignment(tmp_path / "essai", tmp_path)
     [declared] = assignment.tp.exercices.values()
     assert (declared.nom, declared.indices) == (exercise.name, list(exercise.hints))
     assert set(declared.capacites) <= set(CAPACITIES)

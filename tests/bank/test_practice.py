@@ -16,7 +16,6 @@ from autograder.cli import main
 from autograder.distribution.pages import COURSE_SHEET, course_sheet
 from autograder.distribution.pdf import pdf_of
 from autograder.kit.exercices.choix import Choix
-from autograder.tp.catalogue import notebook_of
 from autograder.tp.programme import CAPACITIES
 from tests.course import test_notebooks
 from tests.grading import test_marking
@@ -31,7 +30,7 @@ def folder():
 def test_the_correction_is_what_the_bank_gives():
     compiled = compile_notebook(NAME, practice_cells())
     assert compiled.warnings == []
-    cells = json.loads(compiled.files[notebook_of(folder()).name])["cells"]
+    cells = json.loads(compiled.files[f"{folder().name}.ipynb"])["cells"]
     stale = "run scripts/build_practice.py"
     assert ["".join(c["source"]) for c in cells] == [c.text for c in assignment(NAME).cells], stale
     declarations = f"{NAME}_exercices.py"
@@ -149,4 +148,6 @@ def test_the_course_sheets_code_runs(tmp_path, monkeypatch):
 
 def test_the_course_sheet_fits_on_one_page():
     pytest.importorskip("typst", reason="the pdf extra is not installed")
-    assert len(re.findall(rb"/Type\s*/Page\b", pdf_of(course_sheet(folder())))) == 1
+    assert (
+        len(re.findall(rb"/Type\s*/Page\b", pdf_of(course_sheet(assignment("entrainement"))))) == 1
+    )

@@ -1,25 +1,15 @@
 import functools
-from dataclasses import replace
 
 import pytest
 
-from autograder.classroom import commit, marking, reading, run, sitting
+from autograder.classroom import marking, sitting
 from autograder.grading.workers import Job
-from autograder.tp.assignment import load_assignment
-from autograder.tp.versions import first_version
 
-MARKED, LOADED = {}, {}
+MARKED = {}
 
 
-def version_of(folder):
-    return folder.name, *(path.read_bytes() for path in sorted(first_version(folder).glob("*.*")))
-
-
-def load_once(folder):
-    version = version_of(folder)
-    if version not in LOADED:
-        LOADED[version] = load_assignment(folder)
-    return replace(LOADED[version], folder=folder)
+def version_of(tp):
+    return tp.stem, *(path.read_bytes() for path in sorted(tp.notebook.parent.glob("*.*")))
 
 
 class InProcess:
@@ -38,7 +28,7 @@ class InProcess:
         memo_of = functools.cache(lambda source: MARKED.setdefault(version_of(source), {}))
         marker_of = functools.cache(Job.marker)
         for key, (job, cells) in self._copies.items():
-            memo, task = memo_of(job.source), (cells, job.exercises, job.explain)
+            memo, task = memo_of(job.assignment), (cells, job.exercises, job.explain)
             if task not in memo:
                 memo[task] = job.mark(marker_of(job), cells)
             yield key, memo[task]
@@ -48,5 +38,3 @@ class InProcess:
 def in_process(monkeypatch):
     monkeypatch.setattr(marking, "Workers", InProcess)
     monkeypatch.setattr(sitting, "Workers", InProcess)
-    for module in (commit, reading, run):
-        monkeypatch.setattr(module, "load_assignment", load_once)

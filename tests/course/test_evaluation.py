@@ -6,7 +6,6 @@ import textwrap
 import pytest
 
 from autograder.kit.exercices.assertions import Assertions
-from autograder.tp.catalogue import released_folder
 from tests.course.local_judge import judge_locally
 from tests.support import assignment, observer_of, solutions
 
@@ -60,7 +59,7 @@ def test_the_examples_of_the_statement_hold():
 
 
 def test_pupils_get_no_right_version():
-    for path in released_folder(assignment(TP).folder).glob("*.*"):
+    for path in assignment(TP).released.glob("*.*"):
         assert "stocks_justes" not in path.read_text(encoding="utf-8")
 
 

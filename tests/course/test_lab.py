@@ -8,6 +8,7 @@ import pytest
 
 from autograder.cli import main
 from autograder.distribution.working_copy import DELIVERED, update_working_copy
+from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
 from tests.browser.lab import user_environment
 
@@ -36,7 +37,7 @@ def release(course, data):
 
 
 def update(root, course):
-    return update_working_copy(root, [course / "corrections" / "tp"])
+    return update_working_copy(root, [Assignment.written_in(course / "corrections" / "tp")])
 
 
 def contents(root):

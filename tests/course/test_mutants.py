@@ -9,7 +9,6 @@ import pytest
 from autograder.authoring.typical_answers import RIGHT, typical_answers
 from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.observer.observateur import ObservateurLocal
-from autograder.tp.assignment import load_assignment
 from tests.course.local_judge import _definitions_before, judge_locally
 from tests.course.mutation import mutants, table_mutants
 from tests.support import assignment, every_tp, solutions
@@ -51,7 +50,7 @@ def test_only_equivalent_mutants_survive(tp):
 def test_a_slip_that_passes_the_examples_passes_the_hidden_cases_and_many_more_draws(tp):
     prepare = Fonction.preparer
     with mock.patch.object(Fonction, "preparer", lambda e, **o: prepare(e, **o | {"tirages": 80})):
-        more_draws = load_assignment(assignment(tp).folder).hidden
+        more_draws = assignment.__wrapped__(tp).hidden
     wrong = [a for a in typical_answers(assignment(tp).folder) if a.cause != RIGHT]
     slips = [(a.exercise, a.cause, a.code) for a in wrong if a.exercise in functions(tp)]
     slips += [(n, *slip) for n in functions(tp) for slip in mutants(solutions(tp)[n], slips=True)]

@@ -17,7 +17,6 @@ from autograder.authoring import release
 from autograder.kit.exercices.exercice import Variable
 from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.observer.observateur import ObservateurLocal
-from autograder.tp.catalogue import notebook_of, released_folder
 from tests.support import (
     ROOT,
     assignment,
@@ -25,6 +24,7 @@ from tests.support import (
     every_tp,
     filled_copy,
     grade_id,
+    notebook_of,
     save,
     solutions,
 )
@@ -42,11 +42,11 @@ def nbval(path, mode):
 
 
 def pupils_folder(tp, tmp_path):
-    return shutil.copytree(released_folder(assignment(tp).folder), tmp_path / tp)
+    return shutil.copytree(assignment(tp).released, tmp_path / tp)
 
 
 def released_text(tp):
-    folder = released_folder(assignment(tp).folder)
+    folder = assignment(tp).released
     texts = [path.read_text(encoding="utf-8") for path in folder.glob("*.py")]
     return "\n".join([*texts, *(cell["source"] for cell in blank_copy(tp)["cells"])])
 
@@ -96,12 +96,12 @@ def test_a_blank_statement_fails_only_at_its_checks_and_staged_errors(tp, tmp_pa
 
 @every_tp
 def test_generated_files_are_fresh(tp):
-    assert list(release.outdated(assignment(tp).folder)) == [], "run `dicos generer`"
+    assert list(release.outdated(assignment(tp))) == [], "run `dicos generer`"
 
 
 @every_tp
 def test_a_pupils_folder_is_flat_and_opens_in_capytale(tp):
-    folder = released_folder(assignment(tp).folder)
+    folder = assignment(tp).released
     files = [path for path in folder.iterdir() if path.name != "__pycache__"]
     assert {path.suffix for path in files} <= {".ipynb", ".py", ".txt", ".csv"}
     assert sum(path.suffix == ".py" for path in files) <= 3
@@ -141,7 +141,7 @@ def written_values(tree):
 
 @every_tp
 def test_no_value_in_a_released_file_answers_a_question_even_by_elimination(tp):
-    folder = released_folder(assignment(tp).folder)
+    folder = assignment(tp).released
     files = [path for path in folder.glob("*.py") if path.name != "dicos_kit.py"]
     values = [v for path in files for v in written_values(ast.parse(path.read_bytes()))]
     lists = [v for v in values if isinstance(v, list) and all(isinstance(x, str) for x in v)]

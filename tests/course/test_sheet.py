@@ -8,7 +8,7 @@ import pytest
 from autograder.authoring.lesson_plan import PLAN, read_plan
 from autograder.authoring.release import generated_files
 from autograder.authoring.sheet import SHEET, sheet_files
-from autograder.tp.assignment import load_assignment
+from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
 from autograder.tp.programme import CAPACITIES
 from autograder.tp.selection import select_exercises, written_selection
@@ -93,14 +93,16 @@ def test_the_sheet_names_each_exercise_capacity_and_mistake(tp):
 
 
 def test_the_sheet_is_generated_for_the_teacher_only_and_needs_a_plan(own):
-    assert [path for path in generated_files(own) if "fiche" in path.name] == [own / SHEET]
+    assert [
+        path for path in generated_files(Assignment.written_in(own)) if "fiche" in path.name
+    ] == [own / SHEET]
     (own / PLAN).unlink()
-    assert sheet_files(load_assignment(own)) == {}
+    assert sheet_files(Assignment.written_in(own)) == {}
 
 
 def test_an_empty_plan_leaves_what_can_be_generated(own):
     (own / PLAN).write_bytes(b"")
-    headings = re.findall(r"^## (.*)", sheet_of(load_assignment(own)), re.M)
+    headings = re.findall(r"^## (.*)", sheet_of(Assignment.written_in(own)), re.M)
     assert headings == [
         "Dans le programme",
         "Barème",
@@ -111,10 +113,10 @@ def test_an_empty_plan_leaves_what_can_be_generated(own):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_plan_saved_by_notepad_gives_the_same_sheet(own, encoding):
-    clean = sheet_of(load_assignment(own))
+    clean = sheet_of(Assignment.written_in(own))
     text = (own / PLAN).read_text(encoding="utf-8")
     (own / PLAN).write_text(text, encoding=encoding, newline="\r\n")
-    assert sheet_of(load_assignment(own)) == clean
+    assert sheet_of(Assignment.written_in(own)) == clean
 
 
 STEP = '[[etapes]]\ntitre = "Début"\n'
@@ -140,7 +142,7 @@ STEP = '[[etapes]]\ntitre = "Début"\n'
 def test_a_bad_plan_gets_one_sentence(own, text, cause):
     (own / PLAN).write_text(text, encoding="utf-8")
     with pytest.raises(UserError) as refusal:
-        generated_files(own)
+        generated_files(Assignment.written_in(own))
     sentence = " ".join(str(refusal.value).split())
     assert "fiche.toml" in sentence
     assert cause in sentence

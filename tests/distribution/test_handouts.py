@@ -13,10 +13,11 @@ from autograder.distribution.pages import pages
 from autograder.distribution.pdf import pdf_of
 from autograder.distribution.spoilers import allowances
 from autograder.tp import markers
-from autograder.tp.catalogue import COURSE, folders_in, notebook_of, released_folder
-from autograder.tp.source import SourceCell, read_source
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import COURSE, tps_in
+from autograder.tp.cell import Cell
 
-FOLDERS = folders_in(COURSE / "corrections")
+TPS = list(tps_in(COURSE).values())
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def own_tp(tmp_path, monkeypatch):
     for parent in ("corrections", "notebooks"):
         shutil.copytree(COURSE / parent / "evaluation", tmp_path / parent / "evaluation")
     monkeypatch.chdir(tmp_path)
-    return tmp_path / "corrections" / "evaluation"
+    return Assignment.written_in(tmp_path / "corrections" / "evaluation")
 
 
 def hand_out(destination, *options):
@@ -37,8 +38,8 @@ def squeezed(text):
 
 
 @functools.cache
-def pages_of(folder):
-    found = pages(folder, with_corrections=True)
+def pages_of(tp):
+    found = pages(tp, with_corrections=True)
     return [page for stem, page in found.items() if not stem.endswith("_fiche_de_cours")]
 
 
@@ -50,9 +51,9 @@ def shown(page):
 
 
 def test_a_zip_is_the_flat_released_folder_and_nothing_left_in_it(own_tp, tmp_path):
-    released = released_folder(own_tp)
+    released = own_tp.released
     expected = {path.name: path.read_bytes() for path in released.iterdir() if path.is_file()}
-    shutil.copy(notebook_of(own_tp), released / "mon essai.ipynb")
+    shutil.copy(own_tp.notebook, released / "mon essai.ipynb")
     (released / "solveur.py").write_text("print('e')", encoding="utf-8")
     assert hand_out("à donner") == 0
     (written,) = (tmp_path / "à donner").iterdir()
@@ -62,7 +63,7 @@ def test_a_zip_is_the_flat_released_folder_and_nothing_left_in_it(own_tp, tmp_pa
 
 def test_zips_do_not_depend_on_dates(own_tp, tmp_path):
     hand_out("a", "--corrige")
-    for path in released_folder(own_tp).iterdir():
+    for path in own_tp.released.iterdir():
         os.utime(path, (1e9, 1e9))
     hand_out("b", "--corrige")
     for name in ("evaluation.zip", "evaluation_CORRIGE.zip"):
@@ -104,7 +105,7 @@ def test_handouts_stay_out_of_the_course(own_tp, inside, capsys):
 
 @pytest.mark.parametrize("kind", ["zip", "html", "pdf"])
 def test_a_statement_that_was_worked_in_is_refused(own_tp, tmp_path, kind, capsys):
-    path = notebook_of(released_folder(own_tp))
+    path = own_tp.released_notebook
     text = path.read_text(encoding="utf-8")
     path.write_text(text.replace(markers.CODE_STUB, "return 27", 1), encoding="utf-8")
     assert hand_out("out", "--format", kind) == 2
@@ -112,15 +113,15 @@ def test_a_statement_that_was_worked_in_is_refused(own_tp, tmp_path, kind, capsy
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
-def test_answers_are_in_the_correction_and_not_in_the_statement(folder):
-    statement, correction, sheet = pages_of(folder)
-    cells = read_source(folder)
+@pytest.mark.parametrize("tp", TPS, ids=lambda tp: tp.name)
+def test_answers_are_in_the_correction_and_not_in_the_statement(tp):
+    statement, correction, sheet = pages_of(tp)
+    cells = tp.cells
     on_statement, on_correction = shown(statement), shown(correction)
     for cell in cells:
         if cell.role in ("answer", "written", "teacher"):
             text = markers.solution_of(cell.text)
-            html = markup.code(text) if cell.kind == "code" else markup.prose(text, folder, {})
+            html = markup.code(text) if cell.kind == "code" else markup.prose(text, tp.folder, {})
             secret = shown(f"<main>{html}</main>").removeprefix("Pourleprofesseur")
             assert secret in on_correction
             assert secret not in on_statement
@@ -165,9 +166,9 @@ def test_what_answers_a_prediction_waits_until_the_end_of_the_paper(name, explan
     assert squeezed(explanation) in end
 
 
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
-def test_paper_says_nothing_of_keys_and_buttons(folder):
-    statement = shown(pages_of(folder)[0])
+@pytest.mark.parametrize("tp", TPS, ids=lambda tp: tp.name)
+def test_paper_says_nothing_of_keys_and_buttons(tp):
+    statement = shown(pages_of(tp)[0])
     assert [
         w for w in ("Ctrl+", "Maj+", "declavier", "bouton", 'proposer("') if w in statement
     ] == []
@@ -175,8 +176,8 @@ def test_paper_says_nothing_of_keys_and_buttons(folder):
 
 def cell_of(text):
     kind, _, text = text.partition(":")
-    metadata = {"answer": {"nbgrader": {"solution": True}}, "prof": {"tags": ["prof"]}}
-    return SourceCell("markdown" if kind == "text" else "code", text, metadata.get(kind, {}))
+    tags, marks = ("prof",) * (kind == "prof"), {"solution": kind == "answer"}
+    return Cell("markdown" if kind == "text" else "code", text, tags, marks)
 
 
 @pytest.mark.parametrize(

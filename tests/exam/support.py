@@ -7,9 +7,8 @@ import tempfile
 from pathlib import Path
 
 from autograder.authoring.exams import Order, create_exam
-from autograder.tp.catalogue import notebook_of
+from autograder.tp.assignment import Assignment
 from autograder.tp.markers import solution_of
-from autograder.tp.source import read_source
 from tests.support import grade_id
 
 SEED = 918273645
@@ -29,13 +28,15 @@ def lay_out(root):
 
 
 def solutions(root, letter, name="ds1"):
-    cells = read_source(root / "corrections" / name / letter)
+    cells = Assignment.written_in(root / "corrections" / name).versions[letter].cells
     return {cell.exercise: solution_of(cell.text) for cell in cells if cell.role == "answer"}
 
 
 def copy_of(root, letter, pupil, answers=None, name="ds1"):
     """Of that version's statement; by default, with its own right answers."""
-    notebook = json.loads(notebook_of(root / "notebooks" / name / letter).read_bytes())
+    notebook = json.loads(
+        (root / "notebooks" / name / letter / f"{name}_{letter}.ipynb").read_bytes()
+    )
     texts = solutions(root, letter, name) if answers is None else answers
     texts = {**texts, "identite": f'nom = "{pupil}"'}
     for cell in notebook["cells"]:

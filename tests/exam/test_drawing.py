@@ -14,10 +14,9 @@ from autograder.authoring.bank.exam.plan import make_plan, read_themes
 from autograder.authoring.bank.exam.spreading import exposure, spread, stakes_of
 from autograder.authoring.bank.families import FAMILIES
 from autograder.cli import main
-from autograder.tp.assignment import load_assignment
+from autograder.tp.assignment import LETTERS
 from autograder.tp.catalogue import find, open_tps
 from autograder.tp.errors import UserError
-from autograder.tp.versions import LETTERS, versions_of
 from tests.exam.cheating import draw, earned, lines_of
 from tests.exam.support import SEED, lay_out, solutions
 
@@ -72,9 +71,9 @@ def test_another_papers_answers_earn_under_half_under_any_name(themes):
 
 
 def test_pupils_files_hold_no_solution_hidden_case_or_seed(root):
-    assert list(versions_of(find("ds1"))) == ["A", "B", "C"]
+    assert list(find("ds1").versions) == ["A", "B", "C"]
     assert find("ds1") not in open_tps()
-    for letter, folder in versions_of(find("ds1")).items():
+    for letter, version in find("ds1").versions.items():
         given = files_in(root / "notebooks" / "ds1" / letter)
         stem = f"ds1_{letter}"
         assert sorted(map(str, given)) == ["dicos_kit.py", f"{stem}.ipynb", f"{stem}_exercices.py"]
@@ -86,7 +85,6 @@ def test_pupils_files_hold_no_solution_hidden_case_or_seed(root):
             return "".join(code.split()).replace("'", '"') in text
 
         assert not shows(str(SEED)) and not shows("**Pour le professeur")
-        version = load_assignment(folder)
         for name, solution in solutions(root, letter).items():
             assert not shows(solution.partition('"""\n')[2]), solution
             if name != "tester":

@@ -4,15 +4,18 @@ import json
 import re
 import shutil
 import sqlite3
-from types import SimpleNamespace
 
 import pytest
 
 from autograder.classroom.database import cell_rows
 from autograder.classroom.folder import Classroom
 from autograder.cli import main
-from autograder.intake.notebook import read_cells
+from autograder.grading.marking import Marker
+from autograder.grading.workers import Job
 from autograder.intake.versions import Versions
+from autograder.sandbox.wasm import WasmRuntime
+from autograder.tp.assignment import Assignment
+from autograder.tp.notebook import read_cells
 from tests.classroom.conftest import in_process  # noqa: F401
 from tests.exam.support import copy_of, lay_out, only, solutions, without_metadata
 from tests.support import grade_id, save
@@ -64,7 +67,7 @@ def bare(root, letter, pupil, answers):
 
 
 def test_a_version_is_read_from_what_is_left_of_the_statement(root):
-    versions = Versions(root / "corrections" / "ds1")
+    versions = Versions(Assignment.written_in(root / "corrections" / "ds1"))
 
     def guess(notebook):
         found = versions.of(read_cells(json.dumps(without_metadata(notebook)).encode()))
@@ -181,8 +184,9 @@ def test_a_judge_that_fails_in_another_version_costs_no_mark(root, dicos, monkey
     answers = solutions(root, "A")
     first = next(iter(answers))
     answers[first] = solutions(root, "B")[first]
-    broken = SimpleNamespace(tp=SimpleNamespace(exercices={first: SimpleNamespace(juger=fail)}))
-    monkeypatch.setattr("autograder.grading.other_versions._versions", lambda _: {"B": broken})
+    version = Assignment.written_in(root / "corrections" / "ds1").versions["A"]
+    monkeypatch.setattr(version.versions["B"].tp.exercices[first], "juger", fail)
+    monkeypatch.setattr(Job, "marker", lambda _: Marker(version, WasmRuntime(version.released)))
     pupil = dicos("corriger", hand_in(root, a=copy_of(root, "A", "ROUX Paul", answers)))[
         "ROUX Paul"
     ]

@@ -4,8 +4,7 @@ import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from autograder.tp.assignment import load_assignment
-from autograder.tp.catalogue import exercises_file
+from autograder.tp.assignment import Assignment
 from tests.support import assignment
 
 TP = "tp1_annuaire"
@@ -22,12 +21,12 @@ tp.titre = {!r}
 def test_threads_load_homonymous_tps_without_mixing_them(tmp_path):
     folders = [shutil.copytree(assignment(TP).folder, tmp_path / name / TP) for name in "ab"]
     for folder in folders:
-        with exercises_file(folder).open("a", encoding="utf-8") as file:
+        with (folder / "tp1_exercices.py").open("a", encoding="utf-8") as file:
             file.write(PROBE.format(folder.parent.name))
-    names = "dicos_kit", exercises_file(folders[0]).stem
+    names = "dicos_kit", "tp1_exercices"
     before = [sys.modules.get(name) for name in names], sys.stdout, list(sys.path)
     with ThreadPoolExecutor(4) as pool:
-        loaded = list(pool.map(load_assignment, folders * 4))
+        loaded = list(pool.map(lambda folder: Assignment(folder, folder).loaded(), folders * 4))
     assert [one.tp.titre for one in loaded] == ["a", "b"] * 4
     first, *others = (
         [(c.arguments, c.attendu) for c in one.hidden["inverser"]]

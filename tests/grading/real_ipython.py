@@ -15,10 +15,9 @@ import tempfile
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from autograder.intake.notebook import read_cells
 from autograder.kit.expliquer.epreuve import sans_enquete
 from autograder.kit.observer.observateur import ObservateurLocal
-from autograder.tp.catalogue import released_folder
+from autograder.tp.notebook import read_cells
 from tests.grading.beginners import TPS, beginners_copy
 from tests.grading.support import marker
 from tests.support import assignment
@@ -44,7 +43,7 @@ def points_in_ipython(shell, tp, notebook, names):
             signal.setitimer(signal.ITIMER_VIRTUAL, left)
             assert passes
 
-    folder = released_folder(assignment(tp).folder)
+    folder = assignment(tp).released
     with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):
         __import__(next(folder.glob("*_exercices.py")).stem).verifier = verifier
         shell.reset()
@@ -61,7 +60,7 @@ def points_in_ipython(shell, tp, notebook, names):
 
 def compare(seeds):
     sys.dont_write_bytecode = True
-    sys.path += [str(released_folder(assignment(tp).folder)) for tp in TPS]
+    sys.path += [str(assignment(tp).released) for tp in TPS]
     sys.stdin = io.StringIO()
     signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     shell = InteractiveShell.instance()

@@ -9,9 +9,8 @@ import sys
 
 from autograder.cli import main
 from autograder.grading.marking import Marker
-from autograder.intake.notebook import read_cells
 from autograder.sandbox.wasm import WasmRuntime
-from autograder.tp.catalogue import released_folder
+from autograder.tp.notebook import read_cells
 from tests.support import assignment, grade_id
 
 TP2 = "tp2_scrabble"
@@ -31,7 +30,7 @@ def corriger(*words, tp=TP2):
 
 @functools.cache
 def marker(tp):
-    return Marker(assignment(tp), WasmRuntime(released_folder(assignment(tp).folder)))
+    return Marker(assignment(tp), WasmRuntime(assignment(tp).released))
 
 
 def mark(notebook, tp=TP2, only=None):

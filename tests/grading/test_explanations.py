@@ -6,7 +6,7 @@ import re
 import pytest
 
 from autograder.classroom.folder import Classroom
-from autograder.intake.notebook import read_cells
+from autograder.tp.notebook import read_cells
 from tests.grading.support import TP2, corriger, marker
 from tests.support import assignment, filled_copy, save, solutions
 

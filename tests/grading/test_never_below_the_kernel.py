@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from autograder.intake.notebook import read_cells
+from autograder.tp.notebook import read_cells
 from tests.grading.accidents import RIGHT, STUB, WRONG, both, insert, rewrite, scratch
 from tests.grading.support import TP2, automatic_points, mark, marker
 from tests.support import ROOT, filled_copy, shared_data, solutions

@@ -6,10 +6,11 @@ import zipfile
 
 from autograder.intake.collect import authorship_of, collect
 from autograder.intake.copies import Decisions
-from autograder.intake.notebook import Cell, as_valid_notebook
 from autograder.intake.recognition import Fingerprint
 from autograder.intake.settling import settled_pupils
 from autograder.intake.sorting import sort_files
+from autograder.tp.cell import Cell, identified
+from autograder.tp.notebook import as_notebook
 
 ROSTER = [
     "DUPONT Léa",
@@ -27,7 +28,7 @@ def name_cell(name="", partner=""):
         f'nom = "{name}"  # par exemple "DUPONT Léa"\n'
         f'binome = "{partner}"  # si vous travaillez à deux, le nom de l’autre élève'
     )
-    return Cell("code", source, "identite")
+    return identified("code", source, "identite")
 
 
 def statement(subject, functions, supplied=()):
@@ -36,8 +37,8 @@ def statement(subject, functions, supplied=()):
     for function in functions:
         cells += [
             Cell("markdown", f"Pour {subject}, écrire une fonction `{function}`."),
-            Cell("code", f"def {function}(mot):\n    ...", function),
-            Cell("code", f"verifier({function})", f"{function}_test"),
+            identified("code", f"def {function}(mot):\n    ...", function),
+            identified("code", f"verifier({function})", f"{function}_test"),
         ]
     return tuple(cells)
 
@@ -49,13 +50,15 @@ OTHER = Fingerprint.of("tp3_tuiles", TILES)
 
 
 def saved(cells):
-    return json.dumps(as_valid_notebook(cells), ensure_ascii=False, indent=1).encode()
+    return json.dumps(as_notebook(cells), ensure_ascii=False, indent=1).encode()
 
 
 def answered(cells=SCRABBLE, done=4, answer="return 1"):
-    stubs = [cell for cell in cells if cell.source.endswith("...")][:done]
+    stubs = [cell for cell in cells if cell.text.endswith("...")][:done]
     return tuple(
-        Cell("code", cell.source.replace("...", answer), cell.grade_id) if cell in stubs else cell
+        identified("code", cell.text.replace("...", answer), cell.grade_id)
+        if cell in stubs
+        else cell
         for cell in cells
     )
 

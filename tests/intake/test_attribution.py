@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from autograder.intake.names import name_key
-from autograder.intake.notebook import Cell
 from autograder.intake.recognition import Fingerprint
 from autograder.intake.settling import resolve_name
+from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
 from tests.intake.made import (
     ROSTER,
@@ -313,7 +313,7 @@ def test_a_partner_who_barely_opened_their_own_copy_has_the_pairs(take, added):
 
 def test_a_blank_copy_of_an_earlier_edition_is_still_blank():
     statement = Fingerprint.of("", SCRABBLE)
-    reworded = [c if c.grade_id else replace(c, source=f"{c.source}\n# avant") for c in SCRABBLE]
+    reworded = [c if c.grade_id else replace(c, text=f"{c.text}\n# avant") for c in SCRABBLE]
     assert statement.is_untouched(reworded)
     name = min(statement.functions)
     for answer in f"def {name}(x): return 1", f"{name} = len":

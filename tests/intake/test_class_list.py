@@ -1,8 +1,8 @@
 import openpyxl
 import pytest
 
-from autograder.intake import limits
 from autograder.intake.class_list import read_class_list
+from autograder.tp import limits
 from autograder.tp.errors import UserError
 
 NAMES = ["MARTIN Paul", "DE LA TOUR Chloé", "N’DIAYE Maël", "LEFÈVRE Jean-Noël"]

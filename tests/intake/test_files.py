@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from autograder.intake import limits
+from autograder.tp import limits
 from autograder.tp.errors import UserError
 from tests.intake.made import (
     ROSTER,

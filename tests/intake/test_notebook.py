@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.intake import limits
 from autograder.intake.name_cell import typed_names
-from autograder.intake.notebook import Cell, Unreadable, as_valid_notebook, read_cells
 from autograder.intake.recognition import Fingerprint, Recognition, recognise
+from autograder.tp import limits
+from autograder.tp.cell import Cell, identified
+from autograder.tp.notebook import Unreadable, as_notebook, read_cells
 from tests.intake.made import OTHER, SCRABBLE, TILES, TP, answered, name_cell, saved, work
 
 
@@ -40,7 +41,7 @@ def test_any_output_leaves_the_text_readable():
         ({"source": "", "metadata": {"nbgrader": {"grade_id": 3}, "tags": "a"}}, Cell("code", "")),
         (
             {"metadata": {"trusted": True, "nbgrader": {"grade_id": "f"}, "tags": ["t", "t", 1]}},
-            Cell("code", "", "f", ("t",)),
+            identified("code", "", "f", ("t",)),
         ),
     ],
 )
@@ -86,7 +87,7 @@ def test_the_rewritten_notebook_is_valid():
     import nbformat
 
     cells = (*SCRABBLE, Cell("raw", "é", tags=("prof",)))
-    nbformat.validate(as_valid_notebook(cells))
+    nbformat.validate(as_notebook(cells))
     assert read_cells(saved(cells)) == cells
 
 
@@ -106,15 +107,15 @@ def test_whatever_is_read_can_be_written_and_read_again(junk):
 
 
 def bare(cells):
-    return [Cell(cell.kind, cell.source) for cell in cells]
+    return [Cell(cell.kind, cell.text) for cell in cells]
 
 
 def answers_only(cells):
-    return [cell for cell in bare(answered(cells)) if cell.source.endswith("return 1")]
+    return [cell for cell in bare(answered(cells)) if cell.text.endswith("return 1")]
 
 
 def reworded(cells):
-    return [Cell(cell.kind, "Autre texte.", cell.grade_id) for cell in cells]
+    return [identified(cell.kind, "Autre texte.", cell.grade_id) for cell in cells]
 
 
 @pytest.mark.parametrize("change", [answered, bare, answers_only, reworded])
@@ -129,7 +130,7 @@ def test_a_notebook_that_holds_two_tp_belongs_to_both():
 
 
 def test_a_name_cell_or_one_common_function_proves_little():
-    foreign = [name_cell(), Cell("code", "def tri(t): ...\ndef fusion(a, b): ...", "tri")]
+    foreign = [name_cell(), identified("code", "def tri(t): ...\ndef fusion(a, b): ...", "tri")]
     assert recognise(foreign, TP, [OTHER]).tp is None
     foreign.append(Cell("code", "def signature(): ..."))
     assert recognise(foreign, TP, [OTHER]) == Recognition(TP.name, False)
@@ -145,8 +146,8 @@ def test_an_unknown_tp_with_the_same_instructions_is_not_taken_for_ours():
 @pytest.mark.parametrize(
     ("source", "authors", "partners"),
     [
-        (name_cell().source, [], []),
-        (name_cell("N'Diaye Maël", "aucun").source, ["N'Diaye Maël"], []),
+        (name_cell().text, [], []),
+        (name_cell("N'Diaye Maël", "aucun").text, ["N'Diaye Maël"], []),
         ("nom = DUPONT Léa # par exemple\nbinome = Paul Martin", ["DUPONT Léa"], ["Paul Martin"]),
         ("nom = \"\"Léa Roy\nbinôme='Paul d'Arc'", ["Léa Roy"], ["Paul d'Arc"]),
         ("Nom = « Roy, Léa »\nbinome = None", ["Roy Léa"], []),
@@ -160,7 +161,7 @@ def test_an_unknown_tp_with_the_same_instructions_is_not_taken_for_ours():
 )
 @pytest.mark.parametrize("grade_id", ["identite", None])
 def test_the_name_cell_as_pupils_fill_it(source, authors, partners, grade_id):
-    assert typed_names([Cell("code", source, grade_id)]) == (tuple(authors), tuple(partners))
+    assert typed_names([identified("code", source, grade_id)]) == (tuple(authors), tuple(partners))
 
 
 def test_a_variable_called_nom_is_not_a_signature():

@@ -81,7 +81,7 @@ def test_what_was_written_under_both_names_is_kept_in_every_tp(week):
         teacher.press("renamed", pupil=known["DUPOND Léa"], newcomer=known["DUPONT Léa"])
         assert last_cell(entered(teacher, "DUPONT Léa", code=code)) == "last week's long work"
         [team] = teacher.room.active
-        assert "begun again" in [one.read().cells[-1].source for one in team.saves.kept]
+        assert "begun again" in [one.read().cells[-1].text for one in team.saves.kept]
     with week(tp="tp3") as teacher:
         assert last_cell(entered(teacher, "DUPONT Léa", code=code)) == "another TP"
 

@@ -96,7 +96,7 @@ def test_an_erased_answer_can_be_brought_back(teacher):
     assert page.save(work("typed meanwhile")) == 409
     page.load()
     assert page.copy["notebook"]["cells"] == filled_copy(TP2)["cells"]
-    history = [one.read().cells[-1].source for one in teacher.room.teams[key].saves.kept]
+    history = [one.read().cells[-1].text for one in teacher.room.teams[key].saves.kept]
     assert {"oops", "typed meanwhile"} <= set(history)
 
 

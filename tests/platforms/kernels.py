@@ -15,7 +15,6 @@ from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpec
 
 from autograder.tp.bundle import KIT_FILE, bundle
-from autograder.tp.catalogue import released_folder
 from tests.platforms.installations import cached, plain_environment, program, run
 from tests.support import assignment
 
@@ -50,7 +49,7 @@ class Run:
 
 def pupils_folder(tp, parent):
     ignored = shutil.ignore_patterns("__pycache__", ".*")
-    folder = shutil.copytree(released_folder(assignment(tp).folder), parent / tp, ignore=ignored)
+    folder = shutil.copytree(assignment(tp).released, parent / tp, ignore=ignored)
     (folder / KIT_FILE).write_text(bundle(), encoding="utf-8")
     return folder
 

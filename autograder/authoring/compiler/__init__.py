@@ -15,9 +15,10 @@ from autograder.authoring.compiler.outline import Draft, Outline
 from autograder.authoring.compiler.points import points_by_draft
 from autograder.authoring.compiler.recording import record
 from autograder.authoring.compiler.refusals import check, left_in_the_open
-from autograder.tp.cell import Cell, NotebookError, code, markdown, notebook_bytes
+from autograder.tp.cell import Cell, NotebookError, code, markdown
 from autograder.tp.choices import questions_in
 from autograder.tp.headings import Section, one_heading_a_cell, referenced_numbers
+from autograder.tp.notebook import notebook_bytes
 
 __all__ = ["Cell", "Compiled", "NotebookError", "code", "compile_notebook", "markdown"]
 

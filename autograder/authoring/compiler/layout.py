@@ -11,10 +11,9 @@ from autograder.authoring.compiler.statements import Statement
 from autograder.authoring.compiler.stubs import BEGIN, END, answer_text
 from autograder.kit.exercices.contraintes import nommer_outil
 from autograder.tp import headings
-from autograder.tp.cell import Cell, code, markdown
+from autograder.tp.cell import NAME_CELL, SPARE_CHECK, TEST_SUFFIX, Cell, code, identifier, markdown
 from autograder.tp.choices import model_answer_in
 from autograder.tp.markers import TEACHER_TAG, stub_of
-from autograder.tp.source import NAME_CELL, SPARE_CHECK, TEST_SUFFIX, identifier
 from autograder.tp.text import listed
 
 # The kit's commands take another name when the notebook uses theirs.

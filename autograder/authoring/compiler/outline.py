@@ -13,7 +13,7 @@ from anyascii import anyascii
 from autograder.authoring.compiler.directives import HIDDEN_END, Directive, directives_of
 from autograder.authoring.compiler.shapes import bare_call
 from autograder.authoring.compiler.statements import Program, Statement, is_tester
-from autograder.tp.cell import Cell
+from autograder.tp.cell import NAME_CELL, Cell
 from autograder.tp.choices import (
     CORRECTION,
     Choices,
@@ -23,7 +23,6 @@ from autograder.tp.choices import (
 )
 from autograder.tp.headings import Section, sections_of
 from autograder.tp.markers import TEACHER_TAG
-from autograder.tp.source import NAME_CELL
 
 Nature = Literal["function", "class", "variable", "choice", "written", "declared"]
 _FOR_THE_TEACHER = re.compile(r"[\s#*_>]*Pour le professeur\b", re.I)

@@ -1,8 +1,7 @@
 """What would give a solution away, or leave an exercise without its mark."""
 
 from autograder.authoring.compiler.outline import Outline
-from autograder.tp.cell import NotebookError
-from autograder.tp.source import NAME_CELL, TEST_SUFFIX
+from autograder.tp.cell import NAME_CELL, TEST_SUFFIX, NotebookError
 
 
 def check(outline: Outline) -> None:

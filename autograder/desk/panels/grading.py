@@ -12,7 +12,6 @@ from autograder.desk.picker import CopiesPicker
 from autograder.desk.ticks import Ticks
 from autograder.intake.namesakes import which_tp
 from autograder.reports.jobs import grade_and_publish
-from autograder.tp.assignment import load_assignment
 from autograder.tp.errors import UserError
 from autograder.tp.text import counted
 
@@ -37,7 +36,7 @@ class Grading:
         choice, record = self._bench.choice, self._bench.record
         self._warning.value = notices([UNCONFINED] if record.kernel == "jupyter" else [])
         self._files.class_list.expect(len(self._bench.register.roster), "une fois par classe")
-        tp = load_assignment(choice.folder).tp
+        tp = choice.folder.tp
         # Boxes ticked since are kept, unless what they were about has changed.
         subject = (choice.existing, choice.tp, record.exercises, list(tp.exercices))
         if subject != self._shown:

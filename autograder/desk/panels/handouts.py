@@ -34,7 +34,7 @@ class Handouts:
         bench = self._bench
         with bench.working("Préparation du document"):
             for own in own_tps(Path.cwd()):
-                if own.name == bench.choice.tp and (outcome := generate(own.folder)).changed:
+                if own.name == bench.choice.tp and (outcome := generate(own)).changed:
                     bench.banner.say(notices(outcome.warnings))
                     bench.choice.select()
             stem = bench.choice.tp + CORRECTION * correction

@@ -12,7 +12,7 @@ from autograder.authoring.exams import Order, create_exam
 from autograder.authoring.naming import forgiven_name
 from autograder.desk.bench import Bench
 from autograder.desk.parts import box, button, folded, html, notices, quiet, row
-from autograder.tp.versions import MOST_VERSIONS, USUAL_VERSIONS
+from autograder.tp.assignment import MOST_VERSIONS, USUAL_VERSIONS
 
 _INTRODUCTION = (
     "Chaque version a les mêmes thèmes et le même barème, mais ses propres règles : les réponses "

@@ -13,8 +13,7 @@ from autograder.desk.panels.own_tps import report
 from autograder.desk.parts import box, button, row, show
 from autograder.desk.picker import Picker
 from autograder.desk.ticks import Ticks
-from autograder.tp.assignment import load_assignment
-from autograder.tp.catalogue import COURSE, folders_in
+from autograder.tp.catalogue import COURSE, tps_in
 from autograder.tp.errors import UserError
 
 _NOTEBOOK, _SHIPPED, _EXAMPLE = (
@@ -28,7 +27,7 @@ _DEFAULT_NAME = suggest_name("")
 class NewTP:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        self._shipped = {folder.name: folder for folder in folders_in(COURSE / "corrections")}
+        self._shipped = tps_in(COURSE)
         self._origin = widgets.RadioButtons(options=[_NOTEBOOK, _SHIPPED, _EXAMPLE])
         hint = "ou déposez-le ici, avec ses solutions, et les fichiers de données qu’il lit"
         self._files = Picker("Choisir le notebook", hint, on_change=self._redraw)
@@ -56,7 +55,7 @@ class NewTP:
             likely = f"mon_{model}"
             if model != self._listed:
                 self._listed = model
-                self._ticks.display(load_assignment(self._shipped[model]).tp)
+                self._ticks.display(self._shipped[model].tp)
         self._name.placeholder = likely
 
     def _create(self) -> None:

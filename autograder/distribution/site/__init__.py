@@ -8,17 +8,17 @@ from autograder.distribution.site.contents import write_contents, write_home
 from autograder.distribution.site.publishing import publish
 from autograder.distribution.site.retouching import PAGE
 from autograder.distribution.site.shell import assets, built_shell, digest
+from autograder.tp.assignment import Assignment
 from autograder.tp.storage import write_bytes, write_text
 
 
-def build_site(folders: list[Path], destination: Path, with_corrections: bool) -> None:
-    """`folders` are source folders."""
+def build_site(tps: list[Assignment], destination: Path, with_corrections: bool) -> None:
     shell = built_shell()
     with tempfile.TemporaryDirectory(prefix="dicos-", ignore_cleanup_errors=True) as name:
         site, jupyter = Path(name), Path(name) / "jupyter"
         shutil.copytree(shell / "plain", jupyter)
         _add_assets(jupyter)
-        write_home(write_contents(folders, jupyter / "files", with_corrections), site)
+        write_home(write_contents(tps, jupyter / "files", with_corrections), site)
         publish(site, destination)
 
 

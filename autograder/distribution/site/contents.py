@@ -11,10 +11,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from autograder.distribution.archive import archives
 from autograder.distribution.destination import CORRECTION
 from autograder.distribution.statement import files_under
-from autograder.tp.catalogue import released_folder
-from autograder.tp.source import read_source
+from autograder.tp.assignment import Assignment
 from autograder.tp.storage import write_json, write_text
-from autograder.tp.versions import stem_of, versions_of
 
 
 @dataclass(frozen=True)
@@ -27,19 +25,19 @@ class Entry:
     correction: str | None
 
 
-def write_contents(folders: list[Path], files: Path, with_corrections: bool) -> list[Entry]:
+def write_contents(tps: list[Assignment], files: Path, with_corrections: bool) -> list[Entry]:
     entries = []
-    for folder in (version for one in folders for version in versions_of(one).values()):
-        name = stem_of(folder)
+    for tp in (version for one in tps for version in one.versions.values()):
+        name = tp.stem
         # The same files as in a zip hand-out, with the same guards against stray answers.
-        for data in archives(folder, with_corrections).values():
+        for data in archives(tp, with_corrections).values():
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 archive.extractall(files / name)
         # A static host lists no folder.
         write_json(files / f"{name}.json", sorted(files_under(files / name)))
         stem = f"{name}/{name}"
         correction = f"{stem}{CORRECTION}.ipynb" if with_corrections else None
-        entries.append(Entry(*_introduction(folder), f"{stem}.ipynb", correction))
+        entries.append(Entry(*_introduction(tp), f"{stem}.ipynb", correction))
     return entries
 
 
@@ -53,11 +51,11 @@ def write_home(entries: list[Entry], site: Path) -> None:
     write_text(site / ".nojekyll", "")
 
 
-def _introduction(folder: Path) -> tuple[str, str]:
+def _introduction(tp: Assignment) -> tuple[str, str]:
     """The statement's title, and its first two sentences."""
-    cells = read_source(released_folder(folder))
+    cells = tp.blank_copy
     first = next((cell.text for cell in cells if cell.kind == "markdown"), "")
     found = re.match(r"\s*# +([^\n]+)\s*(.*?)(?:\n\n|$)", re.sub("[`*]", "", first), re.S)
     if not found:
-        return folder.name, ""
+        return tp.stem, ""
     return found[1], " ".join(re.split(r"(?<=[.?!]) ", found[2])[:2])

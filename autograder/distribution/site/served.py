@@ -7,7 +7,7 @@ from typing import Any
 from autograder.distribution.site.retouching import PAGE
 from autograder.distribution.site.shell import assets, built_shell, digest, shell_folder
 from autograder.distribution.statement import companion_files, files_under, read_statement
-from autograder.tp.catalogue import notebook_of, released_folder
+from autograder.tp.assignment import Assignment
 from autograder.tp.storage import read_json
 
 # `mimetypes` reads Windows' registry, where .js is often text/plain.
@@ -66,8 +66,8 @@ def lesson_site() -> LessonSite:
     return LessonSite(f"{root}/{PAGE}", files)
 
 
-def handout(folder: Path) -> Handout:
-    """`folder` is a source folder. Refuses a statement that someone has worked in."""
-    read_statement(folder)
-    files = {name: path.read_bytes() for name, path in companion_files(folder).items()}
-    return Handout(read_json(notebook_of(released_folder(folder))), files)
+def handout(tp: Assignment) -> Handout:
+    """Refuses a statement that someone has worked in."""
+    read_statement(tp)
+    files = {name: path.read_bytes() for name, path in companion_files(tp).items()}
+    return Handout(read_json(tp.released_notebook), files)

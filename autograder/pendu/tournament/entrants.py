@@ -16,7 +16,6 @@ from autograder.grading.readings import Program
 from autograder.grading.workers import Job
 from autograder.intake.class_list import read_class_list
 from autograder.intake.copies import Copy
-from autograder.intake.notebook import Cell, read_cells
 from autograder.kit.expliquer.incidents import ecrire_incident
 from autograder.kit.expliquer.syntaxe import verdict_de_syntaxe
 from autograder.kit.pendu.concours import octets_du_solveur
@@ -24,8 +23,10 @@ from autograder.pendu.tournament.programs import VARIABLE, Programs, undisguised
 from autograder.pendu.tournament.standings import Entrant, Fault, Solver
 from autograder.sandbox.guest.facts import Statement
 from autograder.sandbox.session import Session
-from autograder.tp.catalogue import find, released_folder
+from autograder.tp.catalogue import find
+from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
+from autograder.tp.notebook import read_cells
 
 TP = "tp5_solveur"
 _NO_SOLVER = Fault("sans_solveur", "Le solveur n’est pas encore écrit.")
@@ -95,8 +96,7 @@ def _graded(classroom: Classroom) -> Submissions:
 
 
 def read_entrants(submissions: Submissions) -> Iterator[Entrant]:
-    folder = find(TP)
-    marker = Job(folder, released_folder(folder), (VARIABLE,)).marker()
+    marker = Job(find(TP), (VARIABLE,)).marker()
     for team in submissions.teams:
         yield _entrant(team, submissions.programs, marker)
 

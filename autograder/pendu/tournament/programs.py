@@ -28,7 +28,7 @@ class Programs:
         self.archives: list[Path] = []
         self.solvers: dict[bytes, Solver] = {}
         self._file_names: set[str] = set()
-        supplied = tuple({p.stem for folder in catalogue().values() for p in folder.glob("*.py")})
+        supplied = tuple({p.stem for tp in catalogue().values() for p in tp.folder.glob("*.py")})
         for number, path in enumerate(dict.fromkeys(path.resolve() for path in paths)):
             try:
                 files = [file for file in files_in(path, exclude) if _is_program(file, supplied)]

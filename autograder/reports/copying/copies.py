@@ -6,8 +6,8 @@ from functools import cached_property
 from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
 from autograder.reports.copying.reading import Reading, read, vocabulary
 from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 from autograder.tp.markers import solution_of
-from autograder.tp.source import SourceCell
 from autograder.tp.text import listed
 
 # Right code converges, and so does « Je ne sais pas » ; a few sentences do not.
@@ -17,7 +17,7 @@ LONG_PROSE = 100
 @dataclass(frozen=True, eq=False)
 class Answer:
     result: ExerciseResult
-    cell: SourceCell
+    cell: Cell
 
     @cached_property
     def correction(self) -> str:

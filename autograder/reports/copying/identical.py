@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Hashable, Iterable
 
-from autograder.intake.notebook import Unreadable, read_cells
 from autograder.reports.copying.copies import Copy
 from autograder.reports.listing import pieces
-from autograder.tp.source import NAME_CELL
+from autograder.tp.cell import NAME_CELL
+from autograder.tp.notebook import Unreadable, read_cells
 
 # When all the rest is the same, one whole sentence is enough.
 FREE_CHARACTERS = 60
@@ -41,7 +41,7 @@ def _own_text(copy: Copy) -> tuple[str, ...]:
     supplied = {line.strip() for cell in statement for line in cell.released_text.split("\n")}
     own, free = [], set()
     for cell in cells:
-        lines = [line.strip() for line in cell.source.split("\n")]
+        lines = [line.strip() for line in cell.text.split("\n")]
         if cell.grade_id == NAME_CELL or (
             cell.grade_id is None and sum(bool(_SIGNATURE.match(line)) for line in lines) == 2
         ):

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from autograder.reports.copying.copies import Answer, Copy
 from autograder.reports.copying.fact import Exhibit, Fact, where
+from autograder.tp.cell import Cell
 from autograder.tp.markers import solution_of
-from autograder.tp.source import SourceCell, read_source
-from autograder.tp.versions import versions_of
 
 # One slip, such as `<` for `>`, often makes an answer right for some version; three do not meet.
 _ENOUGH = 3
@@ -17,13 +16,13 @@ _COMPOSED = 20
 _DOCSTRING = re.compile(r'"""(.{20,}?)"""')
 _PARAMETER = re.compile(r"(\w+): (?:dict|list)")
 
-Cells = Mapping[str | None, SourceCell]
+Cells = Mapping[str | None, Cell]
 
 
 def to_another_version(copies: list[Copy]) -> Iterator[Fact]:
     sat = [copy for copy in copies if copy.pupils[0].letter]
-    folders = versions_of(sat[0].assignment.folder.parent) if sat else {}
-    versions = {k: {c.grade_id: c for c in read_source(one)} for k, one in folders.items()}
+    test = sat[0].assignment.versions if sat else {}
+    versions = {k: {c.grade_id: c for c in one.cells} for k, one in test.items()}
     for copy in sat:
         own = copy.pupils[0].letter
         given = "\n".join(cell.released_text for cell in copy.assignment.statement)
@@ -63,7 +62,7 @@ def _borrowed(copy: Copy, given: str, letter: str, cells: Cells) -> dict[str, li
     return signs if telling else {}
 
 
-def _exhibit(copy: Copy, answer: Answer, remark: str, letter: str, cell: SourceCell) -> Exhibit:
+def _exhibit(copy: Copy, answer: Answer, remark: str, letter: str, cell: Cell) -> Exhibit:
     sides = (
         (copy.label, answer.result.answer),
         (f"Le corrigé de la version {letter}", solution_of(cell.text)),

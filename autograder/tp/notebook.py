@@ -1,15 +1,16 @@
-"""The cells of a notebook, whichever editor saved it."""
+"""The cells of a notebook, whichever editor saved it; and cells as a notebook."""
 
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-from autograder.intake import limits
+from autograder.tp import limits
+from autograder.tp.cell import Cell, Kind, identified
+from autograder.tp.errors import UserError
 from autograder.tp.text import decode
-
-Kind = Literal["code", "markdown", "raw"]
 
 TOO_BIG = f"Le fichier dépasse la limite de {limits.in_megabytes(limits.NOTEBOOK_BYTES)}."
 _TOO_DEEP = f"Le fichier dépasse la limite de {limits.JSON_NESTING} niveaux d’imbrication."
@@ -28,26 +29,26 @@ class Unreadable(Exception):
     """The file is not a usable notebook. Its message is the reason, in French."""
 
 
-@dataclass(frozen=True)
-class Cell:
-    kind: Kind
-    source: str
-    grade_id: str | None = None
-    tags: tuple[str, ...] = ()
-
-
-def read_cells(data: bytes) -> tuple[Cell, ...]:
-    """Sources and identities only: outputs and other metadata may be in any state."""
+def read_cells(data: bytes, whole: bool = False) -> tuple[Cell, ...]:
+    """Texts and identities; only if `whole`, the rest, which may be heavy and in any state."""
     cells = _listed_cells(_parse(data))
     if len(cells) > limits.CELLS:
         raise Unreadable(f"Le notebook dépasse la limite de {limits.CELLS} cellules.")
-    return tuple(_cell(cell) for cell in cells if isinstance(cell, dict))
+    return tuple(_cell(cell, whole) for cell in cells if isinstance(cell, dict))
 
 
-def as_valid_notebook(cells: Iterable[Cell]) -> dict[str, Any]:
-    """These cells as a schema-valid nbformat 4.4 notebook, without outputs."""
+def read_notebook(path: Path) -> tuple[Cell, ...]:
+    """A teacher's notebook, whole."""
+    try:
+        return read_cells(path.read_bytes(), whole=True)
+    except Unreadable as error:
+        raise UserError(f"« {path.name} » n’est pas un notebook lisible.") from error
+
+
+def as_notebook(cells: Iterable[Cell]) -> dict[str, Any]:
+    """As nbformat 4.4, without outputs."""
     return {
-        "cells": [_as_valid_cell(cell) for cell in cells],
+        "cells": [_stored(cell) for cell in cells],
         "metadata": {
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},
@@ -57,15 +58,22 @@ def as_valid_notebook(cells: Iterable[Cell]) -> dict[str, Any]:
     }
 
 
-def _as_valid_cell(cell: Cell) -> dict[str, Any]:
-    metadata: dict[str, Any] = {}
-    if cell.grade_id:
-        metadata["nbgrader"] = {"grade_id": cell.grade_id}
-    if cell.tags:
-        metadata["tags"] = list(cell.tags)
-    unexecuted: dict[str, Any] = {"execution_count": None, "outputs": []}
-    written = {"cell_type": cell.kind, "metadata": metadata, "source": cell.source}
-    return written | unexecuted if cell.kind == "code" else written
+def notebook_bytes(cells: Iterable[Cell]) -> bytes:
+    text = json.dumps(as_notebook(cells), ensure_ascii=False, indent=1, sort_keys=True)
+    return f"{text}\n".encode(errors="replace")
+
+
+def _stored(cell: Cell) -> dict[str, Any]:
+    lines = cell.text.splitlines(keepends=True)
+    stored = {"cell_type": cell.kind, "metadata": cell.metadata, "source": lines}
+    if cell.kind == "code":
+        return stored | {"execution_count": None, "outputs": []}
+    return stored | ({"attachments": dict(cell.attachments)} if cell.attachments else {})
+
+
+def _number(digits: str) -> float:
+    """`int` refuses very long numbers."""
+    return int(digits) if len(digits) < 100 else float(digits)
 
 
 def _parse(data: bytes) -> object:
@@ -78,8 +86,7 @@ def _parse(data: bytes) -> object:
             raise Unreadable(reason)
     text = decode(data).strip("\0\x1a\ufeff \t\r\n")
     try:
-        # No number matters here, and `int` refuses very long ones.
-        document: object = json.loads(text, strict=False, parse_int=float)
+        document: object = json.loads(text, strict=False, parse_int=_number)
     except RecursionError:
         raise Unreadable(_TOO_DEEP) from None
     except json.JSONDecodeError as error:
@@ -127,20 +134,31 @@ def _listed_cells(document: object) -> list[object]:
     raise Unreadable(_NOT_A_NOTEBOOK)
 
 
-def _cell(cell: dict[str, object]) -> Cell:
-    metadata = cell.get("metadata")
-    tags = (_text(tag) for tag in _items(_field(metadata, "tags")))
-    return Cell(
-        kind=_KINDS.get(_text(cell.get("cell_type")).lower(), "code"),
-        source=_text(cell.get("source") or cell.get("input")),
-        grade_id=_text(_field(_field(metadata, "nbgrader"), "grade_id")) or None,
+def _cell(stored: dict[str, object], whole: bool) -> Cell:
+    kind, metadata = _text(stored.get("cell_type")).lower(), stored.get("metadata")
+    marks, tags = _field(metadata, "nbgrader"), map(_text, _items(_field(metadata, "tags")))
+    level = stored.get("level") if kind == "heading" else 0
+    heading = "#" * level + " " if isinstance(level, int) and 0 < level < 7 else ""
+    cell = identified(
+        _KINDS.get(kind, "code"),
+        heading + _text(stored.get("source") or stored.get("input")),
+        _text(_field(marks, "grade_id")),
         # The schema wants tags unique, and without commas.
-        tags=tuple(dict.fromkeys(tag for tag in tags if tag and "," not in tag)),
+        tuple(dict.fromkeys(tag for tag in tags if tag and "," not in tag)),
     )
+    if not whole:
+        return cell
+    outputs = tuple(one for one in _items(stored.get("outputs")) if isinstance(one, dict))
+    attachments = _mapping(stored.get("attachments"))
+    return replace(cell, marks=_mapping(marks), attachments=attachments, outputs=outputs)
+
+
+def _mapping(node: object) -> dict[str, Any]:
+    return node if isinstance(node, dict) else {}
 
 
 def _field(node: object, name: str) -> object:
-    return node.get(name) if isinstance(node, dict) else None
+    return _mapping(node).get(name)
 
 
 def _items(node: object) -> list[object]:

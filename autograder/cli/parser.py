@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
+from autograder.cli.remedies import with_remedy
 from autograder.tp.errors import UserError
 
 _TRANSLATIONS = {
@@ -46,6 +47,7 @@ class FrenchParser(argparse.ArgumentParser):
 
     def run(self, words: Sequence[str] | None) -> int:
         """Calls the `run` default with the arguments. A failure ends in one sentence."""
+        arguments = argparse.Namespace()
         try:
             arguments = self.parse_args(words)
             if "run" not in arguments:
@@ -53,7 +55,8 @@ class FrenchParser(argparse.ArgumentParser):
                 return 0
             return int(arguments.run(arguments))
         except UserError as error:
-            print(error, file=sys.stderr)
+            tp, folder = (getattr(arguments, name, None) for name in ("tp", "classe"))
+            print(with_remedy(str(error), error.remedy, tp, folder), file=sys.stderr)
             return 2
         except BrokenPipeError:
             # Whoever was reading has seen enough, as with `dicos … | head`.

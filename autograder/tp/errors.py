@@ -2,8 +2,10 @@
 
 import errno
 
+from autograder.tp.doubts import Remedy
+
 _SYSTEM_CAUSES = {
-    errno.ENOSPC: "le disque est plein. Libérez de la place, puis relancez la commande",
+    errno.ENOSPC: "le disque est plein. Libérez de la place, puis recommencez",
     errno.EFBIG: "le disque refuse un fichier de cette taille",
     errno.EACCES: "l’accès est refusé. Si le fichier est ouvert dans un autre logiciel, fermez-le",
     errno.EROFS: "le disque est en lecture seule",
@@ -16,7 +18,14 @@ _SYSTEM_CAUSES = {
 
 
 class UserError(Exception):
-    """A wrong call or an unusable input. Its message is one French sentence, shown as it is."""
+    """A wrong call or an unusable input. Its class is its kind, and holds its facts.
+
+    Its message is French, and names no command or option: `remedy` says what the teacher can do.
+    """
+
+    def __init__(self, message: str, remedy: Remedy | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy
 
     @classmethod
     def from_system(cls, error: OSError) -> "UserError":

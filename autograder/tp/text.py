@@ -1,6 +1,7 @@
 """Users' text, in and out."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import charset_normalizer
@@ -39,3 +40,13 @@ def listed(items: Sequence[str], last: str = "et") -> str:
 def of(name: str) -> str:
     """`de tp2_scrabble`, `d’evaluation`."""
     return f"d’{name}" if name.lower().startswith(tuple("aeiouàâéèêîô")) else f"de {name}"
+
+
+def printable(text: str) -> str:
+    """Without control characters, which a terminal obeys and a spreadsheet refuses."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def quotable(text: str) -> str:
+    """Without what a shell would act on between double quotes: pupils choose their files' names."""
+    return re.sub(r'["“”„$`!\\]', "_", text)

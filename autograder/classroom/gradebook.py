@@ -156,7 +156,7 @@ def _declare(session: Session, assignment: Assignment) -> Any:
         node = from_dict({"cell_type": cell.kind, "source": source, "metadata": cell.metadata})
         checksum, locked = utils.compute_checksum(node), utils.is_locked(node)
         values = {"cell_type": cell.kind, "source": source, "checksum": checksum, "locked": locked}
-        put(api.Cell, cell.grade_id, **values)
+        put(api.SourceCell, cell.grade_id, **values)
         if cell.role != "answer":
             put(api.GradeCell, cell.grade_id, max_score=cell.points, cell_type=cell.kind)
         if cell.role != "test":

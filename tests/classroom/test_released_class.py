@@ -1,4 +1,4 @@
-"""A class made by release 842f720 opens whole. `released/make.py` says how it was made."""
+"""A class made by release 842f720 opens whole. `released/make_1.py` says how it was made."""
 
 import csv
 import json
@@ -17,7 +17,7 @@ from tests.intake.made import written
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_process")]
 OWN = "mon_tp"
-ARCHIVE = Path(__file__).with_name("released") / "class.tar.xz"
+ARCHIVE = Path(__file__).with_name("released") / "format-1.tar.xz"
 each_tp = pytest.mark.parametrize("tp", [TP, OWN])
 
 

@@ -1,4 +1,4 @@
-"""How `class.tar.xz` was made. Run it with the Python of an installed release 842f720, only.
+"""How `format-1.tar.xz` was made. Run it with the Python of an installed release 842f720, only.
 
 The pupils are simulated. The archive holds the class folder, the copies that were given to it,
 two copies begun on that release's statements and not yet given, and the results that it printed.
@@ -96,6 +96,6 @@ if __name__ == "__main__":
         # The reports cite the class folder in a command.
         for page in Path(scratch).glob("classe/rapports/*/*.html"):
             page.write_bytes(page.read_bytes().replace(f"{scratch}/".encode(), b""))
-        with tarfile.open(Path(__file__).with_name("class.tar.xz"), "w:xz") as archive:
+        with tarfile.open(Path(__file__).with_name("format-1.tar.xz"), "w:xz") as archive:
             for name in ("classe", "copies", "en-cours", "liste.csv", "resultats.json"):
                 archive.add(Path(scratch, name), name, filter=anonymous)

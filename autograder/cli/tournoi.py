@@ -3,7 +3,6 @@
 import argparse
 import json
 import random
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,6 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     from autograder.pendu.tournament.publish import PAGE, summary, write_page
     from autograder.pendu.tournament.run import hold
     from autograder.pendu.wordlist import DEFAULT_LIST, read_words
+    from autograder.tp.text import printable
 
     classroom = Classroom(arguments.classe.resolve())
     word_list = read_words(arguments.mots or DEFAULT_LIST)
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         for line in [*_lines(standings), "", f"Page à projeter : {page}"]:
             # Names and solvers' messages could hold escape sequences.
-            print(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line))
+            print(printable(line))
     return 0
 
 

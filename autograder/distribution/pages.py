@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bs4 import BeautifulSoup
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
 from autograder.distribution import markup
@@ -13,13 +12,12 @@ from autograder.distribution.blocks import Block, correction_blocks, statement_b
 from autograder.distribution.destination import CORRECTION, SIGNATURE, TEACHING_SHEET
 from autograder.tp.assignment import Assignment
 from autograder.tp.markers import TEACHER_TAG
+from autograder.tp.templates import environment
 from autograder.tp.text import decode
 
 COURSE_SHEET = Path(TEACHER_TAG, "cours.md")
 _HEADING = re.compile(r"^h[1-6]$")
-_TEMPLATES = Environment(
-    loader=PackageLoader("autograder.distribution"), autoescape=True, undefined=StrictUndefined
-)
+_TEMPLATES = environment("autograder.distribution")
 
 
 def pages(tp: Assignment, with_corrections: bool) -> dict[str, str]:

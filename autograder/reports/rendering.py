@@ -7,17 +7,16 @@ import re
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
-from autograder.kit.affichage import en_html
 from autograder.kit.exercices.exercice import Exercice, Redaction
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.reports.listing import listing
 from autograder.reports.practice import class_practice, practice_for
+from autograder.tp import templates
 from autograder.tp.assignment import Assignment
-from autograder.tp.text import counted, french_number, listed
 
 _SCRIPT = files("autograder.reports").joinpath("templates/watch.js").read_text(encoding="utf-8")
 _SCRIPT_HASH = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
@@ -97,27 +96,16 @@ def render(template: str, watch: Watch | None = None, **values: Any) -> str:
 
 @functools.cache
 def environment() -> Environment:
-    pages = Environment(
-        loader=PackageLoader("autograder.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    pages = templates.environment("autograder.reports")
     pages.globals |= {"looks": LOOKS, "policy": Markup(POLICY), "script": Markup(_SCRIPT)}
     pages.tests["written"] = lambda exercise: isinstance(exercise, Redaction)
     pages.filters |= {
         "class_practice": class_practice,
-        "counted": counted,
         "heading": heading,
-        "listed": listed,
         "listing": listing,
         "look": look,
-        "number": french_number,
         "percent": lambda share: f"{share:.0%}".replace("%", "\u00a0%"),
         "practice_for": practice_for,
-        "prose": lambda sentence: Markup(en_html(sentence)),
         "shown_exercises": shown_exercises,
         "shown_mark": shown_mark,
         "standing_verdict": standing_verdict,

@@ -6,13 +6,12 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from autograder.distribution.archive import archives
 from autograder.distribution.destination import CORRECTION
 from autograder.distribution.statement import files_under
 from autograder.tp.assignment import Assignment
 from autograder.tp.storage import write_json, write_text
+from autograder.tp.templates import environment
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,7 @@ def write_contents(tps: list[Assignment], files: Path, with_corrections: bool) -
 
 
 def write_home(entries: list[Entry], site: Path) -> None:
-    environment = Environment(
-        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined
-    )
-    page = environment.get_template("home.html.j2").render(entries=entries)
+    page = environment(__package__).get_template("home.html.j2").render(entries=entries)
     write_text(site / "index.html", page)
     # Otherwise GitHub Pages hides the files whose name starts with an underscore.
     write_text(site / ".nojekyll", "")

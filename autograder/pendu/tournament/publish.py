@@ -4,35 +4,19 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-
-from autograder.kit.affichage import en_html
 from autograder.pendu.tournament.standings import Entrant, Standings
 from autograder.tp.storage import write_text
-from autograder.tp.text import counted, french_number
+from autograder.tp.templates import environment
 
 PAGE = "tournoi.html"
 _STEPS = 3
 
 
 def write_page(standings: Standings, path: Path) -> None:
-    packages = ("autograder.pendu.tournament", "autograder.reports")
-    environment = Environment(
-        loader=ChoiceLoader([PackageLoader(package) for package in packages]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "counted": counted,
-        "number": french_number,
-        "prose": lambda sentence: Markup(en_html(sentence)),
-    }
+    templates = environment("autograder.pendu.tournament", "autograder.reports")
     steps = groupby(standings.ranked, key=lambda row: row.rank)
     podium = [list(rows) for rank, rows in steps if rank <= _STEPS]
-    template = environment.get_template("tournament.html.j2")
+    template = templates.get_template("tournament.html.j2")
     write_text(path, template.render(standings=standings, podium=podium))
 
 

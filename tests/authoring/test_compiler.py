@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from autograder.authoring.compiler import NotebookError, compile_notebook
+from autograder.tp.assignment import Assignment
 from autograder.tp.freshness import digest_of
 from autograder.tp.notebook import read_notebook
 from autograder.tp.selection import select_exercises
@@ -190,5 +191,5 @@ def test_an_edit_shows_in_any_notebook_that_we_read(tmp_path, text):
     for value in "12":
         notebook_of(tmp_path).write_text(text.replace("VALUE", value), encoding="utf-8")
         assert read_notebook(notebook_of(tmp_path))[0].text.endswith(value)
-        digests.add(digest_of(tmp_path))
+        digests.add(digest_of(Assignment.written_in(tmp_path)))
     assert len(digests) == 2

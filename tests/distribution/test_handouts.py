@@ -144,7 +144,7 @@ def test_answers_are_in_the_correction_and_not_in_the_statement(tp):
     ],
 )
 def test_a_statement_keeps_its_pictures_but_not_what_is_to_be_found(name, kept, withheld):
-    statement, correction, _ = pages_of(COURSE / "corrections" / name)
+    statement, correction, _ = pages_of(tps_in(COURSE)[name])
     assert squeezed(kept) in shown(statement)
     assert squeezed(withheld) not in shown(statement)
     assert squeezed(withheld) in shown(correction)
@@ -160,7 +160,7 @@ def test_a_statement_keeps_its_pictures_but_not_what_is_to_be_found(name, kept, 
     ],
 )
 def test_what_answers_a_prediction_waits_until_the_end_of_the_paper(name, explanation):
-    statement, _, _ = pages_of(COURSE / "corrections" / name)
+    statement, _, _ = pages_of(tps_in(COURSE)[name])
     body, _, end = shown(statement).partition(squeezed("Après vos prévisions"))
     assert squeezed(explanation) not in body
     assert squeezed(explanation) in end

@@ -13,9 +13,9 @@ from autograder.distribution.site.publishing import MANIFEST, publish
 from autograder.tp.errors import UserError
 from autograder.tp.storage import write_bytes, write_text
 from tests.distribution.site_visit import serving
-from tests.support import ROOT, solutions
+from tests.support import assignment, solutions
 
-TP2 = ROOT / "corrections" / "tp2_scrabble"
+TP2 = assignment("tp2_scrabble")
 
 
 def tree(folder):

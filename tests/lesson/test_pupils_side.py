@@ -7,8 +7,9 @@ import re
 
 import pytest
 
-from autograder.lesson import schedule, server
+from autograder.lesson import schedule
 from autograder.lesson.network import listen
+from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
 from tests.grading.support import TP2
 from tests.lesson.classmates import Page, entered, fetch, last_cell, lesson, work
@@ -26,7 +27,7 @@ def teacher(tmp_path, roster):
 
 @pytest.fixture
 def exam(tmp_path, roster, monkeypatch):
-    monkeypatch.setattr(server, "is_test", lambda folder: True)
+    monkeypatch.setattr(Assignment, "is_test", True)
     monkeypatch.setattr(schedule, "GRACE_SECONDS", 0)
     with lesson("tp2", tmp_path / "1G3", roster) as teacher:
         yield teacher

@@ -37,7 +37,7 @@ def term_of(folder, marks):
     tps = []
     for tp, column in zip(TPS, zip(*marks.values(), strict=True), strict=False):
         results = results_of(folder, *map(result, marks, column))
-        source = replace(results.assignment, folder=assignment(tp).folder)
+        source = assignment(tp)
         tps.append(replace(results, assignment=source))
     return Term(Classroom(folder), tps, {})
 

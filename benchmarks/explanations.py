@@ -23,9 +23,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from autograder.kit.api import Cas, Fonction, ObservateurLocal, Verdict
-from autograder.kit.expliquer.differences import DIFFERENCES
-from autograder.kit.expliquer.epreuve import sans_enquete
+from autograder.kit.api import Cas, Fonction, ObservateurLocal, Piege, Verdict
+from autograder.kit.enquete import differences
+from autograder.kit.enquete.enqueteur import avec_enquete
 from benchmarks.seeding import Seeded, seed_fault
 from tests.support import run_cell
 
@@ -78,7 +78,7 @@ def tell(program: Program, explain: bool = True) -> Told | None:
     observer = ObservateurLocal(namespace)
     for exercise in program.exercises:
         start = time.process_time()
-        verdict = exercise.juger(observer if explain else sans_enquete(observer))
+        verdict = exercise.juger(avec_enquete(observer) if explain else observer)
         if verdict.etat != "juste":
             return Told(program, verdict, time.process_time() - start)
     return None
@@ -101,7 +101,7 @@ def share(flags: Sequence[bool]) -> str:
 
 
 def report_real(told: list[Told]) -> None:
-    described = {difference.code for difference in DIFFERENCES}
+    described = {v.code for v in vars(differences).values() if isinstance(v, Piege)}
     for label, states in (
         ("all", ("faux", "erreur", "trop_long", "non_traite")),
         ("value", ("faux",)),

@@ -17,7 +17,7 @@ from autograder.authoring.typical_answers import CORPUS
 from autograder.authoring.weak_tests import weak_tests
 from autograder.tp import freshness
 from autograder.tp.assignment import COMPILED, Assignment
-from autograder.tp.bundle import KIT_FILE, bundle
+from autograder.tp.bundle import KIT_FILE
 from autograder.tp.errors import UserError
 from autograder.tp.headings import sections_of
 from autograder.tp.notebook import read_notebook
@@ -144,7 +144,7 @@ def _placed(tp: Assignment, staged: dict[Path, bytes], compiled: Compiled) -> di
     if SHEET in staged:
         files[tp.home / SHEET] = staged[SHEET]
     if _library(tp):
-        files[tp.home / KIT_FILE] = bundle().encode()
+        files[tp.home / KIT_FILE] = staged[Path(KIT_FILE)]
     digest = freshness.digest_of(tp).encode()
     return files | {tp.home / COMPILED / freshness.DIGEST: digest}
 

@@ -14,9 +14,10 @@ from autograder.authoring.sheet import sheet_files
 from autograder.kit.exercices.exercice import Variable
 from autograder.tp import words
 from autograder.tp.assignment import COMPILED, Assignment
-from autograder.tp.bundle import KIT_FILE, bundle
+from autograder.tp.bundle import KIT_FILE, bundle, without_advice
 from autograder.tp.errors import UserError
 from autograder.tp.storage import write_bytes
+from autograder.tp.text import decode
 
 _TEXT_SUFFIXES = (".ipynb", ".py", ".md", ".txt", ".csv")
 
@@ -25,12 +26,16 @@ def generated_files(assignment: Assignment) -> dict[Path, bytes]:
     """What the TP should have generated, by path."""
     folder = assignment.folder
     sheet = sheet_files(assignment)
-    beside = {KIT_FILE: bundle().encode()}
+    scripts = (path for path in folder.glob("*.py") if path.name != KIT_FILE)
+    code = [decode(path.read_bytes()) for path in scripts] + [c.text for c in assignment.cells]
+    beside = {KIT_FILE: bundle(code, explainer=not assignment.tp.controle).encode()}
     for word_list in words.FOLDER.glob("*.txt"):
         if (folder / word_list.name).exists():
             beside[word_list.name] = word_list.read_bytes()
     files = sheet | {folder / name: data for name, data in beside.items()}
     released = _release(assignment, beside)
+    if assignment.tp.controle and (declared := assignment.declarations):
+        released[Path(declared.name)] = without_advice(released[Path(declared.name)])
     exercises = assignment.tp.exercices.items()
     secret = [n for n, e in exercises if isinstance(e, Variable) and assignment.hidden.get(n)]
     if secret and (declarations := assignment.declarations):

@@ -10,6 +10,7 @@ import jinja2
 
 from autograder.authoring.lesson_plan import PLAN, read_plan
 from autograder.authoring.typical_answers import TypicalAnswer, typical_answers
+from autograder.kit.enquete.regles import REGLES_DES_INCIDENTS
 from autograder.kit.exercices.assertions import Assertions
 from autograder.kit.exercices.choix import Choix
 from autograder.kit.exercices.exercice import Exercice, Redaction, Variable
@@ -17,7 +18,6 @@ from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.exercices.objet import CodeRelu
 from autograder.kit.exercices.tp import TP
 from autograder.kit.expliquer.cas import Piege
-from autograder.kit.expliquer.incidents import REGLES_DES_INCIDENTS
 from autograder.tp.assignment import Assignment
 from autograder.tp.bundle import kit_sources
 from autograder.tp.markers import solution_of

@@ -13,8 +13,7 @@ from autograder.grading.unrunnable import on_cell, on_missing_name, on_syntax
 from autograder.kit.exercices.choix import Choix
 from autograder.kit.exercices.fonction import Programme
 from autograder.kit.exercices.objet import CodeRelu
-from autograder.kit.expliquer.banc import est_du_corrige
-from autograder.kit.expliquer.verdict import Verdict
+from autograder.kit.expliquer.verdict import Verdict, est_du_corrige
 from autograder.sandbox.guest.fingerprint import own_digest
 from autograder.sandbox.replay import place_of
 from autograder.sandbox.session import CRASH, Session

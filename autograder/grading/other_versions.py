@@ -23,7 +23,6 @@ def right_elsewhere(
     found = {}
     with contextlib.suppress(Stopped), marker.running(marker.read_code(cells)) as running:
         readings, session = running
-        session.enquete = False
         session.load(readings.repaired()[-1][1])
         for name in wrong:
             if letters := list(_passed(name, others, session)):

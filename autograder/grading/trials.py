@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from autograder.grading.answers import UNDECIDED
 from autograder.grading.readings import STAND_INS, Program
+from autograder.kit.enquete.enqueteur import avec_enquete
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.kit.observer.observation import Incident
 from autograder.sandbox.guest.facts import Fingerprint
@@ -77,9 +78,9 @@ class Trials:
 
     def _observe(self, name: str, explain: bool) -> Verdict:
         session, exercise = self._session, self._assignment.tp.exercices[name]
-        session.enquete = explain
+        observer = avec_enquete(session) if explain else session
         try:
-            verdict = exercise.juger(session, self._assignment.hidden[name])
+            verdict = exercise.juger(observer, self._assignment.hidden[name])
         except Exception as error:
             if explain:
                 return self._observe(name, explain=False)

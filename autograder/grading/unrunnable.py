@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from autograder.grading.attempts import Block
-from autograder.kit.expliquer.incidents import ecrire_incident, nommer_incident, piege_de_l_incident
+from autograder.kit.enquete.regles import piege_de_l_incident
+from autograder.kit.expliquer.incidents import ecrire_incident, nommer_incident
 from autograder.kit.expliquer.syntaxe import verdict_de_syntaxe
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.kit.observer.observation import Incident, Ligne, Observation

@@ -33,7 +33,9 @@ def afficher(objet: object) -> None:
 
         display(objet)
     else:
-        print(objet)
+        # La console de Windows ne connaît pas tous les signes.
+        codage = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(str(objet).encode(codage, "replace").decode(codage))
 
 
 def en_html(phrase: str) -> str:
@@ -69,4 +71,4 @@ def ecrire_valeur(valeur: object) -> str:
 def accorder(nombre: float, singulier: str, pluriel: str = "") -> str:
     """`0,5 point`, `3 points`."""
     mot = singulier if abs(nombre) < 2 else pluriel or singulier + "s"
-    return f"{nombre:g} {mot}".replace(".", ",", 1 if nombre % 1 else 0)
+    return f"{round(nombre, 2):.12g}".replace(".", ",") + f" {mot}"

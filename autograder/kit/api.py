@@ -1,4 +1,4 @@
-"""Les noms qu’un TP peut importer. Aucun n’en sera retiré : des classes s’en servent."""
+"""Les noms qu’un TP importe de `dicos_kit`."""
 
 from .activites.atelier import (
     ActiviteImpossible,

@@ -19,9 +19,6 @@ CRASH = Incident("Plantage", "l’interpréteur Python s’est arrêté net")
 class Session:
     """A trap kills the interpreter, so the program is replayed before the next observation."""
 
-    # The kit looks for the cause of a failure only while this is true.
-    enquete = True
-
     def __init__(
         self,
         runtime: Runtime,

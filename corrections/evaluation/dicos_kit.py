@@ -1,10 +1,13 @@
-"""Le kit de Dicos : vérifications, diagnostics, indices, dessins et activités.
+"""Le kit de Dicos : ce dont ce TP se sert pour vérifier, expliquer et dessiner.
 
 Gardez ce fichier à côté du notebook. Il est produit par `dicos generer` : ne le modifiez pas.
 Licence MIT, © les contributeurs de Dicos.
 """
 
 from __future__ import annotations
+
+# Les explications attendent la correction.
+avec_enquete = None
 
 
 # ==================================================================================================
@@ -41,7 +44,9 @@ def afficher(objet: object) -> None:
 
         display(objet)
     else:
-        print(objet)
+        # La console de Windows ne connaît pas tous les signes.
+        codage = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(str(objet).encode(codage, "replace").decode(codage))
 
 
 def en_html(phrase: str) -> str:
@@ -77,7 +82,7 @@ def ecrire_valeur(valeur: object) -> str:
 def accorder(nombre: float, singulier: str, pluriel: str = "") -> str:
     """`0,5 point`, `3 points`."""
     mot = singulier if abs(nombre) < 2 else pluriel or singulier + "s"
-    return f"{nombre:g} {mot}".replace(".", ",", 1 if nombre % 1 else 0)
+    return f"{round(nombre, 2):.12g}".replace(".", ",") + f" {mot}"
 
 
 # ==================================================================================================
@@ -205,166 +210,6 @@ class Observateur(Protocol):
 
 
 # ==================================================================================================
-# Les règles du pendu et de son concours, pour les notebooks, le correcteur et l’arbitre.
-
-import random
-from typing import Iterable
-
-ERREURS_FATALES = 6
-OCTETS_LIMITE = 2048  # Un solveur doit peser strictement moins.
-LIGNE_DE_FIN = "END"
-# Répéter une bonne lettre ne coûte rien : sans cette borne, une partie pourrait ne jamais finir.
-REPETITIONS_LIMITE = 1000
-
-
-class FauteDuSolveur(Exception):
-    """Le solveur empêche le concours de continuer ; le message dit pourquoi."""
-
-
-class Partie:
-    """Une partie de pendu.
-
-    `motif` est ce que voit le joueur ; `ratees`, la chaîne des lettres absentes qu’il a proposées ;
-    `repetitions`, le nombre de fois où il a proposé une lettre déjà visible.
-    """
-
-    def __init__(self, mot: str) -> None:
-        if not mot or "_" in mot:
-            raise ValueError("Le mot à deviner doit avoir au moins une lettre, et aucun « _ ».")
-        self.mot = mot
-        self.motif = "_" * len(mot)
-        self.erreurs = 0
-        self.ratees = ""
-        self.repetitions = 0
-        self.gagnee = False
-        self.finie = False
-        self._voile = dict.fromkeys(map(ord, mot), "_")  # La table des lettres encore cachées.
-
-    def proposer(self, reponse: str) -> bool:
-        """Joue `reponse` et indique si c’est une lettre du mot.
-
-        Toute autre réponse (lettre absente, majuscule, plusieurs lettres, rien) est une erreur,
-        chaque fois qu’elle est donnée.
-        """
-        if self.finie:
-            raise ValueError("La partie est finie : il faut en commencer une autre.")
-        if len(reponse) != 1 or reponse not in self.mot:
-            self.erreurs += 1
-            self.finie = self.erreurs == ERREURS_FATALES
-            if len(reponse) == 1 and reponse not in self.ratees:
-                self.ratees += reponse
-            return False
-        if self._voile.pop(ord(reponse), None):
-            self.motif = self.mot.translate(self._voile)
-            self.gagnee = self.finie = not self._voile
-        else:
-            self.repetitions += 1
-        return True
-
-
-class BilanDuPendu:
-    """Sur plusieurs parties : le nombre de mots `joues`, de mots `trouves` et d’`erreurs`."""
-
-    def __init__(self, joues: int = 0, trouves: int = 0, erreurs: int = 0) -> None:
-        self.joues = joues
-        self.trouves = trouves
-        self.erreurs = erreurs
-
-    def __repr__(self) -> str:
-        return f"BilanDuPendu(joues={self.joues}, trouves={self.trouves}, erreurs={self.erreurs})"
-
-
-class Concours:
-    """Le concours, sans entrée ni sortie : l’appelant porte les lignes au solveur.
-
-    `ouvrir()` donne les premières lignes à lui envoyer, puis `repondre(ligne)` donne les
-    suivantes, jusqu’à ce que `termine` soit vrai. Une même `graine` donne toujours le même ordre
-    des mots. Avec `transcrire=True`, `transcription` garde les couples (auteur, ligne), l’auteur
-    étant "arbitre" ou "solveur".
-    """
-
-    def __init__(
-        self, mots: Iterable[str], graine: int | None = None, transcrire: bool = False
-    ) -> None:
-        self.mots = list(mots)
-        if not self.mots:
-            raise ValueError("Le concours demande au moins un mot.")
-        random.Random(graine).shuffle(self.mots)
-        self.partie = Partie(self.mots[0])
-        self.joues = 0
-        self.trouves = 0
-        self.erreurs = 0
-        self.termine = False
-        self.transcription: list[tuple[str, str]] = []
-        self._transcrire = transcrire
-        self._bilans = {n: BilanDuPendu() for n in sorted(set(map(len, self.mots)))}
-
-    @property
-    def par_longueur(self) -> dict[int, BilanDuPendu]:
-        """Le bilan des parties finies pour chaque longueur de mot, par longueur croissante."""
-        return {longueur: bilan for longueur, bilan in self._bilans.items() if bilan.joues}
-
-    def ouvrir(self) -> list[str]:
-        """Renvoie les lignes à envoyer au solveur avant sa première réponse."""
-        if self._transcrire:
-            self.transcription.append(("arbitre", self.partie.motif))
-        return [self.partie.motif]
-
-    def repondre(self, ligne: str) -> list[str]:
-        """Joue la réponse du solveur et renvoie les lignes à lui envoyer.
-
-        Le motif vient toujours, même après le dernier coup d’une partie ; il est alors suivi des
-        tirets du mot suivant, ou de END.
-        """
-        partie = self.partie
-        reponse = ligne.strip()
-        if partie.proposer(reponse) and partie.repetitions >= REPETITIONS_LIMITE:
-            raise FauteDuSolveur(
-                f"Le solveur répète sans fin la lettre « {reponse} », déjà visible dans le motif "
-                f"« {partie.motif} » ({REPETITIONS_LIMITE} répétitions pour ce mot). "
-                "Il doit retenir les lettres déjà proposées, et en choisir une autre."
-            )
-        lignes = [partie.motif, self._mot_suivant()] if partie.finie else [partie.motif]
-        if self._transcrire:
-            self.transcription.append(("solveur", reponse))
-            self.transcription.extend(("arbitre", envoi) for envoi in lignes)
-        return lignes
-
-    def _mot_suivant(self) -> str:
-        """Compte la partie finie et renvoie la ligne qui annonce la suite."""
-        partie = self.partie
-        for bilan in (self, self._bilans[len(partie.mot)]):
-            bilan.joues += 1
-            bilan.trouves += partie.gagnee
-            bilan.erreurs += partie.erreurs
-        if self.joues == len(self.mots):
-            self.termine = True
-            return LIGNE_DE_FIN
-        self.partie = Partie(self.mots[self.joues])
-        return self.partie.motif
-
-
-def cle_de_classement(trouves: float, erreurs: float) -> tuple[float, float]:
-    """La clé d’un tri croissant : le plus de mots trouvés d’abord, puis le moins d’erreurs."""
-    return (-trouves, erreurs)
-
-
-def octets_du_solveur(source: str | bytes) -> int:
-    """La taille d’un programme en octets ; un texte est compté en UTF-8."""
-    return len(source.encode("utf-8") if isinstance(source, str) else source)
-
-
-def taille_admise(source: str | bytes) -> bool:
-    """Indique si ce programme est assez court pour concourir."""
-    return octets_du_solveur(source) < OCTETS_LIMITE
-
-
-def ligne_de_score(trouves: float, erreurs: float) -> str:
-    """La dernière ligne de l’arbitre, en anglais comme au concours d’origine."""
-    return f"score is {round(trouves, 2):.12g}, totalerr is {round(erreurs, 2):.12g}"
-
-
-# ==================================================================================================
 # Ce que seul le fichier du notebook contient : les réponses rédigées.
 
 import hashlib
@@ -410,132 +255,22 @@ def _cellules_du_fichier(fichier: Path) -> dict[str, Any]:
 
 
 # ==================================================================================================
-# L’image d’une variable à un instant donné : petite, même si sa valeur est énorme.
-
-from dataclasses import dataclass
-from itertools import islice
-from types import FunctionType
-from typing import Any
-
-# Combien d’éléments sont regardés, selon la profondeur à laquelle ils sont rangés.
-_ELEMENTS_REGARDES = (60, 26, 5, 0)
-_ELEMENTS_EN_TOUT = 200
-_ENTREES_DU_CLICHE = 10
-_LONGUEUR_DU_CLICHE = 90
-_TAILLE_DEMESUREE = 2_000_000
-_SCALAIRES = frozenset([type(None), bool, int, float, str, range])
-_BORDS = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
-
-
-@dataclass(frozen=True)
-class Entree:
-    """Une entrée de dictionnaire, écrite ; `etat` vaut `nouvelle`, `modifiee` ou rien."""
-
-    cle: str
-    valeur: str
-    etat: str = ""
-
-
-@dataclass(frozen=True)
-class Cliche:
-    """Une variable, écrite. Pour un dictionnaire : quelques entrées, et leur nombre total."""
-
-    nom: str
-    texte: str
-    entrees: tuple[Entree, ...] | None = None
-    taille: int = 0
-
-
-def figer(valeur: Any) -> Any:
-    """Une copie partielle, faite pour être comparée, qui n’exécute aucun code de l’élève."""
-    reste = _ELEMENTS_EN_TOUT
-
-    def copier(objet: Any, profondeur: int) -> Any:
-        nonlocal reste
-        nature = type(objet)
-        base: Any = next((base for base in nature.__mro__ if base in _BORDS), None)
-        if base is None:
-            return (None, f"<{objet.__name__ if nature is FunctionType else nature.__name__}>")
-        largeur = _ELEMENTS_REGARDES[profondeur] if reste > 0 else 0
-        if base is dict:
-            elements = [x for couple in islice(dict.items(objet), largeur) for x in couple]
-        else:
-            elements = list(islice(base.__iter__(objet), largeur))
-        reste -= len(elements)
-        copies = [x if type(x) in _SCALAIRES else copier(x, profondeur + 1) for x in elements]
-        return (base, base.__len__(objet), copies)
-
-    return valeur if type(valeur) in _SCALAIRES else copier(valeur, 0)
-
-
-def est_demesure(fige: Any) -> bool:
-    """Une valeur qui double à chaque tour remplirait la mémoire en quelques dizaines de pas."""
-    nature = type(fige)
-    taille = len(fige) if nature is str else fige.bit_length() if nature is int else 0
-    if nature is tuple and fige[0] is not None:
-        taille = fige[1]
-    return taille > _TAILLE_DEMESUREE
-
-
-def ecrire_fige(fige: Any, place: int = _LONGUEUR_DU_CLICHE) -> str:
-    """Comme Python l’écrit, en `place` caractères environ."""
-    if type(fige) is int and fige.bit_length() > 3 * _LONGUEUR_DU_CLICHE:
-        return "<entier très grand>"
-    if type(fige) is str and len(fige) > place:
-        return repr(fige[:place] + "…")
-    if type(fige) is not tuple:
-        return repr(fige)
-    if fige[0] is None:
-        return str(fige[1])
-    base, taille, copies = fige
-    if not taille:
-        return repr(base())
-    morceaux: list[str] = []
-    for element in zip(copies[::2], copies[1::2]) if base is dict else zip(copies):
-        if place <= 0:
-            break
-        morceaux.append(": ".join(ecrire_fige(x, max(place, 20)) for x in element))
-        place -= len(morceaux[-1]) + 2
-    suite = ["…"] if len(morceaux) < taille else []
-    virgule = "," if base is tuple and taille == 1 else ""
-    return _BORDS[base][0] + ", ".join(morceaux + suite) + virgule + _BORDS[base][1]
-
-
-def faire_cliche(nom: str, fige: Any, avant: Any = None) -> Cliche:
-    """`avant`, l’état précédent d’un dictionnaire, fait ressortir les entrées qui ont changé."""
-    texte = ecrire_fige(fige)
-    if type(fige) is not tuple or fige[0] is None:
-        return Cliche(nom, texte)
-    if fige[0] is not dict:
-        return Cliche(nom, texte + (f" ({fige[1]} éléments)" if texte[-2] == "…" else ""))
-    couples = _couples_figes(fige)
-    anciens = _couples_figes(avant) if type(avant) is tuple and avant[0] is dict else couples
-    etats = {
-        cle: "nouvelle" if cle not in anciens else "modifiee" if anciens[cle] != valeur else ""
-        for cle, valeur in couples.items()
-    }
-    montrees = set(sorted(couples, key=lambda cle: not etats[cle])[:_ENTREES_DU_CLICHE])
-    entrees = tuple(
-        Entree(cle, ecrire_fige(valeur, 60), etats[cle])
-        for cle, valeur in couples.items()
-        if cle in montrees
-    )
-    return Cliche(nom, texte, entrees, fige[1])
-
-
-def _couples_figes(fige: Any) -> dict[str, Any]:
-    return {ecrire_fige(cle): valeur for cle, valeur in zip(fige[2][::2], fige[2][1::2])}
-
-
-# ==================================================================================================
 # Arrête une boucle sans fin, sans fil d’exécution ni signal, en comptant les lignes exécutées.
+#
+# Quand chaque tour coûte plus cher que le précédent, compter ne suffit pas : la garde regarde aussi,
+# de loin en loin, le temps de calcul et la taille des variables.
 
 import dis
+import functools
 import sys
+import time
 from types import FrameType
 from typing import Any, Callable
 
 LIGNES_PAR_APPEL = 2_000_000
+_LIGNES_ENTRE_DEUX_RELEVES = 256
+_SECONDES_TOUJOURS_ACCORDEES = 0.25
+_OCTETS_DEMESURES = {int: 100_000, str: 50_000_000, list: 100_000_000, tuple: 100_000_000}
 # En Python 3.11, `while True: pass` saute sur lui-même sans jamais signaler de nouvelle ligne.
 _SAUT_SUR_PLACE = bytes([dis.opmap["JUMP_BACKWARD"], 1]) if sys.version_info[:2] == (3, 11) else b""
 
@@ -551,12 +286,26 @@ class TropLong(BaseException):
             self.rearmer()
 
 
+@functools.lru_cache(maxsize=None)
+def duree_accordee() -> float:
+    """En secondes : environ trois fois ce que coûte, ici, une boucle sans fin ordinaire."""
+    durees = []
+    for _ in range(5):
+        garde, cadre, debut = Garde(1), sys._getframe(), time.perf_counter()
+        garde._releve = -1
+        for _ in range(5000):
+            garde._compter(cadre, "line", None)
+        durees.append(time.perf_counter() - debut)
+    return max(min(durees) / 5000 * 2_000_000 * 4, 2 * _SECONDES_TOUJOURS_ACCORDEES)
+
+
 class Garde:
     """Surveille un appel à la fois."""
 
     def __init__(self, patience: float) -> None:
         self._budget = int(LIGNES_PAR_APPEL * patience)
-        self._reste = self._budget
+        self._reste = self._releve = self._budget
+        self._patience, self._depart = patience, 0.0
         self._base: FrameType | None = None
         self._en_pause = False
 
@@ -566,7 +315,7 @@ class Garde:
 
     def surveiller(self, action: Callable[[], Any]) -> Any:
         ancien = sys.gettrace()
-        self._reste = self._budget
+        self._recharger()
         self._base = sys._getframe()
         sys.settrace(self._entrer)
         try:
@@ -581,8 +330,12 @@ class Garde:
         try:
             return action()
         finally:
-            self._reste = self._budget
+            self._recharger()
             self._en_pause = False
+
+    def _recharger(self) -> None:
+        self._reste, self._releve = self._budget, max(self._budget - 24, 0)
+        self._depart = time.process_time()
 
     def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         if self._en_pause or cadre.f_code.co_name == "__del__":
@@ -593,9 +346,22 @@ class Garde:
 
     def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         self._reste -= 1
-        if self._reste < 0 and evenement in ("line", "opcode"):
-            raise self._arret()
+        if self._reste < self._releve:
+            if self._reste >= 0:
+                self._relever(cadre)
+            if self._reste < 0 and evenement in ("line", "opcode"):
+                raise self._arret()
         return self._compter
+
+    def _relever(self, cadre: FrameType) -> None:
+        # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
+        intervalle = min((self._budget - self._reste) // 16, _LIGNES_ENTRE_DEUX_RELEVES)
+        self._releve = max(self._reste - intervalle, 0)
+        duree = time.process_time() - self._depart
+        lent = duree > _SECONDES_TOUJOURS_ACCORDEES and duree > duree_accordee() * self._patience
+        valeurs = [v for v in cadre.f_locals.values() if type(v) in _OCTETS_DEMESURES]
+        if lent or any(v.__sizeof__() > _OCTETS_DEMESURES[type(v)] for v in valeurs):
+            self._reste = -1
 
     def _arret(self) -> TropLong:
         arret = TropLong()
@@ -745,49 +511,121 @@ def _egal_a(valeur: Any, contraires: tuple[Any, ...]) -> bool:
 
 
 # ==================================================================================================
-# Le cadre commun des dessins, en SVG.
+# L’image d’une variable à un instant donné : petite, même si sa valeur est énorme.
 
-import base64
-import html
+from dataclasses import dataclass
+from itertools import islice
+from types import FunctionType
+from typing import Any
+
+# Combien d’éléments sont regardés, selon la profondeur à laquelle ils sont rangés.
+_ELEMENTS_REGARDES = (60, 26, 5, 0)
+_ELEMENTS_EN_TOUT = 200
+_ENTREES_DU_CLICHE = 10
+_LONGUEUR_DU_CLICHE = 90
+_TAILLE_DEMESUREE = 2_000_000
+_SCALAIRES = frozenset([type(None), bool, int, float, str, range])
+_BORDS = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
 
 
-ENCRE, BLEU, ORANGE, VERT, ROUGE, GRIS = (
-    "#1f2933",
-    "#2f6db5",
-    "#c96a00",
-    "#2e8b57",
-    "#c8372d",
-    "#7b8794",
-)
+@dataclass(frozen=True)
+class Entree:
+    """Une entrée de dictionnaire, écrite ; `etat` vaut `nouvelle`, `modifiee` ou rien."""
+
+    cle: str
+    valeur: str
+    etat: str = ""
 
 
-def dessin(formes: str, largeur: float, hauteur: float, description: str) -> Vue:
-    """Des formes SVG sur fond blanc ; `description` les remplace pour qui ne voit pas l’image."""
-    svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{largeur:g}" height="{hauteur:g}" '
-        f'viewBox="0 0 {largeur:g} {hauteur:g}" font-family="sans-serif" fill="{ENCRE}">'
-        f'<rect width="100%" height="100%" rx="6" fill="#fff"/>{formes}</svg>'
+@dataclass(frozen=True)
+class Cliche:
+    """Une variable, écrite. Pour un dictionnaire : quelques entrées, et leur nombre total."""
+
+    nom: str
+    texte: str
+    entrees: tuple[Entree, ...] | None = None
+    taille: int = 0
+
+
+def figer(valeur: Any) -> Any:
+    """Une copie partielle, faite pour être comparée, qui n’exécute aucun code de l’élève."""
+    reste = _ELEMENTS_EN_TOUT
+
+    def copier(objet: Any, profondeur: int) -> Any:
+        nonlocal reste
+        nature = type(objet)
+        base: Any = next((base for base in nature.__mro__ if base in _BORDS), None)
+        if base is None:
+            return (None, f"<{objet.__name__ if nature is FunctionType else nature.__name__}>")
+        largeur = _ELEMENTS_REGARDES[profondeur] if reste > 0 else 0
+        if base is dict:
+            elements = [x for couple in islice(dict.items(objet), largeur) for x in couple]
+        else:
+            elements = list(islice(base.__iter__(objet), largeur))
+        reste -= len(elements)
+        copies = [x if type(x) in _SCALAIRES else copier(x, profondeur + 1) for x in elements]
+        return (base, base.__len__(objet), copies)
+
+    return valeur if type(valeur) in _SCALAIRES else copier(valeur, 0)
+
+
+def est_demesure(fige: Any) -> bool:
+    """Une valeur qui double à chaque tour remplirait la mémoire en quelques dizaines de pas."""
+    nature = type(fige)
+    taille = len(fige) if nature is str else fige.bit_length() if nature is int else 0
+    if nature is tuple and fige[0] is not None:
+        taille = fige[1]
+    return taille > _TAILLE_DEMESUREE
+
+
+def ecrire_fige(fige: Any, place: int = _LONGUEUR_DU_CLICHE) -> str:
+    """Comme Python l’écrit, en `place` caractères environ."""
+    if type(fige) is int and fige.bit_length() > 3 * _LONGUEUR_DU_CLICHE:
+        return "<entier très grand>"
+    if type(fige) is str and len(fige) > place:
+        return repr(fige[:place] + "…")
+    if type(fige) is not tuple:
+        return repr(fige)
+    if fige[0] is None:
+        return str(fige[1])
+    base, taille, copies = fige
+    if not taille:
+        return repr(base())
+    morceaux: list[str] = []
+    for element in zip(copies[::2], copies[1::2]) if base is dict else zip(copies):
+        if place <= 0:
+            break
+        morceaux.append(": ".join(ecrire_fige(x, max(place, 20)) for x in element))
+        place -= len(morceaux[-1]) + 2
+    suite = ["…"] if len(morceaux) < taille else []
+    virgule = "," if base is tuple and taille == 1 else ""
+    return _BORDS[base][0] + ", ".join(morceaux + suite) + virgule + _BORDS[base][1]
+
+
+def faire_cliche(nom: str, fige: Any, avant: Any = None) -> Cliche:
+    """`avant`, l’état précédent d’un dictionnaire, fait ressortir les entrées qui ont changé."""
+    texte = ecrire_fige(fige)
+    if type(fige) is not tuple or fige[0] is None:
+        return Cliche(nom, texte)
+    if fige[0] is not dict:
+        return Cliche(nom, texte + (f" ({fige[1]} éléments)" if texte[-2] == "…" else ""))
+    couples = _couples_figes(fige)
+    anciens = _couples_figes(avant) if type(avant) is tuple and avant[0] is dict else couples
+    etats = {
+        cle: "nouvelle" if cle not in anciens else "modifiee" if anciens[cle] != valeur else ""
+        for cle, valeur in couples.items()
+    }
+    montrees = set(sorted(couples, key=lambda cle: not etats[cle])[:_ENTREES_DU_CLICHE])
+    entrees = tuple(
+        Entree(cle, ecrire_fige(valeur, 60), etats[cle])
+        for cle, valeur in couples.items()
+        if cle in montrees
     )
-    # Une image reste visible dans un notebook rouvert, alors que Jupyter y efface le SVG.
-    adresse = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-    balise = f'<img src="{adresse}" alt="{html.escape(description)}" style="max-width:100%">'
-    return Vue(balise, description)
+    return Cliche(nom, texte, entrees, fige[1])
 
 
-def etiquette(
-    x: float, y: float, texte: object, taille: float = 14, ancre: str = "middle", style: str = ""
-) -> str:
-    """Un texte SVG posé sur la ligne `y` ; `style` ajoute des attributs."""
-    return (
-        f'<text x="{x:.1f}" y="{y:.1f}" font-size="{taille:g}" text-anchor="{ancre}" {style}>'
-        f"{html.escape(str(texte))}</text>"
-    )
-
-
-def empiler(*vues: Vue) -> Vue:
-    """Plusieurs vues, l’une sous l’autre."""
-    balises = "".join(f'<div style="margin:.3em 0">{vue.html}</div>' for vue in vues)
-    return Vue(balises, "\n".join(vue.texte for vue in vues))
+def _couples_figes(fige: Any) -> dict[str, Any]:
+    return {ecrire_fige(cle): valeur for cle, valeur in zip(fige[2][::2], fige[2][1::2])}
 
 
 # ==================================================================================================
@@ -800,7 +638,7 @@ from typing import Any
 
 
 class VerificationEchouee(AssertionError):
-    """Fait échouer la cellule, pour nbval et les scripts, sans dérouler la pile des appels."""
+    """Fait échouer la cellule, pour nbval, sans dérouler la pile des appels."""
 
     def _render_traceback_(self) -> list[str]:
         _laisser_passer_les_cellules_suivantes()
@@ -811,9 +649,16 @@ class VerificationEchouee(AssertionError):
         __traceback__ = property(lambda _: None, lambda _, pile: None)
 
 
-def echouer(phrase: str) -> None:
-    """JupyterLite annule les cellules en attente après toute exception : on n’en lève pas."""
-    if sys.platform == "emscripten" and "basthon" not in sys.modules:
+def est_un_script(espace: dict[str, Any]) -> bool:
+    """Un fichier lancé par Thonny ou par `python`, et non un notebook."""
+    return "__file__" in espace and "In" not in espace
+
+
+def echouer(phrase: str, espace: dict[str, Any]) -> None:
+    """Une exception arrêterait un script, ou les cellules en attente de JupyterLite."""
+    if est_un_script(espace):
+        afficher(message(phrase + "\n"))
+    elif sys.platform == "emscripten" and "basthon" not in sys.modules:
         afficher(message(phrase, "#808080"))
     else:
         raise VerificationEchouee(phrase) from None
@@ -1005,6 +850,45 @@ def _imite(modele: Callable[..., Any], essai: Essai) -> bool:
     except Exception as erreur:
         return essai.incident is not None and essai.incident.nature == type(erreur).__name__
     return essai.incident is None and identiques(essai.obtenu, prevu)
+
+
+# ==================================================================================================
+# Nomme une exception en français.
+
+_SENS_DES_EXCEPTIONS = {
+    "AssertionError": "une assertion est fausse",
+    "AttributeError": "cette méthode n’existe pas pour ce type de valeur",
+    "EOFError": "il n’y a plus de ligne à lire",
+    "FileNotFoundError": "un fichier est introuvable",
+    "ImportError": "une importation a échoué",
+    "IndentationError": "une ligne est mal indentée",
+    "IndexError": "un indice est hors des limites",
+    "KeyError": "une clé est absente du dictionnaire",
+    "MemoryError": "la mémoire est pleine",
+    "ModuleNotFoundError": "un module est introuvable",
+    "NameError": "un nom n’est pas défini",
+    "PermissionError": "cet accès est interdit",
+    "RecursionError": "les appels s’enchaînent sans fin",
+    "SaisieInattendue": "un appel à `input()` attend une saisie",
+    "SyntaxError": "Python ne comprend pas une ligne",
+    "SystemExit": "le programme a demandé à s’arrêter",
+    "TabError": "l’indentation mélange espaces et tabulations",
+    "TypeError": "une opération ne convient pas au type d’une valeur",
+    "UnboundLocalError": "une variable est lue avant d’avoir une valeur",
+    "ValueError": "une valeur ne convient pas",
+    "ZeroDivisionError": "il y a une division par zéro",
+}
+
+
+def nommer_incident(incident: Incident) -> str:
+    """`KeyError` (une clé est absente du dictionnaire)."""
+    sens = _SENS_DES_EXCEPTIONS.get(incident.nature)
+    return f"`{incident.nature}` ({sens})" if sens else f"`{incident.nature}`"
+
+
+def ecrire_incident(incident: Incident) -> str:
+    """L’exception, comme Python l’écrit."""
+    return f"{incident.nature}: {incident.detail}" if incident.detail else incident.nature
 
 
 # ==================================================================================================
@@ -1276,6 +1160,7 @@ def _est_vide(fonction: FunctionType) -> bool:
 
 import builtins
 import io
+import os
 import sys
 from typing import Any, Callable
 
@@ -1340,13 +1225,15 @@ class Console:
         return "".join(self.ecran.morceaux)[-SORTIE_GARDEE:]
 
     def __enter__(self) -> Console:
-        self._anciens = (sys.stdin, sys.stdout, sys.stderr, builtins.input)
+        self._anciens = (sys.stdin, sys.stdout, sys.stderr, builtins.input, os._exit)
         sys.stdin, sys.stdout, sys.stderr = _Clavier(self._ligne_suivante), self.ecran, _Ecran()
         builtins.input = self._saisir
+        # Le vrai `os._exit` emporterait le noyau, et tout le travail en cours.
+        os._exit = sys.exit  # type: ignore[assignment]
         return self
 
     def __exit__(self, *exception: object) -> None:
-        sys.stdin, sys.stdout, sys.stderr, builtins.input = self._anciens
+        sys.stdin, sys.stdout, sys.stderr, builtins.input, os._exit = self._anciens
 
     def _ligne_suivante(self) -> str | None:
         if self._repondre is None:
@@ -1361,1191 +1248,6 @@ class Console:
         if ligne is None:
             raise EOFError("EOF when reading a line")
         return ligne
-
-
-# ==================================================================================================
-# Des diagrammes en barres et des courbes, pour des valeurs positives ou nulles.
-
-import math
-from typing import Mapping, Sequence
-
-
-# Chaque courbe a aussi son propre trait : la couleur ne suffit pas, sur papier par exemple.
-_TRAITS_DES_COURBES = (
-    (BLEU, "none"),
-    (ORANGE, "9 4"),
-    (VERT, "2 4"),
-    (ROUGE, "10 4 2 4"),
-    (ENCRE, "5 5"),
-)
-
-
-def ecrire_nombre(nombre: float) -> str:
-    """`12 000`, `3,14`, `0,0025` : à la française, et sans décimale inutile."""
-    decimales = max(0, 2 - math.floor(math.log10(abs(nombre)))) if nombre else 0
-    entier, _, fraction = f"{nombre:,.{decimales}f}".partition(".")
-    entier = entier.replace(",", "\u00a0" if abs(nombre) >= 10_000 else "")
-    return f"{entier},{fraction}".rstrip("0").rstrip(",") if fraction else entier
-
-
-def dessiner_barres(
-    valeurs: Mapping[str, float], titre: str = "", en_avant: Sequence[str] = ()
-) -> Vue:
-    """Une barre par clé, dans l’ordre ; debout si les clés sont courtes, couchée sinon."""
-    if not isinstance(valeurs, Mapping) or not all(
-        isinstance(v, (int, float)) for v in valeurs.values()
-    ):
-        return message("Pour dessiner des barres, il faut un dictionnaire de nombres.")
-    if not valeurs:
-        return message("Il n’y a aucune barre à dessiner : le dictionnaire est vide.")
-    sommet = max(valeurs.values()) or 1
-    barres = [
-        (str(cle), ecrire_nombre(valeur), max(0, valeur / sommet), cle in list(en_avant))
-        for cle, valeur in valeurs.items()
-    ]
-    debout = all(len(nom) <= 2 for nom, _, _, _ in barres)
-    formes, largeur, hauteur = (_barres_debout if debout else _barres_couchees)(barres)
-    resume = " ; ".join(f"{nom} : {nombre}" for nom, nombre, _, _ in barres)
-    return _graphique_titre(titre, formes, largeur, hauteur, resume)
-
-
-def _barres_debout(barres: Sequence[tuple[str, str, float, bool]]) -> tuple[str, float, float]:
-    pas = max(26, 4 + 6.5 * max(len(nombre) for _, nombre, _, _ in barres))
-    formes = ""
-    for rang, (nom, nombre, part, marquee) in enumerate(barres):
-        x, haut = 14 + pas * (rang + 0.5), 165 - 140 * part
-        formes += _barre(x - pas / 2 + 3, haut, pas - 6, 140 * part, marquee)
-        formes += etiquette(x, haut - 5, nombre, 11)
-        formes += etiquette(x, 183, nom, 14, style='font-weight="bold"' if marquee else "")
-    return formes, 28 + pas * len(barres), 195
-
-
-def _barres_couchees(barres: Sequence[tuple[str, str, float, bool]]) -> tuple[str, float, float]:
-    marge = 24 + 8 * max(len(nom) for nom, _, _, _ in barres)
-    formes = ""
-    for rang, (nom, nombre, part, marquee) in enumerate(barres):
-        y = 10 + 26 * rang
-        formes += etiquette(
-            marge - 8, y + 15, nom, 14, "end", 'font-weight="bold"' if marquee else ""
-        )
-        formes += _barre(marge, y, 320 * part, 20, marquee)
-        formes += etiquette(marge + 320 * part + 6, y + 15, nombre, 13, "start")
-    return formes, marge + 400, 16 + 26 * len(barres)
-
-
-def _barre(x: float, y: float, largeur: float, hauteur: float, marquee: bool) -> str:
-    style = f'fill="{ORANGE}" stroke="{ENCRE}" stroke-width="2"' if marquee else f'fill="{BLEU}"'
-    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{largeur:.1f}" height="{hauteur:.1f}" {style}/>'
-
-
-def dessiner_courbes(
-    series: Mapping[str, Sequence[tuple[float, float]]],
-    titre: str = "",
-    abscisse: str = "",
-    ordonnee: str = "",
-) -> Vue:
-    """Une courbe par série de points `(x, y)`, dans un repère qui part de zéro."""
-    tous = [point for points in series.values() for point in points]
-    if not tous:
-        return message("Il n’y a aucun point à dessiner.")
-    graduations_x = _graduations(max(x for x, _ in tous))
-    graduations_y = _graduations(max(y for _, y in tous))
-
-    def placer(x: float, y: float) -> tuple[float, float]:
-        return round(70 + 480 * x / graduations_x[-1], 1), round(
-            250 - 215 * y / graduations_y[-1], 1
-        )
-
-    formes = etiquette(14, 20, ordonnee, 13, "start") + etiquette(310, 290, abscisse, 13)
-    for valeur in graduations_y:
-        _, y = placer(0, valeur)
-        formes += f'<path d="M70 {y}h480" stroke="{GRIS}" stroke-opacity=".3"/>'
-        formes += etiquette(62, y + 4, ecrire_nombre(valeur), 12, "end")
-    for valeur in graduations_x:
-        x, _ = placer(valeur, 0)
-        formes += f'<path d="M{x} 250v5" stroke="{ENCRE}"/>' + etiquette(
-            x, 269, ecrire_nombre(valeur), 12
-        )
-    formes += f'<path d="M70 30V250H555" fill="none" stroke="{ENCRE}"/>'
-    lignes = []
-    for rang, (nom, points) in enumerate(series.items()):
-        formes += _courbe_et_legende(rang, nom, [placer(x, y) for x, y in points])
-        couples = (f"({ecrire_nombre(x)} ; {ecrire_nombre(y)})" for x, y in points)
-        lignes.append(f"{nom} : {' '.join(couples)}")
-    return _graphique_titre(titre, formes, 590, 304 + 20 * len(series), "\n".join(lignes))
-
-
-def _courbe_et_legende(rang: int, nom: str, points: Sequence[tuple[float, float]]) -> str:
-    couleur, tirets = _TRAITS_DES_COURBES[rang % len(_TRAITS_DES_COURBES)]
-    trait = f'fill="none" stroke="{couleur}" stroke-width="2.5" stroke-dasharray="{tirets}"'
-    trace = " ".join(f"{x},{y}" for x, y in points)
-    formes = f'<polyline points="{trace}" {trait}/><path d="M70 {306 + 20 * rang}h36" {trait}/>'
-    if len(points) <= 30:
-        formes += "".join(
-            f'<circle cx="{x}" cy="{y}" r="3.5" fill="{couleur}"/>' for x, y in points
-        )
-    return formes + etiquette(114, 311 + 20 * rang, nom, 13, "start")
-
-
-def _graduations(maximum: float) -> list[float]:
-    """Des nombres ronds, de zéro jusqu’au premier qui atteint `maximum`."""
-    maximum = maximum if maximum > 0 else 1
-    unite = 10.0 ** math.floor(math.log10(maximum / 6))
-    pas = next(unite * facteur for facteur in (1, 2, 5, 10, 20) if 6 * unite * facteur >= maximum)
-    return [pas * rang for rang in range(math.ceil(round(maximum / pas, 6)) + 1)]
-
-
-def _graphique_titre(titre: str, formes: str, largeur: float, hauteur: float, resume: str) -> Vue:
-    if not titre:
-        return dessin(formes, largeur, hauteur, resume)
-    entete = etiquette(14, 24, titre, 15, "start", 'font-weight="bold"')
-    formes = f'{entete}<g transform="translate(0 30)">{formes}</g>'
-    return dessin(formes, max(largeur, 28 + 9 * len(titre)), hauteur + 30, f"{titre}\n{resume}")
-
-
-# ==================================================================================================
-# Un dictionnaire dessiné : ses clés à gauche, une flèche vers chaque valeur.
-
-from typing import Any, Mapping, Sequence
-
-
-ENTREES_DESSINEES = 14
-_CARACTERES_PAR_CASE = 56
-_PAS_DES_ENTREES = 34
-
-
-def dessiner_dictionnaire(
-    d: Mapping[Any, Any], titre: str = "", en_avant: Sequence[Any] = ()
-) -> Vue:
-    """Dessine les premières entrées de `d` ; celles dont la clé est `en_avant` ressortent."""
-    if not isinstance(d, Mapping):
-        return message(f"Il faut un dictionnaire, et non une valeur de type `{type(d).__name__}`.")
-    cles = list(d)[:ENTREES_DESSINEES]
-    couples = [(_texte_de_case(cle), _texte_de_case(d[cle])) for cle in cles]
-    gauche = _largeur_des_cases([cle for cle, _ in couples])
-    droite = _largeur_des_cases([valeur for _, valeur in couples])
-    colonne = 14 + gauche + 56
-    formes = etiquette(14, 24, titre, 15, "start", 'font-weight="bold"')
-    y = 54 if titre else 26
-    if d:
-        formes += etiquette(14 + gauche / 2, y - 6, "clés", 13)
-        formes += etiquette(colonne + droite / 2, y - 6, "valeurs", 13)
-    for cle, (texte_cle, texte_valeur) in zip(cles, couples):
-        marquee = cle in list(en_avant)
-        trait = ORANGE if marquee else GRIS
-        formes += (
-            _case_du_schema(14, y, gauche, texte_cle, ORANGE if marquee else BLEU, marquee)
-            + f'<path d="M{14 + gauche + 4:g} {y + 14}h42" stroke="{trait}" stroke-width="2"/>'
-            + f'<path d="M{colonne - 3:g} {y + 14}l-10 -5v10z" fill="{trait}"/>'
-            + _case_du_schema(colonne, y, droite, texte_valeur, trait, marquee)
-        )
-        y += _PAS_DES_ENTREES
-    lignes = [titre] if titre else []
-    lignes += [f"{cle} → {valeur}" for cle, valeur in couples]
-    reste = accorder(len(d) - len(cles), "autre entrée", "autres entrées")
-    if not d or len(d) > len(cles):
-        lignes.append(f"… et {reste}" if d else "Aucune entrée")
-        formes += etiquette(14, y + 10, lignes[-1], 13, "start", 'font-style="italic"')
-        y += 20
-    return dessin(formes, max(colonne + droite + 14, 28 + 9 * len(titre)), y + 8, "\n".join(lignes))
-
-
-def _texte_de_case(valeur: object) -> str:
-    texte = repr(valeur)
-    return texte if len(texte) <= _CARACTERES_PAR_CASE else texte[: _CARACTERES_PAR_CASE - 1] + "…"
-
-
-def _largeur_des_cases(textes: Sequence[str]) -> float:
-    return max(56, 20 + 8.5 * max(map(len, textes), default=0))
-
-
-def _case_du_schema(
-    x: float, y: float, largeur: float, texte: str, couleur: str, epais: bool
-) -> str:
-    cadre = (
-        f'<rect x="{x:g}" y="{y:g}" width="{largeur:g}" height="28" rx="5" fill="{couleur}" '
-        f'fill-opacity=".12" stroke="{couleur}" stroke-width="{3 if epais else 1}"/>'
-    )
-    police = 'font-family="monospace" xml:space="preserve"'
-    return cadre + etiquette(x + 10, y + 19, texte, 14, "start", police)
-
-
-# ==================================================================================================
-# Les tuiles du Scrabble, dessinées sur leur chevalet.
-
-from typing import Container, Mapping, Sequence
-
-
-COTE_TUILE, PAS_TUILE, MARGE_TUILES = 44, 48, 10
-
-
-def _tuile(x: int, lettre: str, points: object, joker: bool, estompee: bool) -> str:
-    # Le pointillé et le mot « joker » redisent la couleur, pour une impression en noir et blanc.
-    fond, bord = ("#fff", GRIS) if joker else ("#f6e3b4", "#a67c37")
-    pointille = ' stroke-dasharray="4 3"' if joker or estompee else ""
-    milieu, haut = x + COTE_TUILE / 2, MARGE_TUILES
-    return (
-        f'<g opacity="{0.35 if estompee else 1}">'
-        f'<rect x="{x}" y="{haut}" width="{COTE_TUILE}" height="{COTE_TUILE}" rx="5" '
-        f'fill="{fond}" stroke="{bord}" stroke-width="1.5"{pointille}/>'
-        + etiquette(milieu - 2, haut + 31, lettre.upper(), 23, style='font-weight="bold"')
-        + etiquette(x + COTE_TUILE - 3, haut + 41, points, 10, "end")
-        + (etiquette(milieu, haut + 10, "joker", 9) if joker else "")
-        + "</g>"
-    )
-
-
-def dessiner_tuiles(
-    lettres: Sequence[str],
-    valeur: Mapping[str, int],
-    jokers: Container[int] = (),
-    estompees: Container[int] = (),
-) -> Vue:
-    """Une tuile par lettre, avec ses points ; `jokers` et `estompees` sont des positions."""
-    formes, legendes = "", []
-    for position, lettre in enumerate(lettres):
-        joker, estompee = position in jokers, position in estompees
-        points = 0 if joker else valeur.get(lettre, valeur.get(lettre.swapcase(), "?"))
-        formes += _tuile(MARGE_TUILES + position * PAS_TUILE, lettre, points, joker, estompee)
-        mention = ", joker" if joker else ", de côté" if estompee else ""
-        legendes.append(f"{lettre.upper()} ({points}{mention})")
-    largeur = 2 * MARGE_TUILES + COTE_TUILE + (max(len(lettres), 1) - 1) * PAS_TUILE
-    bas = MARGE_TUILES + COTE_TUILE
-    formes += f'<rect x="4" y="{bas + 2}" width="{largeur - 8}" height="7" rx="3" fill="#7a5230"/>'
-    return dessin(formes, largeur, bas + 14, " ".join(legendes) or "Aucune tuile")
-
-
-# ==================================================================================================
-# Le dessin d’une partie de pendu : la potence, le motif et les lettres ratées.
-
-# Un trait par erreur : la tête, le tronc, les bras, les jambes.
-_TRAITS_DU_PENDU = (
-    '<circle cx="130" cy="62" r="16"',
-    '<path d="M130 78v46"',
-    '<path d="M130 88l-22 22"',
-    '<path d="M130 88l22 22"',
-    '<path d="M130 124l-18 32"',
-    '<path d="M130 124l18 32"',
-)
-_MARGE_DU_MOTIF = 200
-_PAS_DU_MOTIF = 28
-
-
-def dessiner_potence(erreurs: int, motif: str, ratees: str) -> Vue:
-    """L’état d’une partie ; les traits qui restent à perdre sont en pointillés."""
-    if erreurs >= ERREURS_FATALES:
-        issue, couleur = "Perdu ! ", ROUGE
-    elif motif and "_" not in motif:
-        issue, couleur = "Gagné ! ", VERT
-    else:
-        issue, couleur = "", ENCRE
-    compte = f"{issue}{accorder(erreurs, 'erreur')} sur {ERREURS_FATALES}"
-    intitule = "Lettres ratées" if len(ratees) > 1 else "Lettre ratée"
-    rappel = f"{intitule} : {' '.join(ratees)}" if ratees else "Aucune lettre ratée"
-    formes = (
-        _tracer_la_potence(erreurs)
-        + _tracer_le_motif(motif)
-        + etiquette(_MARGE_DU_MOTIF, 128, rappel, 16, "start")
-        + etiquette(
-            _MARGE_DU_MOTIF, 158, compte, 16, "start", f'fill="{couleur}" font-weight="700"'
-        )
-    )
-    largeur = _MARGE_DU_MOTIF + max(260, _PAS_DU_MOTIF * len(motif), 9 * len(rappel)) + 12
-    return dessin(formes, largeur, 196, f"Motif : {' '.join(motif)}. {rappel}. {compte}.")
-
-
-def _tracer_la_potence(erreurs: int) -> str:
-    formes = (
-        '<path d="M20 180h130M50 180V20h80M50 52l32-32" stroke="#8a5a2b" stroke-width="7"/>'
-        '<path d="M130 20v26" stroke="#8a5a2b" stroke-width="2.5"/>'
-    )
-    trace = f'stroke="{ROUGE if erreurs >= ERREURS_FATALES else ENCRE}" stroke-width="4"'
-    en_attente = f'stroke="{GRIS}" stroke-dasharray="1 5" opacity=".7"'
-    for rang, trait in enumerate(_TRAITS_DU_PENDU):
-        formes += f"{trait} {trace if rang < erreurs else en_attente}/>"
-    return f'<g fill="none" stroke-linecap="round" stroke-linejoin="round">{formes}</g>'
-
-
-def _tracer_le_motif(motif: str) -> str:
-    formes = ""
-    for rang, lettre in enumerate(motif):
-        gauche = _MARGE_DU_MOTIF + rang * _PAS_DU_MOTIF
-        formes += f'<path d="M{gauche} 84h22" stroke="{ENCRE}" stroke-width="2"/>'
-        if lettre != "_":
-            formes += etiquette(gauche + 11, 75, lettre, 26, style='font-weight="700"')
-    return formes
-
-
-# ==================================================================================================
-# Ce qu’un exercice manqué confie à l’enquête.
-
-from dataclasses import dataclass
-from typing import Any, Callable, Sequence, cast
-
-
-
-@dataclass(frozen=True)
-class Epreuve:
-    """Des essais, dont un au moins est manqué, et de quoi en jouer et en juger d’autres.
-
-    `resultat` dit ce qui est jugé : la valeur `"renvoyee"`, le texte `"affiche"`, l’`"argument"`
-    après l’appel, ou `"autre"` chose, dont l’enquête sait seulement si l’essai est réussi.
-    """
-
-    nom: str
-    essais: Sequence[Essai]
-    portrait: Portrait
-    observateur: Observateur
-    appel: Callable[[Cas], Appel]
-    juger: Callable[[Cas, Observation, bool], Essai]
-    preuve: Callable[[Essai], tuple[tuple[str, str], ...]]
-    resultat: str = "renvoyee"
-    pieges: Sequence[Piege] = ()
-    # Tous les cas, y compris ceux qu’un essai trop long a empêché de jouer.
-    cas: Sequence[Cas] = ()
-    # Faux quand `attendu` n’est qu’un résultat juste parmi d’autres.
-    un_seul_resultat: bool = True
-
-
-class _SansEnquete:
-    enquete = False
-
-    def __init__(self, observateur: Observateur) -> None:
-        self._observateur = observateur
-
-    def __getattr__(self, nom: str) -> Any:
-        return getattr(self._observateur, nom)
-
-
-def sans_enquete(observateur: Observateur) -> Observateur:
-    """Le même observateur, pour qui veut les points et l’essai manqué, sans chercher la cause."""
-    return cast(Observateur, _SansEnquete(observateur))
-
-
-def enquete_permise(observateur: Observateur) -> bool:
-    return bool(getattr(observateur, "enquete", True))
-
-
-# ==================================================================================================
-# Les fautes que révèle une retouche. `{extrait}` cite l’élève ; la réparation reste tue.
-
-_LIRE_UNE_CONDITION = "Évaluer une condition à la main, sur un exemple."
-_BORNES_D_UN_PARCOURS = "Les bornes d’un parcours : le premier indice, le dernier, celui de trop."
-_ROLE_DE_L_INDENTATION = "L’indentation décide de ce qui est dans une boucle ou dans un test."
-_TROIS_TEMPS = "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer."
-
-CAS_D_EGALITE = Piege(
-    "cas-d-egalite",
-    "Le cas d’égalité mal traité",
-    "La comparaison `{extrait}` se trompe quand ses deux côtés sont égaux.",
-    "Dans cet exemple, repérez le moment où ils le sont : que devrait-il se passer alors ?",
-    "Inégalité stricte ou large : toujours essayer le cas d’égalité.",
-)
-SENS_DE_COMPARAISON = Piege(
-    "sens-de-comparaison",
-    "Une comparaison à l’envers",
-    "La comparaison `{extrait}` est dans le mauvais sens.",
-    "Dites en français quand elle doit être vraie, puis relisez-la avec les valeurs de l’exemple.",
-    _LIRE_UNE_CONDITION,
-)
-AUTRE_COMPARAISON = Piege(
-    "autre-comparaison",
-    "Une comparaison mal choisie",
-    "L’opérateur de la comparaison `{extrait}` ne pose pas la bonne question.",
-    "Dites en français quand elle doit être vraie, puis relisez-la avec les valeurs de l’exemple.",
-    _LIRE_UNE_CONDITION,
-)
-CONDITION_CONTRAIRE = Piege(
-    "condition-contraire",
-    "Une condition qui dit le contraire",
-    "La condition `{extrait}` est vraie quand il la faudrait fausse, et inversement.",
-    "Calculez-la sur cet exemple, et regardez quelles lignes s’exécutent ensuite.",
-    _LIRE_UNE_CONDITION,
-)
-CONDITION_COMPOSEE = Piege(
-    "condition-composee",
-    "Des conditions mal combinées",
-    "Les conditions de `{extrait}` ne sont pas combinées comme il faut.",
-    "Calculez chacune sur cet exemple. Les faut-il toutes à la fois ? Une seule suffit-elle ?",
-    "Les tables de `and` et de `or`.",
-)
-CONDITION_EN_TROP = Piege(
-    "condition-en-trop",
-    "Une condition en trop",
-    "La condition `{extrait}` change ici la décision, alors qu’elle ne le devrait pas.",
-    "Calculez-la sur cet exemple : l’énoncé demande-t-il ce test ?",
-    _LIRE_UNE_CONDITION,
-)
-COMPARAISON_INCOMPLETE = Piege(
-    "comparaison-incomplete",
-    "Une comparaison écrite à moitié",
-    "Dans `{extrait}`, une des valeurs n’est comparée à rien : Python la lit seule, comme une "
-    "condition.",
-    "De chaque côté de `or` ou de `and`, écrivez une comparaison entière.",
-    "`or` et `and` relient des conditions, pas des valeurs.",
-)
-MAUVAISE_OPERATION = Piege(
-    "mauvaise-operation",
-    "Une opération pour une autre",
-    "L’opération de `{extrait}` n’est pas celle qu’il faut.",
-    "Faites ce calcul à la main sur l’exemple, et comparez avec ce que trouve Python.",
-    "Les opérateurs `+`, `-`, `*`, `/`, `//`, `%` et `**`.",
-)
-ORDRE_DES_VALEURS = Piege(
-    "ordre-des-valeurs",
-    "Deux valeurs interverties",
-    "Dans `{extrait}`, les valeurs ne sont pas dans le bon ordre.",
-    "Notez le rôle de chacune : laquelle doit venir en premier ?",
-    "L’ordre des arguments, des opérandes et des éléments d’un p-uplet.",
-)
-TERME_EN_TROP = Piege(
-    "terme-en-trop",
-    "Un calcul en trop",
-    "`{extrait}` fait une opération de trop.",
-    "Calculez cette expression morceau par morceau : à quel moment s’écarte-t-elle du but ?",
-    "Évaluer une expression pas à pas.",
-)
-BORNE_DECALEE = Piege(
-    "borne-decalee",
-    "Un parcours qui commence ou finit au mauvais endroit",
-    "`{extrait}` ne commence pas, ou ne s’arrête pas, au bon endroit.",
-    "Écrivez toutes les positions parcourues sur cet exemple : la borne de fin est exclue.",
-    _BORNES_D_UN_PARCOURS,
-)
-MAUVAISE_POSITION = Piege(
-    "mauvaise-position",
-    "Un élément pris à la mauvaise position",
-    "`{extrait}` ne désigne pas le bon élément.",
-    "Sur cet exemple, notez la position utilisée et l’élément qui s’y trouve : on compte dès 0.",
-    _BORNES_D_UN_PARCOURS,
-)
-DECALAGE_DE_UN = Piege(
-    "decalage-de-un",
-    "Un décalage de 1",
-    "Sur cette ligne, `{extrait}` est trop grand ou trop petit de 1.",
-    "Calculez sa valeur sur cet exemple, et comparez-la à celle qu’il faudrait.",
-    "Compter à partir de 0 ou de 1 ; essayer le plus petit cas.",
-)
-MAUVAISE_CONSTANTE = Piege(
-    "mauvaise-constante",
-    "Une valeur fixe qui n’est pas la bonne",
-    "Sur cette ligne, la valeur `{extrait}` n’est pas la bonne.",
-    "Relisez l’énoncé : que faut-il ici, dans le cas de cet exemple ?",
-    "Justifier chaque constante d’un programme par l’énoncé.",
-)
-VALEUR_DE_DEPART = Piege(
-    "valeur-de-depart",
-    "Une mauvaise valeur de départ",
-    "`{extrait}` ne donne pas à cette variable la bonne valeur de départ.",
-    "Que doit-elle valoir tant que rien n’a été parcouru ? Regardez le premier tour de boucle.",
-    _TROIS_TEMPS,
-)
-TYPE_DE_DEPART = Piege(
-    "type-de-depart",
-    "Une valeur de départ du mauvais type",
-    "`{extrait}` ne crée pas le type de valeur dont la suite a besoin.",
-    "Regardez comment cette variable sert ensuite : est-ce un nombre, une chaîne, une liste, un "
-    "dictionnaire ?",
-    'Les valeurs vides : `0`, `""`, `[]`, `{}`.',
-)
-VALEUR_RENVOYEE = Piege(
-    "valeur-renvoyee",
-    "Un `return` qui ne renvoie pas la bonne valeur",
-    "`{extrait}` ne renvoie pas ce que l’énoncé demande dans ce cas.",
-    "Dans quelle situation arrive-t-on à cette ligne ? Relisez ce que l’énoncé prévoit alors.",
-    "Associer à chaque `return` un cas de la spécification.",
-)
-MAUVAISE_VARIABLE = Piege(
-    "mauvaise-variable",
-    "Une variable pour une autre",
-    "Sur cette ligne, `{extrait}` n’est pas la variable qu’il faut.",
-    "Dites en français ce que contient chaque variable à ce moment : de laquelle a-t-on besoin ?",
-    "Donner à chaque variable un rôle, et un nom qui le dit.",
-)
-GUILLEMETS = Piege(
-    "guillemets",
-    "Un texte et une variable confondus",
-    "Avec `{extrait}`, cette ligne confond un nom et le texte qui s’écrit de même.",
-    "Entre guillemets, c’est un texte, pris tel quel ; sans guillemets, Python cherche la valeur.",
-    "Un nom de variable s’écrit sans guillemets.",
-)
-ELEMENT_OU_POSITION = Piege(
-    "element-ou-position",
-    "Un élément confondu avec sa position ou sa clé",
-    "Avec `{extrait}`, cette ligne confond une position (ou une clé) et la valeur qui s’y trouve.",
-    "Regardez ce que vaut cette expression sur l’exemple : est-ce ce dont la ligne a besoin ?",
-    "Distinguer `i` et `liste[i]`, `cle` et `dictionnaire[cle]`.",
-)
-TOUT_POUR_PARTIE = Piege(
-    "tout-pour-partie",
-    "Le tout à la place d’une partie",
-    "`{extrait}` travaille sur une valeur entière, là où seule une partie (ou sa taille) compte.",
-    "Regardez ce que contient cette valeur sur l’exemple : qu’est-ce qui doit servir ici ?",
-    "Accéder à un élément d’un p-uplet, d’une liste ou d’un dictionnaire.",
-)
-PARTIE_POUR_TOUT = Piege(
-    "partie-pour-tout",
-    "Une partie à la place du tout",
-    "`{extrait}` ne prend qu’une partie d’une valeur, là où il la faut entière.",
-    "Regardez ce que vaut cette expression sur l’exemple : qu’est-ce qui se perd ?",
-    "Accéder à un élément d’un p-uplet, d’une liste ou d’un dictionnaire.",
-)
-MAUVAISE_FONCTION = Piege(
-    "mauvaise-fonction",
-    "Une fonction ou une méthode pour une autre",
-    "`{extrait}` n’appelle pas la fonction ou la méthode qui convient ici.",
-    "Essayez cet appel seul dans une cellule, sur un petit exemple : fait-il ce que vous pensez ?",
-    "Ce que font, et ce que renvoient, les fonctions et les méthodes usuelles.",
-)
-APPEL_NON_FAIT = Piege(
-    "parentheses-oubliees",
-    "Une méthode sans ses parenthèses",
-    "`{extrait}` nomme une méthode sans l’appeler.",
-    "Un appel s’écrit avec des parenthèses, même sans argument.",
-    "Appeler une méthode demande des parenthèses, même sans argument.",
-)
-ORDRE_DU_RESULTAT = Piege(
-    "ordre-du-resultat",
-    "Des éléments dans le mauvais ordre",
-    "`{extrait}` ne donne pas les éléments dans l’ordre qu’il faut.",
-    "Comparez l’ordre attendu et l’ordre obtenu : dans quel sens, et selon quel critère ?",
-    "Trier et parcourir : le sens, le critère.",
-)
-FORME_DE_LA_VALEUR = Piege(
-    "forme-de-la-valeur",
-    "Une valeur qui n’a pas la bonne forme",
-    "Sur cette ligne, `{extrait}` n’a pas le type qu’il faut.",
-    "Faut-il ici un élément seul, une liste, un p-uplet, un texte, un nombre ?",
-    "Le type de chaque valeur ; les conversions.",
-)
-ELEMENT_POUR_LISTE = Piege(
-    "element-pour-liste",
-    "Un élément seul à la place d’une liste",
-    "`{extrait}` est un seul élément, mais `+` et `+=` mettent bout à bout deux listes : un texte "
-    "ou un p-uplet ajouté par `+=` est découpé en morceaux.",
-    "Pour ajouter un seul élément à une liste, utilisez `append`.",
-    "Ajouter un élément à une liste, ou mettre deux listes bout à bout.",
-)
-RESULTAT_NON_AFFICHE = Piege(
-    "rien-d-affiche",
-    "Un programme qui n’affiche rien",
-    "`{extrait}` calcule la réponse, mais cette ligne ne l’affiche pas.",
-    "Dans une fonction, une valeur ne s’affiche jamais toute seule : il faut `print`.",
-    "Une fonction renvoie ; un programme complet lit et affiche.",
-)
-MAUVAIS_PARCOURS = Piege(
-    "mauvais-parcours",
-    "Une boucle qui ne parcourt pas ce qu’il faut",
-    "Parcourir `{extrait}` ne donne pas à la boucle les valeurs dont elle se sert.",
-    "Regardez ce que vaut la variable de boucle : un élément, une position, une clé, une valeur ?",
-    "Parcours par élément, par indice, par clé, par valeur.",
-)
-MODIFIEE_EN_BOUCLE = Piege(
-    "liste-modifiee-en-boucle",
-    "Modifier une liste pendant son parcours",
-    "La boucle parcourt `{extrait}` et la modifie en même temps : elle saute ou répète des "
-    "éléments.",
-    "Rangez le résultat dans une autre liste, créée avant la boucle.",
-    "Construire une nouvelle liste plutôt que modifier celle que l’on parcourt.",
-)
-COPIE_OUBLIEE = Piege(
-    "copie-oubliee",
-    "Deux noms pour le même objet",
-    "`{extrait}` ne copie rien : modifier la valeur sous un nom la modifie aussi sous l’autre.",
-    "Faites une vraie copie avant de la modifier.",
-    "Une affectation partage une liste ou un dictionnaire ; elle ne les copie pas.",
-)
-RESULTAT_NONE = Piege(
-    "methode-sans-resultat",
-    "Le résultat d’une méthode qui ne renvoie rien",
-    "`{extrait}` modifie la valeur sur place et renvoie `None` : c’est ce `None` qui sert ici.",
-    "Écrivez cet appel seul sur sa ligne, puis servez-vous de la variable.",
-    "`sort`, `reverse` et `append` modifient une liste et ne renvoient rien.",
-)
-RESULTAT_PERDU = Piege(
-    "resultat-perdu",
-    "Un résultat calculé, puis perdu",
-    "`{extrait}` calcule une nouvelle valeur, que cette ligne ne garde nulle part.",
-    "Un résultat que l’on ne range pas dans une variable, et que l’on ne renvoie pas, est perdu.",
-    "Distinguer ce qui modifie une valeur et ce qui en renvoie une nouvelle.",
-)
-COMPARAISON_POUR_AFFECTATION = Piege(
-    "comparaison-pour-affectation",
-    "Une comparaison à la place d’une affectation",
-    "`{extrait}` compare deux valeurs : cette ligne ne range rien.",
-    "Le double signe égal pose une question ; il ne modifie jamais une variable.",
-    "`=` affecte, `==` compare.",
-)
-VALEUR_ECRASEE = Piege(
-    "valeur-ecrasee",
-    "Une valeur remplacée au lieu d’être complétée",
-    "`{extrait}` remplace l’ancienne valeur, alors qu’il fallait en tenir compte.",
-    "Suivez cette valeur d’un passage à l’autre : que reste-t-il des précédents ?",
-    _TROIS_TEMPS,
-)
-VALEUR_CUMULEE = Piege(
-    "valeur-cumulee",
-    "Une valeur cumulée au lieu d’être remplacée",
-    "`{extrait}` part de l’ancienne valeur, alors qu’il fallait l’oublier.",
-    "Suivez cette valeur d’un passage à l’autre : que doit-elle représenter ?",
-    _TROIS_TEMPS,
-)
-ECHANGE_MANQUE = Piege(
-    "echange-manque",
-    "Un échange qui perd une valeur",
-    "`{extrait}` efface une valeur dont la ligne suivante a encore besoin.",
-    "Pour échanger deux valeurs, mettez d’abord l’une d’elles à l’abri.",
-    "Échanger le contenu de deux variables.",
-)
-TROP_INDENTEE = Piege(
-    "ligne-trop-indentee",
-    "Une ligne trop indentée",
-    "`{extrait}` dépend d’une boucle ou d’un test dont elle ne devrait pas dépendre.",
-    "Quand cette ligne doit-elle s’exécuter, et combien de fois ? Son indentation en décide.",
-    _ROLE_DE_L_INDENTATION,
-)
-PAS_ASSEZ_INDENTEE = Piege(
-    "ligne-pas-assez-indentee",
-    "Une ligne restée hors de son bloc",
-    "`{extrait}` est en dehors de la boucle ou du test dont elle devrait dépendre.",
-    "Quand cette ligne doit-elle s’exécuter, et combien de fois ? Son indentation en décide.",
-    _ROLE_DE_L_INDENTATION,
-)
-LIGNE_TROP_TARD = Piege(
-    "ligne-trop-tard",
-    "Une ligne qui vient trop tard",
-    "`{extrait}` s’exécute trop tard : le bloc qui la précède devrait passer après.",
-    "Suivez les variables de ce bloc et de cette ligne : lequel a besoin de l’autre ?",
-    "L’ordre des instructions compte.",
-)
-LIGNE_TROP_TOT = Piege(
-    "ligne-trop-tot",
-    "Une ligne qui vient trop tôt",
-    "`{extrait}` s’exécute trop tôt : l’instruction qui la suit devrait passer avant.",
-    "Suivez les variables de ces deux instructions : laquelle a besoin de l’autre ?",
-    "L’ordre des instructions compte.",
-)
-LIGNE_EN_TROP = Piege(
-    "ligne-en-trop",
-    "Une instruction en trop",
-    "`{extrait}` s’exécute ici, et fausse le résultat.",
-    "Regardez ce que cette instruction change sur l’exemple : l’énoncé le demande-t-il ?",
-    "Justifier chaque ligne d’un programme par l’énoncé.",
-)
-SORTIE_PREMATUREE = Piege(
-    "sortie-prematuree",
-    "Une boucle quittée trop tôt",
-    "`{extrait}` arrête la boucle, alors qu’il restait des éléments à examiner.",
-    "Un élément qui ne convient pas ne dit rien des suivants : concluez après la boucle.",
-    "`return` quitte la fonction, `break` quitte la boucle.",
-)
-SORTIE_OUBLIEE = Piege(
-    "sortie-oubliee",
-    "Une boucle qui continue trop longtemps",
-    "Après `{extrait}`, la boucle continue alors qu’elle devrait s’arrêter.",
-    "Regardez ce que les tours suivants font du résultat déjà trouvé.",
-    "Arrêter une recherche dès que l’on a trouvé.",
-)
-MAUVAIS_BLOC = Piege(
-    "mauvais-bloc",
-    "`if`, `elif` et `while` confondus",
-    "Le mot-clé qui ouvre `{extrait}` ne convient pas.",
-    "Ce test doit-il se faire une fois ou se répéter ? Toujours, ou si le précédent est faux ?",
-    "`if` teste une fois, `while` répète, `elif` dépend du test précédent.",
-)
-MISE_A_JOUR_OUBLIEE = Piege(
-    "mise-a-jour-oubliee",
-    "Une variable qui n’est pas mise à jour",
-    "Une variable de la condition `{extrait}` n’est pas mise à jour quand il le faudrait.",
-    "Suivez chacune de ses variables d’un tour à l’autre : laquelle devrait changer ?",
-    _TROIS_TEMPS,
-)
-TEST_OUBLIE = Piege(
-    "test-oublie",
-    "Un test qui manque",
-    "`{extrait}` s’exécute sans que l’on ait regardé si l’élément est déjà présent.",
-    "Distinguez deux cas : l’élément est là, ou il n’y est pas.",
-    "Tester la présence d’un élément avec `in`.",
-)
-CAS_VIDE = Piege(
-    "cas-vide",
-    "Le cas vide oublié",
-    "Dans cet essai, {vide}, et {effet}.",
-    "Que doit répondre la fonction dans ce cas ? Prévoyez-le avant cette ligne.",
-    "Toujours essayer la liste vide, la chaîne vide, le dictionnaire vide.",
-)
-DEUX_PISTES = Piege(
-    "deux-pistes",
-    "Une petite faute, à l’un de deux endroits",
-    "Une petite retouche suffit à corriger les résultats, soit sur {premiere}, soit sur "
-    "{seconde}. Les essais ne permettent pas de choisir.",
-    "Suivez ces deux lignes sur l’exemple : laquelle ne fait pas ce que vous vouliez ?",
-    "Suivre un programme pas à pas.",
-)
-PRIORITE_DES_OPERATIONS = Piege(
-    "priorite-des-operations",
-    "Des opérations faites dans le mauvais ordre",
-    "Dans `{extrait}`, Python ne fait pas les opérations dans l’ordre qu’il faudrait.",
-    "Laquelle Python fait-il en premier ? Les parenthèses en décident.",
-    "La priorité des opérations.",
-)
-
-# Quand l’une d’elles répare tout, aucun diagnostic écrit à la main ne peut dire plus vrai.
-FAUTES_DECISIVES = (
-    APPEL_NON_FAIT,
-    COMPARAISON_POUR_AFFECTATION,
-    ECHANGE_MANQUE,
-    RESULTAT_NONE,
-    SORTIE_PREMATUREE,
-)
-
-
-# ==================================================================================================
-# Explique en français les exceptions que rencontrent les débutants.
-
-import re
-from dataclasses import dataclass, replace
-
-
-_SENS_DES_EXCEPTIONS = {
-    "AssertionError": "une assertion est fausse",
-    "AttributeError": "cette méthode n’existe pas pour ce type de valeur",
-    "EOFError": "il n’y a plus de ligne à lire",
-    "FileNotFoundError": "un fichier est introuvable",
-    "ImportError": "une importation a échoué",
-    "IndentationError": "une ligne est mal indentée",
-    "IndexError": "un indice est hors des limites",
-    "KeyError": "une clé est absente du dictionnaire",
-    "MemoryError": "la mémoire est pleine",
-    "ModuleNotFoundError": "un module est introuvable",
-    "NameError": "un nom n’est pas défini",
-    "PermissionError": "cet accès est interdit",
-    "RecursionError": "les appels s’enchaînent sans fin",
-    "SaisieInattendue": "un appel à `input()` attend une saisie",
-    "SyntaxError": "Python ne comprend pas une ligne",
-    "SystemExit": "le programme a demandé à s’arrêter",
-    "TabError": "l’indentation mélange espaces et tabulations",
-    "TypeError": "une opération ne convient pas au type d’une valeur",
-    "UnboundLocalError": "une variable est lue avant d’avoir une valeur",
-    "ValueError": "une valeur ne convient pas",
-    "ZeroDivisionError": "il y a une division par zéro",
-}
-NOMS_DES_TYPES = {
-    "bool": "un booléen",
-    "int": "un nombre",
-    "float": "un nombre",
-    "str": "une chaîne de caractères",
-    "list": "une liste",
-    "tuple": "un p-uplet",
-    "dict": "un dictionnaire",
-    "set": "un ensemble",
-}
-# Ces erreurs se corrigent là où elles éclatent : inutile de chercher une autre ligne.
-INCIDENTS_EVIDENTS = (
-    "append-hors-liste",
-    "chaine-immuable",
-    "constante-mal-ecrite",
-    "crochets-pour-parentheses",
-    "input-dans-fonction",
-    "items-oublie",
-    "nombre-d-arguments",
-    "parentheses-oubliees",
-    "variable-masque-fonction",
-)
-
-
-@dataclass(frozen=True)
-class _Regle:
-    """`motif` décrit « Type: message », `ligne` la ligne fautive ; `{0}` reprend un groupe.
-
-    `{types[0]}` dit en français le type que nomme ce groupe.
-    """
-
-    motif: str
-    piege: Piege
-    ligne: str = ""
-
-
-def _regle(motif: str, *textes: str, ligne: str = "") -> _Regle:
-    code, titre, cause, conseil, a_revoir = textes
-    return _Regle(motif, Piege(code, titre, cause, conseil, a_revoir), ligne)
-
-
-REGLES_DES_INCIDENTS = (
-    _regle(
-        r"KeyError: (.*)",
-        "increment-cle-absente",
-        "Modifier la valeur d’une clé qui n’existe pas encore",
-        "Cette ligne part de l’ancienne valeur de la clé `{0}`, qui n’existe pas encore.",
-        "Distinguez deux cas avec `in` : la clé est déjà là, ou il faut la créer.",
-        "Le schéma « compter » : la première rencontre crée la clé, les suivantes la modifient.",
-        ligne=r"^\s*(\w+\[(?:\w+|len\(\w+\))\])\s*(?:(?:\+=|=\s*\1\s*\+)\s*(?:1|\[\w+\])\s*$"
-        r"|\.append\()",
-    ),
-    _regle(
-        r"KeyError: (\d+)$",
-        "indice-pour-cle",
-        "Un numéro de position pris pour une clé",
-        "Le nombre `{0}` sert ici de clé, et le dictionnaire n’a pas cette clé : on n’y lit pas "
-        "par position, comme dans une liste.",
-        "Entre les crochets, écrivez une clé du dictionnaire.",
-        "Un dictionnaire s’interroge par clé, une liste par indice.",
-    ),
-    _regle(
-        r"KeyError: '(.*)'$",
-        "cle-mal-orthographiee",
-        "Une clé mal orthographiée",
-        'Cette ligne demande la clé `"{0}"`, et le dictionnaire n’a aucune clé écrite ainsi.',
-        "Comparez-la aux clés de l’énoncé : accents, majuscules, pluriel. Si vous pensiez à une "
-        "variable, retirez les guillemets.",
-        "Deux clés ne sont égales que si tous leurs caractères le sont.",
-        ligne=r"""\[\s*["']{0}["']\s*\]""",
-    ),
-    _regle(
-        r"KeyError: (.*)",
-        "cle-absente",
-        "Lire une clé absente",
-        "Cette ligne cherche la clé `{0}` dans un dictionnaire qui ne l’a pas.",
-        "Est-ce bien la clé voulue ? Si elle peut manquer, testez d’abord sa présence avec `in`.",
-        "`KeyError`, et le test `cle in dictionnaire` qui l’évite.",
-    ),
-    _regle(
-        r"ValueError: (?:too many|not enough) values to unpack|TypeError: cannot unpack non-iter",
-        "items-oublie",
-        "`.items()` oublié",
-        "Cette boucle attend des couples, et ce qu’elle parcourt n’en donne pas : un dictionnaire, "
-        "par exemple, ne donne que ses clés.",
-        "Pour obtenir les couples (clé, valeur) d’un dictionnaire, parcourez son `.items()`.",
-        "Les trois parcours : `keys()`, `values()` et `items()`.",
-        ligne=r"\bfor\s+\(?\w+\s*,\s*\w+\)?\s+in\s+(?!enumerate|zip|range)\w+(?:\([^()]*\))?"
-        r"(?:\.(?:keys|values)\(\))?\s*(?::|if|[\]})])",
-    ),
-    _regle(
-        r"TypeError: .*'builtin_function_or_method'",
-        "parentheses-oubliees",
-        "Une méthode sans ses parenthèses",
-        "Une méthode est nommée sans être appelée.",
-        "Ajoutez les parenthèses : `.keys()`, `.values()`, `.items()`.",
-        "Appeler une méthode demande des parenthèses, même sans argument.",
-        ligne=r"\.(?:keys|values|items)\b(?!\s*\()",
-    ),
-    _regle(
-        r"TypeError: '(?:dict|list|str|int)' object is not callable",
-        "parentheses-pour-crochets",
-        "Des parenthèses à la place des crochets",
-        "Cette ligne met des parenthèses derrière une variable qui n’est pas une fonction.",
-        "Pour lire un élément, écrivez des crochets. Vérifiez aussi qu’aucune variable ne porte "
-        "le nom d’une fonction (`max`, `len`, l’une des vôtres…).",
-        "Les crochets lisent un élément, les parenthèses appellent une fonction.",
-    ),
-    _regle(
-        r"TypeError: '(?:function|builtin_function_or_method)' object (?:is not subscr|does not)",
-        "crochets-pour-parentheses",
-        "Des crochets derrière une fonction",
-        "Cette ligne met des crochets derrière le nom d’une fonction.",
-        "Une fonction s’appelle avec des parenthèses ; les crochets vont derrière son résultat.",
-        "Les crochets lisent un élément, les parenthèses appellent une fonction.",
-    ),
-    _regle(
-        r"TypeError: (?:string|list|tuple) indices must be integers(?!.*float)",
-        "element-pour-indice",
-        "Un élément pris pour un indice",
-        "Une chaîne, une liste ou un p-uplet se lit avec un indice entier ; ce qui est ici entre "
-        "crochets n’en est pas un.",
-        "Affichez ce qui est devant les crochets et ce qui est dedans. Dans `for x in sequence`, "
-        "`x` est déjà l’élément, pas sa position.",
-        "Parcours par élément et parcours par indice.",
-    ),
-    _regle(
-        r"TypeError: (\w+)\(\) (?:missing \d+ required|takes \d+ positional)",
-        "nombre-d-arguments",
-        "Un appel avec le mauvais nombre d’arguments",
-        "L’appel à `{0}` n’a pas autant d’arguments que cette fonction a de paramètres.",
-        "Relisez la ligne `def {0}(…)` et donnez un argument par paramètre, dans l’ordre.",
-        "Le prototype d’une fonction : un argument par paramètre.",
-    ),
-    _regle(
-        r"TypeError: .*(?:'int' and 'str'|'str' and 'int'|concatenate str \(not \"int\"\)"
-        r"|'str' object cannot be interpreted as an integer)",
-        "texte-et-nombre",
-        "Un texte pris pour un nombre",
-        "Cette ligne mélange un texte (`str`) et un nombre (`int`), ou prend l’un pour l’autre.",
-        "Affichez les valeurs de cette ligne : laquelle n’a pas le type que vous pensiez ?",
-        "Les types `str` et `int` ; `input()` renvoie toujours un texte.",
-    ),
-    _regle(
-        r"TypeError: 'int' object is not iterable",
-        "boucle-sur-entier",
-        "Une boucle sur un entier",
-        "Une boucle `for` ne peut pas parcourir un entier.",
-        "Parcourez la chaîne ou la liste elle-même, ou écrivez `range(n)`.",
-        "Ce que `for` sait parcourir ; le rôle de `range`.",
-        ligne=r"\bfor\b",
-    ),
-    _regle(
-        r"TypeError: '(int|float|bool)' object is not iterable",
-        "element-pour-liste",
-        "Un élément seul à la place d’une liste",
-        "Cette ligne donne {types[0]} là où il faut une liste : `+=` et `extend` n’allongent une "
-        "liste qu’avec une autre.",
-        "Pour ajouter un seul élément à une liste, utilisez `append`.",
-        "Ajouter un élément à une liste, ou mettre deux listes bout à bout.",
-        ligne=r"\+=(?!.*\b(?:sum|min|max|list|sorted|tuple|set|join|for)\b)|\.extend\(",
-    ),
-    _regle(
-        r"TypeError: 'tuple' object (?:does not|doesn't) support item",
-        "p-uplet-immuable",
-        "Modifier un p-uplet",
-        "Cette ligne veut changer un élément d’un p-uplet, qui n’est pas modifiable.",
-        "Est-ce bien lui qu’il fallait modifier ? Si oui, construisez-en un nouveau.",
-        "Les p-uplets ne sont pas modifiables.",
-    ),
-    _regle(
-        r"TypeError: 'str' object does not support item assignment",
-        "chaine-immuable",
-        "Modifier une chaîne",
-        "On ne peut pas changer un caractère d’une chaîne.",
-        'Construisez une nouvelle chaîne, caractère après caractère, à partir de `""`.',
-        "Les chaînes ne sont pas modifiables.",
-    ),
-    _regle(
-        r"AttributeError: '(dict|str)' object has no attribute '(append|add)'",
-        "append-hors-liste",
-        "`append` ailleurs que sur une liste",
-        "`{1}` n’existe pas pour une valeur de type `{0}`.",
-        "Une entrée de dictionnaire se crée par `d[cle] = valeur` ; une chaîne s’allonge avec `+`.",
-        "Ajouter à une liste, à un dictionnaire, à une chaîne : trois écritures.",
-    ),
-    _regle(
-        r"(?:TypeError|AttributeError): .*'NoneType'",
-        "valeur-none",
-        "Un calcul sur `None`",
-        "Une valeur de cette ligne vaut `None`.",
-        "Cherchez d’où elle vient : une valeur de départ, une fonction sans `return`, ou `append`, "
-        "qui ne renvoie rien.",
-        "`None`, résultat de ce qui ne renvoie rien.",
-    ),
-    _regle(
-        r"TypeError: (?:unsupported operand type\(s\) for |')(\S+?)(?: or pow\(\))?"
-        r"(?::|' not supported between instances of) '(\w+)' and '(\w+)'",
-        "types-incompatibles",
-        "Une opération entre deux valeurs qui ne vont pas ensemble",
-        "Sur cette ligne, `{0}` porte sur {types[1]} et {types[2]} : c’est impossible.",
-        "Regardez ces deux valeurs : l’une est-elle un tout, dont il ne fallait qu’un élément ?",
-        "Le type de chaque valeur, et les opérations qu’il permet.",
-    ),
-    _regle(
-        r"TypeError: can only concatenate (\w+) \(not \"(\w+)\"\)",
-        "concatenation-impossible",
-        "Mettre bout à bout deux valeurs de types différents",
-        "Sur cette ligne, `+` veut mettre bout à bout {types[0]} et {types[1]}.",
-        "Les deux côtés doivent être du même type. Un élément seul s’écrit `[x]` pour une liste, "
-        "`(x,)` pour un p-uplet.",
-        "La concaténation ; la liste et le p-uplet à un seul élément.",
-    ),
-    _regle(
-        r"TypeError: (?:argument of type |object of type )?'(int|float|bool)' (?:object )?"
-        r"(?:is not (?:subscriptable|iterable|a container)|has no len|does not support item)",
-        "valeur-sans-elements",
-        "Chercher des éléments dans une valeur qui n’en a pas",
-        "Cette ligne traite {types[0]} comme une valeur qui contient des éléments.",
-        "Regardez les variables de cette ligne : laquelle est déjà un élément, ou une position ?",
-        "Distinguer une collection, ses éléments et leurs positions.",
-    ),
-    _regle(
-        r"TypeError: '(\w+)' object is not subscriptable",
-        "valeur-sans-indices",
-        "Des crochets derrière une valeur sans positions",
-        "Cette ligne met des crochets derrière {types[0]}, qui ne se lit pas par position.",
-        "Parcourez cette valeur avec `for`, ou faites-en d’abord une liste.",
-        "Ce qui se lit par indice : les chaînes, les listes, les p-uplets.",
-    ),
-    _regle(
-        r"TypeError: '(\w+)' object cannot be interpreted as an integer",
-        "entier-attendu",
-        "Autre chose qu’un entier, là où il en faut un",
-        "Cette ligne donne une valeur de type `{0}` à une fonction qui attend un entier.",
-        "Fallait-il une longueur, une position, une division entière ?",
-        "`range`, `pop` et `insert` attendent des entiers.",
-    ),
-    _regle(
-        r"TypeError: (?:slice indices must be|\w+ indices must be integers.*not '?float)",
-        "position-non-entiere",
-        "Une position qui n’est pas un entier",
-        "Entre les crochets de cette ligne, une position n’est pas un entier.",
-        "Regardez sa valeur : une division par `/` ne donne jamais un entier, même `4 / 2`.",
-        "Les types `int` et `float` ; la division entière.",
-    ),
-    _regle(
-        r"TypeError: .*unhashable type: '(\w+)'",
-        "cle-modifiable",
-        "Une valeur modifiable prise pour clé",
-        "Cette ligne prend {types[0]} pour une clé, ou pour un élément d’ensemble.",
-        "Une clé est un nombre, une chaîne ou un p-uplet : est-ce la valeur que vous vouliez ?",
-        "Ce qui peut servir de clé.",
-    ),
-    _regle(
-        r"TypeError: (?:\w+\.)?(\w+)(?:\(\))? (?:takes (?:no|exactly|at)|expected .*argument)",
-        "arguments-d-une-methode",
-        "Une fonction de Python appelée avec les mauvais arguments",
-        "`{0}` n’accepte pas les arguments que cette ligne lui donne.",
-        "Comparez avec un exemple du cours : combien en faut-il, et lesquels faut-il nommer ?",
-        "Ce qu’attendent les fonctions et les méthodes usuelles.",
-    ),
-    _regle(
-        r"AttributeError: '(\w+)' object has no attribute '(\w+)'",
-        "methode-inconnue",
-        "Une méthode que cette valeur n’a pas",
-        "Cette ligne demande `{1}` à {types[0]}, qui n’a rien de ce nom.",
-        "Vérifiez l’orthographe, puis le type de ce qui est devant le point.",
-        "Chaque type a ses propres méthodes.",
-    ),
-    _regle(
-        r"ValueError: .*(?:not in (?:list|tuple)|substring not found)",
-        "element-absent",
-        "Chercher ou retirer un élément absent",
-        "Cette ligne cherche un élément qui n’est pas, ou n’est plus, dans la séquence.",
-        "Regardez cet élément et la séquence à ce moment : a-t-il la même forme que les autres ? "
-        "A-t-il déjà été retiré ?",
-        "`remove` et `index` exigent que l’élément soit présent.",
-    ),
-    _regle(
-        r"ValueError: (min|max)\(\) .*empty",
-        "extremum-du-vide",
-        "Le plus grand ou le plus petit de rien",
-        "Cette ligne appelle `{0}` sur une séquence vide.",
-        "Devait-elle être vide à ce moment ? Si cela peut arriver, prévoyez ce cas avant.",
-        "Toujours essayer la liste vide, la chaîne vide, le dictionnaire vide.",
-    ),
-    _regle(
-        r"ValueError: (?:invalid literal for int|could not convert string).*: ('[^`]*')$",
-        "conversion-impossible",
-        "Un texte qui n’est pas un nombre",
-        "Cette ligne veut convertir en nombre le texte `{0}`, qui ne s’y prête pas.",
-        "D’où vient ce texte ? Est-ce bien lui qu’il fallait convertir ?",
-        "Les conversions `int` et `float`.",
-    ),
-    _regle(
-        r"ValueError: (?:too many|not enough) values to unpack|TypeError: cannot unpack non-iter",
-        "depaquetage",
-        "Pas autant de variables que de valeurs",
-        "Cette ligne répartit une valeur entre plusieurs variables, et le compte n’y est pas.",
-        "Regardez cette valeur : combien d’éléments a-t-elle ?",
-        "Répartir un p-uplet entre plusieurs variables.",
-    ),
-    _regle(
-        r"ZeroDivisionError",
-        "division-par-zero",
-        "Une division par zéro",
-        "Le diviseur de cette ligne vaut 0.",
-        "Devait-il valoir 0 à ce moment ? Si cela peut arriver, prévoyez ce cas avant.",
-        "Les préconditions d’un calcul.",
-    ),
-    _regle(
-        r"RuntimeError: dictionary (?:changed size|keys changed) during iteration",
-        "dictionnaire-modifie-en-boucle",
-        "Modifier un dictionnaire pendant son parcours",
-        "Une clé est ajoutée ou supprimée dans le dictionnaire que la boucle parcourt.",
-        "Rangez le résultat dans un autre dictionnaire, créé avant la boucle.",
-        "Construire un nouveau dictionnaire plutôt que modifier celui que l’on parcourt.",
-    ),
-    _regle(
-        r"IndexError",
-        "indice-hors-limites",
-        "Un indice hors des limites",
-        "Cette ligne utilise une position qui n’existe pas.",
-        "Les indices vont de `0` à `len(…) - 1` ; une chaîne ou une liste vide n’en a aucun.",
-        "Les bornes d’un parcours, et le cas de la séquence vide.",
-    ),
-    _regle(
-        r"NameError: name '(true|false|none|vrai|faux|Vrai|Faux)' is not defined",
-        "constante-mal-ecrite",
-        "`True`, `False` ou `None` mal écrit",
-        "Python ne connaît pas `{0}`.",
-        "Écrivez `True`, `False` ou `None` : en anglais, avec une majuscule.",
-        "L’écriture des booléens et de `None`.",
-    ),
-    _regle(
-        r"NameError: name '(\w+)' is not defined",
-        "nom-inconnu",
-        "Un nom que Python ne connaît pas",
-        "Python ne connaît pas le nom `{0}`.",
-        "Vérifiez son orthographe, et qu’il a reçu une valeur plus haut (ou que la cellule qui le "
-        "définit a été exécutée).",
-        "Lire un message `NameError` ; définir avant d’utiliser.",
-    ),
-    _regle(
-        r"UnboundLocalError: .*?'(\w+)'",
-        "variable-masque-fonction",
-        "Une variable qui porte le nom d’une fonction",
-        "Une variable s’appelle `{0}`, comme la fonction que cette ligne appelle : Python ne voit "
-        "plus que la variable.",
-        "Donnez un autre nom à cette variable, partout où elle sert.",
-        "Un nom ne désigne qu’une chose à la fois.",
-        ligne=r"(?<![\w.]){0}\s*\(",
-    ),
-    _regle(
-        r"UnboundLocalError: .*?'(\w+)'",
-        "variable-non-initialisee",
-        "Une variable sans valeur de départ",
-        "La variable `{0}` est lue avant d’avoir reçu une valeur dans la fonction.",
-        "Donnez à `{0}` une valeur de départ dans la fonction, avant la boucle ou le test.",
-        "Initialiser un accumulateur, dans la fonction et avant la boucle.",
-    ),
-    _regle(
-        r"RecursionError",
-        "appels-sans-fin",
-        "Une fonction qui s’appelle sans fin",
-        "Une fonction s’appelle elle-même sans jamais s’arrêter.",
-        "Si cet appel était un essai, sortez-le de la fonction. Sinon, chaque appel doit se "
-        "rapprocher d’un cas où elle s’arrête.",
-        "Définir une fonction et l’appeler sont deux choses distinctes.",
-    ),
-    _regle(
-        r"SaisieInattendue",
-        "input-dans-fonction",
-        "`input()` à la place d’un paramètre",
-        "La fonction demande une saisie, alors qu’elle reçoit ses données par ses paramètres.",
-        "Supprimez `input()` et utilisez directement les paramètres.",
-        "Paramètres et `return` d’un côté, `input` et `print` de l’autre.",
-    ),
-    _regle(
-        r"EOFError",
-        "saisie-en-trop",
-        "Une lecture de trop",
-        "Le programme appelle `input()` alors que toutes les lignes ont été lues.",
-        "Chaque appel à `input()` consomme une ligne : comptez-les sur cet exemple.",
-        "Lire une entrée ligne par ligne.",
-    ),
-)
-
-
-def nommer_incident(incident: Incident) -> str:
-    """`KeyError` (une clé est absente du dictionnaire)."""
-    sens = _SENS_DES_EXCEPTIONS.get(incident.nature)
-    return f"`{incident.nature}` ({sens})" if sens else f"`{incident.nature}`"
-
-
-def ecrire_incident(incident: Incident) -> str:
-    """L’exception, comme Python l’écrit."""
-    return f"{incident.nature}: {incident.detail}" if incident.detail else incident.nature
-
-
-def piege_de_l_incident(incident: Incident) -> Piege | None:
-    ligne = incident.ligne.texte.partition("#")[0] if incident.ligne else ""
-    for regle in REGLES_DES_INCIDENTS:
-        trouve = re.match(regle.motif, ecrire_incident(incident))
-        if trouve is None:
-            continue
-        cite = re.escape(trouve[1]) if trouve.groups() else ""
-        if re.search(regle.ligne.replace("{0}", cite), ligne):
-            types = [NOMS_DES_TYPES.get(g, f"une valeur de type `{g}`") for g in trouve.groups()]
-            return replace(
-                regle.piege,
-                cause=regle.piege.cause.format(*trouve.groups(), types=types),
-                conseil=regle.piege.conseil.format(*trouve.groups()),
-            )
-    return None
 
 
 # ==================================================================================================
@@ -2564,6 +1266,14 @@ CELLULE_NON_EXECUTEE = Piege(
     "La cellule qui définit `{nom}` n’a pas été exécutée, ou s’est arrêtée sur une erreur.",
     "Cliquez dans cette cellule et tapez Maj + Entrée, puis relancez la vérification.",
     "Python ne connaît que les cellules qui ont été exécutées.",
+)
+NOM_INCONNU = Piege(
+    "nom-inconnu",
+    "Un nom que Python ne connaît pas",
+    "`{nom}` n’est pas défini : Python n’a donc pas pu exécuter cette ligne.",
+    "Si c’est un texte, écrivez-le entre guillemets ; sinon, vérifiez son orthographe, et que ce "
+    "qui le définit a été exécuté.",
+    "Lire un message `NameError` ; définir avant d’utiliser.",
 )
 NOM_ECRASE = Piege(
     "nom-ecrase",
@@ -2754,6 +1464,11 @@ ETATS = {
 _RECEVABLE = ("✔", "recevable, à confirmer à la correction", "#3b78c4")
 
 
+def est_du_corrige(fichier: str) -> bool:
+    """Le correcteur prête des fonctions du corrigé : l’élève n’en répond pas, et ne les lit pas."""
+    return fichier.startswith("<corrigé")
+
+
 @dataclass(frozen=True)
 class Verdict:
     """Un état, des points et, en cas d’échec, une seule chose à regarder.
@@ -2835,262 +1550,93 @@ class Verdict:
 
 
 # ==================================================================================================
-# Les erreurs que l’on commet en écrivant un solveur pour le concours de pendu.
+# Simplifie un cas tiré au hasard, sans sortir des préconditions de l’exercice.
+#
+# On ne touche pas aux arguments : on rejoue le tirage du professeur en lui soufflant des choix plus
+# petits. Tout cas obtenu est donc un cas que ce tirage aurait pu donner.
 
-_REVOIR_LE_DIALOGUE = "Le protocole : jouer une partie à deux voix, l’arbitre et le solveur."
-
-SOLVEUR_A_TROUS = Piege(
-    "trous-restants",
-    "Des pointillés non remplis",
-    "Il reste des `...` dans le programme.",
-    "Remplacez-les par votre code, puis exécutez de nouveau la cellule.",
-    "Lire un programme à trous avant de le compléter.",
-)
-RESSOURCE_EXTERIEURE = Piege(
-    "ressource-exterieure",
-    "Un solveur qui cherche de l’aide au-dehors",
-    "Cette ligne ouvre un fichier ou importe un module du TP, ce que le concours interdit.",
-    "Écrivez dans le programme tout ce qu’il doit savoir.",
-    "Les règles du concours : la liste des mots ne tient pas dans le solveur.",
-)
-NOM_HORS_DU_SOLVEUR = Piege(
-    "nom-hors-du-solveur",
-    "Un nom que le solveur ne définit pas",
-    "Le solveur est un programme à part : il ne voit ni les variables ni les fonctions du "
-    "notebook, et ce nom n’y a pas encore de valeur.",
-    "Vérifiez l’orthographe du nom, et définissez-le entre les triples guillemets.",
-    "Un programme complet contient tout ce dont il se sert.",
-)
-INVITE_DANS_INPUT = Piege(
-    "invite-dans-input",
-    "Un message dans `input`",
-    'Le message de `input("…")` part vers l’arbitre, qui le prend pour le début de la réponse.',
-    "Écrivez `input()`, sans rien entre les parenthèses.",
-    "Entrée et sortie standard : tout ce qui s’affiche est lu par l’arbitre.",
-)
-FLUSH_OUBLIE = Piege(
-    "flush-oublie",
-    "Une réponse qui n’est pas envoyée",
-    "La lettre est écrite, mais Python la garde en attente : l’arbitre ne la reçoit pas.",
-    "Écrivez `print(lettre, flush=True)`.",
-    "La sortie standard passe par un tampon, que `flush` vide.",
-)
-FIN_DE_LIGNE_OUBLIEE = Piege(
-    "fin-de-ligne-oubliee",
-    "Une réponse sans fin de ligne",
-    "L’arbitre lit des lignes entières, et cette réponse ne se termine pas par une fin de ligne.",
-    "Écrivez `print(lettre, flush=True)`, sans `end=`.",
-    "Une réponse est une ligne : `print` ajoute la fin de ligne, `write` ne l’ajoute pas.",
-)
-REPONSE_INVALIDE = Piege(
-    "reponse-invalide",
-    "Une ligne qui n’est pas une lettre",
-    "L’arbitre prend chaque ligne affichée pour une réponse, et n’attend qu’une lettre de a à z.",
-    "N’affichez que la lettre, en minuscule, sans phrase ni affichage de mise au point.",
-    "Respecter à la lettre un format de sortie.",
-)
-LETTRE_REPETEE = Piege(
-    "lettre-repetee",
-    "Une lettre proposée deux fois",
-    "Le solveur ne tient pas compte de toutes les lettres déjà proposées pour ce mot.",
-    "Retenez chaque lettre proposée, bonne ou mauvaise, et choisissez parmi les autres.",
-    "L’état d’une partie : ce qu’il faut retenir d’un tour de boucle au suivant.",
-)
-LETTRES_JAMAIS_OUBLIEES = Piege(
-    "lettres-jamais-oubliees",
-    "Des lettres retenues d’un mot à l’autre",
-    "Une lettre proposée pour un mot ne l’est plus jamais pour les suivants.",
-    "Au début de chaque mot, repartez de la première lettre de votre ordre.",
-    "Deux boucles imbriquées : ce qui s’initialise une fois, ce qui s’initialise à chaque mot.",
-)
-ERREURS_JAMAIS_OUBLIEES = Piege(
-    "erreurs-jamais-oubliees",
-    "Des erreurs retenues d’un mot à l’autre",
-    "Le solveur abandonne à sa sixième erreur depuis le début du concours, et non de la partie.",
-    "Remettez le compteur d’erreurs à zéro au début de chaque mot.",
-    "Deux boucles imbriquées : ce qui s’initialise une fois, ce qui s’initialise à chaque mot.",
-)
-COUPS_POUR_ERREURS = Piege(
-    "coups-pour-erreurs",
-    "Chaque coup compté comme une erreur",
-    "Le solveur abandonne après six coups, alors que certains étaient bons.",
-    "Ne comptez une erreur que si la lettre est absente du motif reçu après l’avoir proposée.",
-    _REVOIR_LE_DIALOGUE,
-)
-ATTENTE_MUTUELLE = Piege(
-    "attente-mutuelle",
-    "Une lecture à la place d’une réponse",
-    "Le solveur lit une ligne de trop, ou croit finie une partie qui ne l’est pas.",
-    "Suivez ce dialogue dans votre programme, et cherchez la lecture qui arrive trop tôt.",
-    _REVOIR_LE_DIALOGUE,
-)
-MOTIF_NON_LU = Piege(
-    "motif-non-lu",
-    "Une réponse donnée sans avoir lu le motif",
-    "L’arbitre envoie un motif avant le premier coup et après chaque coup, même le dernier.",
-    "Après chaque `print`, lisez le nouveau motif avec `input()`.",
-    _REVOIR_LE_DIALOGUE,
-)
-MOTIF_FINAL_MAL_LU = Piege(
-    "motif-final-mal-lu",
-    "Le dernier motif pris pour le mot suivant",
-    "Après le dernier coup, l’arbitre envoie deux lignes : le motif, puis les tirets du mot "
-    "suivant (ou END). Le solveur n’en a lu qu’une.",
-    "Quand la partie est finie, lisez encore une ligne avant de commencer la suivante.",
-    _REVOIR_LE_DIALOGUE,
-)
-DEFAITE_NON_VUE = Piege(
-    "defaite-non-vue",
-    "Une partie perdue qui continue",
-    "La sixième erreur a mis fin à la partie. L’arbitre ne l’annonce pas : c’est au solveur de "
-    "compter.",
-    "Comptez les lettres absentes du motif reçu, et passez au mot suivant dès la sixième.",
-    _REVOIR_LE_DIALOGUE,
-)
-VICTOIRE_NON_VUE = Piege(
-    "victoire-non-vue",
-    "Une partie gagnée qui continue",
-    "Le mot est trouvé, mais le solveur propose encore une lettre.",
-    "Passez au mot suivant dès que le motif ne contient plus de `_`.",
-    _REVOIR_LE_DIALOGUE,
-)
-ARRET_PREMATURE = Piege(
-    "arret-premature",
-    "Un solveur qui s’arrête avant END",
-    "Le programme arrive à sa fin alors qu’il reste des coups à jouer.",
-    "Il faut deux boucles : l’une sur les mots, jusqu’à END ; l’autre sur les coups d’une partie.",
-    "Deux boucles imbriquées, chacune avec sa condition d’arrêt.",
-)
-END_IGNORE = Piege(
-    "end-ignore",
-    "La ligne END ignorée",
-    "Le solveur prend la ligne END pour un nouveau mot.",
-    'Comparez à `"END"` la ligne qui annonce chaque mot. Avec `readline()`, retirez d’abord sa '
-    "fin de ligne par `.strip()`.",
-    "Une boucle de lecture s’arrête sur une valeur convenue.",
-)
-SOLVEUR_TROP_GROS = Piege(
-    "solveur-trop-gros",
-    "Un solveur trop gros",
-    "Tout compte : les commentaires, les espaces, les fins de ligne. Un « é » pèse deux octets.",
-    "Retirez les commentaires et les données inutiles, puis raccourcissez les noms.",
-    "La taille d’un texte en octets ; le codage UTF-8.",
-)
-TROP_PEU_DE_MOTS = Piege(
-    "trop-peu-de-mots",
-    "Un solveur qui trouve trop peu de mots",
-    "Le dialogue est correct : c’est le choix des lettres qui fait perdre.",
-    "Proposez d’abord les lettres qui ont le plus de chances d’être dans le mot.",
-    "Comparer des stratégies en les mesurant.",
-)
+import functools
+import random
+from itertools import islice
+from typing import Any, Callable, Iterator, Sequence
 
 
-# ==================================================================================================
-# Les instructions d’une fonction, lues dans son texte : où elles sont, ce qu’elles commandent.
-
-import ast
-import linecache
-import warnings
-from types import CodeType
-from typing import Any
+_TIRAGES_PAR_REDUCTION = 60
+_CAS_PAR_REDUCTION = 16
 
 
-_GENRES = {ast.If: "if", ast.For: "for", ast.While: "while", ast.Return: "return"}
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+class _HasardSouffle(random.Random):
+    """Reprend les choix `souffles`, puis ceux de `source`, et les note tous."""
+
+    def __new__(cls, *arguments: Any) -> _HasardSouffle:
+        return super().__new__(cls)
+
+    def __init__(self, source: random.Random, souffles: Sequence[float] = ()) -> None:
+        super().__init__(0)
+        self._source = source
+        self._souffles = iter(souffles)
+        self.choix: list[float] = []
+
+    def random(self) -> float:
+        choix = next(self._souffles, None)
+        self.choix.append(self._source.random() if choix is None else float(choix % 1))
+        return self.choix[-1]
+
+    def getrandbits(self, bits: int, /) -> int:
+        return self._source.getrandbits(bits)
+
+    def _randbelow(self, borne: int) -> int:
+        choix = next(self._souffles, None)
+        entier = self._source.randrange(borne) if choix is None else min(int(choix), borne - 1)
+        self.choix.append(entier)
+        return entier
 
 
-class Instruction:
-    """Une instruction et ses compteurs. `corps` : les numéros des lignes qu’elle commande."""
+def cas_tire(
+    tirage: Callable[[random.Random], Any],
+    hasard: random.Random,
+    fabriquer: Callable[[Any], Cas],
+) -> Cas:
+    """Le cas `fabriquer(tirage(hasard))`, qui sait proposer des cas plus simples que lui."""
 
-    def __init__(self, ligne: Ligne, genre: str = "", corps: range = range(0)) -> None:
-        self.ligne, self.genre, self.corps = ligne, genre, corps
-        self.sans_condition = False
-        self.fois = self.entrees = self.vraie = self.interruptions = 0
-        self.sortie: Ligne | None = None
+    def completer(arguments: Any, choix: list[float]) -> Cas:
+        cas = fabriquer(arguments)
+        cas.plus_simples = functools.lru_cache(None)(lambda: voisins(cas, choix))
+        return cas
 
+    def voisins(cas: Cas, choix: list[float]) -> list[Cas]:
+        tires = {}
+        for souffles in islice(_choix_plus_petits(choix), _TIRAGES_PAR_REDUCTION):
+            souffleur = _HasardSouffle(random.Random(0), souffles)
+            arguments = tirage(souffleur)
+            tires[repr(arguments)] = arguments, souffleur.choix
+        courts = sorted((t for t in tires if len(t) < len(repr(cas.arguments))), key=len)
+        # Les plus courts réussissent souvent : il faut aussi des cas à peine réduits.
+        pas = len(courts) // _CAS_PAR_REDUCTION + 1
+        return [completer(*tires[texte]) for texte in courts[::pas]]
 
-class Plan:
-    """Sans le texte de la fonction, il n’est pas `lisible` : chaque ligne est une instruction."""
-
-    def __init__(self, code: CodeType) -> None:
-        self.fonction = "" if code.co_name == "<module>" else code.co_name
-        self._fichier = code.co_filename
-        self._par_ligne: dict[int, Instruction] = {}
-        self.instructions: list[Instruction] = []
-        self.debut = self._ligne(code.co_firstlineno)
-        corps, self._decalage = _lire_le_corps(code)
-        self.lisible = bool(corps)
-        for noeud in corps:
-            self._relever(noeud)
-        self.boucles = [i for i in self.instructions if i.genre in ("for", "while") and i.corps]
-
-    def instruction(self, numero: int) -> Instruction | None:
-        """Celle qui occupe cette ligne ; aucune pour `else:` ou `except:`."""
-        if not self.lisible and numero not in self._par_ligne:
-            self._par_ligne[numero] = Instruction(self._ligne(numero))
-            self.instructions.append(self._par_ligne[numero])
-        return self._par_ligne.get(numero)
-
-    def _ligne(self, numero: int) -> Ligne:
-        texte = linecache.getline(self._fichier, numero).rstrip()[:300]
-        return Ligne(self._fichier, numero, texte)
-
-    def _relever(self, noeud: Any) -> None:
-        muet = isinstance(noeud, ast.Expr) and isinstance(noeud.value, ast.Constant)
-        if isinstance(noeud, (ast.Global, ast.Nonlocal)) or (muet and noeud.value.value is not ...):
-            return
-        enfants = [] if isinstance(noeud, _DEFINITIONS) else _instructions_filles(noeud)
-        debut = noeud.lineno + self._decalage
-        fin = max(debut, (enfants[0].lineno - 1 if enfants else noeud.end_lineno) + self._decalage)
-        genre = _GENRES.get(type(noeud), "")
-        if debut in self._par_ligne:
-            # `if trouve: return nom` ne fait qu’une ligne, donc qu’une instruction.
-            if genre == "return" and self._par_ligne[debut].genre in ("", "if"):
-                self._par_ligne[debut].genre = genre
-        else:
-            instruction = Instruction(self._ligne(debut), genre)
-            if genre and enfants and enfants[0].lineno > noeud.lineno:
-                instruction.corps = range(fin + 1, noeud.body[-1].end_lineno + self._decalage + 1)
-            instruction.sans_condition = genre == "while" and isinstance(noeud.test, ast.Constant)
-            self.instructions.append(instruction)
-            self._par_ligne.update(dict.fromkeys(range(debut, fin + 1), instruction))
-        for enfant in enfants:
-            self._relever(enfant)
+    temoin = _HasardSouffle(hasard)
+    return completer(tirage(temoin), temoin.choix)
 
 
-def _instructions_filles(noeud: ast.AST) -> list[ast.stmt]:
-    filles: list[ast.stmt] = []
-    for enfant in ast.iter_child_nodes(noeud):
-        if isinstance(enfant, ast.stmt):
-            filles.append(enfant)
-        elif not isinstance(enfant, ast.expr):
-            filles += _instructions_filles(enfant)
-    return filles
-
-
-def _lire_le_corps(code: CodeType) -> tuple[list[ast.stmt], int]:
-    """Les instructions, et ce qu’il faut ajouter à leurs numéros de ligne."""
-    programme = code.co_name == "<module>"
-    texte = "".join(linecache.getlines(code.co_filename)) if programme else _texte_de(code)
-    indente = texte[:1] in (" ", "\t")
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            corps: Any = ast.parse("if 1:\n" * indente + texte).body
-    except (SyntaxError, ValueError):
-        return [], 0
-    if programme or not corps:
-        return corps, 0
-    definition = corps[0].body[0] if indente else corps[0]
-    if not isinstance(definition, ast.FunctionDef) or definition.name != code.co_name:
-        return [], 0
-    return definition.body, code.co_firstlineno - 1 - indente
+def _choix_plus_petits(choix: list[float]) -> Iterator[list[float]]:
+    """Un petit entier est souvent une longueur : on le diminue, avec ou sans les choix suivants."""
+    entiers = [(rang, c) for rang, c in enumerate(choix) if isinstance(c, int) and c > 0]
+    for rang, valeur in entiers:
+        avant, apres = choix[:rang], choix[rang + 1 :]
+        for moindre in sorted({0, valeur // 2, valeur - 1}):
+            yield [*avant, moindre, *apres]
+        if rang < 3:
+            for largeur in (1, 2):
+                for debut in range(0, min(len(apres), 6 * largeur), largeur):
+                    yield [*avant, valeur - 1, *apres[:debut], *apres[debut + largeur :]]
 
 
 # ==================================================================================================
 # Exécute les fonctions de l’élève et note ce qu’elles font.
 
 import linecache
+import os
 import pickle
 import sys
 import traceback
@@ -3104,6 +1650,7 @@ _TYPES_SIMPLES = frozenset([type(None), bool, str, float])
 def simplifier(valeur: Any) -> Any:
     """Une copie faite de types de base : aucun `__eq__` de l’élève ne sera consulté."""
     reste = 500_000
+    scalaire_numpy: Any = getattr(sys.modules.get("numpy"), "generic", None)
 
     def copier(objet: Any, profondeur: int) -> Any:
         nonlocal reste
@@ -3117,7 +1664,11 @@ def simplifier(valeur: Any) -> Any:
             return int.__add__(objet, 0)
         if issubclass(nature, str):
             return str.__str__(objet)
+        if issubclass(nature, float):
+            return float.__mul__(objet, 1.0)
         profondeur += 1
+        if isinstance(scalaire_numpy, type) and issubclass(nature, scalaire_numpy):
+            return copier(objet.item(), profondeur)
         if issubclass(nature, dict):
             return {copier(c, profondeur): copier(v, profondeur) for c, v in dict.items(objet)}
         for base in (list, tuple, set, frozenset):
@@ -3218,8 +1769,9 @@ class ObservateurLocal:
         # Dans Jupyter, `exit()` arrêterait le noyau.
         sorties: dict[str, Any] = {
             nom: self.espace[nom]
-            for nom in ("exit", "quit")
+            for nom in ("exit", "quit", "_exit")
             if type(self.espace.get(nom)).__name__.endswith("ExitAutocall")
+            or self.espace.get(nom) is os._exit
         }
         self.espace.update(dict.fromkeys(sorties, sys.exit))
         try:
@@ -3266,6 +1818,120 @@ class ObservateurLocal:
         code = compile(programme, FICHIER_DU_TEXTE, "exec", dont_inherit=True)
         exec(code, {"__name__": "__main__", "exit": sys.exit, "quit": sys.exit})
         return None
+
+
+# ==================================================================================================
+# Ce que tous les exercices ont en commun, et les plus simples d’entre eux.
+
+from dataclasses import dataclass
+from typing import Any, Callable, Mapping, Sequence
+
+
+
+@dataclass
+class Exercice:
+    """Un exercice : `nom` est celui de la fonction ou de la variable demandée.
+
+    Un exercice à 0 point est un défi facultatif. `capacites` le rattache au programme officiel.
+    """
+
+    nom: str
+    titre: str
+    points: float
+    indices: Sequence[str] = ()
+    pieges: Sequence[Piege] = ()
+    capacites: Sequence[str] = ()
+
+    def preparer(self, **options: Any) -> Any:
+        """Transforme les options du bloc de tests cachés en ce que `juger` recevra."""
+        if options:
+            raise TypeError(f"L’exercice {self.nom} n’a pas de tests cachés.")
+
+    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
+        """Le même juge sert à l’élève (sans `caches`) et au correcteur."""
+        raise NotImplementedError
+
+    def introuvable(self, portrait: Portrait) -> Verdict:
+        """Le verdict quand le nom demandé n’existe pas."""
+        constat = f"Python ne connaît pas `{self.nom}`."
+        voisins = [v for v in portrait.voisins if v not in self.noms_reserves]
+        if voisins:
+            piege = preciser(NOM_MAL_ORTHOGRAPHIE, nom=self.nom, voisin=voisins[0])
+            return Verdict("erreur", 0, constat).explique_par(piege)
+        piege = preciser(CELLULE_NON_EXECUTEE, nom=self.nom)
+        return Verdict("non_traite", 0, constat).explique_par(piege)
+
+    def rien_a_appeler(self, portrait: Portrait, conseil: str) -> Verdict | None:
+        """Le verdict si la fonction demandée manque, a été écrasée ou est vide (d’où `conseil`)."""
+        if not portrait.existe:
+            return self.introuvable(portrait)
+        if not portrait.appelable:
+            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
+            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
+        if portrait.vide:
+            return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
+        return None
+
+    # Les noms des autres exercices du TP, qui ne sont pas des fautes de frappe.
+    noms_reserves = frozenset([""])
+
+
+@dataclass
+class Redaction(Exercice):
+    """Une réponse rédigée, que le professeur note."""
+
+    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
+        return Verdict("a_noter", 0, "Cette réponse est lue par votre professeur.")
+
+
+@dataclass
+class Variable(Exercice):
+    """Une variable à construire.
+
+    `controle(valeur)` renvoie `None` si elle est juste ; sinon une phrase qui dit ce qui ne va
+    pas, ou l’un des `pieges` de l’exercice. Le bloc caché peut en ajouter un second : la valeur
+    est alors `a_confirmer`, comme lorsque rien ne la contrôle en classe.
+    """
+
+    controle: Callable[[Any], str | Piege | None] | None = None
+    a_confirmer: bool = False
+
+    def preparer(self, **options: Any) -> Any:
+        return options.pop("controle", None) or super().preparer(**options)
+
+    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
+        observation = observateur.lire(self.nom)
+        if observation.incident is not None:
+            return self.introuvable(observateur.decrire(self.nom))
+        valeur = observation.valeur
+        if valeur == Inconnu("ellipsis"):
+            conseil = "Remplacez les `...` par votre réponse, puis exécutez la cellule."
+            return Verdict("non_traite", 0, f"`{self.nom}` attend sa valeur.", conseil=conseil)
+        for controle in filter(None, [self.controle, caches]):
+            defaut = _controler(controle, valeur)
+            if defaut is not None:
+                constat = defaut if isinstance(defaut, str) else "Ce n’est pas la valeur attendue."
+                verdict = Verdict("faux", 0, constat, ((self.nom, ecrire_valeur(valeur)),))
+                return verdict if isinstance(defaut, str) else verdict.explique_par(defaut)
+        if caches is None and (self.a_confirmer or self.controle is None):
+            constat = "Votre valeur est bien lue, mais seule la correction dira si elle est juste."
+            return Verdict("juste", self.points, constat, provisoire=True)
+        return Verdict("juste", self.points, "C’est bien la valeur attendue.")
+
+
+def _controler(controle: Callable[[Any], str | Piege | None], valeur: Any) -> str | Piege | None:
+    try:
+        return controle(valeur)
+    except (TypeError, ValueError, LookupError, AttributeError):
+        return "Cette valeur n’a pas la forme demandée par l’énoncé."
+
+
+def ecrire_argument(argument: Any, donnees: Mapping[str, Any]) -> str:
+    """Le nom de l’argument si l’énoncé lui en donne un, sinon sa valeur."""
+    for nom, donnee in donnees.items():
+        if type(argument) is type(donnee) and argument == donnee:
+            return nom
+    return ecrire_valeur(argument)
 
 
 # ==================================================================================================
@@ -3442,261 +2108,6 @@ def _separer(instruction: str) -> tuple[str, Any]:
 
 
 # ==================================================================================================
-# Rejoue le programme de l’élève à l’écart : sur des copies de ses variables, sans rien écrire.
-
-import ast
-import builtins
-import contextlib
-import inspect
-import io
-import linecache
-import operator
-import pickle
-import random
-import re
-import tokenize
-import warnings
-from dataclasses import dataclass
-from itertools import islice
-from types import CodeType, FunctionType, ModuleType
-from typing import Any, Callable, Iterator, Sequence
-
-
-_MODULES_SANS_EFFET = re.compile(
-    r"_?(bisect|collections|copy|csv|dataclasses|datetime|decimal|enum|fractions|functools|heapq"
-    r"|itertools|json|math|operator|random|re|statistics|string|sys|typing|unicodedata"
-    r"|\w+_exercices|\w+_activites)(\.\w+)*"
-)
-_OPERATIONS_BORNEES: dict[str, Callable[[Any, Any], Any]] = {
-    "Add": operator.add,
-    "Mult": operator.mul,
-    "Pow": operator.pow,
-    "LShift": operator.lshift,
-}
-_TAILLE_D_UN_CALCUL = 50_000
-# Un produit grandit d’un coup ; une somme de valeurs rangées dans d’autres, hors de toute variable.
-CALCUL_A_BORNER = re.compile(
-    r"\*|<<|\.extend\(|\+=\s*(?:map|zip|filter|enumerate)\(|(?:[\])]|\.\w+)\s*\+=?\s*\w+[\[.]"
-)
-
-
-@dataclass(frozen=True)
-class Definition:
-    """Le texte d’une fonction ou d’une classe, qui commence à la ligne `numero` de `fichier`."""
-
-    fichier: str
-    numero: int
-    texte: str
-
-
-def definitions_de(observateur: ObservateurLocal, noms: Sequence[str]) -> list[Definition]:
-    """Les définitions de ces noms, et celles dont elles se servent, directement ou non."""
-    espace, trouvees = observateur.espace, []
-    for cite in _noms_atteints(espace, noms):
-        for code in _codes_de(espace[cite], espace)[:1]:
-            lignes, rang = linecache.getlines(code.co_filename), code.co_firstlineno - 1
-            if isinstance(espace[cite], type):
-                entetes = (r for r, t in enumerate(lignes[:rang]) if t.startswith("class "))
-                rang = max(entetes, default=len(lignes))
-            with contextlib.suppress(SyntaxError, tokenize.TokenError, IndexError):
-                texte = "".join(inspect.getblock(lignes[rang:])).rstrip() + "\n"
-                trouvees.append(Definition(code.co_filename, rang + 1, texte))
-    return list(dict.fromkeys(trouvees))
-
-
-def a_l_ecart(
-    observateur: ObservateurLocal,
-    noms: Sequence[str],
-    definitions: Sequence[Definition],
-    outil: Callable[..., Any],
-    *arguments: Any,
-) -> Any:
-    """Comme `employer(outil, noms[0], *arguments)`, sans toucher au programme de l’élève."""
-    with Ecart(observateur.espace, noms) as ecart:
-        copie = ecart.preparer(definitions)
-        return None if copie is None else outil(copie, noms[0], *arguments)
-
-
-def _codes_de(objet: Any, espace: dict[str, Any]) -> list[CodeType]:
-    membres = list(vars(objet).values()) if isinstance(objet, type) else [objet]
-    fonctions = (inspect.getattr_static(m, "__wrapped__", m) for m in membres if callable(m))
-    return [f.__code__ for f in fonctions if type(f) is FunctionType and f.__globals__ is espace]
-
-
-def _noms_atteints(espace: dict[str, Any], racines: Sequence[str]) -> list[str]:
-    noms = [nom for nom in racines if nom in espace]
-    for cite in noms:
-        codes = _codes_de(espace[cite], espace)
-        for code in codes:
-            codes.extend(enfant for enfant in code.co_consts if isinstance(enfant, CodeType))
-            noms.extend(n for n in code.co_names if n in espace and n not in noms)
-    return noms
-
-
-def _sans_effet(objet: Any) -> bool:
-    module = objet.__name__ if isinstance(objet, ModuleType) else getattr(objet, "__module__", "")
-    return bool(_MODULES_SANS_EFFET.fullmatch(str(module)))
-
-
-class _Copiste(pickle.Pickler):
-    def reducer_override(self, objet: Any) -> Any:
-        # Copié, un chemin ou un objet de l’élève agirait encore sur les originaux.
-        if not (_sans_effet(objet) or objet in (int, list, set, dict, str, float, range)):
-            raise pickle.PicklingError
-        return NotImplemented
-
-
-def _importer(nom: str, *arguments: Any, **options: Any) -> Any:
-    if not _MODULES_SANS_EFFET.fullmatch(nom):
-        raise ImportError(nom)
-    return __import__(nom, *arguments, **options)
-
-
-def _ouvrir_en_lecture(fichier: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
-    if set(mode) - set("rtb"):
-        raise PermissionError(fichier)
-    return open(fichier, mode, *arguments, **options)  # noqa: PTH123
-
-
-def _intervalle_borne(*bornes: int) -> range:
-    if range(*bornes)[20 * _TAILLE_D_UN_CALCUL :]:
-        raise TropLong
-    return range(*bornes)
-
-
-def _operande_borne(operation: str, gauche: Any, droite: Any) -> Any:
-    """Renvoie `droite`, sauf si le résultat du calcul doit être démesuré."""
-    if operation == "Add":
-        if isinstance(droite, Iterator):
-            # `t.extend(zip(t))` ne finirait jamais, sans exécuter une seule ligne.
-            droite = iter(list(islice(droite, _TAILLE_D_UN_CALCUL)))
-        if isinstance(droite, (str, list, tuple)) and len(droite) > _TAILLE_D_UN_CALCUL:
-            raise TropLong
-        return droite
-    for base, fois in ((gauche, droite), (droite, gauche)):
-        if not isinstance(fois, int):
-            continue
-        if operation == "Mult" and isinstance(base, (str, list, tuple)):
-            taille = len(base) * fois
-        elif operation == "Mult":
-            taille = fois.bit_length() * 10
-        else:
-            taille = base.bit_length() * fois if isinstance(base, int) and base is gauche else 0
-        if taille > _TAILLE_D_UN_CALCUL:
-            raise TropLong
-    return droite
-
-
-def _puissance_bornee(base: Any, exposant: Any, modulo: Any = None) -> Any:
-    return pow(base, exposant if modulo else _operande_borne("Pow", base, exposant), modulo)
-
-
-def _calcul_borne(operation: str, gauche: Any, droite: Any) -> Any:
-    _operande_borne(operation, gauche, droite)
-    return _OPERATIONS_BORNEES[operation](gauche, droite)
-
-
-class _Borneur(ast.NodeTransformer):
-    def visit_BinOp(self, noeud: ast.BinOp) -> ast.AST:
-        self.generic_visit(noeud)
-        return self._borner("__calcul__", noeud, noeud.op, noeud.left, noeud.right) or noeud
-
-    def visit_AugAssign(self, noeud: ast.AugAssign) -> ast.AST:
-        self.generic_visit(noeud)
-        # La cible d’un `+=` n’est pas relue : l’évaluer deux fois pourrait avoir un effet.
-        relue = type(noeud.target)(**{**vars(noeud.target), "ctx": ast.Load()})
-        cible = ast.Constant(None) if isinstance(noeud.op, ast.Add) else relue
-        valeur = noeud.value
-        noeud.value = self._borner("__operande__", valeur, noeud.op, cible, valeur) or valeur
-        return noeud
-
-    def visit_Call(self, noeud: ast.Call) -> ast.AST:
-        self.generic_visit(noeud)
-        if getattr(noeud.func, "attr", "") == "extend":
-            rien = ast.Constant(None)
-            noeud.args = [
-                self._borner("__operande__", a, ast.Add(), rien, a) or a for a in noeud.args
-            ]
-        return noeud
-
-    def _borner(
-        self, outil: str, lieu: ast.expr, operation: ast.operator, *operandes: ast.expr
-    ) -> ast.expr | None:
-        if type(operation).__name__ not in _OPERATIONS_BORNEES:
-            return None
-        arguments = [ast.Constant(type(operation).__name__), *operandes]
-        return ast.copy_location(ast.Call(ast.Name(outil, ast.Load()), arguments, []), lieu)
-
-
-def _compiler_borne(definition: Definition) -> CodeType:
-    source: Any = "\n" * (definition.numero - 1) + definition.texte
-    if CALCUL_A_BORNER.search(source):
-        source = ast.fix_missing_locations(_Borneur().visit(ast.parse(source)))
-    code: CodeType = compile(source, definition.fichier, "exec", dont_inherit=True)
-    return code
-
-
-class Ecart:
-    """Dans un bloc `with`, fabrique des copies neuves de ce dont `noms` ont besoin.
-
-    Ce qui pourrait agir au dehors y manque : le programme qui s’en sert y échoue.
-    """
-
-    def __init__(self, espace: dict[str, Any], noms: Sequence[str]) -> None:
-        self._codes: dict[Definition, CodeType] = {}
-        self._donnees: dict[str, bytes] = {}
-        primitives = {
-            **vars(builtins),
-            "__import__": _importer,
-            "__calcul__": _calcul_borne,
-            "__operande__": _operande_borne,
-            "open": _ouvrir_en_lecture,
-            "range": _intervalle_borne,
-            "pow": _puissance_bornee,
-            "input": lambda *invite: builtins.input(*invite),
-        }
-        self._partages: dict[str, Any] = {"__name__": "__main__", "__builtins__": primitives}
-        for cite in _noms_atteints(espace, noms):
-            objet, tampon = espace[cite], io.BytesIO()
-            if callable(objet) or isinstance(objet, ModuleType):
-                self._partages.update({cite: objet} if _sans_effet(objet) else {})
-                continue
-            with contextlib.suppress(Exception):
-                _Copiste(tampon).dump(objet)
-                self._donnees[cite] = tampon.getvalue()
-        self.octets = sum(map(len, self._donnees.values()))
-
-    def __enter__(self) -> Ecart:
-        self._hasard = random.getstate()
-        self._silence = warnings.catch_warnings()
-        self._silence.__enter__()
-        warnings.simplefilter("ignore")
-        return self
-
-    def __exit__(self, *exception: Any) -> None:
-        self._silence.__exit__(*exception)
-        random.setstate(self._hasard)
-
-    def preparer(self, definitions: Sequence[Definition]) -> ObservateurLocal | None:
-        """`None` si ces définitions ne s’exécutent pas."""
-        espace = {nom: pickle.loads(octets) for nom, octets in self._donnees.items()}
-        espace.update(self._partages)
-        try:
-            for code in self._compiler(definitions):
-                exec(code, espace)
-        except (Exception, TropLong):
-            return None
-        return ObservateurLocal(espace)
-
-    def _compiler(self, definitions: Sequence[Definition]) -> Iterator[CodeType]:
-        # Une classe mère, ou un décorateur, doit exister avant ce qui s’en sert.
-        for definition in reversed(definitions):
-            if definition not in self._codes:
-                self._codes[definition] = _compiler_borne(definition)
-            yield self._codes[definition]
-
-
-# ==================================================================================================
 # Ce dont se sert une fonction de l’élève, avec toutes celles qu’elle appelle.
 
 import ast
@@ -3704,9 +2115,8 @@ import builtins
 import dis
 import linecache
 import sys
-from collections import Counter
-from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import Any, Iterator, Sequence
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, Iterator
 
 
 _TOURNURES: dict[type, tuple[str, ...]] = {
@@ -3741,7 +2151,7 @@ def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Lign
     Les fonctions de l’élève sont notées `def nom`. Sans son texte, une fonction est notée `?`.
     """
     espace = observateur.espace
-    fonctions = _fonctions_de(espace.get(nom), espace)
+    fonctions = fonctions_de(espace.get(nom), espace)
     trouves: dict[str, Ligne] = {}
     if not fonctions:
         # `maximum = max`
@@ -3754,33 +2164,7 @@ def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Lign
     return list(trouves.items())
 
 
-def se_rappelle(observateur: ObservateurLocal, nom: str, appels: Sequence[Appel]) -> bool:
-    """Dans l’un de ces appels, une fonction de l’élève démarre-t-elle avant d’avoir fini ?"""
-    en_cours: Counter[CodeType] = Counter()
-    vue = False
-
-    def guetter(cadre: FrameType, evenement: str, argument: Any) -> None:
-        nonlocal vue
-        if cadre.f_globals is observateur.espace and evenement in ("call", "return"):
-            en_cours[cadre.f_code] += 1 if evenement == "call" else -1
-            if en_cours[cadre.f_code] > 1:
-                vue = True
-                sys.setprofile(None)
-
-    ancien = sys.getprofile()
-    for appel in appels:
-        en_cours.clear()
-        sys.setprofile(guetter)
-        try:
-            observateur.appeler(nom, [appel])
-        finally:
-            sys.setprofile(ancien)
-        if vue:
-            break
-    return vue
-
-
-def _fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
+def fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
     """Celles que l’élève a écrites : l’objet lui-même, ses méthodes, ou ce qu’il décore."""
     parties = [objet]
     if isinstance(objet, type):
@@ -3812,7 +2196,7 @@ def _noms_employes(
                 yield mot, numero
         elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
             objet = espace.get(mot, getattr(builtins, mot, None))
-            siennes = _fonctions_de(objet, espace)
+            siennes = fonctions_de(objet, espace)
             fonctions.extend(f for f in siennes if f not in fonctions)
             if siennes:
                 yield f"def {mot}", numero
@@ -3839,3553 +2223,6 @@ def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
             ligne = getattr(noeud, "lineno", None) or getattr(parent, "lineno", 1)
             for mot in _TOURNURES.get(type(noeud), ()):
                 yield mot, ligne + code.co_firstlineno - 1 - decalage
-
-
-# ==================================================================================================
-# Enregistre un appel pas à pas : les lignes exécutées et les variables qui changent.
-
-import inspect
-import sys
-from collections import deque
-from dataclasses import dataclass
-from types import CodeType, FrameType
-from typing import Any, Sequence
-
-
-LIGNES_SUIVIES = 10_000
-# Au-delà, les pas ne sont plus que comptés : regarder les variables coûte cher.
-_PAS_DETAILLES = 500
-_PREMIERS_PAS, _DERNIERS_PAS = 60, 20
-_VARIABLES_SUIVIES = 30
-_SUSPENDABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
-
-
-@dataclass(frozen=True)
-class Pas:
-    """Une instruction exécutée, et les variables qu’elle a changées.
-
-    `issue` vaut `debut` (d’une fonction), `appelle` (la fonction `detail`), `tour` (numéro
-    `detail`), `fin` (d’une boucle, après `detail` tours), `vrai`, `faux`, `renvoie` (la valeur
-    `detail`), `sans_return`, `erreur` (de type `detail`), ou rien.
-    """
-
-    rang: int
-    ligne: Ligne
-    fonction: str
-    profondeur: int
-    issue: str = ""
-    detail: str = ""
-    changes: tuple[Cliche, ...] = ()
-    affiche: str = ""
-
-
-@dataclass(frozen=True)
-class Passage:
-    """Une instruction d’une fonction appelée, et le nombre de fois qu’elle a été exécutée.
-
-    Pour un `if` suivi d’un bloc, `vraie` compte les fois où sa condition l’a été.
-    """
-
-    ligne: Ligne
-    fonction: str
-    fois: int
-    vraie: int | None = None
-
-
-@dataclass(frozen=True)
-class Boucle:
-    """Une boucle abordée `entrees` fois, pour `tours` tours en tout ; `fin` est sa dernière ligne.
-
-    Un `return` ou un `break` l’a quittée `interruptions` fois, la dernière à la ligne `sortie`.
-    """
-
-    ligne: Ligne
-    fonction: str
-    fin: int
-    entrees: int
-    tours: int
-    interruptions: int
-    sortie: Ligne | None
-
-
-@dataclass(frozen=True)
-class Trace:
-    """Un appel : quelques-uns de ses `total` pas, et des comptes qui portent sur tous.
-
-    `retour` est le `return` qui l’a terminé ; `variables`, l’état final de la fonction.
-    Si elle n’est pas `complete` (appel arrêté, texte introuvable), un compte nul ne prouve rien.
-    """
-
-    observation: Observation
-    pas: tuple[Pas, ...]
-    total: int
-    passages: tuple[Passage, ...]
-    boucles: tuple[Boucle, ...]
-    retour: Ligne | None
-    variables: tuple[Cliche, ...]
-    complete: bool
-
-
-def tracer(
-    observateur: ObservateurLocal,
-    nom: str,
-    appel: Appel,
-    lignes: int = LIGNES_SUIVIES,
-    survoles: Sequence[str] = (),
-) -> Trace:
-    """L’outil à passer à `Observateur.employer`. L’appel est arrêté après `lignes` lignes.
-
-    Les fonctions des fichiers `survoles` s’exécutent sans être suivies.
-    """
-    enregistreur = Enregistreur(observateur.espace, lignes, survoles)
-    garde = ObservateurLocal(observateur.espace, avec_garde=True)
-    return enregistreur.conclure(garde._un_appel(nom, appel, enregistreur))
-
-
-class _AppelSuivi:
-    """Un appel en cours : l’instruction commencée, les variables vues, les boucles ouvertes."""
-
-    def __init__(self, cadre: FrameType, plan: Plan) -> None:
-        self.cadre, self.plan = cadre, plan
-        self.instruction: Instruction | None = None
-        self.erreur = ""
-        self.annonce = False
-        self.vues: dict[str, Any] = {}
-        self.tours: dict[Instruction, int] = {}
-
-    def changements(self, avec_globales: bool = True) -> tuple[Cliche, ...]:
-        cadre, changes = self.cadre, []
-        citees = cadre.f_code.co_names if avec_globales else ()
-        variables = {nom: cadre.f_globals[nom] for nom in citees if nom in cadre.f_globals}
-        variables.update(cadre.f_locals)
-        donnees = [c for c in variables.items() if not c[0].startswith("__") and not callable(c[1])]
-        for nom, valeur in donnees[-_VARIABLES_SUIVIES:]:
-            fige, avant = figer(valeur), self.vues.get(nom, ...)
-            if type(fige) is not type(avant) or (fige is not avant and fige != avant):
-                self.vues[nom] = fige
-                changes.append(faire_cliche(nom, fige, avant))
-        return tuple(changes)
-
-    def avancer(self, suivante: Instruction | None) -> tuple[str, str]:
-        """Termine l’instruction commencée, sachant laquelle vient après, et dit son issue."""
-        finie, numero = self.instruction, suivante.ligne.numero if suivante else 0
-        issue, detail = ("erreur", self.erreur) if self.erreur else ("", "")
-        if finie is not None and finie.corps and not self.erreur:
-            vraie = numero in finie.corps
-            finie.vraie += vraie
-            if finie in self.tours:
-                self.tours[finie] += vraie
-                issue, detail = "tour" if vraie else "fin", str(self.tours[finie])
-            else:
-                issue = "vrai" if vraie else "faux"
-        for boucle in [b for b in self.tours if b is not suivante and numero not in b.corps]:
-            del self.tours[boucle]
-            if finie is not None and finie is not boucle and not self.erreur:
-                boucle.interruptions += 1
-                boucle.sortie = finie.ligne
-        if suivante is not None:
-            suivante.fois += 1
-            if suivante in self.plan.boucles and suivante not in self.tours:
-                suivante.entrees += 1
-                self.tours[suivante] = 0
-        self.instruction, self.erreur, self.annonce = suivante, "", False
-        return issue, detail
-
-    def boucles_muettes(self, suivante: Instruction) -> list[Instruction]:
-        """Avant Python 3.10, un tour de `while True:` commence sans passer par sa ligne."""
-        rang = self.plan.instructions.index(suivante)
-        boucle = self.plan.instructions[rang - 1]
-        muette = rang and boucle.sans_condition and boucle is not self.instruction
-        return [boucle] if muette and boucle.corps and suivante not in self.tours else []
-
-
-class Enregistreur(Garde):
-    """Une garde qui note ce que font les fonctions définies dans `espace`."""
-
-    def __init__(self, espace: dict[str, Any], lignes: int, survoles: Sequence[str] = ()) -> None:
-        super().__init__(lignes / LIGNES_PAR_APPEL)
-        self._espace, self._survoles = espace, survoles
-        self._plans: dict[CodeType, Plan] = {}
-        self._pile: list[_AppelSuivi] = []
-        self._racine: _AppelSuivi | None = None
-        self._premiers: list[Pas] = []
-        self._derniers: deque[Pas] = deque(maxlen=_DERNIERS_PAS)
-        self._total = self._ecrits = 0
-        self._retour: Ligne | None = None
-
-    def conclure(self, observation: Observation) -> Trace:
-        plans = self._plans.values()
-        passages = tuple(
-            Passage(
-                i.ligne, plan.fonction, i.fois, i.vraie if i.corps and i.genre == "if" else None
-            )
-            for plan in plans
-            for i in plan.instructions
-        )
-        boucles = tuple(
-            Boucle(b.ligne, p.fonction, b.corps[-1], b.entrees, b.vraie, b.interruptions, b.sortie)
-            for p in plans
-            for b in p.boucles
-        )
-        variables: tuple[Cliche, ...] = ()
-        if self._racine is not None:
-            self._racine.vues.clear()
-            variables = self._racine.changements(avec_globales=False)
-        lisible = bool(plans) and all(plan.lisible for plan in plans)
-        complete = lisible and not self._pile and not observation.trop_long
-        pas = (*self._premiers, *self._derniers)
-        return Trace(
-            observation, pas, self._total, passages, boucles, self._retour, variables, complete
-        )
-
-    def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
-        compter, code = super()._entrer(cadre, evenement, argument), cadre.f_code
-        a_l_eleve = cadre.f_globals is self._espace or code.co_filename == FICHIER_DU_TEXTE
-        anonyme = code.co_name.startswith("<") and code.co_name != "<module>"
-        survole = anonyme or code.co_flags & _SUSPENDABLE or code.co_filename in self._survoles
-        if compter is not None and a_l_eleve and not survole:
-            self._commencer(cadre)
-        return compter
-
-    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
-        if self._pile and self._pile[-1].cadre is cadre and not self.epuisee:
-            appel = self._pile[-1]
-            if evenement == "line":
-                self._changer_de_ligne(appel, cadre.f_lineno)
-            elif evenement == "return":
-                self._terminer(appel, argument)
-            elif evenement == "exception" and argument[0] is not StopIteration:
-                appel.erreur = argument[0].__name__
-        return super()._compter(cadre, evenement, argument)
-
-    def _commencer(self, cadre: FrameType) -> None:
-        if cadre.f_code not in self._plans:
-            self._plans[cadre.f_code] = Plan(cadre.f_code)
-        appel = _AppelSuivi(cadre, self._plans[cadre.f_code])
-        appelant = self._pile[-1] if self._pile else None
-        if appelant is not None and appelant.instruction is not None and not appelant.annonce:
-            appelant.annonce = True
-            self._noter(appelant.instruction.ligne, "appelle", appel.plan.fonction)
-        self._pile.append(appel)
-        self._racine = self._racine or appel
-        if appel.plan.fonction:
-            self._noter(appel.plan.debut, "debut")
-
-    def _changer_de_ligne(self, appel: _AppelSuivi, numero: int) -> None:
-        suivante = appel.plan.instruction(numero)
-        if suivante is None:
-            return
-        muettes = appel.boucles_muettes(suivante) if sys.version_info < (3, 10) else []
-        # Une instruction écrite sur plusieurs lignes, ou une compréhension, ne fait qu’un pas.
-        boucle_en_une_ligne = suivante.genre in ("for", "while") and not suivante.corps
-        nouveau_tour = boucle_en_une_ligne or (muettes and numero == suivante.ligne.numero)
-        if suivante is appel.instruction and not nouveau_tour:
-            return
-        for instruction in (*muettes, suivante):
-            finie, issue = appel.instruction, appel.avancer(instruction)
-            if finie is not None:
-                self._noter(finie.ligne, *issue)
-
-    def _terminer(self, appel: _AppelSuivi, valeur: Any) -> None:
-        finie, (issue, detail) = appel.instruction, appel.avancer(None)
-        if finie is not None and issue != "erreur":
-            # Sur une seule ligne, un `if …: return …` a pu finir la fonction sans rien renvoyer.
-            seul = finie.genre == "return" and finie.ligne.texte.lstrip().startswith("return")
-            if seul or valeur is not None or not appel.plan.lisible:
-                issue, detail = "renvoie", ecrire_fige(figer(valeur))
-                self._retour = finie.ligne if appel is self._racine else self._retour
-        if finie is not None:
-            self._noter(finie.ligne, issue, detail)
-        if issue not in ("renvoie", "erreur") and appel.plan.fonction:
-            self._noter(appel.plan.debut, "sans_return")
-        self._pile.pop()
-
-    def _noter(self, ligne: Ligne, issue: str = "", detail: str = "") -> None:
-        self._total += 1
-        appel, affiche = self._pile[-1], ""
-        changes: tuple[Cliche, ...] = ()
-        if self._total <= _PAS_DETAILLES:
-            changes, affiche = self._regarder(appel, issue)
-        elif appel is self._racine and issue in ("renvoie", "sans_return", "erreur"):
-            self._derniers.clear()
-        else:
-            return
-        fonction, profondeur = appel.plan.fonction, len(self._pile) - 1
-        pas = Pas(self._total, ligne, fonction, profondeur, issue, detail, changes, affiche)
-        (self._premiers if self._total <= _PREMIERS_PAS else self._derniers).append(pas)
-
-    def _regarder(self, appel: _AppelSuivi, issue: str) -> tuple[tuple[Cliche, ...], str]:
-        """Les variables qui ont changé et le texte affiché depuis le pas précédent."""
-        changes = appel.changements(avec_globales=issue != "debut")
-        if issue == "debut":
-            # Une variable globale n’est montrée que si la fonction la change.
-            appel.changements()
-        if any(est_demesure(appel.vues[cliche.nom]) for cliche in changes):
-            self._reste = -1
-        morceaux = getattr(sys.stdout, "morceaux", [])
-        affiche = "".join(morceau[:200] for morceau in morceaux[self._ecrits :][:40])[:200]
-        self._ecrits = len(morceaux)
-        return changes, affiche
-
-
-# ==================================================================================================
-# Ce que les cellules déjà exécutées apprennent : Python garde la dernière version qui a marché.
-
-import ast
-import builtins
-import difflib
-import functools
-import re
-import sys
-import warnings
-from dataclasses import replace
-from typing import Any, Collection
-
-
-# Une ligne qui définit un nom, même mal tapée : `def f x`, `Def f(x):`, `f(x):`, `x = …`.
-_LIGNE_QUI_DEFINIT = (
-    r"^(?:[ \t]*[dD]ef[ \t]*{0}\b"
-    r"| ?(?!(?:if|for|while|print|assert)\b)(?:\w+ )?{0} *\(.*\) *(?:->.*)?:\s*$"
-    r"| ?{0} *(?::[^=\n]*)?(?:=(?!=)|\{{))"
-)
-
-
-class Historique:
-    """Jupyter et Basthon rangent dans `In` le texte de chaque cellule, même incorrecte."""
-
-    def __init__(self, espace: dict[str, Any], exercices: Collection[str]) -> None:
-        self._espace = espace
-        self._exercices = exercices
-        entrees = espace.get("In")
-        textes = entrees if isinstance(entrees, list) else []
-        self._cellules = [texte for texte in textes if isinstance(texte, str)]
-
-    def derniere_cellule(self, *noms: str) -> str | None:
-        """Le texte de la dernière cellule exécutée qui définit tous ces noms."""
-        recentes = reversed(self._cellules)
-        return next((c for c in recentes if all(_definit(c, nom) for nom in noms)), None)
-
-    def definition_manquee(self, nom: str) -> Verdict | None:
-        """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
-        cellule = self.derniere_cellule(nom)
-        if cellule is None:
-            return None
-        faute = _faute_de_syntaxe(cellule)
-        if faute is None:
-            return self._nom_inconnu(nom, cellule)
-        if self._corrigee_depuis(cellule):
-            return None
-        verdict = verdict_de_syntaxe(faute)
-        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution. {verdict.constat}"
-        return replace(verdict, constat=constat)
-
-    def _corrigee_depuis(self, cellule: str) -> bool:
-        """En corrigeant sa cellule, l’élève a pu aussi changer le nom qu’elle définit."""
-        suivantes = self._cellules[len(self._cellules) - self._cellules[::-1].index(cellule) :]
-        return any(
-            difflib.SequenceMatcher(None, cellule[:600], autre[:600], False).ratio() > 0.85
-            and not any(_definit(autre, exercice) for exercice in self._exercices)
-            and _faute_de_syntaxe(autre) is None
-            for autre in suivantes[:20]
-        )
-
-    def _nom_inconnu(self, nom: str, cellule: str) -> Verdict | None:
-        """Des guillemets oubliés dans une valeur, ou un type mal écrit sur la ligne `def`."""
-        # Depuis Python 3.14, ou sur demande, une annotation n’est plus calculée.
-        types = sys.version_info < (3, 14) and "annotations" not in self._espace
-        noeuds = [n for i in _analyser(cellule).body for n in _evalue_pour_definir(i, nom, types)]
-        cites = [n for racine in noeuds for n in ast.walk(racine)]
-        if any(
-            isinstance(n, (ast.Lambda, ast.comprehension, ast.IfExp, ast.BoolOp)) for n in cites
-        ):
-            return None
-        connus = {*self._espace, *vars(builtins)}
-        inconnu = next((n for n in cites if isinstance(n, ast.Name) and n.id not in connus), None)
-        if inconnu is None or any(
-            re.search(rf"\bdel\b.*\b{inconnu.id}\b", c) for c in self._cellules
-        ):
-            return None
-        piege = Piege(
-            "nom-inconnu",
-            "Un nom que Python ne connaît pas",
-            f"`{inconnu.id}` n’est pas défini : Python n’a donc pas pu exécuter cette ligne.",
-            "Si c’est un texte, écrivez-le entre guillemets ; sinon, vérifiez son orthographe et "
-            "exécutez la cellule qui le définit. Exécutez ensuite celle de l’exercice.",
-        )
-        ligne = _ligne_de_cellule(cellule, inconnu.lineno)
-        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution."
-        return Verdict("erreur", 0, constat).explique_par(piege, ligne)
-
-
-def _definit(cellule: str, nom: str) -> bool:
-    if nom not in cellule:
-        return False
-    noms = _noms_de_la_cellule(cellule)
-    if noms is None:
-        return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
-    return nom in noms
-
-
-@functools.lru_cache(maxsize=None)
-def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
-    """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
-    try:
-        return frozenset(_noms_definis(_analyser(cellule)))
-    except (SyntaxError, ValueError):
-        return None
-
-
-def _noms_definis(noeud: ast.AST) -> set[str]:
-    if isinstance(noeud, (ast.FunctionDef, ast.ClassDef)):
-        return {noeud.name}
-    if isinstance(noeud, ast.alias):
-        return {noeud.asname or noeud.name}
-    if isinstance(noeud, ast.Name) and isinstance(noeud.ctx, ast.Store):
-        return {noeud.id}
-    return {nom for enfant in ast.iter_child_nodes(noeud) for nom in _noms_definis(enfant)}
-
-
-def _evalue_pour_definir(instruction: ast.stmt, nom: str, avec_types: bool) -> list[ast.expr]:
-    """Ce que Python calcule avant de donner sa valeur à `nom`."""
-    if isinstance(instruction, ast.Assign) and nom in _noms_definis(instruction):
-        return [instruction.value]
-    if not isinstance(instruction, ast.FunctionDef) or instruction.name != nom:
-        return []
-    types = [instruction.returns, *(parametre.annotation for parametre in instruction.args.args)]
-    return [
-        *instruction.args.defaults,
-        *(filter(None, types) if avec_types else ()),
-    ]
-
-
-def _analyser(cellule: str) -> ast.Module:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return ast.parse(cellule)
-
-
-def _faute_de_syntaxe(cellule: str) -> Incident | None:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            compile(cellule, "<cellule>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    except (SyntaxError, ValueError) as erreur:
-        ligne = _ligne_de_cellule(cellule, getattr(erreur, "lineno", 1) or 1)
-        return Incident(type(erreur).__name__, getattr(erreur, "msg", str(erreur)), ligne)
-    return None
-
-
-def _ligne_de_cellule(cellule: str, numero: int) -> Ligne:
-    lignes = cellule.rstrip().split("\n")
-    numero = min(numero, len(lignes))
-    return Ligne("<cellule>", numero, lignes[numero - 1][:300])
-
-
-# ==================================================================================================
-# Fait dialoguer un solveur, donné par son texte, avec l’arbitre du concours.
-
-import ast
-import string
-import warnings
-from collections import deque
-from dataclasses import replace
-from typing import Callable
-
-
-LIGNE_LUE, LIGNE_ECRITE = "lit", "écrit"
-_LETTRES_PERMISES = frozenset(string.ascii_lowercase)
-_LIGNES_MONTREES = 8
-
-
-class Rencontre:
-    """Un solveur face à un `Concours`. `suivre()` est appelée après chaque mot.
-
-    Au concours, une lettre répétée ou une ligne qui n’est pas une lettre ne fait que compter ;
-    avec `strict=True`, elle arrête la rencontre. Après `jouer`, `ecart` décrit la première
-    entorse au dialogue, même sans suite, et `journal` donne les dernières lignes lues et écrites.
-    """
-
-    def __init__(
-        self, concours: Concours, strict: bool = False, suivre: Callable[[], object] | None = None
-    ) -> None:
-        self.concours = concours
-        self.ecart: Verdict | None = None
-        self.journal: deque[tuple[str, str]] = deque(maxlen=400)
-        self._strict = strict
-        self._suivre = suivre
-        self._a_lire = deque(concours.ouvrir())
-        self._ligne_entamee = ""
-        self._lettres = ""
-        self._premieres_lettres = ""
-        self._precedente: tuple[Partie, str] | None = None
-        self._arret: Verdict | None = None
-
-    def jouer(self, observateur: Observateur, nom: str, source: str) -> Verdict | None:
-        """Lance `source`, la valeur de `nom` ; renvoie ce qui l’empêche de finir proprement."""
-        refus = _relire_le_solveur(source)
-        if refus is not None:
-            return refus
-        observation = observateur.dialoguer(nom, self._echanger)
-        if observation.invite:
-            constat = "Le solveur envoie à l’arbitre autre chose que des lettres."
-            verdict = Verdict("faux", 0, constat, (("Message", observation.invite),))
-            return verdict.explique_par(INVITE_DANS_INPUT)
-        faute = self._arret or self._fin_anormale(observation)
-        if faute is None:
-            return None
-        muet = not self._premieres_lettres and faute.diagnostic == ATTENTE_MUTUELLE.code
-        # D’un programme arrêté de force, le bac à sable ne garde pas l’affichage.
-        a_ecrit = observation.affiche or (observation.trop_long and "print" in source)
-        if muet and a_ecrit and "stdin" in source and "flush" not in source:
-            return faute.explique_par(FLUSH_OUBLIE)
-        lettres = self._premieres_lettres
-        if self.concours.joues and len(set(lettres)) == len(lettres) > 20:
-            return faute.explique_par(LETTRES_JAMAIS_OUBLIEES)
-        # Un dialogue décalé finit par une autre faute, qui n’en est que la conséquence.
-        return self.ecart or faute
-
-    def _echanger(self, envoi: str) -> str | None:
-        """Reçoit ce que le solveur a écrit et lui donne la ligne qu’il demande, sans rien lever."""
-        *lignes, self._ligne_entamee = (self._ligne_entamee + envoi).split("\n")
-        for ligne in lignes:
-            if self._arret is None:
-                self._recevoir(ligne.strip())
-        if self._arret is None and not self._a_lire:
-            self._arret = self._blocage()
-        if self._arret is not None:
-            return None
-        self.journal.append((LIGNE_LUE, self._a_lire[0]))
-        return self._a_lire.popleft()
-
-    def _recevoir(self, reponse: str) -> None:
-        self.journal.append((LIGNE_ECRITE, reponse[:80]))
-        if self.concours.termine:
-            if self._a_lire and self.ecart is None:
-                self.ecart = self._reponse_en_avance(reponse)
-            return
-        faute = self._reponse_fautive(reponse)
-        if self.ecart is None:
-            en_avance = self._a_lire and reponse in _LETTRES_PERMISES
-            self.ecart = self._reponse_en_avance(reponse) if en_avance else faute
-        if self._strict and faute is not None:
-            self._arret = faute
-            return
-        partie = self.concours.partie
-        try:
-            self._a_lire.extend(self.concours.repondre(reponse))
-        except FauteDuSolveur:
-            self._arret = self._constater("Le solveur répète sans fin une lettre.", LETTRE_REPETEE)
-        if reponse in _LETTRES_PERMISES:
-            self._lettres += reponse
-            self._premieres_lettres = (self._premieres_lettres + reponse)[:27]
-        if partie.finie:
-            self._precedente, self._lettres = (partie, self._lettres), ""
-            if self._suivre is not None:
-                self._suivre()
-
-    def _reponse_fautive(self, reponse: str) -> Verdict | None:
-        if self.ecart is not None and not self._strict:
-            return None
-        if reponse not in _LETTRES_PERMISES:
-            constat = "Le solveur écrit une ligne qui n’est pas une lettre minuscule."
-            return self._constater(constat, REPONSE_INVALIDE)
-        if reponse in self._lettres:
-            constat = f"Le solveur propose deux fois « {reponse} » pour le même mot."
-            return self._constater(constat, LETTRE_REPETEE)
-        return None
-
-    def _reponse_en_avance(self, reponse: str) -> Verdict:
-        if self._precedente is None or self._lettres or len(self._a_lire) > 1:
-            return self._constater("Le solveur répond alors qu’une ligne l’attend.", MOTIF_NON_LU)
-        partie, lettres = self._precedente
-        piege = VICTOIRE_NON_VUE if partie.gagnee else DEFAITE_NON_VUE
-        if lettres.startswith(reponse):
-            piege = MOTIF_FINAL_MAL_LU
-        constat = "La partie est finie, et le solveur répond sans avoir lu la ligne suivante."
-        return self._constater(constat, piege, partie)
-
-    def _blocage(self) -> Verdict:
-        concours, partie = self.concours, self.concours.partie
-        if concours.termine:
-            return self._constater("Le solveur attend encore une ligne après END.", END_IGNORE)
-        piege = ATTENTE_MUTUELLE
-        if self._ligne_entamee:
-            piege = FIN_DE_LIGNE_OUBLIEE
-        elif len(self._lettres) == ERREURS_FATALES and not concours.joues:
-            piege = COUPS_POUR_ERREURS
-        elif self._lettres and concours.erreurs + partie.erreurs == ERREURS_FATALES:
-            piege = ERREURS_JAMAIS_OUBLIEES
-        constat = "Tout est bloqué : le solveur attend une ligne, et l’arbitre attend une lettre."
-        return self._constater(constat, piege)
-
-    def _fin_anormale(self, observation: Observation) -> Verdict | None:
-        if observation.incident is not None:
-            return self._plantage(observation.incident)
-        if observation.trop_long:
-            constat = "Le solveur tourne sans fin, ou réfléchit beaucoup trop longtemps."
-            if self._precedente is None or self._lettres or len(self._a_lire) != 1:
-                conseil = "Cherchez une boucle `while` dont la condition reste vraie."
-                return replace(self._constater(constat), etat="trop_long", conseil=conseil)
-            verdict = self._constater(constat, MOTIF_FINAL_MAL_LU, self._precedente[0])
-            return replace(verdict, etat="trop_long")
-        if self.concours.termine:
-            return None
-        return self._constater("Le solveur s’arrête avant la fin du concours.", ARRET_PREMATURE)
-
-    def _plantage(self, incident: Incident) -> Verdict:
-        if incident.nature in ("SyntaxError", "IndentationError", "TabError"):
-            return verdict_de_syntaxe(incident)
-        piege = piege_de_l_incident(incident)
-        if piege is not None and piege.code == "nom-inconnu":
-            piege = NOM_HORS_DU_SOLVEUR
-        constat = f"Le solveur s’arrête sur l’erreur {nommer_incident(incident)}."
-        verdict = self._constater(constat, piege)
-        preuve = (*verdict.preuve, ("Erreur", ecrire_incident(incident)))
-        return replace(verdict, etat="erreur", preuve=preuve, ligne=incident.ligne)
-
-    def _constater(
-        self, constat: str, piege: Piege | None = None, partie: Partie | None = None
-    ) -> Verdict:
-        """Un échec, avec les dernières lignes telles que le solveur les a vécues."""
-        lignes = [f"{verbe:<5} {ligne}" for verbe, ligne in self.journal]
-        if len(lignes) > _LIGNES_MONTREES:
-            lignes = ["…", *lignes[-_LIGNES_MONTREES:]]
-        preuve = (
-            ("Mot caché", (partie or self.concours.partie).mot),
-            ("Le solveur", "\n".join(lignes)),
-        )
-        verdict = Verdict("faux", 0, constat, preuve if lignes else ())
-        return verdict if piege is None else verdict.explique_par(piege)
-
-
-def _relire_le_solveur(source: str) -> Verdict | None:
-    """Ce que le texte suffit à reprocher : programme vide, pointillés, ressource extérieure."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            arbre = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        # L’exécution tranchera : elle a peut-être lieu dans un Python plus récent que celui-ci.
-        return None
-    noeuds = [n for n in ast.walk(arbre) if isinstance(n, (ast.expr, ast.stmt))]
-    trous = [n for n in noeuds if isinstance(n, ast.Constant) and n.value is ...]
-    if not arbre.body or (trous and "print" not in source and "write" not in source):
-        conseil = "Écrivez-le entre les triples guillemets, puis exécutez sa cellule."
-        return Verdict("non_traite", 0, "Le solveur n’est pas encore écrit.", conseil=conseil)
-    # Des pointillés seuls sur leur ligne ne gênent pas plus que `pass`.
-    seuls = [noeud.value for noeud in noeuds if isinstance(noeud, ast.Expr)]
-    for noeud in noeuds:
-        if noeud in trous and noeud not in seuls:
-            constat, piege = "Le solveur n’est pas terminé.", SOLVEUR_A_TROUS
-        elif _sort_du_solveur(noeud):
-            constat, piege = "Le solveur est hors concours.", RESSOURCE_EXTERIEURE
-        else:
-            continue
-        texte = source.splitlines()[noeud.lineno - 1]
-        ligne = Ligne(FICHIER_DU_TEXTE, noeud.lineno, texte[:300])
-        return Verdict("faux", 0, constat).explique_par(piege, ligne)
-    return None
-
-
-def _sort_du_solveur(noeud: ast.AST) -> bool:
-    if isinstance(noeud, ast.Call):
-        appelee = getattr(noeud.func, "id", None) or getattr(noeud.func, "attr", None)
-        return appelee in ("open", "read_text", "read_bytes")
-    modules = [alias.name for alias in noeud.names] if isinstance(noeud, ast.Import) else []
-    if isinstance(noeud, ast.ImportFrom):
-        modules = [noeud.module or ""]
-    return any(m.endswith(("_activites", "_exercices", "dicos_kit", "__main__")) for m in modules)
-
-
-# ==================================================================================================
-# Le texte d’une définition, son arbre, et les retouches que l’on peut y faire.
-
-import ast
-import warnings
-from collections import Counter
-from dataclasses import dataclass, replace
-from itertools import accumulate
-from typing import Any, Iterator, Sequence, Tuple
-
-
-# Les octets de `debut` à `fin` sont remplacés par un texte.
-Coupe = Tuple[int, int, str]
-_ATOMES = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.Dict)
-
-
-@dataclass(frozen=True)
-class Retouche:
-    """Une petite modification, la faute qu’elle répare, et la fréquence de celle-ci, de 1 à 10.
-
-    `noeud` est ce que l’on montre à l’élève.
-    """
-
-    texte: Texte
-    noeud: Any
-    faute: Piege
-    poids: float
-    coupes: tuple[Coupe, ...]
-
-    @property
-    def ligne(self) -> Ligne:
-        return self.texte.ligne(self.noeud)
-
-    def chevauche(self, autre: Retouche) -> bool:
-        return self.texte is autre.texte and any(
-            debut < sa_fin and son_debut < fin
-            for debut, fin, _ in self.coupes
-            for son_debut, sa_fin, _ in autre.coupes
-        )
-
-
-class Texte:
-    """Retoucher le texte, et non l’arbre, garde à l’élève ses lignes et sa façon d’écrire."""
-
-    def __init__(self, definition: Definition) -> None:
-        self.definition = definition
-        # Les colonnes de l’arbre se comptent en octets.
-        self._octets = definition.texte.encode(errors="replace")
-        self._lignes = self._octets.splitlines(keepends=True)
-        self._debuts = [0, *accumulate(map(len, self._lignes))]
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                self.arbre = ast.parse(self._octets.decode())
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            self.arbre = ast.parse("")
-        self._selections: dict[object, list[Any]] = {}
-        self.parents: dict[ast.AST, Any] = {}
-        self.noeuds: list[Any] = [self.arbre]
-        for noeud in self.noeuds:
-            # Avant Python 3.12, les positions sont fausses dans une f-string.
-            for enfant in () if isinstance(noeud, ast.JoinedStr) else ast.iter_child_nodes(noeud):
-                self.parents[enfant] = noeud
-                self.noeuds.append(enfant)
-        noms = [n for n in ast.walk(self.arbre) if isinstance(n, ast.Name)]
-        self.lectures = Counter(n.id for n in noms if isinstance(n.ctx, ast.Load))
-        self.parametres = [n.arg for n in self.noeuds if isinstance(n, ast.arg)]
-        ecrites = (n.id for n in noms if isinstance(n.ctx, ast.Store))
-        self.variables = list(dict.fromkeys([*self.parametres, *ecrites]))
-
-    def de_type(self, *natures: type, dans: ast.AST | None = None) -> list[Any]:
-        if (natures, dans) not in self._selections:
-            noeuds = self.noeuds if dans is None else ast.walk(dans)
-            choisis = [n for n in noeuds if isinstance(n, natures) and n in self.parents]
-            self._selections[natures, dans] = choisis
-        return self._selections[natures, dans]
-
-    def ancetres(self, noeud: ast.AST) -> Iterator[Any]:
-        while noeud in self.parents:
-            noeud = self.parents[noeud]
-            yield noeud
-
-    def englobant(self, noeud: ast.AST, *natures: type) -> Any:
-        """Le nœud lui-même ou son plus proche ancêtre de l’une de ces natures, sinon `None`."""
-        return next((n for n in (noeud, *self.ancetres(noeud)) if isinstance(n, natures)), None)
-
-    def ligne(self, noeud: Any) -> Ligne:
-        texte = self._lignes[noeud.lineno - 1].decode().rstrip()
-        return Ligne(self.definition.fichier, self.definition.numero + noeud.lineno - 1, texte)
-
-    def bornes(self, noeud: Any) -> tuple[int, int]:
-        debut = self._debuts[noeud.lineno - 1] + noeud.col_offset
-        return debut, self._debuts[noeud.end_lineno - 1] + noeud.end_col_offset
-
-    def entre(self, debut: int, fin: int) -> str:
-        return self._octets[debut:fin].decode()
-
-    def de(self, noeud: ast.AST) -> str:
-        return self.entre(*self.bornes(noeud))
-
-    def atome(self, noeud: ast.AST) -> str:
-        """Le texte du nœud, entre parenthèses s’il en faut pour l’insérer dans un calcul."""
-        return self.de(noeud) if isinstance(noeud, _ATOMES) else f"({self.de(noeud)})"
-
-    def extrait(self, noeud: ast.AST) -> str:
-        """De quoi reconnaître le nœud dans une phrase."""
-        debut = self.de(noeud).partition("\n")[0].strip().replace("`", "'")
-        return debut if len(debut) <= 60 else debut[:59] + "…"
-
-    def marge(self, instruction: Any) -> str | None:
-        """L’indentation d’une instruction, si elle commence sa ligne."""
-        avant = self._lignes[instruction.lineno - 1][: instruction.col_offset].decode()
-        return None if avant.strip() else avant
-
-    def etendue(self, premiere: Any, derniere: Any = None) -> tuple[int, int]:
-        """Les lignes entières qu’occupent ces instructions."""
-        return self._debuts[premiere.lineno - 1], self._debuts[(derniere or premiere).end_lineno]
-
-    def decalees(self, instructions: Sequence[Any], marge: str) -> str:
-        """Les lignes de ces instructions, sous une autre indentation."""
-        ancienne = self.marge(instructions[0]) or ""
-        lignes = self.entre(*self.etendue(instructions[0], instructions[-1])).splitlines(True)
-        return "".join(marge + t[len(ancienne) :] if t.startswith(ancienne) else t for t in lignes)
-
-    def retouche(self, noeud: Any, faute: Piege, poids: float, *coupes: Coupe) -> Retouche:
-        return Retouche(self, noeud, faute, poids, coupes)
-
-    def remplacer(
-        self, noeud: Any, nouveau: str, faute: Piege, poids: float, montre: Any = None
-    ) -> Retouche:
-        return self.retouche(montre or noeud, faute, poids, (*self.bornes(noeud), nouveau))
-
-    def retouchee(self, retouches: Sequence[Retouche]) -> Definition:
-        coupes = [c for retouche in retouches if retouche.texte is self for c in retouche.coupes]
-        octets = self._octets
-        for debut, fin, nouveau in sorted(coupes, reverse=True):
-            octets = octets[:debut] + nouveau.encode(errors="replace") + octets[fin:]
-        return replace(self.definition, texte=octets.decode()) if coupes else self.definition
-
-
-# ==================================================================================================
-# Essaie des variantes du programme de l’élève, dans un budget de pas et de mémoire.
-
-import pickle
-from dataclasses import dataclass
-from types import FrameType
-from typing import Any, Sequence
-
-
-# Tout se compte en pas, pour qu’une recherche donne le même résultat sur toutes les machines.
-_PAS_PAR_APPEL = 80
-_OCTETS_COPIES_PAR_PAS = 8
-_OCTETS_TENUS_PAR_PAS = 4000
-_OCTETS_MAXIMAUX = 2_000_000
-_PAS_ENTRE_DEUX_PESEES = 4
-_NATURES_PESEES = frozenset([str, list, tuple])
-
-
-@dataclass(frozen=True)
-class Execution:
-    """Un appel d’une variante : ce qu’il a fait, en combien de pas, et par quelles lignes."""
-
-    observation: Observation
-    pas: int
-    lignes: tuple[tuple[str, int], ...]
-
-
-@dataclass(frozen=True)
-class Serie:
-    """Les appels d’une variante, jusqu’au premier qui est trop long, et leur coût en pas."""
-
-    executions: tuple[Execution, ...]
-    cout: int
-
-
-def essayer_variantes(
-    observateur: ObservateurLocal,
-    noms: Sequence[str],
-    variantes: Sequence[Sequence[Definition]],
-    appels: Sequence[tuple[Appel, int]],
-    budget: int,
-) -> list[Serie]:
-    """Une série par variante, tant que le budget dure. Chaque appel vient avec sa limite de pas.
-
-    Le premier des `noms` est celui que l’on appelle.
-    """
-    series: list[Serie] = []
-    tailles = [len(pickle.dumps(appel.arguments)) for appel, _ in appels]
-    with Ecart(observateur.espace, noms) as ecart:
-        for definitions in variantes:
-            if budget <= 0:
-                break
-            copie, executions = ecart.preparer(definitions), []
-            cout = ecart.octets // _OCTETS_COPIES_PAR_PAS + _cout_de_compilation(
-                definitions, variantes[0]
-            )
-            for (appel, limite), taille in zip(appels, tailles):
-                if copie is None or cout > budget:
-                    break
-                garde = _GardeEconome(copie.espace, limite)
-                observation = copie._un_appel(noms[0], appel, garde)
-                executions.append(Execution(observation, garde.pas, tuple(sorted(garde.lignes))))
-                cout += _PAS_PAR_APPEL + garde.pas + taille // _OCTETS_COPIES_PAR_PAS
-                if isinstance(observation.valeur, (list, tuple, set, dict)):
-                    cout += len(observation.valeur)
-                if observation.trop_long:
-                    break
-            series.append(Serie(tuple(executions), cout))
-            budget -= cout
-    return series
-
-
-def _cout_de_compilation(definitions: Sequence[Definition], deja: Sequence[Definition]) -> int:
-    textes = [d.texte for d in definitions if definitions is deja or d not in deja]
-    return sum(
-        len(texte.split()) * (16 if CALCUL_A_BORNER.search(texte) else 4) for texte in textes
-    )
-
-
-class _GardeEconome(Garde):
-    """Note les lignes exécutées, et fait payer en pas la place que prennent les variables.
-
-    Une valeur qui double à chaque tour épuise ainsi la limite avant de remplir la mémoire.
-    """
-
-    def __init__(self, espace: dict[str, Any], limite: int) -> None:
-        super().__init__(limite / LIGNES_PAR_APPEL)
-        self._espace, self._evenements = espace, 0
-        self.lignes: set[tuple[str, int]] = set()
-
-    @property
-    def pas(self) -> int:
-        return self._budget - self._reste
-
-    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
-        if evenement == "line" and cadre.f_globals is self._espace:
-            self.lignes.add((cadre.f_code.co_filename, cadre.f_lineno))
-            self._evenements += 1
-            if self._evenements % _PAS_ENTRE_DEUX_PESEES == 0:
-                valeurs = [*cadre.f_locals.values(), *self._espace.values()]
-                octets = sum([v.__sizeof__() for v in valeurs if type(v) in _NATURES_PESEES])
-                self._reste -= octets // _OCTETS_TENUS_PAR_PAS
-                if octets > _OCTETS_MAXIMAUX:
-                    self._reste = min(self._reste, -1)
-                for valeur in valeurs if self.epuisee else ():
-                    # Ce ne sont que des copies, et les relever après l’appel serait long.
-                    if type(valeur) is list:
-                        valeur.clear()
-        return Garde._compter(self, cadre, evenement, argument)
-
-
-# ==================================================================================================
-# Montre un appel pas à pas : la ligne, ce qu’elle fait, les variables qu’elle change.
-
-import copy
-import html
-import inspect
-from typing import Any, Callable, Sequence
-
-
-_DEBUT_MONTRE, _FIN_MONTREE = 36, 10
-_LIGNES_D_UN_PAS_A_PAS = 300_000
-_ISSUES = {
-    "debut": "l’appel commence",
-    "appelle": "appelle `{}`",
-    "tour": "tour {}",
-    "vrai": "la condition est vraie",
-    "faux": "la condition est fausse",
-    "renvoie": "renvoie `{}`",
-    "sans_return": "la fonction se termine sans `return` : elle renvoie `None`",
-    "erreur": "erreur `{}`",
-}
-_MARQUES_D_ENTREE = {"nouvelle": "nouvelle clé", "modifiee": "valeur modifiée"}
-# Tout le style est dans les balises, car un notebook rouvert efface les feuilles de style. Le
-# texte garde sa couleur et les fonds sont translucides : le thème peut être clair ou sombre.
-_STYLE_CODE = "font-family:monospace;white-space:pre-wrap;overflow-wrap:anywhere"
-_STYLE_RANGEE = "display:flex;flex-wrap:wrap;gap:0 1em;padding:.15em .3em;border-top:1px solid"
-
-
-def pas_a_pas(
-    fonction: Callable[..., Any], *arguments: Any, saisies: Sequence[str] | None = None
-) -> None:
-    """Montre un appel ligne après ligne. Exemple : `pas_a_pas(signature, "ananas")`.
-
-    La fonction reçoit des copies des arguments ; `saisies` donne les lignes que lira `input()`.
-    """
-    origine = getattr(inspect.unwrap(fonction), "__func__", inspect.unwrap(fonction))
-    if not inspect.isfunction(origine):
-        afficher(message(_mode_d_emploi(fonction), "#c98a00"))
-        return
-    lignes = iter(saisies or ())
-    console = Console(None if saisies is None else lambda _: next(map(str, lignes), None))
-    enregistreur = Enregistreur(origine.__globals__, _LIGNES_D_UN_PAS_A_PAS)
-    copies = [_copie_si_possible(argument) for argument in arguments]
-    appel = f"{origine.__name__}({', '.join(ecrire_fige(figer(a), 40) for a in arguments)})"
-    observateur = ObservateurLocal(origine.__globals__)
-    observation = observateur.observer(lambda: fonction(*copies), console, enregistreur)
-    vue = vue_pas_a_pas(enregistreur.conclure(observation))
-    titre = f'<b>Pas à pas :</b> <span style="{_STYLE_CODE}">{html.escape(appel)}</span>'
-    afficher(Vue(encadre(titre + vue.html, "#3b78c4"), f"Pas à pas : {appel}\n{vue.texte}"))
-
-
-def volet_pas_a_pas(trace: Trace) -> str:
-    """Le pas-à-pas replié, à placer sous un échec ; rien si aucune ligne n’a été exécutée."""
-    if not trace.pas:
-        return ""
-    return (
-        '<details style="margin:.3em 0"><summary style="cursor:pointer;display:list-item">'
-        f"<b>Voir cet appel pas à pas</b></summary>{vue_pas_a_pas(trace).html}</details>"
-    )
-
-
-def vue_pas_a_pas(trace: Trace) -> Vue:
-    """Le début et la fin de l’appel, s’il est long."""
-    montres = list(trace.pas)
-    if trace.observation.trop_long:
-        del montres[_DEBUT_MONTRE:]
-    elif len(montres) > _DEBUT_MONTRE + _FIN_MONTREE + 5:
-        fin = [pas for pas in montres if pas.rang > trace.total - _FIN_MONTREE]
-        montres = montres[:_DEBUT_MONTRE] + fin
-    rangees, rang = [], 0
-    for pas in [*montres, None]:
-        sautes = (pas.rang - 1 if pas else trace.total) - rang
-        if sautes:
-            rangees.append(_remarque_du_trace(f"… {accorder(sautes, 'autre pas', 'autres pas')} …"))
-        if pas is not None:
-            rangees.append(_rangee_du_pas(pas))
-            rang = pas.rang
-    if len(montres) < trace.total and trace.variables:
-        moment = "Au moment de l’arrêt :" if trace.observation.trop_long else "À la fin :"
-        rangees.append(_remarque_du_trace(moment, trace.variables))
-    if _conclusion_du_trace(trace):
-        rangees.append(_remarque_du_trace(_conclusion_du_trace(trace)))
-    balises = "".join(rangee.html for rangee in rangees)
-    texte = "\n".join(rangee.texte for rangee in rangees)
-    return Vue(f'<div style="margin:.4em 0;line-height:1.5">{balises}</div>', texte)
-
-
-def _mode_d_emploi(objet: object) -> str:
-    if callable(objet):
-        return "`pas_a_pas` ne peut suivre qu’une fonction écrite en Python, avec `def`."
-    return (
-        "Donnez le nom de la fonction, sans guillemets ni parenthèses, puis ses arguments : "
-        "`pas_a_pas(f, a, b)` montre l’appel `f(a, b)`."
-    )
-
-
-def _copie_si_possible(argument: Any) -> Any:
-    try:
-        return copy.deepcopy(argument)
-    except TypeError:
-        # Un fichier ouvert, ou `annuaire.keys()`, ne se copie pas.
-        return argument
-
-
-def _conclusion_du_trace(trace: Trace) -> str:
-    incident = trace.observation.incident
-    if trace.observation.trop_long:
-        return "Le pas-à-pas s’arrête ici : l’appel n’était toujours pas terminé."
-    if incident is None:
-        return (
-            ""
-            if trace.pas
-            else f"L’appel renvoie `{ecrire_fige(figer(trace.observation.valeur))}`."
-        )
-    if incident.nature == "SaisieInattendue":
-        return "La fonction appelle `input()`, mais aucune saisie n’est prévue pour cet appel."
-    return f"L’appel s’arrête sur l’erreur `{incident.nature}: {incident.detail}`."
-
-
-def _issue_du_pas(pas: Pas) -> str:
-    if pas.issue != "fin":
-        return _ISSUES.get(pas.issue, "").format(pas.detail.replace("`", "ˋ"))
-    if pas.detail == "0":
-        return "la boucle ne fait aucun tour"
-    return f"fin de la boucle, après {accorder(int(pas.detail), 'tour')}"
-
-
-def _rangee_du_pas(pas: Pas) -> Vue:
-    issue, fin = _issue_du_pas(pas), pas.issue == "sans_return"
-    numero, code = ("", "") if fin else (str(pas.ligne.numero), pas.ligne.texte.expandtabs(4))
-    effets = [Vue(f"<i>{en_html(issue)}</i>", issue)] if issue else []
-    effets += [_vue_du_cliche(cliche) for cliche in pas.changes]
-    if pas.affiche:
-        affiche = pas.affiche.rstrip("\n")
-        balises = f'<i>affiche</i> <span style="{_STYLE_CODE}">{html.escape(affiche)}</span>'
-        effets.append(Vue(f"<span>{balises}</span>", f"affiche {affiche!r}"))
-    retrait = min(pas.profondeur, 6)
-    # Une ligne trop longue se replie à droite de son indentation, qui doit rester lisible.
-    marge = len(code) - len(code.lstrip()) + 2
-    suspendu = f"padding-left:{marge}ch;text-indent:-{marge}ch"
-    # Un trait plus marqué sépare les tours d’une boucle.
-    trait = "#888c" if pas.issue in ("tour", "fin") else "#8882"
-    fond = ";background:#8881" if retrait else ""
-    balises = (
-        f'<div style="{_STYLE_RANGEE} {trait}{fond}"><div style="flex:1 1 22em;display:flex">'
-        f'<span style="flex:none;width:{2 + 1.2 * retrait:g}em;margin-right:.7em;opacity:.7;'
-        f'text-align:right">{numero}</span><span style="{_STYLE_CODE};{suspendu}">'
-        f"{html.escape(code)}</span></div>{_colonne_des_effets(effets)}</div>"
-    )
-    # Aucune ligne ne commence par « Ligne » : ce mot désigne la ligne fautive d’un verdict.
-    gauche = f"{'│ ' * retrait}{numero:>3} {code}"
-    droite = " ; ".join(effet.texte for effet in effets)
-    return Vue(balises, f"{gauche:<44} # {droite}" if droite else gauche)
-
-
-def _colonne_des_effets(effets: Sequence[Vue]) -> str:
-    style = "flex:1 1 20em;display:flex;flex-wrap:wrap;gap:.1em 1.2em;align-items:flex-start"
-    return f'<div style="{style}">{"".join(effet.html for effet in effets)}</div>'
-
-
-def _remarque_du_trace(phrase: str, variables: Sequence[Cliche] = ()) -> Vue:
-    effets = [_vue_du_cliche(cliche) for cliche in variables]
-    colonne = _colonne_des_effets(effets) if effets else ""
-    balises = f'<div style="{_STYLE_RANGEE} #888c"><i style="flex:1 1 22em">{en_html(phrase)}</i>'
-    texte = " ".join([phrase, " ; ".join(effet.texte for effet in effets)]).rstrip()
-    return Vue(f"{balises}{colonne}</div>", texte)
-
-
-def _vue_du_cliche(cliche: Cliche) -> Vue:
-    nom, texte = f"<b>{html.escape(cliche.nom)}</b> = ", f"{cliche.nom} = {cliche.texte}"
-    if not cliche.entrees:
-        return Vue(f'<span style="{_STYLE_CODE}">{nom}{html.escape(cliche.texte)}</span>', texte)
-    cases = "".join(map(_case_de_l_entree, cliche.entrees))
-    ecrites = [f"{entree.cle}: {entree.valeur}" for entree in cliche.entrees]
-    if cliche.taille > len(ecrites):
-        ecrites.append(f"… {accorder(cliche.taille, 'entrée')} en tout")
-        cases += f"<i>{ecrites[-1]}</i>"
-    style = "display:flex;flex-wrap:wrap;gap:.2em .3em;align-items:baseline"
-    balises = f'<div style="{style}"><span style="{_STYLE_CODE}">{nom}</span>{cases}</div>'
-    return Vue(balises, f"{cliche.nom} = {{{', '.join(ecrites)}}}")
-
-
-def _case_de_l_entree(entree: Entree) -> str:
-    """Ce qui vient de changer est en gras, dans un cadre plus épais : la couleur ne suffit pas."""
-    cle, valeur = html.escape(entree.cle), html.escape(entree.valeur)
-    cadre, titre = "1px solid #2f6db5", ""
-    if entree.etat:
-        cadre, titre = "2px solid #d97a10", f' title="{_MARQUES_D_ENTREE[entree.etat]}"'
-        cle, valeur = f"<b>{cle}</b>" if entree.etat == "nouvelle" else cle, f"<b>{valeur}</b>"
-    style = f"{_STYLE_CODE};border:{cadre};border-radius:4px;padding:0 .35em"
-    return f'<span style="{style}"{titre}>{cle} → {valeur}</span>'
-
-
-# ==================================================================================================
-# Les petites retouches que l’on peut faire à une expression.
-
-import ast
-import builtins
-import difflib
-import re
-from typing import Any, Callable, Iterator
-
-
-_SIGNES: dict[type, str] = {
-    **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
-    **{ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not"},
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//"},
-    **{ast.Mod: "%", ast.Pow: "**", ast.BitXor: "^", ast.And: "and", ast.Or: "or"},
-}
-_COMPARAISONS_VOISINES = (
-    (CAS_D_EGALITE, 10, "<:<= <=:< >:>= >=:>"),
-    (SENS_DE_COMPARAISON, 9, "<:> >:< <=:>= >=:<="),
-    (SENS_DE_COMPARAISON, 7, "<:>= >:<= <=:> >=:<"),
-    (CONDITION_CONTRAIRE, 8, "==:!= !=:== in:not_in not_in:in is:is_not is_not:is"),
-    (AUTRE_COMPARAISON, 7, "is:== is_not:!="),
-    (AUTRE_COMPARAISON, 5, "==:<= ==:>= ==:< ==:> ==:in in:== !=:< !=:> !=:not_in <=:== >=:=="),
-    (AUTRE_COMPARAISON, 4, "<:== >:== <:!= >:!= <=:!= >=:!= !=:<= !=:>="),
-)
-_OPERATIONS_VOISINES = {
-    "+": "- *",
-    "-": "+",
-    "*": "+ / // **",
-    "/": "// * %",
-    "//": "/ % *",
-    "%": "// /",
-    "**": "*",
-    "^": "**",
-}
-_FONCTIONS_SOEURS = [
-    ["min", "max", "sum", "len"],
-    ["any", "all"],
-    ["int", "float", "round", "str"],
-    ["list", "tuple", "set", "sorted"],
-    ["sorted", "reversed"],
-    ["append", "extend", "add"],
-    ["keys", "values", "items"],
-    ["upper", "lower", "capitalize"],
-    ["pop", "remove"],
-    ["index", "count", "find", "rfind"],
-    ["startswith", "endswith"],
-    ["strip", "lstrip", "rstrip"],
-    ["floor", "ceil"],
-    ["sort", "reverse"],
-    ["isupper", "islower"],
-    ["isalpha", "isdigit", "isalnum"],
-    ["get", "pop", "setdefault"],
-    ["ord", "chr"],
-]
-_METHODES = {nom for nature in (list, dict, str, set) for nom in dir(nature)}
-METHODES_SANS_RESULTAT = frozenset(
-    ["sort", "reverse", "append", "extend", "insert", "remove", "clear", "update", "add"]
-)
-VALEURS_VIDES = ("0", "[]", '""', "{}", "()", "None", "False", "True", "1", "-1")
-VIDES_ECRITS: dict[str, Any] = {
-    **{"0": 0, '""': "", "''": "", "[]": [], "()": (), "{}": {}},
-    **{"list()": [], "tuple()": (), "dict()": {}, "set()": set()},
-}
-
-
-def retouches_d_expression(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    for natures, retoucher in _RETOUCHES_PAR_NATURE:
-        if isinstance(noeud, natures):
-            yield from retoucher(texte, noeud)
-
-
-def nom_appele(noeud: Any) -> str:
-    fonction = getattr(noeud, "func", None)
-    return str(getattr(fonction, "id", None) or getattr(fonction, "attr", ""))
-
-
-def indice_de(noeud: ast.Subscript) -> Any:
-    # Python 3.8 enveloppe l’indice dans un nœud `Index`.
-    tranche: Any = noeud.slice
-    return tranche.value if type(tranche).__name__ == "Index" else tranche
-
-
-def _porteur(texte: Texte, noeud: ast.AST) -> Any:
-    parent = texte.parents[noeud]
-    return texte.parents[parent] if type(parent).__name__ in ("Index", "Slice") else parent
-
-
-def _entier(noeud: Any) -> int | None:
-    if isinstance(noeud, ast.UnaryOp) and isinstance(noeud.op, ast.USub):
-        oppose = _entier(noeud.operand)
-        return None if oppose is None else -oppose
-    valeur = noeud.value if isinstance(noeud, ast.Constant) else None
-    return valeur if type(valeur) is int else None
-
-
-def _est_lue(noeud: Any) -> bool:
-    return isinstance(getattr(noeud, "ctx", ast.Load()), ast.Load)
-
-
-def _autre_signe(
-    texte: Texte, gauche: ast.AST, droite: ast.AST, ancien: str, nouveau: str
-) -> tuple[int, int, str]:
-    debut, fin = texte.bornes(gauche)[1], texte.bornes(droite)[0]
-    motif = r"\s*" + re.escape(ancien).replace(r"\ ", r"\s+") + r"\s*"
-    return debut, fin, re.sub(motif, f" {nouveau} ", texte.entre(debut, fin), count=1)
-
-
-def _echanger(texte: Texte, noeud: Any, un: ast.AST, autre: ast.AST, poids: float) -> Retouche:
-    coupes = (*texte.bornes(un), texte.de(autre)), (*texte.bornes(autre), texte.de(un))
-    return texte.retouche(noeud, ORDRE_DES_VALEURS, poids, *coupes)
-
-
-def _faute_de_nombre(texte: Texte, noeud: Any, sinon: Piege) -> tuple[Piege, Any]:
-    """La faute et le nœud à montrer quand un nombre est faux : cela dépend d’où il sert."""
-    calcul = noeud
-    while isinstance(texte.parents[calcul], ast.BinOp):
-        calcul = texte.parents[calcul]
-    porteur = _porteur(texte, calcul)
-    if nom_appele(porteur) == "range" or isinstance(texte.parents[calcul], ast.Slice):
-        return BORNE_DECALEE, porteur
-    if isinstance(porteur, ast.Subscript) and porteur.value is not calcul:
-        return MAUVAISE_POSITION, porteur
-    if nom_appele(porteur) in ("pop", "insert") and porteur.args[:1] == [calcul]:
-        return MAUVAISE_POSITION, porteur
-    if sinon is DECALAGE_DE_UN:
-        return sinon, calcul
-    if isinstance(porteur, ast.Return) and calcul is noeud:
-        return VALEUR_RENVOYEE, porteur
-    if _est_une_initialisation(texte, porteur) and calcul is noeud:
-        return VALEUR_DE_DEPART, porteur
-    return sinon, noeud
-
-
-def _est_une_initialisation(texte: Texte, instruction: Any) -> bool:
-    """Une affectation dont une boucle, plus bas, reprend la variable."""
-    cible = instruction.targets[0] if isinstance(instruction, ast.Assign) else None
-    return isinstance(cible, ast.Name) and any(
-        nom.id == cible.id
-        for boucle in texte.de_type(ast.For, ast.While)
-        if boucle.lineno > instruction.lineno
-        for nom in texte.de_type(ast.Name, dans=boucle)
-    )
-
-
-def _retoucher_comparaison(texte: Texte, noeud: ast.Compare) -> Iterator[Retouche]:
-    cotes = [noeud.left, *noeud.comparators]
-    for gauche, operateur, droite in zip(cotes, noeud.ops, cotes[1:]):
-        signe = _SIGNES[type(operateur)]
-        for faute, poids, couples in _COMPARAISONS_VOISINES:
-            for couple in couples.split():
-                ancien, nouveau = couple.replace("_", " ").split(":")
-                if ancien == signe:
-                    coupe = _autre_signe(texte, gauche, droite, ancien, nouveau)
-                    yield texte.retouche(noeud, faute, poids, coupe)
-        if signe.endswith("in"):
-            yield _echanger(texte, noeud, gauche, droite, 5)
-            yield texte.remplacer(droite, f"{texte.atome(droite)}.values()", ELEMENT_OU_POSITION, 6)
-            continue
-        if texte.de(gauche) in texte.parametres and texte.de(droite) in VIDES_ECRITS:
-            coupes = [(*texte.bornes(gauche), f"len({texte.de(gauche)})")]
-            yield texte.retouche(noeud, CAS_VIDE, 6, *coupes, (*texte.bornes(droite), "0"))
-        for modele in ("{}[0]", "{}[1]", "{}[-1]", "len({})"):
-            coupes = [(*texte.bornes(c), modele.format(texte.atome(c))) for c in (gauche, droite)]
-            yield texte.retouche(noeud, TOUT_POUR_PARTIE, 6, *coupes)
-        if isinstance(gauche, ast.Subscript) and isinstance(droite, ast.Subscript):
-            indices = [indice_de(gauche), indice_de(droite)]
-            for rang in "01" if all(_entier(i) is not None for i in indices) else "":
-                coupes = [(*texte.bornes(indice), rang) for indice in indices]
-                yield texte.retouche(gauche, MAUVAISE_POSITION, 6, *coupes)
-
-
-def _retoucher_connecteur(texte: Texte, noeud: ast.BoolOp) -> Iterator[Retouche]:
-    signe, termes = _SIGNES[type(noeud.op)], noeud.values
-    for gauche, droite in zip(termes, termes[1:]):
-        coupe = _autre_signe(texte, gauche, droite, signe, "or" if signe == "and" else "and")
-        yield texte.retouche(noeud, CONDITION_COMPOSEE, 8, coupe)
-        yield _echanger(texte, noeud, gauche, droite, 4)
-        if isinstance(gauche, ast.Compare) and not isinstance(droite, (ast.Compare, ast.BoolOp)):
-            entiere = f"{texte.de(gauche.left)} {_SIGNES[type(gauche.ops[0])]} {texte.de(droite)}"
-            yield texte.remplacer(droite, entiere, COMPARAISON_INCOMPLETE, 10, noeud)
-        if isinstance(droite, ast.Compare) and isinstance(gauche, (ast.Name, ast.Constant)):
-            suite = texte.entre(texte.bornes(droite.left)[1], texte.bornes(droite)[1])
-            yield texte.remplacer(
-                gauche, texte.de(gauche) + suite, COMPARAISON_INCOMPLETE, 9, noeud
-            )
-    for terme in termes:
-        autres = (texte.de(t) for t in termes if t is not terme)
-        yield texte.remplacer(noeud, f" {signe} ".join(autres), CONDITION_EN_TROP, 6.2, terme)
-
-
-def _retoucher_condition(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    parent = texte.parents[noeud]
-    if isinstance(noeud, ast.UnaryOp) and isinstance(noeud.op, ast.Not):
-        yield texte.remplacer(noeud, texte.de(noeud.operand), CONDITION_CONTRAIRE, 8)
-    elif (
-        getattr(parent, "test", None) is noeud
-        or isinstance(parent, ast.BoolOp)
-        or noeud in getattr(parent, "ifs", ())
-    ) and not isinstance(noeud, ast.Compare):
-        yield texte.remplacer(noeud, f"not {texte.atome(noeud)}", CONDITION_CONTRAIRE, 7)
-
-
-def _retoucher_operation(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    signe = _SIGNES.get(type(noeud.op), "")
-    cumul = isinstance(noeud, ast.AugAssign)
-    gauche, droite = (noeud.target, noeud.value) if cumul else (noeud.left, noeud.right)
-    for rang, autre in enumerate(_OPERATIONS_VOISINES.get(signe, "").split()):
-        coupe = _autre_signe(texte, gauche, droite, signe + "=" * cumul, autre + "=" * cumul)
-        yield texte.retouche(noeud, MAUVAISE_OPERATION, 5 if rang else 7.5, coupe)
-    if cumul:
-        return
-    if signe != "*":
-        yield _echanger(texte, noeud, gauche, droite, 5)
-    if _entier(droite) == 1 and signe in ("+", "-"):
-        faute, montre = _faute_de_nombre(texte, noeud, DECALAGE_DE_UN)
-        yield texte.remplacer(noeud, texte.de(gauche), faute, 8, montre)
-    for reste in (gauche, droite):
-        yield texte.remplacer(noeud, texte.atome(reste), TERME_EN_TROP, 3)
-    if isinstance(gauche, ast.BinOp) and type(gauche.op) is not type(noeud.op):
-        groupe = f"({texte.de(gauche.right)} {signe} {texte.de(droite)})"
-        priorite = f"{texte.atome(gauche.left)} {_SIGNES.get(type(gauche.op))} {groupe}"
-        yield texte.remplacer(noeud, priorite, PRIORITE_DES_OPERATIONS, 5)
-    if isinstance(droite, ast.BinOp) and type(droite.op) is not type(noeud.op):
-        groupe = f"({texte.de(gauche)} {signe} {texte.de(droite.left)})"
-        priorite = f"{groupe} {_SIGNES.get(type(droite.op))} {texte.atome(droite.right)}"
-        yield texte.remplacer(noeud, priorite, PRIORITE_DES_OPERATIONS, 5)
-
-
-def _decaler(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    parent = texte.parents[noeud]
-    if not _est_lue(noeud) or getattr(parent, "func", None) is noeud:
-        return
-    faute, montre = _faute_de_nombre(texte, noeud, DECALAGE_DE_UN)
-    dans_un_calcul = isinstance(parent, ast.BinOp)
-    if faute is not DECALAGE_DE_UN and not dans_un_calcul:
-        poids = 7.0 if faute is BORNE_DECALEE else 5.0
-    elif nom_appele(noeud) == "len" or isinstance(parent, ast.Return):
-        poids = 4.5
-    elif isinstance(parent, (ast.Compare, ast.Assign, ast.AugAssign)) or dans_un_calcul:
-        poids = 2.5
-    else:
-        return
-    for ecart in ("+", "-"):
-        decale = f"{texte.de(noeud)} {ecart} 1"
-        yield texte.remplacer(
-            noeud, f"({decale})" if dans_un_calcul else decale, faute, poids, montre
-        )
-
-
-def _retoucher_constante(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    parent, entier, ecrit = texte.parents[noeud], _entier(noeud), texte.de(noeud)
-    vide = ecrit in VIDES_ECRITS and not isinstance(noeud, ast.Constant)
-    if isinstance(parent, ast.Expr) or _entier(parent) is not None:
-        return
-    if getattr(parent, "arg", "") == "reverse":
-        return
-    if entier is None and not vide and not isinstance(noeud, ast.Constant):
-        return
-    valeur = getattr(noeud, "value", ...)
-    faute, montre = _faute_de_nombre(texte, noeud, MAUVAISE_CONSTANTE)
-    autres: dict[str, float] = {}
-    if isinstance(parent, (ast.Return, ast.Assign, ast.AugAssign, ast.Compare, ast.IfExp)):
-        autres.update(dict.fromkeys(texte.variables, 3 - isinstance(parent, ast.Compare)))
-    if faute in (VALEUR_RENVOYEE, VALEUR_DE_DEPART):
-        autres.update({m.format(p): 3.5 for p in texte.parametres for m in ("len({})", "{}[0]")})
-    if faute is VALEUR_DE_DEPART and entier is not None:
-        autres.update({'float("inf")': 4, '-float("inf")': 4})
-    if isinstance(parent, (ast.Return, ast.Assign)) or vide or valeur is None:
-        autres.update(dict.fromkeys(VALEURS_VIDES, 5 if vide or entier is None else 4))
-    if entier is not None:
-        autres.update({"0": 5, "1": 5, str(-entier): 5, str(entier + 1): 7, str(entier - 1): 7})
-    elif isinstance(valeur, bool):
-        autres[str(not valeur)] = 8
-    elif isinstance(valeur, str):
-        proches = (valeur.lower(), valeur.upper(), valeur.strip(), valeur + " ", "", " ")
-        ailleurs = [c.value for c in texte.de_type(ast.Constant) if isinstance(c.value, str)]
-        autres.update({repr(autre): 4.5 for autre in (*proches, *ailleurs) if len(autre) < 30})
-        if valeur in (*texte.variables, "True", "False", "None") or valeur.isdigit():
-            yield texte.remplacer(noeud, valeur, GUILLEMETS, 9)
-    for autre, poids in autres.items():
-        ancienne = VIDES_ECRITS[ecrit] if vide else valeur if entier is None else entier
-        type_change = type(VIDES_ECRITS.get(autre, ancienne)) is not type(ancienne)
-        if faute is VALEUR_DE_DEPART and type_change and not isinstance(ancienne, (float, bool)):
-            yield texte.remplacer(noeud, autre, TYPE_DE_DEPART, 7, montre)
-        else:
-            yield texte.remplacer(noeud, autre, faute, poids, montre)
-
-
-def _retoucher_nom(texte: Texte, noeud: ast.Name) -> Iterator[Retouche]:
-    nom, parent = noeud.id, texte.parents[noeud]
-    appele = getattr(parent, "func", None) is noeud
-    etranger = nom not in texte.variables
-    if appele or (etranger and isinstance(parent, ast.keyword) and hasattr(builtins, nom)):
-        return
-    proches = difflib.get_close_matches(nom, texte.variables, 3, 0.7) if etranger else []
-    for autre in texte.variables:
-        if autre != nom and (_est_lue(noeud) or autre not in texte.parametres):
-            oubliee = not texte.lectures[autre if _est_lue(noeud) else nom]
-            poids = (4.5 if _est_lue(noeud) else 3.5) + 3 * (etranger or oubliee)
-            yield texte.remplacer(noeud, autre, MAUVAISE_VARIABLE, poids + 2 * (autre in proches))
-    memes = [n for n in texte.de_type(ast.Name) if n.id == nom and n.lineno == noeud.lineno]
-    for autre in texte.variables if memes[1:] and memes[0] is noeud else ():
-        coupes = [(*texte.bornes(meme), autre) for meme in memes]
-        yield texte.retouche(noeud, MAUVAISE_VARIABLE, 4 + 4 * etranger, *coupes)
-    for inconnu in () if _est_lue(noeud) else texte.lectures:
-        if inconnu not in texte.variables and not hasattr(builtins, inconnu):
-            yield texte.remplacer(
-                noeud, inconnu, MAUVAISE_VARIABLE, 3.5 if texte.lectures[nom] else 7
-            )
-    if etranger:
-        yield texte.remplacer(noeud, repr(nom), GUILLEMETS, 6)
-    elif _est_lue(noeud):
-        # Ce que le programme lit déjà ailleurs avec ce nom, ou ce qu’il parcourt.
-        lus = [s for s in texte.de_type(ast.Subscript) if s is not _porteur(texte, noeud)]
-        tables = [*texte.parametres, *(texte.de(s.value) for s in lus)]
-        deja_lus = {texte.de(s) for s in lus}
-        for lecture in dict.fromkeys(f"{table}[{nom}]" for table in tables if table != nom):
-            yield texte.remplacer(
-                noeud, lecture, ELEMENT_OU_POSITION, 3 + 2 * (lecture in deja_lus)
-            )
-        for boucle in (b for b in texte.de_type(ast.For) if texte.de(b.target) == nom):
-            if isinstance(boucle.iter, ast.Name) and isinstance(parent, (ast.Return, ast.Assign)):
-                position = f"{boucle.iter.id}.index({nom})"
-                yield texte.remplacer(noeud, position, ELEMENT_OU_POSITION, 5)
-        for lecture in (s for s in lus if texte.de(s.value) == nom):
-            yield texte.remplacer(noeud, texte.de(lecture), TOUT_POUR_PARTIE, 4)
-
-
-def _changer_de_forme(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    parent = texte.parents[noeud]
-    if not _est_lue(noeud) or getattr(parent, "func", None) is noeud:
-        return
-    ecrit, atome = texte.de(noeud), texte.atome(noeud)
-    ajoute = isinstance(parent, (ast.AugAssign, ast.BinOp)) and isinstance(parent.op, ast.Add)
-    if isinstance(noeud, (ast.List, ast.Tuple)):
-        elements = ", ".join(map(texte.de, noeud.elts))
-        for forme in (f"[{elements}]", f"({elements},)", f"({elements})") if elements else ():
-            yield texte.remplacer(noeud, forme, FORME_DE_LA_VALEUR, 6)
-    elif isinstance(noeud, (ast.Name, ast.Subscript, ast.Call)) and not isinstance(
-        parent, ast.Expr
-    ):
-        for modele in ("{}[0]", "{}[1]", "len({})"):
-            yield texte.remplacer(noeud, modele.format(atome), TOUT_POUR_PARTIE, 3)
-    if ajoute or isinstance(parent, (ast.Assign, ast.Return)):
-        for modele in ("[{}]", "({},)", "str({})", "int({})", "list({})", "tuple({})"):
-            seul = ajoute and modele == "[{}]"
-            faute, poids = (ELEMENT_POUR_LISTE, 6) if seul else (FORME_DE_LA_VALEUR, 4)
-            yield texte.remplacer(noeud, modele.format(ecrit), faute, poids)
-    if isinstance(parent, ast.Return):
-        for modele in ('"".join({})', "bool({})", "dict({})", "set({})"):
-            yield texte.remplacer(noeud, modele.format(ecrit), FORME_DE_LA_VALEUR, 4)
-        for forme in (f"{atome}[::-1]", f"sorted({ecrit})"):
-            yield texte.remplacer(noeud, forme, ORDRE_DU_RESULTAT, 3.5)
-        yield texte.remplacer(noeud, f"not {atome}", VALEUR_RENVOYEE, 4, parent)
-
-
-def _retoucher_p_uplet(texte: Texte, noeud: ast.Tuple) -> Iterator[Retouche]:
-    for un, autre in zip(noeud.elts[:3], noeud.elts[1:]):
-        yield _echanger(texte, noeud, un, autre, 6)
-
-
-def _retoucher_crochets(texte: Texte, noeud: ast.Subscript) -> Iterator[Retouche]:
-    table, indice = texte.atome(noeud.value), indice_de(noeud)
-    yield texte.remplacer(noeud, table, PARTIE_POUR_TOUT, 4)
-    if isinstance(indice, ast.Slice):
-        for borne in filter(None, (indice.lower, indice.upper)):
-            yield texte.remplacer(borne, "", BORNE_DECALEE, 5, noeud)
-        if indice.step is not None:
-            yield texte.remplacer(indice.step, "", ORDRE_DU_RESULTAT, 7.5, noeud)
-        if (indice.lower is None) != (indice.upper is None):
-            seule = texte.de(indice.lower or indice.upper or noeud)
-            autre_cote = f"{table}[:{seule}]" if indice.lower else f"{table}[{seule}:]"
-            yield texte.remplacer(noeud, autre_cote, BORNE_DECALEE, 6)
-    elif _est_lue(noeud) and hasattr(indice, "lineno"):
-        yield texte.remplacer(noeud, texte.atome(indice), ELEMENT_OU_POSITION, 4)
-
-
-def _retoucher_appel(texte: Texte, noeud: ast.Call) -> Iterator[Retouche]:
-    nom, arguments = nom_appele(noeud), noeud.args
-    fin_du_nom, fin = texte.bornes(noeud.func)[1], texte.bornes(noeud)[1]
-    for soeur in (s for f in _FONCTIONS_SOEURS if nom in f for s in f if s != nom):
-        poids = 8 if {nom, soeur} == {"min", "max"} else 6
-        coupe = (fin_du_nom - len(nom), fin_du_nom, soeur)
-        yield texte.retouche(noeud, MAUVAISE_FONCTION, poids, coupe)
-    for un, autre in zip(arguments, arguments[1:]):
-        yield _echanger(texte, noeud, un, autre, 6)
-    objet = noeud.func.value if isinstance(noeud.func, ast.Attribute) else None
-    seul = isinstance(texte.parents[noeud], ast.Expr)
-    for reste in filter(None, [objet or (arguments[0] if len(arguments) == 1 else None)]):
-        if not seul and nom != "range":
-            yield texte.remplacer(noeud, texte.atome(reste), TERME_EN_TROP, 4)
-    ecrits = [texte.de(argument) for argument in arguments]
-    for ecrit in ecrits if nom in ("min", "max") and len(ecrits) == 2 else ():
-        yield texte.remplacer(noeud, ecrit, TERME_EN_TROP, 5)
-    if nom in ("sort", "sorted", "min", "max"):
-        options = {str(option.arg): texte.de(option.value) for option in noeud.keywords}
-        criteres = [{"key": cle} for cle in ("lambda e: e[1]", "lambda e: e[0]", "len", "None")]
-        for choix in ({"reverse": "True"}, {"reverse": "False"}, *criteres):
-            nommes = [f"{cle}={valeur}" for cle, valeur in {**options, **choix}.items()]
-            coupe = (fin_du_nom, fin, f"({', '.join(ecrits + nommes)})")
-            faute = ORDRE_DU_RESULTAT if nom.startswith("sort") else TOUT_POUR_PARTIE
-            yield texte.retouche(noeud, faute, 7, coupe)
-    elif nom == "range":
-        for bornes in (["1", *ecrits], ecrits[1:], ecrits[:2], [*ecrits, "-1"]):
-            if len(bornes) != len(ecrits):
-                yield texte.remplacer(noeud, f"range({', '.join(bornes)})", BORNE_DECALEE, 6)
-    elif nom == "pop" and len(ecrits) < 2:
-        coupe = (fin_du_nom, fin, "()" if ecrits else "(0)")
-        yield texte.retouche(noeud, MAUVAISE_POSITION, 6, coupe)
-    elif nom == "get" and len(ecrits) == 1:
-        yield texte.retouche(noeud, TEST_OUBLIE, 6, (fin - 1, fin, ", 0)"))
-    elif nom == "append" and objet is not None and ecrits:
-        en_tete = f"{texte.de(objet)}.insert(0, {ecrits[0]})"
-        yield texte.remplacer(noeud, en_tete, ORDRE_DU_RESULTAT, 3.5)
-    if objet is not None and nom in METHODES_SANS_RESULTAT and not seul:
-        yield from _separer_l_appel(texte, noeud, objet)
-
-
-def _separer_l_appel(texte: Texte, appel: ast.Call, objet: ast.expr) -> Iterator[Retouche]:
-    instruction = texte.englobant(appel, ast.stmt)
-    marge, debut = texte.marge(instruction), texte.etendue(instruction)[0]
-    cibles = [texte.de(cible) for cible in getattr(instruction, "targets", ())]
-    if cibles == [texte.de(objet)] and instruction.value is appel:
-        yield texte.remplacer(instruction, texte.de(appel), RESULTAT_NONE, 10, appel)
-    elif marge is not None and isinstance(objet, (ast.Name, ast.Subscript)):
-        avant = (debut, debut, f"{marge}{texte.de(appel)}\n")
-        yield texte.retouche(
-            appel, RESULTAT_NONE, 10, avant, (*texte.bornes(appel), texte.de(objet))
-        )
-
-
-def _retoucher_attribut(texte: Texte, noeud: ast.Attribute) -> Iterator[Retouche]:
-    if getattr(texte.parents[noeud], "func", None) is noeud:
-        return
-    if noeud.attr in _METHODES and _est_lue(noeud):
-        yield texte.remplacer(noeud, f"{texte.de(noeud)}()", APPEL_NON_FAIT, 10)
-    objet = texte.de(noeud.value)
-    for voisin in (a for a in texte.de_type(ast.Attribute) if texte.de(a.value) == objet):
-        yield texte.remplacer(noeud, texte.de(voisin), MAUVAISE_VARIABLE, 4.5)
-    yield texte.remplacer(noeud, noeud.attr, MAUVAISE_VARIABLE, 4.5)
-
-
-def _retoucher_attribut_oublie(texte: Texte, noeud: ast.Name) -> Iterator[Retouche]:
-    for attribut in texte.de_type(ast.Attribute):
-        if attribut.attr == noeud.id:
-            yield texte.remplacer(noeud, texte.de(attribut), MAUVAISE_VARIABLE, 7)
-
-
-def _retoucher_parcours(texte: Texte, boucle: Any) -> Iterator[Retouche]:
-    parcouru = boucle.iter
-    ecrit, atome = texte.de(parcouru), texte.atome(parcouru)
-    formes = [f"{atome}.items()", f"{atome}.values()", f"range(len({ecrit}))", f"range({ecrit})"]
-    formes += [f"enumerate({ecrit})", *re.findall(r"^range\((?:0, *)?len\((\w+)\)\)$", ecrit)]
-    for forme in formes:
-        yield texte.remplacer(parcouru, forme, MAUVAIS_PARCOURS, 7)
-    # Trier d’abord les données fait réussir par hasard bien des programmes faux.
-    for forme in (
-        (f"reversed({ecrit})", f"sorted({ecrit})") if ecrit not in texte.parametres else ()
-    ):
-        yield texte.remplacer(parcouru, forme, ORDRE_DU_RESULTAT, 3)
-    for tranche in ("[1:]", "[:-1]") if isinstance(parcouru, ast.Name) else ():
-        yield texte.remplacer(parcouru, atome + tranche, BORNE_DECALEE, 3)
-    if isinstance(parcouru, ast.Name) and isinstance(boucle, ast.For):
-        yield texte.remplacer(parcouru, f"list({ecrit})", MODIFIEE_EN_BOUCLE, 10)
-
-
-_CALCULS = (ast.Name, ast.Call, ast.Subscript, ast.BinOp, ast.Attribute)
-_RETOUCHES_PAR_NATURE: list[tuple[Any, Callable[[Texte, Any], Iterator[Retouche]]]] = [
-    (ast.Compare, _retoucher_comparaison),
-    (ast.BoolOp, _retoucher_connecteur),
-    (ast.expr, _retoucher_condition),
-    ((ast.BinOp, ast.AugAssign), _retoucher_operation),
-    (_CALCULS, _decaler),
-    (ast.expr, _retoucher_constante),
-    (ast.Name, _retoucher_nom),
-    (ast.Name, _retoucher_attribut_oublie),
-    ((*_CALCULS, ast.List, ast.Tuple, ast.ListComp), _changer_de_forme),
-    (ast.Tuple, _retoucher_p_uplet),
-    (ast.Subscript, _retoucher_crochets),
-    (ast.Call, _retoucher_appel),
-    (ast.Attribute, _retoucher_attribut),
-    ((ast.For, ast.comprehension), _retoucher_parcours),
-]
-
-
-# ==================================================================================================
-# Le banc d’essai de l’enquête : il rejoue à l’écart le programme de l’élève, ou ses variantes.
-
-import re
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Sequence
-
-
-_TEXTE_MAXIMAL = 12_000
-_PAS_POUR_JUGER = 60
-_PAS_MAXIMAUX = 20_000
-_LIGNES_D_UN_APPEL_SANS_FIN = 3000
-# De quoi rejouer le programme tel qu’il est, que la recherche ait épuisé son budget ou non.
-_BUDGET_D_UN_REJEU = 60_000
-
-
-def est_du_corrige(fichier: str) -> bool:
-    """Le correcteur prête des fonctions du corrigé : l’élève n’en répond pas, et ne les lit pas."""
-    return fichier.startswith("<corrigé")
-
-
-@dataclass(frozen=True)
-class Rejeu:
-    """Un essai joué sur le banc, et les lignes (fichier, numéro) par lesquelles il est passé."""
-
-    essai: Essai
-    lignes: frozenset[tuple[str, int]]
-
-    def passe_par(self, ligne: Ligne) -> bool:
-        return (ligne.fichier, ligne.numero) in self.lignes
-
-
-class Banc:
-    """Seuls des appels et du code partent chez l’élève : les résultats attendus restent ici."""
-
-    def __init__(self, epreuve: Epreuve) -> None:
-        self.epreuve = epreuve
-        self.budget = 0
-        self._pas: dict[Cas, int] = {}
-        self._originaux: dict[Cas, Rejeu] = {}
-        self._traces: dict[tuple[Cas, tuple[str, ...]], Trace | None] = {}
-        self._sans_fin = {e.cas for e in epreuve.essais if e.observation.trop_long}
-        etapes = " ".join(t for essai in epreuve.essais for t in epreuve.appel(essai.cas).etapes)
-        self._noms = list(dict.fromkeys([epreuve.nom, *re.findall(r"\w+", etapes)]))
-        self._visibles = {essai.cas for essai in epreuve.essais if essai.visible}
-
-    @cached_property
-    def definitions(self) -> list[Definition]:
-        trouvees = self.epreuve.observateur.employer(definitions_de, self._noms) or []
-        return trouvees if sum(len(d.texte) for d in trouvees) <= _TEXTE_MAXIMAL else []
-
-    @cached_property
-    def textes(self) -> list[Texte]:
-        return [Texte(definition) for definition in self.definitions]
-
-    @property
-    def textes_de_la_cellule(self) -> list[Texte]:
-        """Une fonction d’une autre cellule a sans doute déjà été vérifiée."""
-        return [t for t in self.textes if t.definition.fichier == self.definitions[0].fichier]
-
-    def tiennent_en(self, essais: Sequence[Essai], pas: int) -> bool:
-        """Tous ces essais réunis font moins de pas que cela."""
-        if len(essais) <= pas // 50:
-            self.rejouer([essai.cas for essai in essais if essai.cas not in self._pas])
-        return sum(self._pas.get(essai.cas, pas) for essai in essais) < pas
-
-    def essayer(
-        self, variantes: Sequence[Sequence[Definition]], cas: Sequence[Cas], credit: int = 0
-    ) -> list[list[Rejeu]]:
-        """Les essais de chaque variante, tant que durent `budget` ou, à défaut, `credit` pas."""
-        if max(self.budget, credit) <= 0 or not variantes:
-            return []
-        rejeux, cout = self._jouer(variantes, cas, max(self.budget, credit))
-        self.budget -= cout
-        return rejeux
-
-    def rejouer(self, cas: Sequence[Cas]) -> list[Rejeu]:
-        """Les essais du programme tel qu’il est écrit."""
-        return next(iter(self._jouer([self.definitions], cas, _BUDGET_D_UN_REJEU, True)[0]), [])
-
-    def passe_par(self, essai: Essai, ligne: Ligne) -> bool:
-        """Cette ligne s’exécute pendant cet essai."""
-        if essai.cas not in self._originaux:
-            self.rejouer([essai.cas])
-        rejeu = self._originaux.get(essai.cas)
-        return rejeu is not None and rejeu.passe_par(ligne)
-
-    def trace(self, essai: Essai, accusee: Ligne | None = None) -> Trace | None:
-        """Le déroulement de cet essai, s’il se reproduit à l’identique."""
-        survoles = self._survoles(essai, accusee)
-        if (essai.cas, survoles) not in self._traces:
-            epreuve = self.epreuve
-            appel = epreuve.appel(essai.cas)
-            lignes = _LIGNES_D_UN_APPEL_SANS_FIN if essai.observation.trop_long else LIGNES_SUIVIES
-            trace = epreuve.observateur.employer(
-                a_l_ecart, self._noms, self.definitions, tracer, appel, lignes, survoles
-            )
-            fidele = isinstance(trace, Trace) and essai.se_retrouve_dans(
-                epreuve.juger(essai.cas, trace.observation, essai.visible)
-            )
-            self._traces[essai.cas, survoles] = trace if fidele else None
-        return self._traces[essai.cas, survoles]
-
-    def _survoles(self, essai: Essai, accusee: Ligne | None) -> tuple[str, ...]:
-        """Les fonctions des autres cellules noieraient le pas-à-pas, sauf si la faute y est."""
-        fichiers = [definition.fichier for definition in self.definitions]
-        en_cause = filter(None, (accusee, essai.incident.ligne if essai.incident else None))
-        suivis = [*fichiers[:1], *(ligne.fichier for ligne in en_cause)]
-        suivis = fichiers if essai.observation.trop_long else suivis
-        return tuple(f for f in fichiers if f not in suivis or est_du_corrige(f))
-
-    def _jouer(
-        self,
-        variantes: Sequence[Sequence[Definition]],
-        cas: Sequence[Cas],
-        budget: int,
-        original: bool = False,
-    ) -> tuple[list[list[Rejeu]], int]:
-        epreuve = self.epreuve
-        appels = [(epreuve.appel(un_cas), self._limite(un_cas, original)) for un_cas in cas]
-        series = epreuve.observateur.employer(
-            essayer_variantes, self._noms, variantes, appels, budget
-        )
-        rejeux: list[list[Rejeu]] = []
-        for serie in series or ():
-            rejeux.append([])
-            for un_cas, execution in zip(cas, serie.executions):
-                essai = epreuve.juger(un_cas, execution.observation, un_cas in self._visibles)
-                rejeux[-1].append(Rejeu(essai, frozenset(execution.lignes)))
-                if original:
-                    self._originaux[un_cas] = rejeux[-1][-1]
-                    self._pas[un_cas] = 0 if essai.observation.trop_long else execution.pas
-        return rejeux, sum(
-            max(serie.cout, 0) + _PAS_POUR_JUGER for serie in series
-        ) if series else budget
-
-    def _limite(self, cas: Cas, original: bool) -> int:
-        if original and cas not in self._sans_fin:
-            return _PAS_MAXIMAUX
-        # Le programme faux s’arrête parfois bien plus tôt que le juste.
-        selon_la_taille = min(300 + 12 * cas.taille, 4000)
-        return min(max(selon_la_taille, 4 * self._pas.get(cas, 0)), _PAS_MAXIMAUX)
-
-
-# ==================================================================================================
-# Les petites retouches qui déplacent, ajoutent ou retirent une instruction.
-
-import ast
-from typing import Any, Iterator, Sequence
-
-
-_BOUCLES = (ast.For, ast.While)
-_SORTIES = (ast.Return, ast.Break)
-
-
-def retouches_d_instruction(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    if isinstance(noeud, ast.FunctionDef):
-        yield from _ajouter_un_return(texte, noeud)
-    elif texte.englobant(noeud, ast.FunctionDef) and not est_un_commentaire(noeud):
-        yield from _recrire(texte, noeud)
-        if texte.marge(noeud) is not None:
-            for retoucher in (_supprimer, _sortir_du_bloc, _entrer_dans_un_bloc, _completer):
-                yield from retoucher(texte, noeud)
-
-
-def gardes_du_cas_vide(texte: Texte, vides: Sequence[int]) -> Iterator[Retouche]:
-    """Répond d’emblée quand l’un de ces arguments est vide, sans consulter le résultat attendu."""
-    for fonction in texte.de_type(ast.FunctionDef)[:1]:
-        premiere = next((i for i in fonction.body if not est_un_commentaire(i)), fonction)
-        parametres, marge = fonction.args.args, texte.marge(premiere)
-        for nom in (parametres[rang].arg for rang in vides if rang < len(parametres) and marge):
-            debut = texte.etendue(premiere)[0]
-            for valeur in (*VALEURS_VIDES, *(parametre.arg for parametre in parametres)):
-                garde = f"{marge}if len({nom}) == 0:\n{marge}{marge}return {valeur}\n"
-                yield texte.retouche(premiere, CAS_VIDE, 5.5, (debut, debut, garde))
-
-
-def est_un_commentaire(noeud: Any) -> bool:
-    seule = isinstance(noeud, ast.Expr) and isinstance(noeud.value, ast.Constant)
-    return seule or isinstance(noeud, ast.Pass)
-
-
-def _bloc_de(texte: Texte, instruction: ast.stmt) -> list[Any]:
-    parent = texte.parents[instruction]
-    blocs = (getattr(parent, champ, []) for champ in ("body", "orelse", "finalbody"))
-    return next(bloc for bloc in blocs if instruction in bloc)
-
-
-def _est_un_elif(texte: Texte, noeud: Any) -> bool:
-    return isinstance(noeud, ast.If) and texte.de(noeud).startswith("elif")
-
-
-def _est_une_sortie_voulue(texte: Texte, noeud: Any) -> bool:
-    """Un test écrit pour elle seule : s’il y a une faute, elle est plutôt dans ce test."""
-    parent = texte.parents[noeud]
-    return isinstance(noeud, _SORTIES) and isinstance(parent, ast.If) and parent.body == [noeud]
-
-
-def _apres(texte: Texte, instruction: ast.stmt, lignes: str) -> Coupe:
-    fin = texte.etendue(instruction)[1]
-    return fin, fin, lignes
-
-
-def _retirer(texte: Texte, instructions: Sequence[Any]) -> Coupe:
-    debut, fin = texte.etendue(instructions[0], instructions[-1])
-    parent, bloc = texte.parents[instructions[0]], _bloc_de(texte, instructions[0])
-    if len(bloc) > len(instructions):
-        return debut, fin, ""
-    if bloc is getattr(parent, "orelse", None) and not isinstance(parent, ast.Try):
-        return texte.etendue(parent.body[-1])[1], fin, ""
-    return debut, fin, f"{texte.marge(instructions[0])}pass\n"
-
-
-def _recrire(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    if isinstance(noeud, ast.Expr):
-        yield from _garder_le_resultat(texte, noeud.value)
-    elif isinstance(noeud, ast.Assign):
-        yield from _recrire_l_affectation(texte, noeud)
-    elif isinstance(noeud, ast.AugAssign):
-        cible, valeur = texte.de(noeud.target), texte.de(noeud.value)
-        yield texte.remplacer(noeud, f"{cible} = {valeur}", VALEUR_CUMULEE, 7)
-        yield texte.remplacer(noeud, f"{cible} = {valeur} + {cible}", ORDRE_DU_RESULTAT, 4)
-    elif isinstance(noeud, ast.Break):
-        yield texte.remplacer(noeud, "continue", SORTIE_PREMATUREE, 7)
-    elif isinstance(noeud, ast.Continue):
-        yield texte.remplacer(noeud, "break", SORTIE_OUBLIEE, 7)
-    elif isinstance(noeud, ast.Return) and noeud.value is None:
-        for valeur in (*texte.variables, *VALEURS_VIDES):
-            yield texte.remplacer(noeud, f"return {valeur}", VALEUR_RENVOYEE, 6)
-    elif isinstance(noeud, (ast.If, ast.While)):
-        debut = texte.bornes(noeud)[0]
-        mot = "while" if isinstance(noeud, ast.While) else "if"
-        mot = "elif" if _est_un_elif(texte, noeud) else mot
-        for autre in ("while", "elif") if mot == "if" else ("if",):
-            yield texte.retouche(noeud, MAUVAIS_BLOC, 5, (debut, debut + len(mot), autre))
-
-
-def _garder_le_resultat(texte: Texte, calcul: Any) -> Iterator[Retouche]:
-    ecrit = texte.de(calcul)
-    if isinstance(calcul, ast.Compare) and isinstance(calcul.ops[0], ast.Eq):
-        affectation = f"{texte.de(calcul.left)} = {texte.de(calcul.comparators[0])}"
-        yield texte.remplacer(calcul, affectation, COMPARAISON_POUR_AFFECTATION, 10)
-    if nom_appele(calcul) == "print":
-        for argument in calcul.args[-1:]:
-            yield texte.remplacer(calcul, f"return {texte.de(argument)}", PRINT_SANS_RETURN, 9)
-    elif nom_appele(calcul) not in METHODES_SANS_RESULTAT:
-        poids = 4 if nom_appele(calcul) == "pop" else 9
-        yield texte.remplacer(calcul, f"return {ecrit}", RESULTAT_PERDU, poids)
-        yield texte.remplacer(calcul, f"print({ecrit})", RESULTAT_NON_AFFICHE, poids)
-        for nom in (n.id for n in texte.de_type(ast.Name, dans=calcul) if n.id in texte.variables):
-            yield texte.remplacer(calcul, f"{nom} = {ecrit}", RESULTAT_PERDU, poids)
-
-
-def _recrire_l_affectation(texte: Texte, noeud: ast.Assign) -> Iterator[Retouche]:
-    cible, valeur = texte.de(noeud.targets[0]), texte.de(noeud.value)
-    if texte.englobant(noeud, *_BOUCLES) or not isinstance(noeud.targets[0], ast.Name):
-        for signe, poids in (("+=", 7), ("-=", 4), ("*=", 4)):
-            yield texte.remplacer(noeud, f"{cible} {signe} {valeur}", VALEUR_ECRASEE, poids)
-    test, lus = texte.parents[noeud], texte.de_type(ast.Name, dans=noeud.value)
-    if isinstance(test, ast.If) and cible in map(texte.de, lus):
-        for ligne in (t for t in _mises_a_jour(texte, test) if t.startswith(f"{cible} = ")):
-            yield texte.remplacer(noeud, ligne, VALEUR_CUMULEE, 7)
-    if isinstance(noeud.value, (ast.Name, ast.Subscript)):
-        yield texte.remplacer(noeud, f"{valeur} = {cible}", ORDRE_DES_VALEURS, 5)
-        yield texte.remplacer(noeud.value, f"{valeur}.copy()", COPIE_OUBLIEE, 9, noeud)
-    if isinstance(noeud.targets[0], ast.Subscript):
-        table, cle = noeud.targets[0].value, indice_de(noeud.targets[0])
-        if hasattr(cle, "lineno"):
-            inverse = f"{texte.de(table)}[{valeur}] = {texte.de(cle)}"
-            yield texte.remplacer(noeud, inverse, ORDRE_DES_VALEURS, 6)
-    bloc = _bloc_de(texte, noeud)
-    for suivante in bloc[bloc.index(noeud) + 1 :][:1]:
-        if isinstance(suivante, ast.Assign) and texte.de(suivante.value) == cible:
-            echange = f"{cible}, {texte.de(suivante.targets[0])} = {valeur}, {cible}"
-            coupe = (texte.bornes(noeud)[0], texte.bornes(suivante)[1], echange)
-            yield texte.retouche(noeud, ECHANGE_MANQUE, 10, coupe)
-
-
-def _supprimer(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    if _est_un_elif(texte, noeud) or isinstance(noeud, _BOUCLES):
-        return
-    if isinstance(noeud, _SORTIES) and texte.englobant(noeud, *_BOUCLES):
-        poids = 4.5 if _est_une_sortie_voulue(texte, noeud) else 7
-        yield texte.retouche(noeud, SORTIE_PREMATUREE, poids, _retirer(texte, [noeud]))
-    elif isinstance(noeud, ast.If):
-        yield texte.retouche(noeud.test, CONDITION_EN_TROP, 3.5, _retirer(texte, [noeud]))
-        if texte.marge(noeud.body[0]) is not None:
-            sans_test = texte.decalees(noeud.body, texte.marge(noeud) or "")
-            yield texte.retouche(
-                noeud.test, CONDITION_EN_TROP, 4.8, (*texte.etendue(noeud), sans_test)
-            )
-    else:
-        yield texte.retouche(noeud, LIGNE_EN_TROP, 4, _retirer(texte, [noeud]))
-
-
-def _sortir_du_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    if _est_un_elif(texte, noeud):
-        return
-    bloc = _bloc_de(texte, noeud)
-    suite = bloc[bloc.index(noeud) :]
-    blocs = [a for a in texte.ancetres(noeud) if isinstance(a, (ast.If, *_BOUCLES))]
-    for rang, englobant in enumerate([b for b in blocs if not _est_un_elif(texte, b)][:3]):
-        marge, boucle = texte.marge(englobant) or "", isinstance(englobant, _BOUCLES)
-        sort = boucle and isinstance(noeud, ast.Return)
-        if len(suite) < len(bloc) or (len(bloc) == 1 and (boucle or englobant.orelse)):
-            apres = _apres(texte, englobant, texte.decalees(suite, marge))
-            poids = (
-                8.5 - (len(bloc) == 1)
-                if sort
-                else 7.5 - 2 * rang - (len(suite) > 1) - 3 * (len(bloc) == 1)
-            )
-            poids = 4.5 if _est_une_sortie_voulue(texte, noeud) else poids
-            faute = SORTIE_PREMATUREE if sort else TROP_INDENTEE
-            yield texte.retouche(noeud, faute, poids, _retirer(texte, suite), apres)
-        if boucle and isinstance(noeud, ast.Assign) and texte.parents[noeud] is englobant:
-            debut = texte.etendue(englobant)[0]
-            avant = (debut, debut, texte.decalees([noeud], marge))
-            depart = texte.de(noeud.value).replace("'", '"') in VALEURS_VIDES
-            faute = COMPTEUR_REINITIALISE if depart else TROP_INDENTEE
-            yield texte.retouche(noeud, faute, 8, avant, _retirer(texte, [noeud]))
-
-
-def _entrer_dans_un_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    bloc = _bloc_de(texte, noeud)
-    rang = bloc.index(noeud)
-    precedente = bloc[rang - 1] if rang else None
-    while isinstance(precedente, (ast.If, *_BOUCLES)):
-        for interieur in filter(None, (precedente.body, precedente.orelse)):
-            marge = texte.marge(interieur[-1])
-            for groupe in ([noeud], bloc[rang : rang + 2]) if marge else ():
-                dedans = _apres(texte, interieur[-1], texte.decalees(groupe, marge or ""))
-                poids = 4 if isinstance(noeud, ast.Return) else 9 - 1.5 * len(groupe)
-                yield texte.retouche(
-                    noeud, PAS_ASSEZ_INDENTEE, poids, dedans, _retirer(texte, groupe)
-                )
-        precedente = (precedente.orelse or precedente.body)[-1]
-    for ecart, suivante in enumerate(bloc[rang + 1 : rang + 4]):
-        if ecart == 0 and texte.marge(suivante) and not isinstance(suivante, _SORTIES):
-            apres = _apres(texte, suivante, texte.entre(*texte.etendue(noeud)))
-            tardive = isinstance(noeud, (ast.If, *_BOUCLES))
-            montre, faute = (suivante, LIGNE_TROP_TARD) if tardive else (noeud, LIGNE_TROP_TOT)
-            yield texte.retouche(montre, faute, 5, _retirer(texte, [noeud]), apres)
-        marge = texte.marge(suivante.body[0]) if isinstance(suivante, _BOUCLES) else None
-        if marge and isinstance(noeud, ast.Assign):
-            debut = texte.etendue(suivante.body[0])[0]
-            dedans = (debut, debut, texte.decalees([noeud], marge))
-            yield texte.retouche(noeud, PAS_ASSEZ_INDENTEE, 7, _retirer(texte, [noeud]), dedans)
-
-
-def _completer(texte: Texte, noeud: Any) -> Iterator[Retouche]:
-    marge, parent = texte.marge(noeud), texte.parents[noeud]
-    termine_un_test = isinstance(parent, ast.If) and _bloc_de(texte, noeud)[-1] is noeud
-    if termine_un_test and texte.englobant(noeud, *_BOUCLES):
-        yield texte.retouche(noeud, SORTIE_OUBLIEE, 5, _apres(texte, noeud, f"{marge}break\n"))
-    if isinstance(noeud, (ast.If, ast.While)):
-        derniere = noeud.body[-1]
-        for ligne in _mises_a_jour(texte, noeud) if texte.marge(derniere) else ():
-            ajout = _apres(texte, derniere, f"{texte.marge(derniere)}{ligne}\n")
-            ecrits = (
-                n for n in texte.de_type(ast.Name, dans=noeud) if isinstance(n.ctx, ast.Store)
-            )
-            deja_faite = ligne.split()[0] in (nom.id for nom in ecrits)
-            yield texte.retouche(noeud.test, MISE_A_JOUR_OUBLIEE, 4 if deja_faite else 6.5, ajout)
-    elif not isinstance(noeud, ast.For):
-        for test in _tests_de_presence(texte, noeud):
-            protegee = f"{marge}if {test}:\n" + texte.decalees([noeud], f"{marge}    ")
-            yield texte.retouche(noeud, TEST_OUBLIE, 4.5, (*texte.etendue(noeud), protegee))
-
-
-def _mises_a_jour(texte: Texte, noeud: Any) -> Iterator[str]:
-    if isinstance(noeud, ast.While):
-        for nom in texte.de_type(ast.Name, dans=noeud.test):
-            if nom.id in texte.variables:
-                yield from (f"{nom.id} += 1", f"{nom.id} -= 1")
-    elif texte.englobant(noeud, *_BOUCLES):
-        for test in texte.de_type(ast.Compare, dans=noeud.test):
-            cotes = test.left, test.comparators[0]
-            for record, valeur in (cotes, cotes[::-1]):
-                if isinstance(record, ast.Name):
-                    yield f"{record.id} = {texte.de(valeur)}"
-
-
-def _tests_de_presence(texte: Texte, instruction: ast.stmt) -> Iterator[str]:
-    for noeud in texte.de_type(ast.Call, ast.Subscript, ast.AugAssign, dans=instruction):
-        if isinstance(noeud, ast.Subscript):
-            table, element = noeud.value, indice_de(noeud)
-        elif isinstance(noeud, ast.AugAssign):
-            table, element = noeud.target, next(iter(getattr(noeud.value, "elts", ())), noeud.value)
-        elif isinstance(noeud.func, ast.Attribute) and noeud.args:
-            table, element = noeud.func.value, noeud.args[0]
-        else:
-            continue
-        if isinstance(element, (ast.Name, ast.Subscript)):
-            yield from (f"{texte.de(element)} {s} {texte.de(table)}" for s in ("in", "not in"))
-
-
-def _ajouter_un_return(texte: Texte, fonction: ast.FunctionDef) -> Iterator[Retouche]:
-    derniere = next((i for i in reversed(fonction.body) if not est_un_commentaire(i)), None)
-    if derniere is None or isinstance(derniere, ast.Return) or not texte.marge(derniere):
-        return
-    longueurs = [f"len({parametre.arg})" for parametre in fonction.args.args]
-    for valeur in (*texte.variables, *VALEURS_VIDES, *longueurs):
-        ajout = _apres(texte, derniere, f"{texte.marge(derniere)}return {valeur}\n")
-        yield texte.retouche(derniere, RETURN_OUBLIE, 6.5, ajout)
-
-
-# ==================================================================================================
-# Dit ce qui arrive à un argument vide, et pourquoi le test prévu pour lui n’a pas servi.
-
-import ast
-import re
-from dataclasses import replace
-from typing import Any, Callable, Iterator, Sequence
-
-
-_MESURES_DU_VIDE: dict[str, Callable[[Any], Any]] = {"len": len, "list": list, "tuple": tuple}
-_VIDE_NON_RECONNU = replace(
-    CAS_VIDE,
-    cause="Dans cet essai, `{nom}` vaut `{valeur}`, et pourtant `{extrait}` est faux : ce test ne "
-    "reconnaît pas cette valeur vide.",
-    conseil='`[]`, `()`, `""` et `0` sont des valeurs différentes. Qu’ont en commun toutes les '
-    "séquences vides ?",
-)
-
-
-def cause_du_vide(banc: Banc, manques: Sequence[Essai], essai: Essai) -> Diagnostic | None:
-    """Cet essai a un argument vide, et les autres n’échouent pas comme lui."""
-    couples = enumerate(zip(banc.epreuve.portrait.parametres, essai.arguments))
-    vides = {nom: valeur for rang, (nom, valeur) in couples if rang in essai.cas.vides}
-    pareils = [e for e in manques if e.symptome == essai.symptome]
-    if essai.incident and essai.incident.nature == "UnboundLocalError":
-        pareils = [e for e in manques if e.incident and e.incident.nature == "UnboundLocalError"]
-    if not vides or not all(e.cas.vides for e in pareils):
-        return None
-    seuls = all(e.cas.vides for e in manques)
-    trace = banc.trace(essai)
-    effet = _effet_du_vide(essai, trace, seuls) if trace and trace.complete else None
-    if trace is None or effet is None:
-        return None
-    sujet = " et ".join(f"`{nom}`" for nom in vides)
-    vide = f"{sujet} {'sont vides' if len(vides) > 1 else 'est vide'}"
-    constat = Diagnostic(preciser(CAS_VIDE, vide=vide, effet=effet[0]), essai, effet[1])
-    for texte in banc.textes[:1]:
-        constat = _avec_le_test_prevu(constat, texte, vides, trace)
-    if seuls:
-        return constat
-    conseil = f"{constat.piege.conseil} D’autres essais échouent aussi."
-    return replace(constat, piege=replace(constat.piege, conseil=conseil))
-
-
-def _effet_du_vide(essai: Essai, trace: Trace, seuls: bool) -> tuple[str, Ligne | None] | None:
-    incident = essai.incident
-    sautees = [boucle.ligne for boucle in trace.boucles if boucle.entrees and not boucle.tours]
-    if incident and incident.nature in ("IndexError", "ValueError", "ZeroDivisionError"):
-        return "cette ligne a besoin d’au moins un élément", incident.ligne
-    if incident and incident.nature == "UnboundLocalError" and sautees:
-        nom = "".join(re.findall(r"'(\w+)'", incident.detail)[:1])
-        return f"cette ligne lit `{nom}`, qui n’a reçu aucune valeur", incident.ligne
-    if incident is None and trace.retour is None and sautees and essai.sans_resultat:
-        return "cette boucle ne fait aucun tour : la fonction finit sans `return`", sautees[-1]
-    if incident is None and trace.retour and seuls:
-        return "ce `return` ne donne pas la réponse attendue", trace.retour
-    return None
-
-
-def _avec_le_test_prevu(
-    constat: Diagnostic, texte: Texte, vides: dict[str, Any], trace: Trace
-) -> Diagnostic:
-    """Il ne faut pas demander de prévoir le cas vide à l’élève qui y a pensé."""
-    tests = list(_tests_du_vide(texte, vides))
-    servies = {passage.ligne.numero for passage in trace.passages if passage.fois}
-    atteints = [test for test in tests if texte.ligne(test[0]).numero in servies]
-    if tests and not atteints:
-        test = tests[0][0]
-        conseil = (
-            f"Votre test `{texte.extrait(test)}` (ligne {texte.ligne(test).numero}) n’est pas "
-            "atteint dans cet essai : le cas vide se traite avant tout le reste."
-        )
-        return replace(constat, piege=replace(constat.piege, conseil=conseil))
-    reconnu = any(vrai for _, _, vrai in atteints)
-    if reconnu and trace.retour:
-        conseil = "Votre test reconnaît ce cas : relisez ce que l’énoncé demande de répondre alors."
-        return replace(constat, piege=replace(constat.piege, conseil=conseil))
-    if reconnu or not atteints:
-        return constat
-    test, nom, _ = atteints[0]
-    if texte.ligne(test) == constat.ligne:
-        return constat
-    parent = texte.parents[test]
-    if isinstance(parent, ast.BoolOp) and any(texte.de(v) in VIDES_ECRITS for v in parent.values):
-        piege = preciser(COMPARAISON_INCOMPLETE, extrait=texte.extrait(parent))
-    else:
-        valeur = repr(vides[nom])
-        piege = preciser(_VIDE_NON_RECONNU, nom=nom, valeur=valeur, extrait=texte.extrait(test))
-    return Diagnostic(piege, constat.essai, texte.ligne(test))
-
-
-def _tests_du_vide(texte: Texte, vides: dict[str, Any]) -> Iterator[tuple[Any, str, bool]]:
-    """Chaque test `nom == []` ou `len(nom) == 0`, le nom qu’il teste, et s’il est vrai ici."""
-    affectes = {n.id for n in texte.de_type(ast.Name) if isinstance(n.ctx, ast.Store)}
-    for test in texte.de_type(ast.Compare):
-        sujet, ecrit = test.left, texte.de(test.comparators[0])
-        mesure = _MESURES_DU_VIDE.get(nom_appele(sujet))
-        nom = texte.de(sujet.args[0] if mesure and sujet.args else sujet)
-        egalite = isinstance(test.ops[0], ast.Eq) and ecrit in VIDES_ECRITS
-        if egalite and nom in vides and nom not in affectes:
-            yield test, nom, (mesure(vides[nom]) if mesure else vides[nom]) == VIDES_ECRITS[ecrit]
-
-
-# ==================================================================================================
-# Simplifie un cas tiré au hasard, sans sortir des préconditions de l’exercice.
-#
-# On ne touche pas aux arguments : on rejoue le tirage du professeur en lui soufflant des choix plus
-# petits. Tout cas obtenu est donc un cas que ce tirage aurait pu donner.
-
-import functools
-import random
-from itertools import islice
-from typing import Any, Callable, Iterator, Sequence
-
-
-_TIRAGES_PAR_REDUCTION = 60
-_CAS_PAR_REDUCTION = 16
-_REDUCTIONS_SUCCESSIVES = 6
-
-
-class _HasardSouffle(random.Random):
-    """Reprend les choix `souffles`, puis ceux de `source`, et les note tous."""
-
-    def __new__(cls, *arguments: Any) -> _HasardSouffle:
-        return super().__new__(cls)
-
-    def __init__(self, source: random.Random, souffles: Sequence[float] = ()) -> None:
-        super().__init__(0)
-        self._source = source
-        self._souffles = iter(souffles)
-        self.choix: list[float] = []
-
-    def random(self) -> float:
-        choix = next(self._souffles, None)
-        self.choix.append(self._source.random() if choix is None else float(choix % 1))
-        return self.choix[-1]
-
-    def getrandbits(self, bits: int, /) -> int:
-        return self._source.getrandbits(bits)
-
-    def _randbelow(self, borne: int) -> int:
-        choix = next(self._souffles, None)
-        entier = self._source.randrange(borne) if choix is None else min(int(choix), borne - 1)
-        self.choix.append(entier)
-        return entier
-
-
-def cas_tire(
-    tirage: Callable[[random.Random], Any],
-    hasard: random.Random,
-    fabriquer: Callable[[Any], Cas],
-) -> Cas:
-    """Le cas `fabriquer(tirage(hasard))`, qui sait proposer des cas plus simples que lui."""
-
-    def completer(arguments: Any, choix: list[float]) -> Cas:
-        cas = fabriquer(arguments)
-        cas.plus_simples = functools.lru_cache(None)(lambda: voisins(cas, choix))
-        return cas
-
-    def voisins(cas: Cas, choix: list[float]) -> list[Cas]:
-        tires = {}
-        for souffles in islice(_choix_plus_petits(choix), _TIRAGES_PAR_REDUCTION):
-            souffleur = _HasardSouffle(random.Random(0), souffles)
-            arguments = tirage(souffleur)
-            tires[repr(arguments)] = arguments, souffleur.choix
-        courts = sorted((t for t in tires if len(t) < len(repr(cas.arguments))), key=len)
-        # Les plus courts réussissent souvent : il faut aussi des cas à peine réduits.
-        pas = len(courts) // _CAS_PAR_REDUCTION + 1
-        return [completer(*tires[texte]) for texte in courts[::pas]]
-
-    temoin = _HasardSouffle(hasard)
-    return completer(tirage(temoin), temoin.choix)
-
-
-def _choix_plus_petits(choix: list[float]) -> Iterator[list[float]]:
-    """Un petit entier est souvent une longueur : on le diminue, avec ou sans les choix suivants."""
-    entiers = [(rang, c) for rang, c in enumerate(choix) if isinstance(c, int) and c > 0]
-    for rang, valeur in entiers:
-        avant, apres = choix[:rang], choix[rang + 1 :]
-        for moindre in sorted({0, valeur // 2, valeur - 1}):
-            yield [*avant, moindre, *apres]
-        if rang < 3:
-            for largeur in (1, 2):
-                for debut in range(0, min(len(apres), 6 * largeur), largeur):
-                    yield [*avant, valeur - 1, *apres[:debut], *apres[debut + largeur :]]
-
-
-def essai_reduit(banc: Banc, essai: Essai) -> Essai:
-    """Le plus petit cas voisin qui échoue de la même façon."""
-    for _ in range(0 if essai.observation.trop_long else _REDUCTIONS_SUCCESSIVES):
-        try:
-            voisins = essai.cas.plus_simples()
-        except Exception:
-            # Le tirage ou le corrigé bute sur un cas qu’il n’avait jamais rencontré.
-            break
-        if not voisins:
-            break
-        joues = (rejeu.essai for rejeu in banc.rejouer(voisins))
-        pareil = next((autre for autre in joues if autre.symptome == essai.symptome), None)
-        if pareil is None:
-            break
-        essai = pareil
-    return essai
-
-
-# ==================================================================================================
-# Précise une cause avec les valeurs qu’avaient les variables quand l’appel s’est arrêté.
-
-import ast
-import contextlib
-from dataclasses import replace
-from typing import Any
-
-
-_SANS_VALEUR = (ValueError, SyntaxError, TypeError, LookupError, RecursionError, MemoryError)
-
-
-def variables_a_l_erreur(banc: Banc, essai: Essai) -> dict[str, str]:
-    """Écrites comme en Python. On ne les connaît que dans le premier appel de la fonction."""
-    arret, epreuve = essai.incident.ligne if essai.incident else None, banc.epreuve
-    trace = banc.trace(essai)
-    if arret is None or trace is None or hors_de_la_fonction(arret, epreuve.portrait):
-        return {}
-    if any(pas.issue == "appelle" and pas.detail == epreuve.nom for pas in trace.pas):
-        return {}
-    return {variable.nom: variable.texte for variable in trace.variables}
-
-
-def avec_la_position_absente(piege: Piege, banc: Banc, essai: Essai) -> Piege:
-    """Cite l’accès qui sort de sa séquence, s’il est le seul de sa ligne."""
-    variables, causes = variables_a_l_erreur(banc, essai), set()
-    for texte in banc.textes[:1] if variables and essai.incident else ():
-        for acces in texte.de_type(ast.Subscript):
-            if essai.incident and _meme_ligne(texte.ligne(acces), essai.incident.ligne):
-                with contextlib.suppress(*_SANS_VALEUR):
-                    causes |= _depassement(texte, acces, variables)
-    return replace(piege, cause=causes.pop()) if len(causes) == 1 else piege
-
-
-def avec_la_condition_immobile(piege: Piege, banc: Banc, essai: Essai, ligne: Ligne) -> Piege:
-    """Cite la condition de cette boucle `while`, si ses variables ne changent plus."""
-    trace = banc.trace(essai)
-    tours = [pas.rang for pas in trace.pas if pas.ligne == ligne] if trace else []
-    if trace is None or len(tours) < 2:
-        return piege
-    dernier_tour = [pas for pas in trace.pas if tours[-2] < pas.rang <= tours[-1]]
-    changees = {variable.nom for pas in dernier_tour for variable in pas.changes}
-    # Une longue valeur n’est relevée qu’en partie : elle peut changer sans que cela se voie.
-    connues = {v.nom for v in trace.variables if "…" not in v.texte and "<" not in v.texte}
-    for texte in banc.textes[:1] if len(dernier_tour) == tours[-1] - tours[-2] else ():
-        for boucle in (b for b in texte.de_type(ast.While) if _meme_ligne(texte.ligne(b), ligne)):
-            citees = {nom.id for nom in texte.de_type(ast.Name, dans=boucle.test)} - {"len"}
-            if citees and citees <= connues - changees:
-                cause = (
-                    f"La condition `{texte.extrait(boucle.test)}` reste vraie : d’un tour à "
-                    "l’autre, aucune de ses variables ne change plus."
-                )
-                return replace(piege, cause=cause)
-    return piege
-
-
-def _meme_ligne(ligne: Ligne, autre: Ligne | None) -> bool:
-    return autre is not None and (ligne.fichier, ligne.numero) == (autre.fichier, autre.numero)
-
-
-def _depassement(texte: Texte, acces: ast.Subscript, variables: dict[str, str]) -> set[str]:
-    sequence, position = (_valeur_de(n, variables) for n in (acces.value, indice_de(acces)))
-    if not isinstance(sequence, (list, tuple, str)) or -len(sequence) <= position < len(sequence):
-        return set()
-    tailles = {0: "est vide", 1: "n’a qu’un élément"}
-    taille = tailles.get(len(sequence), f"n’a que {len(sequence)} éléments")
-    table, indice = texte.extrait(acces.value), texte.extrait(indice_de(acces))
-    cause = (
-        f"`{texte.extrait(acces)}` demande la position {position}, alors que `{table}` {taille}."
-    )
-    boucles = (b for b in texte.ancetres(acces) if isinstance(b, ast.For))
-    if any((texte.de(b.target), texte.de(b.iter)) == (indice, table) for b in boucles):
-        cause += f" Dans cette boucle, `{indice}` est un élément, et non une position."
-    return {cause}
-
-
-def _valeur_de(noeud: Any, variables: dict[str, str]) -> Any:
-    """Calcule une position ou une séquence, sans exécuter le code de l’élève."""
-    if isinstance(noeud, ast.Name):
-        return ast.literal_eval(variables[noeud.id])
-    if isinstance(noeud, ast.Subscript):
-        return _valeur_de(noeud.value, variables)[_valeur_de(indice_de(noeud), variables)]
-    if nom_appele(noeud) == "len":
-        return len(_valeur_de(noeud.args[0], variables))
-    if isinstance(noeud, ast.BinOp) and isinstance(noeud.op, (ast.Add, ast.Sub)):
-        gauche, droite = _valeur_de(noeud.left, variables), _valeur_de(noeud.right, variables)
-        return gauche + droite if isinstance(noeud.op, ast.Add) else gauche - droite
-    return ast.literal_eval(noeud)
-
-
-# ==================================================================================================
-# Les causes que l’on tire du déroulement d’un essai, quand aucune retouche n’a suffi.
-
-import ast
-import re
-from typing import Any, Iterator, Sequence
-
-
-BOUCLE_SANS_TOUR = Piege(
-    "boucle-sans-tour",
-    "Une boucle qui ne fait aucun tour",
-    "Dans cet essai, cette boucle ne fait aucun tour : ce qu’elle contient n’est pas exécuté.",
-    "Regardez ce qu’elle parcourt, ou ce que vaut sa condition, au moment d’y entrer.",
-    "Les bornes d’un parcours ; la condition d’entrée dans une boucle.",
-)
-BOUCLE_QUITTEE = Piege(
-    "boucle-quittee-au-premier-tour",
-    "Une boucle quittée dès son premier tour",
-    "Dans tous les essais, cette ligne arrête la boucle dès le premier tour : les éléments "
-    "suivants ne sont jamais examinés.",
-    "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
-    "`return` quitte la fonction, `break` quitte la boucle.",
-)
-CONDITION_FIGEE = Piege(
-    "condition-figee",
-    "Une condition qui donne toujours la même réponse",
-    "La condition `{extrait}` est {valeur} à chaque fois, dans tous les essais : elle ne distingue "
-    "rien.",
-    "Regardez les valeurs qu’elle teste : sont-elles celles que vous pensiez, et du même type ?",
-    "Évaluer une condition à la main, sur un exemple.",
-)
-VARIABLE_INUTILISEE = Piege(
-    "variable-inutilisee",
-    "Une valeur calculée qui ne sert jamais",
-    "Cette ligne donne une valeur à `{nom}`, qu’aucune ligne ne lit ensuite.",
-    "Où cette valeur devait-elle servir ? Vérifiez aussi l’orthographe de son nom.",
-    "Donner à chaque variable un rôle, et un nom qui le dit.",
-)
-LIGNE_SANS_EFFET = Piege(
-    "ligne-sans-effet",
-    "Une ligne qui ne fait rien",
-    "Dans une fonction, écrire `{extrait}` seul sur une ligne ne fait rien : cette valeur n’est ni "
-    "rangée, ni affichée, ni renvoyée.",
-    "Que devait devenir cette valeur ?",
-    "Distinguer une expression, qui a une valeur, et une instruction, qui agit.",
-)
-LIGNE_APRES_RETURN = Piege(
-    "ligne-apres-return",
-    "Une ligne placée derrière un `return`",
-    "`{extrait}` quitte la fonction : ce qui le suit dans le même bloc ne s’exécute jamais.",
-    "Quand la ligne suivante devait-elle s’exécuter ? Revoyez sa place et son indentation.",
-    "`return` quitte la fonction ; l’indentation décide de ce qui est dans un bloc.",
-)
-VARIABLE_APRES_SA_BOUCLE = Piege(
-    "variable-apres-sa-boucle",
-    "Une variable de boucle lue après sa boucle",
-    "Cette ligne lit `{nom}` après la fin de sa boucle : c’est toujours sa valeur du dernier tour, "
-    "quoi que la boucle ait trouvé.",
-    "Ce que la boucle trouve doit être rangé dans une autre variable, au moment où elle le trouve.",
-    "Une variable de boucle change à chaque tour, et garde ensuite sa dernière valeur.",
-)
-REPONSE_CONSTANTE = Piege(
-    "reponse-constante",
-    "Toujours la même réponse",
-    "La fonction renvoie `{valeur}` dans tous les essais, quels que soient ses arguments.",
-    "Remontez depuis le `return` : à quel moment les arguments devraient-ils changer la réponse ?",
-    "Le résultat d’une fonction dépend de ses paramètres.",
-)
-_PAS_DE_TOUTES_LES_TRACES = 1000
-_SANS_EFFET = frozenset(
-    "sorted reversed list tuple set str int float len sum min max abs round upper lower strip "  # noqa: SIM905
-    "replace split join copy count index".split()
-)
-
-
-class Constats:
-    """Chaque méthode regarde une chose dans les essais manqués, rangés du plus simple au moins."""
-
-    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
-        self._banc, self._manques = banc, manques
-        self._essais = banc.epreuve.essais
-
-    def maladresse(self) -> Diagnostic | None:
-        """Une écriture qui ne fait jamais ce que l’on croit, et qu’un essai manqué traverse."""
-        for texte in self._banc.textes_de_la_cellule:
-            for piege, noeud in _maladresses(texte):
-                for essai in self._manques[:3]:
-                    plausible = _va_avec(piege, essai, texte.parents[noeud])
-                    if plausible and self._banc.passe_par(essai, texte.ligne(noeud)):
-                        cite = preciser(piege, extrait=texte.extrait(noeud))
-                        return Diagnostic(cite, essai, texte.ligne(noeud))
-        return None
-
-    def boucle_ecourtee(self) -> Diagnostic | None:
-        essai = next((e for e in self._manques if not e.cas.vides), None)
-        trace = self._banc.trace(essai) if essai else None
-        if essai is None or trace is None or not trace.complete or essai.incident:
-            return None
-        for boucle in (boucle for boucle in trace.boucles if boucle.entrees):
-            ailleurs = [b for t in self._traces() for b in t.boucles if b.ligne == boucle.ligne]
-            if len(ailleurs) > 1 and not any(b.tours for b in ailleurs):
-                return Diagnostic(BOUCLE_SANS_TOUR, essai, boucle.ligne)
-            expediees = [b.tours == b.interruptions <= b.entrees for b in ailleurs if b.tours]
-            if boucle.sortie and len(expediees) > 1 and all(expediees):
-                return Diagnostic(BOUCLE_QUITTEE, essai, boucle.sortie)
-        return None
-
-    def condition_figee(self) -> Diagnostic | None:
-        passages = [p for trace in self._traces() for p in trace.passages if p.vraie is not None]
-        for texte in self._banc.textes_de_la_cellule:
-            for test in texte.de_type(ast.If):
-                ici = [p for p in passages if p.ligne == texte.ligne(test)]
-                fois, vraie = sum(p.fois for p in ici), sum(p.vraie or 0 for p in ici)
-                # Un bloc fait d’une constante ne laisse aucune trace : le test semblerait faux.
-                figee = fois >= 5 and vraie in (0, fois) and not est_un_commentaire(test.body[0])
-                # Hors d’une boucle, un test peut viser un cas que les exemples ne montrent pas.
-                if not figee or not fait_un_choix(texte, test):
-                    continue
-                for essai in self._manques[:3]:
-                    if self._banc.passe_par(essai, texte.ligne(test)) and not essai.incident:
-                        valeur = "vraie" if vraie else "fausse"
-                        piege = preciser(
-                            CONDITION_FIGEE, extrait=texte.extrait(test.test), valeur=valeur
-                        )
-                        return Diagnostic(piege, essai, texte.ligne(test))
-        return None
-
-    def variable_inutilisee(self) -> Diagnostic | None:
-        for texte in self._banc.textes[:1]:
-            for affectation in texte.de_type(ast.Assign):
-                nom, ligne = getattr(affectation.targets[0], "id", ""), texte.ligne(affectation)
-                calculee = texte.de_type(ast.Name, dans=affectation.value)
-                if nom and calculee and not texte.lectures[nom] and not texte.de_type(ast.Global):
-                    for essai in self._manques[:3]:
-                        if self._banc.passe_par(essai, ligne):
-                            return Diagnostic(preciser(VARIABLE_INUTILISEE, nom=nom), essai, ligne)
-        return None
-
-    def variable_apres_sa_boucle(self) -> Diagnostic | None:
-        essai = next((e for e in self._manques if not e.cas.vides), None)
-        for texte in self._banc.textes[:1]:
-            for nom in _lectures_apres_la_boucle(texte):
-                if essai and self._banc.passe_par(essai, texte.ligne(nom)):
-                    piege = preciser(VARIABLE_APRES_SA_BOUCLE, nom=nom.id)
-                    return Diagnostic(piege, essai, texte.ligne(nom))
-        return None
-
-    def reponse_constante(self) -> Diagnostic | None:
-        essai, obtenus = self._manques[0], {repr(e.obtenu) for e in self._essais}
-        varies = len({repr(e.attendu) for e in self._essais}) > 1 and len(self._essais) > 2
-        trace = self._banc.trace(essai)
-        if not varies or len(obtenus) > 1 or any(e.incident for e in self._essais):
-            return None
-        if trace is None or trace.retour is None or len(repr(essai.obtenu)) > 60:
-            return None
-        # Si le `return` ne fait que rendre une variable, la faute est plus haut.
-        rendue = re.search(r"return\s+(?!True|False|None)[^\W\d]\w*\s*(#|$)", trace.retour.texte)
-        piege = preciser(REPONSE_CONSTANTE, valeur=obtenus.pop())
-        return Diagnostic(piege, essai, None if rendue else trace.retour)
-
-    def _traces(self) -> list[Trace]:
-        """Celles de tous les essais, ou aucune : « jamais » et « toujours » doivent être vrais."""
-        courts = self._banc.tiennent_en(self._essais, _PAS_DE_TOUTES_LES_TRACES)
-        traces = [self._banc.trace(essai) for essai in self._essais] if courts else []
-        completes = [trace for trace in traces if trace and trace.complete]
-        return completes if len(completes) == len(traces) else []
-
-
-def fait_un_choix(texte: Texte, test: ast.If) -> bool:
-    """Ce test, dans une boucle, décide de garder un élément, de le retirer ou de conclure."""
-    appels = {nom_appele(appel) for appel in texte.de_type(ast.Call, dans=test)}
-    agit = appels & {"pop", *METHODES_SANS_RESULTAT} or texte.de_type(
-        ast.AugAssign, ast.Return, dans=test
-    )
-    isole = not isinstance(texte.parents[test], ast.If)
-    return bool(agit and isole and texte.englobant(test, ast.For, ast.While))
-
-
-def _lectures_apres_la_boucle(texte: Texte) -> Iterator[Any]:
-    """La boucle trie ses éléments par un test, va jusqu’au bout, et sa variable sert ensuite."""
-    for boucle in texte.de_type(ast.For):
-        memes = [n for n in texte.de_type(ast.Name) if n.id == getattr(boucle.target, "id", "")]
-        ecrite_ailleurs = sum(isinstance(nom.ctx, ast.Store) for nom in memes) > 1
-        quittee = texte.de_type(ast.Break, ast.Return, dans=boucle)
-        if texte.de_type(ast.If, dans=boucle) and not (ecrite_ailleurs or quittee):
-            yield from (nom for nom in memes if nom.lineno > boucle.end_lineno)
-
-
-def _va_avec(piege: Piege, essai: Essai, parent: Any) -> bool:
-    """Une exception ne s’explique que par ce qui peut l’avoir causée."""
-    detail = essai.incident.detail if essai.incident else ""
-    if piege is RESULTAT_NONE:
-        visible = "None" in repr(essai.obtenu) or isinstance(parent, ast.Compare)
-        return "NoneType" in detail or (visible and not essai.incident)
-    if piege is APPEL_NON_FAIT:
-        return "builtin_function_or_method" in detail + repr(essai.obtenu)
-    return essai.incident is None or piege is COMPARAISON_POUR_AFFECTATION
-
-
-def _maladresses(texte: Texte) -> Iterator[tuple[Piege, Any]]:
-    for test in texte.de_type(ast.If):
-        for sortie, suivante in zip(test.body, test.body[1:]):
-            calcule = isinstance(suivante, (ast.Assign, ast.AugAssign, ast.If, ast.For, ast.While))
-            if isinstance(sortie, ast.Return) and calcule:
-                yield LIGNE_APRES_RETURN, sortie
-    for noeud in texte.de_type(ast.expr):
-        parent, nom = texte.parents[noeud], nom_appele(noeud)
-        seul = isinstance(parent, ast.Expr)
-        if seul and isinstance(noeud, ast.Compare) and isinstance(noeud.ops[0], ast.Eq):
-            yield COMPARAISON_POUR_AFFECTATION, noeud
-        elif seul and (nom in _SANS_EFFET or isinstance(noeud, ast.BinOp)):
-            yield RESULTAT_PERDU, noeud
-        elif seul and isinstance(noeud, (ast.Name, ast.Subscript, ast.List, ast.Tuple)):
-            yield LIGNE_SANS_EFFET, noeud
-        elif not seul and nom in METHODES_SANS_RESULTAT and isinstance(noeud.func, ast.Attribute):
-            yield RESULTAT_NONE, noeud
-        elif isinstance(noeud, ast.Attribute) and getattr(parent, "func", None) is not noeud:
-            if any(hasattr(nature, noeud.attr) for nature in (list, dict, str)):
-                yield APPEL_NON_FAIT, noeud
-        elif isinstance(noeud, ast.BoolOp) and isinstance(noeud.values[0], ast.Compare):
-            if isinstance(noeud.values[1], (ast.Constant, ast.List, ast.Tuple)):
-                yield COMPARAISON_INCOMPLETE, noeud
-        elif isinstance(parent, ast.For) and parent.iter is noeud and _modifie(texte, parent):
-            yield MODIFIEE_EN_BOUCLE, noeud
-
-
-def _modifie(texte: Texte, boucle: ast.For) -> bool:
-    """La boucle retire ou ajoute des éléments à ce qu’elle parcourt, et ne s’arrête pas là."""
-    appels = [a for a in texte.de_type(ast.Call, dans=boucle) if isinstance(a.func, ast.Attribute)]
-    return not texte.de_type(ast.Break, ast.Return, dans=boucle) and any(
-        appel.func.attr in ("remove", "pop", "append", "insert")
-        and texte.de(appel.func.value) == texte.de(boucle.iter)
-        for appel in appels
-    )
-
-
-# ==================================================================================================
-# Trouve la ligne fautive en la réparant : quelle petite retouche fait réussir tous les essais ?
-
-import ast
-import re
-from collections import Counter
-from dataclasses import dataclass
-from typing import Iterator, Sequence
-
-
-# Autant d’essais manqués que de réussis ; les autres ne servent qu’à confirmer une réparation.
-_EXEMPLES_EXAMINES, _CAS_EXAMINES = 6, 2
-_CAS_DE_CONFIRMATION = 5
-# Une piste trouvée à la fin du budget mérite encore d’être vérifiée.
-_CREDIT_PAR_CAS, _CREDIT_PAR_CONFIRMATION = 700, 3000
-_VARIANTES_PAR_LOT = 30
-_PROGRES_POURSUIVIS = 3
-# Une réparation moins vraisemblable que cette fraction de la meilleure ne fait pas douter d’elle.
-_RIVALE = 0.85
-# D’autres retouches gagnent trop souvent quelques essais par accident.
-_FAUTES_SANS_HASARD = (CAS_D_EGALITE, COMPARAISON_INCOMPLETE, *FAUTES_DECISIVES)
-
-
-@dataclass(frozen=True)
-class Reparation:
-    """Des retouches qui, ensemble, rendent justes tous les résultats, ou seulement certains.
-
-    La première est celle dont on parle ; `essai` est un essai manqué qui passe par sa ligne.
-    """
-
-    retouches: tuple[Retouche, ...]
-    essai: Essai
-    vraisemblance: float
-    complete: bool = True
-
-
-@dataclass(frozen=True)
-class _Piste:
-    retouches: tuple[Retouche, ...]
-    rejeux: list[Rejeu]
-
-    @property
-    def poids(self) -> float:
-        return self.retouches[-1].poids
-
-
-class Recherche:
-    """Essaie les retouches, des plus fréquentes aux plus rares, tant que le banc a du budget."""
-
-    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
-        self._banc = banc
-        epreuve = banc.epreuve
-        reussis = sorted((e for e in epreuve.essais if e.exact), key=lambda e: e.cas.taille)
-        au_notebook = all(essai.visible for essai in epreuve.essais)
-        nombre = _EXEMPLES_EXAMINES if au_notebook else _CAS_EXAMINES
-        examines = [*_varies(manques, nombre), *reussis[:nombre]]
-        # Un programme trop long interrompt la série : il passe en dernier.
-        examines.sort(key=lambda essai: essai.observation.trop_long)
-        self._avant = banc.rejouer([essai.cas for essai in examines])
-        self._fidele = len(self._avant) == len(examines) and all(
-            essai.se_retrouve_dans(rejeu.essai) for essai, rejeu in zip(examines, self._avant)
-        )
-        self._cas = [essai.cas for essai in examines]
-        joues = [essai.cas for essai in epreuve.essais]
-        non_joues = [cas for cas in epreuve.cas if cas not in joues]
-        groupes = [[e.cas for e in tous if e.cas not in self._cas] for tous in (manques, reussis)]
-        self._autres = [
-            cas
-            for groupe in (*groupes, non_joues)
-            for cas in (groupe if au_notebook else _espaces(groupe, _CAS_DE_CONFIRMATION))
-        ]
-        self._originaux = {essai.cas: essai for essai in examines}
-        # Modifier son argument est un autre défaut, qui ne doit pas cacher celui que l’on cherche.
-        self._indulgente = any(e.observation.arguments_apres for e in epreuve.essais)
-        self._manques = [rejeu for rejeu in self._avant if not self._juste(rejeu)]
-        self._progres: list[_Piste] = []
-
-    def reparations(self, en_deux_temps: bool) -> list[Reparation]:
-        """Les meilleures, une par ligne : s’il y en a plusieurs, rien ne les départage."""
-        if not self._fidele or not self._manques:
-            return []
-        affiche = self._banc.epreuve.resultat == "affiche"
-        hors_sujet = (PRINT_SANS_RETURN, RETURN_OUBLIE) if affiche else (RESULTAT_NON_AFFICHE,)
-        retouches = [r for r in self._retouches() if not any(r.faute is f for f in hors_sujet)]
-        retouches.sort(key=lambda retouche: -retouche.poids)
-        trouvees = self._departager(self._explorer((), retouches, self._manques))
-        if trouvees or not en_deux_temps:
-            return trouvees
-        progres = sorted(self._progres, key=lambda p: -p.poids - 6 * self._part_reparee(p))
-        for piste in progres[:_PROGRES_POURSUIVIS]:
-            restants = [rejeu for rejeu in piste.rejeux if not self._juste(rejeu)]
-            premiere = piste.retouches[0]
-            suites = [r for r in retouches if r.poids >= 5 and not r.chevauche(premiere)]
-            trouvees = self._departager(self._explorer(piste.retouches, suites, restants))
-            if trouvees:
-                return trouvees[:1]
-        return self._partielle(progres) or self._par_paires(retouches)
-
-    def _par_paires(self, retouches: list[Retouche]) -> list[Reparation]:
-        """Deux fautes dont aucune, réparée seule, ne fait gagner un essai."""
-        tous = [*self._cas, *self._autres]
-        # Plus les résultats attendus sont variés, moins une paire peut réussir par hasard.
-        seuil = 4.5 if len({repr(cas.attendu) for cas in tous}) >= 5 else 7
-        for rang, seconde in enumerate(retouches if len(tous) >= 4 else ()):
-            if seconde.poids < seuil or self._banc.budget <= 0:
-                break
-            premieres = [r for r in retouches[:rang] if r.poids >= 7 and not r.chevauche(seconde)]
-            pistes = self._explorer((seconde,), premieres, self._manques)
-            # On parle de la plus fréquente, si à elle seule elle change un essai manqué.
-            retournees = [_Piste(piste.retouches[::-1], piste.rejeux) for piste in pistes]
-            trouvees = self._departager(retournees) or self._departager(pistes)
-            if trouvees:
-                return trouvees[:1]
-        return []
-
-    def _juste(self, rejeu: Rejeu) -> bool:
-        return rejeu.essai.reussi or (self._indulgente and rejeu.essai.exact)
-
-    def _retouches(self) -> Iterator[Retouche]:
-        """Celles des lignes qui ont servi dans un essai manqué."""
-        servies = {ligne for rejeu in self._manques for ligne in rejeu.lignes}
-        textes = self._banc.textes
-        for texte in textes:
-            fichier, debut = texte.definition.fichier, texte.definition.numero - 1
-            if est_du_corrige(fichier):
-                continue
-            confiance = 1 if texte in self._banc.textes_de_la_cellule else 0.7
-            for noeud in texte.noeuds[1:]:
-                porteur = texte.englobant(noeud, ast.stmt)
-                a_servi = (fichier, debut + porteur.lineno) in servies
-                if isinstance(noeud, ast.FunctionDef) or (a_servi and noeud is porteur):
-                    yield from _ponderees(retouches_d_instruction(texte, noeud), confiance)
-                if a_servi and not isinstance(porteur, ast.FunctionDef):
-                    yield from _ponderees(retouches_d_expression(texte, noeud), confiance)
-        vides = {rang for rejeu in self._manques for rang in rejeu.essai.cas.vides}
-        for texte in textes[:1]:
-            yield from gardes_du_cas_vide(texte, sorted(vides))
-
-    def _variante(self, retouches: Sequence[Retouche]) -> tuple[Definition, ...]:
-        return tuple(texte.retouchee(retouches) for texte in self._banc.textes)
-
-    def _explorer(
-        self, acquises: tuple[Retouche, ...], retouches: list[Retouche], manques: list[Rejeu]
-    ) -> list[_Piste]:
-        # Un essai minuscule réussit trop facilement par hasard pour servir de premier filtre.
-        parlants = [rejeu for rejeu in manques if not rejeu.essai.cas.vides] or manques
-        if not parlants:
-            return []
-        pivot = parlants[len(parlants) // 2]
-        vues = {self._variante(acquises)}
-        trouvees: list[_Piste] = []
-        for debut in range(0, len(retouches), _VARIANTES_PAR_LOT):
-            seuil = 0.7 * max(map(self._vraisemblance, trouvees), default=0)
-            if self._banc.budget <= 0 or retouches[debut].poids < seuil:
-                break
-            lot = []
-            for retouche in retouches[debut : debut + _VARIANTES_PAR_LOT]:
-                variante = self._variante((*acquises, retouche))
-                if variante not in vues:
-                    vues.add(variante)
-                    lot.append((*acquises, retouche))
-            for piste in self._filtrer(lot, pivot.essai):
-                if self._compte_encore(piste, trouvees) and self._confirmee(piste):
-                    trouvees.append(piste)
-        return trouvees
-
-    def _essayer(
-        self, lot: Sequence[tuple[Retouche, ...]], cas: Sequence[Cas], credit_par_cas: int = 0
-    ) -> list[_Piste]:
-        variantes = [self._variante(retouches) for retouches in lot]
-        series = self._banc.essayer(variantes, cas, credit_par_cas * len(cas))
-        return [_Piste(retouches, rejeux) for retouches, rejeux in zip(lot, series) if rejeux]
-
-    def _filtrer(self, lot: list[tuple[Retouche, ...]], pivot: Essai) -> list[_Piste]:
-        retenues = [p.retouches for p in self._essayer(lot, [pivot.cas]) if self._avance(p, pivot)]
-        pistes = self._essayer(retenues, self._cas, _CREDIT_PAR_CAS)
-        pistes = [piste for piste in pistes if len(piste.rejeux) == len(self._cas)]
-        self._progres += [p for p in pistes if len(p.retouches) == 1 and self._progresse(p)]
-        justes = [piste for piste in pistes if all(map(self._juste, piste.rejeux))]
-        return sorted(justes, key=self._vraisemblance, reverse=True)
-
-    def _compte_encore(self, piste: _Piste, trouvees: list[_Piste]) -> bool:
-        """Confirmer coûte cher : inutile de le faire pour une piste qu’une autre éclipse."""
-        ligne, vraisemblance = piste.retouches[0].ligne, self._vraisemblance(piste)
-        return all(
-            vraisemblance > self._vraisemblance(autre)
-            if autre.retouches[0].ligne == ligne
-            else vraisemblance >= _RIVALE * self._vraisemblance(autre)
-            for autre in trouvees
-        )
-
-    def _confirmee(self, piste: _Piste) -> bool:
-        return not self._autres or any(
-            len(suite.rejeux) == len(self._autres) and all(map(self._juste, suite.rejeux))
-            for suite in self._essayer([piste.retouches], self._autres, _CREDIT_PAR_CONFIRMATION)
-        )
-
-    def _avance(self, piste: _Piste, pivot: Essai) -> bool:
-        """Le pivot devient juste ou, grâce à une retouche fréquente, donne enfin un résultat."""
-        debloque = pivot.sans_resultat and not piste.rejeux[0].essai.sans_resultat
-        seule = len(piste.retouches) == 1
-        return self._juste(piste.rejeux[0]) or (debloque and seule and piste.poids >= 8.5)
-
-    def _progresse(self, piste: _Piste) -> bool:
-        couples = zip(self._avant, piste.rejeux)
-        return not any(self._juste(avant) and not self._juste(apres) for avant, apres in couples)
-
-    def _part_reparee(self, piste: _Piste) -> float:
-        restants = sum(not self._juste(rejeu) for rejeu in piste.rejeux)
-        return 1 - restants / len(self._manques)
-
-    def _vraisemblance(self, piste: _Piste) -> float:
-        """Un programme juste n’a d’ordinaire ni ligne qui ne sert jamais, ni variable isolée."""
-        avant = "".join(definition.texte for definition in self._banc.definitions)
-        apres = "".join(definition.texte for definition in self._variante(piste.retouches))
-        servies_avant = len({ligne for rejeu in self._avant for ligne in rejeu.lignes})
-        servies = len({ligne for rejeu in piste.rejeux for ligne in rejeu.lignes})
-        ajoutees = apres.count("\n") - avant.count("\n")
-        ranimees = servies - servies_avant - max(ajoutees, 0)
-        isolees = self._variables_isolees(apres) - self._variables_isolees(avant)
-        return piste.poids * 1.25 ** (max(min(ranimees, 1), -2) - max(min(isolees, 2), -1))
-
-    def _variables_isolees(self, source: str) -> int:
-        mots = Counter(re.findall(r"\w+", source))
-        return sum(mots[nom] == 1 for texte in self._banc.textes for nom in texte.variables)
-
-    def _departager(self, pistes: list[_Piste]) -> list[Reparation]:
-        par_ligne: dict[object, Reparation] = {}
-        for piste in sorted(pistes, key=self._vraisemblance, reverse=True):
-            reparation = self._reparation(piste)
-            if reparation is not None:
-                par_ligne.setdefault(reparation.retouches[0].ligne, reparation)
-        seuil = _RIVALE * max((r.vraisemblance for r in par_ligne.values()), default=0)
-        return [r for r in par_ligne.values() if r.vraisemblance >= seuil]
-
-    def _partielle(self, progres: list[_Piste]) -> list[Reparation]:
-        """Une faute très fréquente, dont la réparation gagne plusieurs essais sans en perdre."""
-        for piste in progres[:1]:
-            gagnes = round(self._part_reparee(piste) * len(self._manques))
-            reparation = self._reparation(piste, complete=False)
-            if reparation and piste.retouches[0].faute in _FAUTES_SANS_HASARD and gagnes >= 2:
-                return [reparation]
-        return []
-
-    def _reparation(self, piste: _Piste, complete: bool = True) -> Reparation | None:
-        premiere = piste.retouches[0]
-        seules = [p for p in (piste, *self._progres) if p.retouches == (premiere,)]
-        seules = seules or self._essayer([(premiere,)], self._cas, _CREDIT_PAR_CAS)
-        temoins = [
-            (not self._juste(apres), self._originaux[avant.essai.cas])
-            for avant, apres in zip(self._avant, seules[0].rejeux if seules else ())
-            if not (self._juste(avant) or avant.essai.se_retrouve_dans(apres.essai))
-            and (avant.passe_par(premiere.ligne) or premiere.faute is CAS_VIDE)
-        ]
-        if not temoins:
-            return None
-        # Un résultat faux ne doit pas cacher une exception que la même retouche répare.
-        essai = min(temoins, key=lambda temoin: (temoin[0], temoin[1].incident is None))[1]
-        return Reparation(piste.retouches, essai, self._vraisemblance(piste), complete)
-
-
-def _varies(manques: Sequence[Essai], nombre: int) -> list[Essai]:
-    """Les plus simples, en commençant par un essai ordinaire de chaque façon d’échouer."""
-    premiers = {e.symptome: e.cas for e in reversed(manques) if not e.cas.vides}.values()
-    choisis = [e.cas for e in sorted(manques, key=lambda e: e.cas not in premiers)[:nombre]]
-    return [essai for essai in manques if essai.cas in choisis]
-
-
-def _espaces(cas: list[Cas], nombre: int) -> list[Cas]:
-    """Au plus `nombre` de ces cas, pris d’un bout à l’autre."""
-    return cas[:: (len(cas) - 1) // nombre + 1] if cas else []
-
-
-def _ponderees(retouches: Iterator[Retouche], confiance: float) -> Iterator[Retouche]:
-    return (Retouche(r.texte, r.noeud, r.faute, r.poids * confiance, r.coupes) for r in retouches)
-
-
-# ==================================================================================================
-# Reconnaît les erreurs décrites à la main. Ce que le texte suggère, une exécution le confirme.
-
-import ast
-import re
-from dataclasses import replace
-from typing import Sequence
-
-
-
-class Signes:
-    """Chaque méthode cherche une erreur dans les essais `manques`, dont le plus simple d’abord."""
-
-    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
-        self._banc, self._manques = banc, manques
-        self._epreuve = banc.epreuve
-        self._essais, self._portrait = banc.epreuve.essais, banc.epreuve.portrait
-        self._arbre = lire_fonction(self._portrait)
-        self._essai = manques[0]
-        self.faux = [e for e in manques if not (e.exact or e.incident or e.observation.trop_long)]
-
-    def prototype(self) -> Diagnostic | None:
-        arite, essai = self._portrait.arite, self._essai
-        appel = self._epreuve.appel(essai.cas)
-        # Un appel refusé d’emblée n’a traversé aucune ligne de l’élève.
-        if arite is None or essai.incident is None or essai.incident.ligne is not None:
-            return None
-        if self._epreuve.resultat == "autre":
-            return None
-        if essai.incident.nature != "TypeError" or arite[0] <= len(appel.arguments) <= arite[1]:
-            return None
-        piege = preciser(
-            NOMBRE_DE_PARAMETRES,
-            arguments=accorder(len(appel.arguments), "argument"),
-            parametres=accorder(len(self._portrait.parametres), "paramètre"),
-        )
-        return Diagnostic(piege, essai, self._portrait.debut)
-
-    def trous(self) -> Diagnostic | None:
-        trou = trou_restant(self._arbre) if self._arbre else None
-        return (
-            Diagnostic(TROUS_RESTANTS, self._essai, situer(trou, self._portrait)) if trou else None
-        )
-
-    def boucle_sans_fin(self) -> Diagnostic | None:
-        trace = self._banc.trace(self._essai)
-        boucles = (
-            [b for b in trace.boucles if b.ligne.texte.lstrip().startswith("while")]
-            if trace
-            else []
-        )
-        # La plus intérieure de celles qui ont tourné longtemps depuis leur dernière entrée.
-        longues = [b for b in boucles if b.tours > 100 * max(b.entrees, 1)]
-        if not longues:
-            return None
-        ligne = longues[-1].ligne
-        piege = avec_la_condition_immobile(BOUCLE_SANS_FIN, self._banc, self._essai, ligne)
-        return Diagnostic(piege, self._essai, ligne)
-
-    def append_affecte(self) -> Diagnostic | None:
-        affectation = append_affecte(self._arbre) if self._arbre else None
-        return self._confirmer(APPEND_AFFECTE, affectation, self._manques)
-
-    def affiche_sans_renvoyer(self) -> Diagnostic | None:
-        if any(e.obtenu is not None for e in self.faux) or any(
-            e.exact and e.obtenu for e in self._essais
-        ):
-            return None
-        # Sur une entrée vide, on affiche le bon résultat par hasard.
-        ordinaires = [essai for essai in self._manques if not essai.cas.vides]
-        for essai in (e for e in self.faux if e in ordinaires or not ordinaires):
-            reponse = rf"(?<!\w){re.escape(str(essai.attendu))}\s*$"
-            if essai.attendu != "" and re.search(reponse, essai.observation.affiche):
-                return Diagnostic(PRINT_SANS_RETURN, essai, self._dernier_affichage(essai))
-        return None
-
-    def return_oublie(self) -> Diagnostic | None:
-        attend_none = any(essai.attendu is None for essai in self._essais)
-        sans_reponse = [essai for essai in self.faux if essai.obtenu is None]
-        for essai in sorted(sans_reponse, key=lambda essai: bool(essai.cas.vides))[:1]:
-            trace = self._banc.trace(essai)
-            if (
-                trace
-                and trace.retour
-                and trace.retour.texte.strip() == "return"
-                and not attend_none
-            ):
-                return Diagnostic(RETURN_SANS_VALEUR, essai, trace.retour)
-            if trace is None or trace.retour is not None or not trace.complete:
-                return None
-            if attend_none and re.search(r"\breturn\b", self._portrait.source):
-                return None
-            suivis = [p for p in trace.pas if p.fonction == self._epreuve.nom]
-            derniers = [p.ligne for p in suivis if p.ligne != self._portrait.debut]
-            if derniers:
-                return Diagnostic(self._fin_sans_return(derniers[-1]), essai, derniers[-1])
-        return None
-
-    def _fin_sans_return(self, derniere: Ligne) -> Piege:
-        piege = RETURN_OUBLIE
-        if re.match(r"\s*(for|while)\b", derniere.texte):
-            cause = piege.cause.replace("Après cette ligne", "Une fois cette boucle terminée")
-            piege = replace(piege, cause=cause)
-        if self._arbre and any(isinstance(n, ast.Return) for n in ast.walk(self._arbre)):
-            conseil = (
-                "Suivez cet appel : un de vos `return` aurait-il dû être atteint ? Sinon, il en "
-                "manque un pour ce cas."
-            )
-            piege = replace(piege, conseil=conseil)
-        return piege
-
-    def memoire_des_appels(self) -> Diagnostic | None:
-        arite = self._portrait.arite
-        peut_retenir = self._portrait.globales or (arite is not None and arite[0] < arite[1])
-        au_hasard = {"random", "choice", "randint", "shuffle", "time"} & set(self._portrait.noms)
-        for essai in self.faux[:3] if peut_retenir and not au_hasard else ():
-            rejeux = self._banc.rejouer([essai.cas] * 2)
-            # Dans une variable globale, la première valeur a déjà pu être modifiée par la seconde.
-            obtenus = {repr(e.obtenu) for e in (essai, *(rejeu.essai for rejeu in rejeux))}
-            if len(obtenus) > 1 and len(rejeux) == 2 and not rejeux[0].essai.incident:
-                ligne = self._lecture_de(self._portrait.globales, rejeux[0].essai)
-                return Diagnostic(ACCUMULATEUR_HORS_FONCTION, essai, ligne)
-        return None
-
-    def relecture(self) -> Diagnostic | None:
-        if self._arbre is None:
-            return None
-        # Sur une entrée vide, la boucle ne tourne pas : l’exemple ne montrerait rien.
-        parlants = [e for e in self.faux if not e.cas.vides]
-        fautes = [
-            (PARAMETRE_REMPLACE, parametre_remplace(self._arbre)),
-            *((RETURN_DANS_BOUCLE, sortie) for sortie in returns_du_premier_tour(self._arbre)),
-            (COMPTEUR_REINITIALISE, resultat_remis_a_zero(self._arbre)),
-            (TOTAL_ECRASE, total_ecrase(self._arbre)),
-        ]
-        confirmees = (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
-        return next(filter(None, confirmees), None)
-
-    def variable_globale(self) -> Diagnostic | None:
-        inutilises, globales = self._portrait.inutilises, self._portrait.globales
-        # Une constante, comme `ALPHABET`, se lit à bon droit : elle ne remplace pas le paramètre.
-        if len(inutilises) == 1 and len(globales) == 1 and not globales[0].isupper():
-            piege = preciser(VARIABLE_GLOBALE, globale=globales[0], parametre=inutilises[0])
-            return Diagnostic(piege, self._essai, self._lecture_de(globales, self._essai))
-        return None
-
-    def donnee_ecrasee(self) -> Diagnostic | None:
-        """La ligne en erreur lit dans une table du notebook qui n’en est plus une."""
-        incident = self._essai.incident
-        if incident is None or incident.ligne is None:
-            return None
-        for nom in self._portrait.globales:
-            usage = rf"(?<![\w.]){nom}\s*(\[|\.(get|items|keys|values)\b)|\bin\s+{nom}\s*[:\])]"
-            if re.search(usage, incident.ligne.texte):
-                valeur = self._epreuve.observateur.lire(nom).valeur
-                nature = type(valeur).__name__
-                accusee = f"'{nature}'" in incident.detail or "string indices" in incident.detail
-                if type(valeur) in (int, float, str) and accusee and len(repr(valeur)) < 30:
-                    piege = preciser(DONNEE_ECRASEE, nom=nom, valeur=repr(valeur))
-                    return Diagnostic(piege, self._essai, incident.ligne)
-        return None
-
-    def piege_de_l_exercice(self) -> Diagnostic | None:
-        """Un essai qui lève une exception n’empêche pas de reconnaître un piège dans les autres."""
-        aboutis = [essai for essai in self._essais if essai.incident is None]
-        for essais in (self._essais, aboutis):
-            manques = [essai for essai in self._manques if essai in essais]
-            for piege in self._epreuve.pieges if manques else ():
-                if piege.reconnu(essais, self._portrait):
-                    cites = [essai for essai in manques if piege.code in essai.cas.pieges]
-                    return Diagnostic(piege, (cites or manques)[0])
-        return None
-
-    def incident(self, essai: Essai) -> Diagnostic | None:
-        if essai.incident is None:
-            return None
-        piege = piege_de_l_incident(essai.incident)
-        if piege and essai.incident.nature == "IndexError":
-            piege = avec_la_position_absente(piege, self._banc, essai)
-        return Diagnostic(piege, essai, essai.incident.ligne) if piege else None
-
-    def argument_modifie(self) -> Diagnostic | None:
-        if not self._essai.exact or self._essai.observation.arguments_apres is None:
-            return None
-        trace, parametres = self._banc.trace(self._essai), set(self._portrait.parametres)
-        for pas in trace.pas if trace else ():
-            reaffectes = re.match(r"\s*(?:for\s)?([\w, ]+?)\s*(?:=[^=]|\bin\b)", pas.ligne.texte)
-            changes = {cliche.nom for cliche in pas.changes if cliche.texte.startswith(("[", "{"))}
-            changes -= set(re.findall(r"\w+", reaffectes[1] if reaffectes else ""))
-            if pas.issue != "debut" and changes & parametres:
-                return Diagnostic(ARGUMENT_MODIFIE, self._essai, pas.ligne)
-        return Diagnostic(ARGUMENT_MODIFIE, self._essai)
-
-    def affichage(self) -> Diagnostic | None:
-        essai = self._essai
-        if essai.exact:
-            return Diagnostic(AFFICHAGE_EN_TROP, essai)
-        if essai not in self.faux or essai.obtenu:
-            return None
-        if str(essai.observation.valeur) == essai.attendu:
-            return Diagnostic(RETURN_SANS_PRINT, essai, self._retour(essai))
-        muet = not any(e.observation.affiche for e in self._essais)
-        return Diagnostic(RIEN_D_AFFICHE, essai) if muet else None
-
-    def type_du_resultat(self) -> Diagnostic | None:
-        attendus = {NOMS_DES_TYPES.get(type(essai.attendu).__name__) for essai in self._essais}
-        for essai in self.faux:
-            obtenu, attendu = (
-                NOMS_DES_TYPES.get(type(v).__name__) for v in (essai.obtenu, essai.attendu)
-            )
-            if not obtenu or not attendu or obtenu in attendus or essai.obtenu is None:
-                continue
-            piege = preciser(TYPE_DU_RESULTAT, obtenu=obtenu, attendu=attendu)
-            if {type(essai.obtenu), type(essai.attendu)} == {int, bool}:
-                piege = preciser(NOMBRE_POUR_BOOLEEN, obtenu=obtenu, attendu=attendu)
-            elif essai.attendu is None:
-                continue
-            return Diagnostic(piege, essai, self._retour(essai))
-        return None
-
-    def parametre_inutilise(self) -> Diagnostic | None:
-        if not self._portrait.inutilises or not self.faux:
-            return None
-        piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
-        return Diagnostic(piege, self.faux[0], self._portrait.debut)
-
-    def _confirmer(
-        self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]
-    ) -> Diagnostic | None:
-        ligne = instruction and situer(instruction, self._portrait)
-        for essai in essais[:4]:
-            if ligne and self._banc.passe_par(essai, ligne):
-                return Diagnostic(piege, essai, ligne)
-        return None
-
-    def _retour(self, essai: Essai) -> Ligne | None:
-        trace = self._banc.trace(essai)
-        return trace.retour if trace else None
-
-    def _dernier_affichage(self, essai: Essai) -> Ligne | None:
-        trace = self._banc.trace(essai)
-        return (
-            next((pas.ligne for pas in reversed(trace.pas) if pas.affiche), None) if trace else None
-        )
-
-    def _lecture_de(self, noms: Sequence[str], essai: Essai) -> Ligne | None:
-        """La première ligne exécutée qui cite ce nom, s’il n’y en a qu’un."""
-        citations = ast.walk(self._arbre) if self._arbre and len(noms) == 1 else ()
-        noeuds = [n for n in citations if isinstance(n, ast.Name) and n.id == noms[0]]
-        lignes = (situer(n, self._portrait) for n in sorted(noeuds, key=lambda n: n.lineno))
-        return next((t for t in lignes if t and self._banc.passe_par(essai, t)), None)
-
-
-# ==================================================================================================
-# Dit en quoi un résultat diffère de celui que l’on attend, quand tous les essais s’accordent.
-
-import ast
-import re
-from collections import Counter
-from typing import Any, Sequence
-
-
-_A_REVOIR = "Comparer le résultat obtenu au résultat attendu, élément par élément."
-ELEMENTS_EN_DESORDRE = Piege(
-    "elements-en-desordre",
-    "Les bons éléments, dans le désordre",
-    "Le résultat contient les bons éléments, mais `{element}` arrive avant `{autre}`, qui devrait "
-    "le précéder.",
-    "Cherchez dans le pas-à-pas le moment où leur ordre se décide : selon quel critère ?",
-    _A_REVOIR,
-)
-ELEMENTS_PERDUS = Piege(
-    "elements-perdus",
-    "Des éléments perdus en route",
-    "Le résultat ne contient rien de trop, mais il perd des éléments : ici, il manque `{element}`.",
-    "Cherchez dans le pas-à-pas le moment où cet élément aurait dû être gardé.",
-    _A_REVOIR,
-)
-ELEMENTS_EN_TROP = Piege(
-    "elements-en-trop",
-    "Des éléments en trop",
-    "Le résultat contient tout ce qu’il faut, mais garde des éléments de trop : ici, `{element}`.",
-    "Cherchez dans le pas-à-pas le moment où cet élément aurait dû être écarté.",
-    _A_REVOIR,
-)
-ELEMENTS_REPETES = Piege(
-    "elements-repetes",
-    "Des éléments répétés",
-    "Des éléments figurent trop de fois dans le résultat : ici, `{element}`.",
-    "Cherchez dans le pas-à-pas le moment où cet élément y entre une fois de trop.",
-    _A_REVOIR,
-)
-ECART_CONSTANT = Piege(
-    "ecart-constant",
-    "Un résultat toujours décalé d’autant",
-    "Dans tous les essais manqués, le résultat est trop {sens} de {ecart}.",
-    "Regardez la valeur de départ, puis le premier et le dernier tour de boucle.",
-    "Compter à partir de 0 ou de 1 ; essayer le plus petit cas.",
-)
-DIFFERENCES = (
-    ELEMENTS_EN_DESORDRE,
-    ELEMENTS_PERDUS,
-    ELEMENTS_EN_TROP,
-    ELEMENTS_REPETES,
-    ECART_CONSTANT,
-)
-
-
-def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
-    pieges = [_difference(essai.obtenu, essai.attendu) for essai in faux]
-    premier = pieges[0] if pieges else None
-    if premier is None or not all(pieges):
-        return None
-    if len({piege.code for piege in pieges if piege}) > 1:
-        return None
-    if premier.code == ECART_CONSTANT.code and (len(faux) < 2 or len(set(pieges)) > 1):
-        return None
-    return Diagnostic(premier, faux[0], _ligne_qui_decide(banc, premier, faux[0]))
-
-
-def _difference(obtenu: Any, attendu: Any) -> Piege | None:
-    if type(obtenu) is not type(attendu):
-        return None
-    if type(obtenu) is int and abs(obtenu - attendu) < 1000:
-        sens = "grand" if obtenu > attendu else "petit"
-        return preciser(ECART_CONSTANT, sens=sens, ecart=str(abs(obtenu - attendu)))
-    if not isinstance(obtenu, (list, tuple, set, dict)):
-        return None
-    if isinstance(obtenu, dict) and any(obtenu[c] != attendu[c] for c in obtenu if c in attendu):
-        return None
-    presents, voulus = Counter(map(repr, obtenu)), Counter(map(repr, attendu))
-    manquants, superflus = list(voulus - presents), list(presents - voulus)
-    if superflus and all(element in voulus for element in superflus):
-        return preciser(ELEMENTS_REPETES, element=_citer(superflus[0]))
-    if manquants and superflus:
-        return None
-    if manquants or superflus:
-        piege = ELEMENTS_PERDUS if manquants else ELEMENTS_EN_TROP
-        return preciser(piege, element=_citer(min(manquants or superflus)))
-    if not isinstance(obtenu, (list, tuple)) or obtenu == attendu:
-        return None
-    element, autre = next(couple for couple in zip(obtenu, attendu) if couple[0] != couple[1])
-    return preciser(ELEMENTS_EN_DESORDRE, element=_citer(repr(element)), autre=_citer(repr(autre)))
-
-
-def _citer(ecrit: str) -> str:
-    return (ecrit if len(ecrit) <= 60 else ecrit[:59] + "…").replace("`", "'")
-
-
-def _ligne_qui_decide(banc: Banc, piege: Piege, essai: Essai) -> Ligne | None:
-    """Le `return` pour un nombre, le seul tri pour un ordre, sinon le seul test qui choisit."""
-    if piege.code == ECART_CONSTANT.code:
-        trace = banc.trace(essai)
-        calcule = trace and trace.retour and not re.search(r"return\s+\w+\s*$", trace.retour.texte)
-        if not (trace and trace.retour and calcule):
-            return None
-        # Un `return` qui donne aussi de bons résultats n’est pas décalé.
-        justes = [autre for autre in banc.epreuve.essais if autre.exact][:6]
-        return None if any(banc.passe_par(e, trace.retour) for e in justes) else trace.retour
-    lignes = set()
-    for texte in banc.textes_de_la_cellule:
-        if piege.code == ELEMENTS_EN_DESORDRE.code:
-            noeuds = [
-                a for a in texte.de_type(ast.Call) if nom_appele(a) in ("sort", "sorted", "set")
-            ]
-        else:
-            noeuds = [test for test in texte.de_type(ast.If) if fait_un_choix(texte, test)]
-        lignes |= {texte.ligne(n) for n in noeuds if banc.passe_par(essai, texte.ligne(n))}
-    return lignes.pop() if len(lignes) == 1 else None
-
-
-# ==================================================================================================
-# Ce qu’un énoncé interdit ou exige : un nom, une méthode, une tournure, la récursivité.
-
-from typing import Sequence
-
-
-RECURSIVITE = "récursivité"
-CONSTRUCTION_INTERDITE = Piege(
-    "construction-interdite",
-    "Un outil interdit par l’énoncé",
-    "Votre code utilise {outil}, ce que l’énoncé interdit.",
-    "Écrivez vous-même, étape par étape, le travail que vous lui confiez.",
-    "Relire les contraintes d’un énoncé avant de programmer.",
-)
-CONSTRUCTION_EXIGEE = Piege(
-    "construction-exigee",
-    "Une méthode imposée qui n’est pas suivie",
-    "L’énoncé demande d’utiliser {outil}, et votre code s’en passe.",
-    "Reprenez l’exercice en suivant la méthode demandée.",
-    "Relire les contraintes d’un énoncé avant de programmer.",
-)
-_EN_TOUTES_LETTRES = {
-    RECURSIVITE: "la récursivité",
-    "boucle": "une boucle",
-    "compréhension": "une compréhension",
-    "tranche": "une tranche (`t[a:b]`)",
-}
-
-
-def nommer_outil(mot: str) -> str:
-    """`max`, la méthode `sort`, une boucle."""
-    if mot.startswith("."):
-        return f"la méthode `{mot[1:]}`"
-    return _EN_TOUTES_LETTRES.get(mot, f"`{mot}`")
-
-
-def contrainte_enfreinte(
-    observateur: Observateur,
-    nom: str,
-    interdits: Sequence[str],
-    exiges: Sequence[str],
-    appels: Sequence[Appel],
-) -> Verdict | None:
-    """Le verdict, sans aucun point, de la première contrainte qui n’est pas respectée."""
-    if not interdits and not exiges:
-        return None
-    inventaire = observateur.employer(inventorier, nom)
-    if inventaire is None:
-        return Verdict("a_noter", 0, "Votre professeur vérifiera les contraintes de l’énoncé.")
-    employes: dict[str, Ligne | None] = dict(inventaire)
-    if RECURSIVITE in (*interdits, *exiges) and _recursive(observateur, nom, employes, appels):
-        employes[RECURSIVITE] = employes.get(f"def {nom}")
-    refus = Verdict("faux", 0, "Une contrainte de l’énoncé n’est pas respectée.")
-    for mot in interdits:
-        if mot in employes:
-            piege = preciser(CONSTRUCTION_INTERDITE, outil=nommer_outil(mot))
-            return refus.explique_par(piege, employes[mot])
-    for mot in exiges:
-        illisible = "?" in employes and mot in TOURNURES_CONNUES
-        if not (mot in employes or f"def {mot}" in employes or illisible):
-            return refus.explique_par(preciser(CONSTRUCTION_EXIGEE, outil=nommer_outil(mot)))
-    return None
-
-
-def _recursive(
-    observateur: Observateur, nom: str, employes: dict[str, Ligne | None], appels: Sequence[Appel]
-) -> bool:
-    vue = observateur.employer(se_rappelle, nom, list(appels))
-    if vue or f"def {nom}" not in employes:
-        return bool(vue)
-    # Une fonction qui retient ses résultats n’a plus à se rappeler : on en croit son texte.
-    portrait = observateur.decrire(nom)
-    facultatif = portrait.arite is not None and portrait.arite[0] < portrait.arite[1]
-    return vue is None or facultatif or bool(portrait.globales) or portrait.nature != "function"
-
-
-# ==================================================================================================
-# Ce que tous les exercices ont en commun, et les plus simples d’entre eux.
-
-from dataclasses import dataclass
-from typing import Any, Callable, Mapping, Sequence
-
-
-
-@dataclass
-class Exercice:
-    """Un exercice : `nom` est celui de la fonction ou de la variable demandée.
-
-    Un exercice à 0 point est un défi facultatif. `capacites` le rattache au programme officiel.
-    """
-
-    nom: str
-    titre: str
-    points: float
-    indices: Sequence[str] = ()
-    pieges: Sequence[Piege] = ()
-    capacites: Sequence[str] = ()
-
-    def preparer(self, **options: Any) -> Any:
-        """Transforme les options du bloc de tests cachés en ce que `juger` recevra."""
-        if options:
-            raise TypeError(f"L’exercice {self.nom} n’a pas de tests cachés.")
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        """Le même juge sert à l’élève (sans `caches`) et au correcteur."""
-        raise NotImplementedError
-
-    def introuvable(self, portrait: Portrait) -> Verdict:
-        """Le verdict quand le nom demandé n’existe pas."""
-        constat = f"Python ne connaît pas `{self.nom}`."
-        voisins = [v for v in portrait.voisins if v not in self.noms_reserves]
-        if voisins:
-            piege = preciser(NOM_MAL_ORTHOGRAPHIE, nom=self.nom, voisin=voisins[0])
-            return Verdict("erreur", 0, constat).explique_par(piege)
-        piege = preciser(CELLULE_NON_EXECUTEE, nom=self.nom)
-        return Verdict("non_traite", 0, constat).explique_par(piege)
-
-    def rien_a_appeler(self, portrait: Portrait, conseil: str) -> Verdict | None:
-        """Le verdict si la fonction demandée manque, a été écrasée ou est vide (d’où `conseil`)."""
-        if not portrait.existe:
-            return self.introuvable(portrait)
-        if not portrait.appelable:
-            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
-            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
-        if portrait.vide:
-            return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
-        return None
-
-    # Les noms des autres exercices du TP, qui ne sont pas des fautes de frappe.
-    noms_reserves = frozenset([""])
-
-
-@dataclass
-class Redaction(Exercice):
-    """Une réponse rédigée, que le professeur note."""
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        return Verdict("a_noter", 0, "Cette réponse est lue par votre professeur.")
-
-
-@dataclass
-class Variable(Exercice):
-    """Une variable à construire.
-
-    `controle(valeur)` renvoie `None` si elle est juste ; sinon une phrase qui dit ce qui ne va
-    pas, ou l’un des `pieges` de l’exercice. Le bloc caché peut en ajouter un second : la valeur
-    est alors `a_confirmer`, comme lorsque rien ne la contrôle en classe.
-    """
-
-    controle: Callable[[Any], str | Piege | None] | None = None
-    a_confirmer: bool = False
-
-    def preparer(self, **options: Any) -> Any:
-        return options.pop("controle", None) or super().preparer(**options)
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        observation = observateur.lire(self.nom)
-        if observation.incident is not None:
-            return self.introuvable(observateur.decrire(self.nom))
-        valeur = observation.valeur
-        if valeur == Inconnu("ellipsis"):
-            conseil = "Remplacez les `...` par votre réponse, puis exécutez la cellule."
-            return Verdict("non_traite", 0, f"`{self.nom}` attend sa valeur.", conseil=conseil)
-        for controle in filter(None, [self.controle, caches]):
-            defaut = _controler(controle, valeur)
-            if defaut is not None:
-                constat = defaut if isinstance(defaut, str) else "Ce n’est pas la valeur attendue."
-                verdict = Verdict("faux", 0, constat, ((self.nom, ecrire_valeur(valeur)),))
-                return verdict if isinstance(defaut, str) else verdict.explique_par(defaut)
-        if caches is None and (self.a_confirmer or self.controle is None):
-            constat = "Votre valeur est bien lue, mais seule la correction dira si elle est juste."
-            return Verdict("juste", self.points, constat, provisoire=True)
-        return Verdict("juste", self.points, "C’est bien la valeur attendue.")
-
-
-def _controler(controle: Callable[[Any], str | Piege | None], valeur: Any) -> str | Piege | None:
-    try:
-        return controle(valeur)
-    except (TypeError, ValueError, LookupError, AttributeError):
-        return "Cette valeur n’a pas la forme demandée par l’énoncé."
-
-
-def ecrire_argument(argument: Any, donnees: Mapping[str, Any]) -> str:
-    """Le nom de l’argument si l’énoncé lui en donne un, sinon sa valeur."""
-    for nom, donnee in donnees.items():
-        if type(argument) is type(donnee) and argument == donnee:
-            return nom
-    return ecrire_valeur(argument)
-
-
-# ==================================================================================================
-# Choisit la cause d’un échec, de la plus sûre à la moins sûre. Dans le doute, il n’y en a pas.
-
-import difflib
-from dataclasses import replace
-from typing import Sequence
-
-
-# En pas comptés, selon ce que l’on sait déjà : à un piège reconnu, il ne manque que sa ligne. Un
-# élève attend sa réponse, un professeur celles de toute une classe.
-_BUDGETS_D_UNE_VERIFICATION = {"rien": 400_000, "indice": 400_000, "long": 100_000, "piege": 64_000}
-_BUDGETS_D_UNE_CORRECTION = {"rien": 28_000, "indice": 10_000, "long": 8_000, "piege": 4_000}
-# En dessous de ce poids, la description d’une retouche en dit moins qu’un diagnostic écrit.
-_POIDS_D_UNE_FAUTE_PRECISE = 7
-_SANS_RECHERCHE = (*INCIDENTS_EVIDENTS, AFFICHAGE_EN_TROP.code, RETURN_SANS_PRINT.code)
-
-
-class Enquete:
-    """`manques` va de l’essai le plus simple au moins simple."""
-
-    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
-        self._banc, self._manques = banc, manques
-        self._essai, self._resultat = manques[0], banc.epreuve.resultat
-        self._comparable = banc.epreuve.un_seul_resultat and self._resultat in (
-            "renvoyee",
-            "argument",
-        )
-        self._signes = Signes(banc, manques)
-        self._constats = Constats(banc, manques)
-        a_la_correction = not all(essai.visible for essai in banc.epreuve.essais)
-        self._budgets = (
-            _BUDGETS_D_UNE_CORRECTION if a_la_correction else _BUDGETS_D_UNE_VERIFICATION
-        )
-
-    def conclure(self) -> Diagnostic | None:
-        signes = self._signes
-        if self._essai.observation.trop_long:
-            # L’élève a déjà attendu la fin d’un appel interminable.
-            return self._reparer(signes.boucle_sans_fin(), "long")
-        certain = self._certitude()
-        if certain is not None:
-            return certain
-        piege = signes.piege_de_l_exercice()
-        if piege is not None:
-            return self._situer(piege)
-        indice = self._indice()
-        if indice is not None and indice.piege.code in _SANS_RECHERCHE:
-            return indice
-        return self._reparer(indice, "indice" if indice else "rien") or self._dernier_recours()
-
-    def _certitude(self) -> Diagnostic | None:
-        signes = self._signes
-        certain = signes.prototype() or signes.append_affecte() or signes.donnee_ecrasee()
-        if certain or self._resultat in ("affiche", "autre"):
-            return certain
-        return (
-            (signes.affiche_sans_renvoyer() if self._resultat == "renvoyee" else None)
-            or signes.memoire_des_appels()
-            or signes.relecture()
-            or signes.variable_globale()
-        )
-
-    def _indice(self) -> Diagnostic | None:
-        """Ce que l’on dirait sans chercher de réparation."""
-        signes, constats = self._signes, self._constats
-        erreurs = [essai for essai in self._manques if essai.incident]
-        indice = cause_du_vide(self._banc, self._manques, self._essai)
-        if indice is not None:
-            # Une erreur sur des données ordinaires compte plus que le cas vide.
-            erreurs = [essai for essai in erreurs if not essai.cas.vides]
-            indice = None if erreurs and signes.incident(erreurs[0]) else indice
-        if self._resultat == "affiche":
-            indice = signes.affichage()
-        elif self._essai.exact:
-            return signes.argument_modifie()
-        indice = indice or constats.maladresse()
-        if indice or erreurs:
-            return indice or signes.incident(erreurs[0])
-        if self._resultat == "renvoyee":
-            return signes.return_oublie() or (
-                signes.type_du_resultat() if self._comparable else None
-            )
-        return None
-
-    def _dernier_recours(self) -> Diagnostic | None:
-        signes, constats = self._signes, self._constats
-        constat = (
-            constats.variable_apres_sa_boucle()
-            or constats.condition_figee()
-            or constats.boucle_ecourtee()
-            or signes.parametre_inutilise()
-            or constats.variable_inutilisee()
-        )
-        if constat or not self._comparable:
-            return constat
-        constante = constats.reponse_constante() if self._resultat == "renvoyee" else None
-        return constante or difference_commune(self._banc, signes.faux)
-
-    def _chercher(self, connu: str) -> list[Reparation]:
-        self._banc.budget = self._budgets[connu]
-        return Recherche(self._banc, self._manques).reparations(en_deux_temps=connu == "rien")
-
-    def _situer(self, piege: Diagnostic) -> Diagnostic:
-        """Une réparation sans rivale donne sa ligne au piège ; décisive, elle le dément."""
-        reparations = self._chercher("piege")
-        if len(reparations) != 1:
-            return piege
-        retouche = reparations[0].retouches[0]
-        if retouche.faute in FAUTES_DECISIVES:
-            return self._raconter(reparations[0])
-        if retouche.faute is CAS_VIDE or not self._banc.passe_par(piege.essai, retouche.ligne):
-            return piege
-        return replace(piege, ligne=retouche.ligne, retouche=_ecrire(reparations[0]))
-
-    def _reparer(self, indice: Diagnostic | None, connu: str) -> Diagnostic | None:
-        reparations = self._chercher(connu)
-        if not reparations:
-            return indice
-        # Entre des réparations qui se valent, celle de la ligne déjà soupçonnée l’emporte.
-        sur_place = [r for r in reparations if indice and r.retouches[0].ligne == indice.ligne]
-        meilleure = (sur_place or reparations)[0]
-        retouche = meilleure.retouches[0]
-        if retouche.faute in (CAS_VIDE, RETURN_OUBLIE):
-            oubli = self._oubli(meilleure) or indice
-            return oubli and replace(oubli, retouche=_ecrire(meilleure))
-        vague = retouche.poids < _POIDS_D_UNE_FAUTE_PRECISE
-        if indice is not None:
-            if sur_place and (vague or _dit_mieux(indice, retouche.faute in FAUTES_DECISIVES)):
-                return replace(indice, retouche=_ecrire(meilleure))
-            # Quand seul le cas vide échoue, bien des retouches le réparent par accident.
-            fragile = all(e.cas.vides and e.sans_resultat for e in self._manques)
-            if (vague or fragile) and indice.piege.code == CAS_VIDE.code:
-                return indice
-        if sur_place or len(reparations) == 1:
-            return self._raconter(meilleure)
-        return self._hesiter(reparations) or indice
-
-    def _oubli(self, reparation: Reparation) -> Diagnostic | None:
-        """Une ligne qui manque ne se cite pas : on dit ce que son absence a causé."""
-        vide = cause_du_vide(self._banc, self._manques, reparation.essai)
-        if reparation.retouches[0].faute is CAS_VIDE:
-            return vide
-        seuls = all(essai.cas.vides for essai in self._manques)
-        return vide if vide and seuls else self._signes.return_oublie()
-
-    def _raconter(self, reparation: Reparation) -> Diagnostic:
-        retouche = reparation.retouches[0]
-        piege = preciser(retouche.faute, extrait=retouche.texte.extrait(retouche.noeud))
-        if len(reparation.retouches) > 1 or not reparation.complete:
-            piege = replace(piege, conseil=f"{piege.conseil} Il restera ensuite une autre faute.")
-        return Diagnostic(piege, reparation.essai, retouche.ligne, _ecrire(reparation))
-
-    def _hesiter(self, reparations: list[Reparation]) -> Diagnostic | None:
-        retouches = sorted((r.retouches[0] for r in reparations), key=lambda r: r.ligne.numero)
-        essai = reparations[0].essai
-        if len(retouches) > 2 or not all(self._banc.passe_par(essai, r.ligne) for r in retouches):
-            return None
-        premiere, seconde = (
-            f"`{r.texte.extrait(r.noeud)}` (ligne {r.ligne.numero})" for r in retouches
-        )
-        piege = preciser(DEUX_PISTES, premiere=premiere, seconde=seconde)
-        return Diagnostic(piege, essai, None, "\nou bien\n".join(map(_ecrire, reparations)))
-
-
-def _dit_mieux(indice: Diagnostic, decisive: bool) -> bool:
-    """Sur sa ligne, un diagnostic écrit à la main vaut mieux, sauf s’il ne dit que le symptôme."""
-    symptomes = ("indice-hors-limites", "boucle-sans-fin", "return-oublie", "types-incompatibles")
-    return not decisive and indice.piege.code not in symptomes
-
-
-def _ecrire(reparation: Reparation) -> str:
-    """Pour le professeur : les lignes retirées (`-`) et les lignes ajoutées (`+`)."""
-    lignes: list[str] = []
-    for texte in dict.fromkeys(retouche.texte for retouche in reparation.retouches):
-        avant = texte.definition.texte.splitlines()
-        apres = texte.retouchee(reparation.retouches).texte.splitlines()
-        # Une ligne déplacée ne se comprend qu’avec ses voisines.
-        voisines = int(sorted(avant) == sorted(apres))
-        ecarts = list(difflib.unified_diff(avant, apres, n=voisines, lineterm=""))[2:]
-        lignes += [f"{ligne[0]} {ligne[1:].rstrip()}" for ligne in ecarts if ligne[0] != "@"]
-    if not reparation.complete:
-        lignes.append("(d’autres essais échouent encore)")
-    return "\n".join(lignes)
 
 
 # ==================================================================================================
@@ -7590,12 +2427,344 @@ def _compare_sans_assert(fonction: ast.FunctionDef) -> bool:
 
 def _tests_en_panne(incident: Incident) -> Verdict:
     constat = f"Vos tests s’arrêtent sur l’erreur {nommer_incident(incident)}."
-    conseil = "Seule une assertion fausse révèle le défaut : vérifiez les arguments de vos appels."
+    conseil = "Seule une assertion fausse révèle le défaut : vérifiez les noms et les arguments."
     preuve = (("Erreur", ecrire_incident(incident)),)
     verdict = Verdict("erreur", 0, constat, preuve, incident.ligne, conseil=conseil)
     # Les autres erreurs peuvent venir de la fonction testée, que l’élève n’a pas écrite.
-    piege = piege_de_l_incident(incident) if incident.nature == "NameError" else None
-    return verdict.explique_par(piege) if piege else verdict
+    nom = incident.detail.split("'")[1:2] if incident.nature == "NameError" else []
+    return verdict.explique_par(preciser(NOM_INCONNU, nom=nom[0])) if nom else verdict
+
+
+# ==================================================================================================
+# Un exercice manqué : l’essai à regarder, et ce qui est confié à l’enquête.
+
+from dataclasses import dataclass
+from typing import Callable, Sequence
+
+
+
+@dataclass(frozen=True)
+class Epreuve:
+    """Des essais, dont un au moins est manqué, et de quoi en jouer et en juger d’autres.
+
+    `resultat` dit ce qui est jugé : la valeur `"renvoyee"`, le texte `"affiche"`, l’`"argument"`
+    après l’appel, ou `"autre"` chose, dont l’enquête sait seulement si l’essai est réussi.
+    """
+
+    nom: str
+    essais: Sequence[Essai]
+    portrait: Portrait
+    observateur: Observateur
+    appel: Callable[[Cas], Appel]
+    juger: Callable[[Cas, Observation, bool], Essai]
+    preuve: Callable[[Essai], tuple[tuple[str, str], ...]]
+    resultat: str = "renvoyee"
+    pieges: Sequence[Piege] = ()
+    # Tous les cas, y compris ceux qu’un essai trop long a empêché de jouer.
+    cas: Sequence[Cas] = ()
+    # Faux quand `attendu` n’est qu’un résultat juste parmi d’autres.
+    un_seul_resultat: bool = True
+
+    @property
+    def manques(self) -> list[Essai]:
+        """Un exemple de l’énoncé parle mieux qu’un cas caché, un résultat faux qu’un défaut."""
+        manques = [essai for essai in self.essais if not essai.reussi]
+        manques = [essai for essai in manques if not essai.exact] or manques
+        return sorted(
+            manques, key=lambda e: (not e.observation.trop_long, not e.visible, e.cas.taille)
+        )
+
+    def verdict(self, points: float) -> Verdict:
+        """La cause n’est cherchée que si l’observateur sait `expliquer`."""
+        essai, arbre = self.manques[0], lire_fonction(self.portrait)
+        if essai.incident and essai.incident.nature in ("SyntaxError", "IndentationError"):
+            return verdict_de_syntaxe(essai.incident)
+        trou = trou_restant(arbre) if arbre else None
+        if trou:
+            inacheve = Verdict("non_traite", 0, "La fonction n’est pas terminée.")
+            verdict = self.constater(essai, points) if points else inacheve
+            return verdict.explique_par(TROUS_RESTANTS, situer(trou, self.portrait))
+        expliquer = getattr(self.observateur, "expliquer", None)
+        return expliquer(self, points) if expliquer else self.constater(essai, points)
+
+    def constater(self, essai: Essai, points: float) -> Verdict:
+        etat, constat = "faux", "Cet essai ne donne pas le résultat attendu."
+        if essai.observation.trop_long:
+            etat = "trop_long"
+            constat = "Cet essai ne se termine pas, ou dure beaucoup trop longtemps."
+        elif essai.incident is not None:
+            etat = "erreur"
+            constat = f"Cet essai s’arrête sur l’erreur {nommer_incident(essai.incident)}."
+        elif essai.exact:
+            constat = "Le résultat est le bon, mais il reste un défaut."
+        return Verdict("faux" if points else etat, points, constat, self.preuve(essai))
+
+
+# ==================================================================================================
+# Ce que les cellules déjà exécutées apprennent : Python garde la dernière version qui a marché.
+
+import ast
+import builtins
+import difflib
+import functools
+import re
+import sys
+import warnings
+from dataclasses import replace
+from typing import Any, Collection
+
+
+# Une ligne qui définit un nom, même mal tapée : `def f x`, `Def f(x):`, `f(x):`, `x = …`.
+_LIGNE_QUI_DEFINIT = (
+    r"^(?:[ \t]*[dD]ef[ \t]*{0}\b"
+    r"| ?(?!(?:if|for|while|print|assert)\b)(?:\w+ )?{0} *\(.*\) *(?:->.*)?:\s*$"
+    r"| ?{0} *(?::[^=\n]*)?(?:=(?!=)|\{{))"
+)
+
+
+class Historique:
+    """Jupyter et Basthon rangent dans `In` le texte de chaque cellule, même incorrecte."""
+
+    def __init__(self, espace: dict[str, Any], exercices: Collection[str]) -> None:
+        self._espace = espace
+        self._exercices = exercices
+        entrees = espace.get("In")
+        textes = entrees if isinstance(entrees, list) else []
+        self._cellules = [texte for texte in textes if isinstance(texte, str)]
+
+    def derniere_cellule(self, *noms: str) -> str | None:
+        """Le texte de la dernière cellule exécutée qui définit tous ces noms."""
+        recentes = reversed(self._cellules)
+        return next((c for c in recentes if all(_definit(c, nom) for nom in noms)), None)
+
+    def definition_manquee(self, nom: str) -> Verdict | None:
+        """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
+        cellule = self.derniere_cellule(nom)
+        if cellule is None:
+            return None
+        faute = _faute_de_syntaxe(cellule)
+        if faute is None:
+            return self._nom_inconnu(nom, cellule)
+        if self._corrigee_depuis(cellule):
+            return None
+        verdict = verdict_de_syntaxe(faute)
+        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution. {verdict.constat}"
+        return replace(verdict, constat=constat)
+
+    def _corrigee_depuis(self, cellule: str) -> bool:
+        """En corrigeant sa cellule, l’élève a pu aussi changer le nom qu’elle définit."""
+        suivantes = self._cellules[len(self._cellules) - self._cellules[::-1].index(cellule) :]
+        return any(
+            difflib.SequenceMatcher(None, cellule[:600], autre[:600], False).ratio() > 0.85
+            and not any(_definit(autre, exercice) for exercice in self._exercices)
+            and _faute_de_syntaxe(autre) is None
+            for autre in suivantes[:20]
+        )
+
+    def _nom_inconnu(self, nom: str, cellule: str) -> Verdict | None:
+        """Des guillemets oubliés dans une valeur, ou un type mal écrit sur la ligne `def`."""
+        # Depuis Python 3.14, ou sur demande, une annotation n’est plus calculée.
+        types = sys.version_info < (3, 14) and "annotations" not in self._espace
+        noeuds = [n for i in _analyser(cellule).body for n in _evalue_pour_definir(i, nom, types)]
+        cites = [n for racine in noeuds for n in ast.walk(racine)]
+        if any(
+            isinstance(n, (ast.Lambda, ast.comprehension, ast.IfExp, ast.BoolOp)) for n in cites
+        ):
+            return None
+        connus = {*self._espace, *vars(builtins)}
+        inconnu = next((n for n in cites if isinstance(n, ast.Name) and n.id not in connus), None)
+        if inconnu is None or any(
+            re.search(rf"\bdel\b.*\b{inconnu.id}\b", c) for c in self._cellules
+        ):
+            return None
+        piege = preciser(NOM_INCONNU, nom=inconnu.id)
+        ligne = _ligne_de_cellule(cellule, inconnu.lineno)
+        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution."
+        return Verdict("erreur", 0, constat).explique_par(piege, ligne)
+
+
+def _definit(cellule: str, nom: str) -> bool:
+    if nom not in cellule:
+        return False
+    noms = _noms_de_la_cellule(cellule)
+    if noms is None:
+        return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
+    return nom in noms
+
+
+@functools.lru_cache(maxsize=None)
+def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
+    """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
+    try:
+        return frozenset(_noms_definis(_analyser(cellule)))
+    except (SyntaxError, ValueError):
+        return None
+
+
+def _noms_definis(noeud: ast.AST) -> set[str]:
+    if isinstance(noeud, (ast.FunctionDef, ast.ClassDef)):
+        return {noeud.name}
+    if isinstance(noeud, ast.alias):
+        return {noeud.asname or noeud.name}
+    if isinstance(noeud, ast.Name) and isinstance(noeud.ctx, ast.Store):
+        return {noeud.id}
+    return {nom for enfant in ast.iter_child_nodes(noeud) for nom in _noms_definis(enfant)}
+
+
+def _evalue_pour_definir(instruction: ast.stmt, nom: str, avec_types: bool) -> list[ast.expr]:
+    """Ce que Python calcule avant de donner sa valeur à `nom`."""
+    if isinstance(instruction, ast.Assign) and nom in _noms_definis(instruction):
+        return [instruction.value]
+    if not isinstance(instruction, ast.FunctionDef) or instruction.name != nom:
+        return []
+    types = [instruction.returns, *(parametre.annotation for parametre in instruction.args.args)]
+    return [
+        *instruction.args.defaults,
+        *(filter(None, types) if avec_types else ()),
+    ]
+
+
+def _analyser(cellule: str) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(cellule)
+
+
+def _faute_de_syntaxe(cellule: str) -> Incident | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(cellule, "<cellule>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except (SyntaxError, ValueError) as erreur:
+        ligne = _ligne_de_cellule(cellule, getattr(erreur, "lineno", 1) or 1)
+        return Incident(type(erreur).__name__, getattr(erreur, "msg", str(erreur)), ligne)
+    return None
+
+
+def _ligne_de_cellule(cellule: str, numero: int) -> Ligne:
+    lignes = cellule.rstrip().split("\n")
+    numero = min(numero, len(lignes))
+    return Ligne("<cellule>", numero, lignes[numero - 1][:300])
+
+
+# ==================================================================================================
+# Une fonction est récursive quand elle confie vraiment une part du travail à un autre appel.
+
+import contextlib
+import sys
+from types import CodeType, FrameType
+from typing import Any, Iterator, Sequence
+
+
+_RAPPELS_SUIVIS = 50
+
+
+def se_rappelle(observateur: ObservateurLocal, nom: str, appels: Sequence[Appel]) -> bool:
+    """Les rappels portent sur d’autres données que l’appel, en dépendent, et changent l’issue."""
+    # Une fonction qui retient ses résultats ne se rappelle plus : il faut les lui faire oublier.
+    for oublier in (False, True):
+        rappels: list[set[str]] = []
+        utiles = False
+        for appel in appels:
+            with _memoire_pretee(observateur.espace, nom, oublier):
+                issue, vus = _guetter(observateur, nom, appel)
+            if vus:
+                rappels.append({arguments for _, arguments in vus})
+                with _memoire_pretee(observateur.espace, nom, oublier):
+                    noms = {code.co_name for code, _ in vus}
+                    utiles = utiles or _sans_rappel(observateur, nom, appel, noms) != issue
+            if utiles and len(set().union(*rappels)) > 1:
+                return True
+        # Deux appels seulement peuvent mener au même cas de base ; davantage, c’est un leurre.
+        if utiles and len(rappels) <= max(2, len(appels) // 3):
+            return True
+    return False
+
+
+def _guetter(
+    observateur: ObservateurLocal, nom: str, appel: Appel
+) -> tuple[Any, list[tuple[CodeType, str]]]:
+    """L’issue de l’appel, et les fonctions qui redémarrent en cours de route, ."""
+    pile: list[tuple[CodeType, str]] = []
+    vus: list[tuple[CodeType, str]] = []
+
+    def guetter(cadre: FrameType, evenement: str, argument: Any) -> None:
+        code = cadre.f_code
+        if cadre.f_globals is not observateur.espace or code.co_name.startswith("<"):
+            return
+        if evenement == "return":
+            del pile[-1:]
+        elif evenement == "call":
+            valeurs = [cadre.f_locals.get(p) for p in code.co_varnames[: code.co_argcount]]
+            # Un drapeau n’est pas une donnée ; un objet, que l’on ne sait pas lire, a pu changer.
+            donnees = [v for v in valeurs if not isinstance(v, bool)]
+            lisibles = donnees and all(type(v).__module__ == "builtins" for v in donnees)
+            ecrites = repr([figer(v) for v in donnees]) if lisibles else f"appel {len(pile)}"
+            if any(code is autre and ecrites != siennes for autre, siennes in pile):
+                vus.append((code, ecrites))
+            pile.append((code, ecrites))
+            if len(vus) > _RAPPELS_SUIVIS:
+                sys.setprofile(None)
+
+    ancien = sys.getprofile()
+    sys.setprofile(guetter)
+    try:
+        return observateur.appeler(nom, [appel]), vus
+    finally:
+        sys.setprofile(ancien)
+
+
+def _sans_rappel(observateur: ObservateurLocal, nom: str, appel: Appel, noms: set[str]) -> Any:
+    """L’issue quand les rappels de ces fonctions ne font rien ; `None` si on ne le sait pas."""
+    espace = observateur.espace
+    if not all(fonctions_de(espace.get(n), espace) for n in noms):
+        return None
+    vraies, en_cours = {n: espace[n] for n in noms}, set()
+
+    def doublure(cite: str) -> Any:
+        def fonction(*arguments: Any, **options: Any) -> Any:
+            if cite in en_cours:
+                return None
+            en_cours.add(cite)
+            try:
+                return vraies[cite](*arguments, **options)
+            finally:
+                en_cours.discard(cite)
+
+        return fonction
+
+    espace.update({n: doublure(n) for n in noms})
+    try:
+        return observateur.appeler(nom, [appel])
+    finally:
+        espace.update(vraies)
+
+
+@contextlib.contextmanager
+def _memoire_pretee(espace: dict[str, Any], nom: str, oublier: bool) -> Iterator[None]:
+    """Rend à la fin leur contenu aux tables où les fonctions de l’élève ont pu écrire."""
+    tables: list[Any] = []
+    for objet in (objets := [espace.get(nom)]):
+        getattr(objet, "cache_clear", list)()
+        for fonction in fonctions_de(objet, espace):
+            cites = [espace.get(cite) for cite in fonction.__code__.co_names]
+            objets += [c for c in cites if callable(c) and not any(c is o for o in objets)]
+            cases = [c.cell_contents for c in fonction.__closure__ or () if "empty" not in repr(c)]
+            valeurs = (*cites, *cases, *(fonction.__defaults__ or ()))
+            tables += [valeur for valeur in valeurs if isinstance(valeur, (dict, list))]
+    copies = [table.copy() for table in tables]
+    for table in tables if oublier else ():
+        if isinstance(table, dict):
+            table.clear()
+        else:
+            # La dernière case d’un tableau de résultats est d’ordinaire restée à sa valeur vide.
+            table[:] = table[-1:] * len(table) if table[-1:] in ([None], [0], [-1]) else []
+    try:
+        yield
+    finally:
+        for table, copie in zip(tables, copies):
+            table.clear()
+            (table.update if isinstance(table, dict) else table.extend)(copie)
 
 
 # ==================================================================================================
@@ -7695,463 +2864,70 @@ def _nom_manquant(espace: dict[str, Any], cellules: dict[str, Any]) -> bool:
 
 
 # ==================================================================================================
-# Une question à choix multiple. La réponse est une variable, donc une ligne du notebook.
+# Ce qu’un énoncé interdit ou exige : un nom, une méthode, une tournure, la récursivité.
 
-import re
-from dataclasses import dataclass, field
-from string import ascii_uppercase
-from typing import Any, Mapping
+from typing import Sequence
 
 
-
-@dataclass
-class Choix(Exercice):
-    """L’élève donne la lettre de chaque bonne réponse parmi `propositions`. C’est tout ou rien.
-
-    Le bloc caché donne `bonnes` (par exemple `"AC"`) et `explications`, par lettre. Déclarées ici,
-    elles sont lisibles par l’élève, que la vérification corrige alors aussitôt.
-    """
-
-    propositions: int = 4
-    bonnes: str = ""
-    explications: Mapping[str, str] = field(default_factory=dict)
-
-    def preparer(self, **options: Any) -> tuple[str, Mapping[str, str]]:
-        return self._corrige(**options)
-
-    def _corrige(
-        self, bonnes: str, explications: Mapping[str, str] | None = None
-    ) -> tuple[str, Mapping[str, str]]:
-        return bonnes, explications or {}
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        permises = ascii_uppercase[: self.propositions]
-        conseil = (
-            f"Écrivez une lettre de A à {permises[-1]} entre les guillemets, puis exécutez la "
-            "cellule."
-        )
-        observation = observateur.lire(self.nom)
-        valeur = observation.valeur
-        lettres = _lettres_choisies(valeur)
-        if observation.incident is not None or valeur == Inconnu("ellipsis") or lettres == "":
-            return Verdict("non_traite", 0, "Cette question attend sa réponse.", conseil=conseil)
-        if lettres is None or not set(lettres) <= set(permises):
-            constat = "Cette réponse ne désigne aucune des propositions."
-            if caches:
-                # L’élève a pu recopier la proposition : seul le professeur peut en juger.
-                return Verdict("a_noter", 0, f"{constat} Votre professeur la lira.")
-            return Verdict("erreur", 0, constat, conseil=conseil)
-        bonnes, explications = caches or (self.bonnes, self.explications)
-        choisies = ", ".join(lettres)
-        if not bonnes:
-            constat = f"Vous avez répondu {choisies}. Enregistrez le notebook pour garder ce choix."
-            return Verdict("juste", self.points, constat, provisoire=True)
-        if set(lettres) == set(bonnes):
-            remarque = " ".join(
-                explications[lettre] for lettre in lettres if lettre in explications
-            )
-            return Verdict("juste", self.points, "C’est la bonne réponse.", conseil=remarque)
-        preuve = [("Votre réponse", choisies)]
-        preuve += [("Réponse attendue", ", ".join(bonnes))] if caches else []
-        fausses = [lettre for lettre in lettres if lettre not in bonnes]
-        cause = " ".join(explications[lettre] for lettre in fausses if lettre in explications)
-        constat = "Ce n’est pas la bonne réponse." if fausses else "Cette réponse est incomplète."
-        return Verdict("faux", 0, constat, tuple(preuve), cause=cause)
+RECURSIVITE = "récursivité"
+CONSTRUCTION_INTERDITE = Piege(
+    "construction-interdite",
+    "Un outil interdit par l’énoncé",
+    "Votre code utilise {outil}, ce que l’énoncé interdit.",
+    "Écrivez vous-même, étape par étape, le travail que vous lui confiez.",
+    "Relire les contraintes d’un énoncé avant de programmer.",
+)
+CONSTRUCTION_EXIGEE = Piege(
+    "construction-exigee",
+    "Une méthode imposée qui n’est pas suivie",
+    "L’énoncé demande d’utiliser {outil}, et votre code s’en passe.",
+    "Reprenez l’exercice en suivant la méthode demandée.",
+    "Relire les contraintes d’un énoncé avant de programmer.",
+)
+_EN_TOUTES_LETTRES = {
+    RECURSIVITE: "la récursivité",
+    "boucle": "une boucle",
+    "compréhension": "une compréhension",
+    "tranche": "une tranche (`t[a:b]`)",
+}
 
 
-def _lettres_choisies(valeur: Any) -> str | None:
-    """`"b"`, `"A et C"`, `"ca"` ou `["A", "C"]`, en majuscules et dans l’ordre."""
-    if isinstance(valeur, (list, tuple, set)) and all(isinstance(v, str) for v in valeur):
-        valeur = " ".join(valeur)
-    if not isinstance(valeur, str):
+def nommer_outil(mot: str) -> str:
+    """`max`, la méthode `sort`, une boucle."""
+    if mot.startswith("."):
+        return f"la méthode `{mot[1:]}`"
+    return _EN_TOUTES_LETTRES.get(mot, f"`{mot}`")
+
+
+def contrainte_enfreinte(
+    observateur: Observateur,
+    nom: str,
+    interdits: Sequence[str],
+    exiges: Sequence[str],
+    appels: Sequence[Appel],
+) -> Verdict | None:
+    """Le verdict, sans aucun point, de la première contrainte qui n’est pas respectée."""
+    if not interdits and not exiges:
         return None
-    lettres = re.sub(r"\bET\b|\bR[ÉE]PONSES?\b|[\W_]", "", valeur.upper())
-    return "".join(sorted(lettres)) if len(set(lettres)) == len(lettres) else None
-
-
-# ==================================================================================================
-# Un exercice où l’élève écrit les tests : il est noté sur les programmes faux qu’ils démasquent.
-#
-# Les points sont partagés à égalité entre ces programmes. Les exemples de l’énoncé ne comptent pas.
-# Un test faux ne démasque rien, et en avoir écrit coûte une part, une seule fois.
-
-import copy
-from dataclasses import dataclass, field
-from typing import Any, Callable, Mapping, Sequence
-
-
-TESTS_AU_PLUS = 500
-
-TEST_MAL_FORME = Piege(
-    "test-mal-forme",
-    "Un test qui n’a pas la forme demandée",
-    "Chaque test doit s’écrire `{forme}`.",
-    "Vérifiez les parenthèses, les guillemets et les virgules de ce test.",
-    "Un test réunit une donnée et le résultat attendu.",
-)
-ATTENDU_FAUX = Piege(
-    "attendu-faux",
-    "Un test dont le résultat attendu est faux",
-    "{raison}",
-    "Refaites ce calcul à la main, règle après règle : un test faux accuse un programme juste.",
-    "Le résultat attendu se déduit de la spécification, et se vérifie comme un programme.",
-)
-FAUTE_NON_DEMASQUEE = Piege(
-    "faute-non-demasquee",
-    "Un jeu de tests qui laisse passer une faute",
-    "Aucun de vos tests ne démasque un programme qui {faute}.",
-    "Cherchez une donnée où cette faute, à elle seule, change le résultat.",
-    "Tester chaque règle séparément, de part et d’autre de sa limite.",
-)
-
-
-@dataclass(frozen=True)
-class BancDeTests:
-    """Les options du bloc caché.
-
-    `fautifs` associe à la fin de la phrase « un programme qui… » la fonction qui a cette faute ;
-    `explication(*arguments)` justifie en une phrase le résultat de `reference`.
-    """
-
-    reference: Callable[..., Any]
-    fautifs: Mapping[str, Callable[..., Any]]
-    explication: Callable[..., str] | None = None
-
-
-@dataclass(frozen=True)
-class _TestRefuse:
-    element: Any
-    constat: str
-    piege: Piege | None = None
-
-    def verdict(self, points: float, bilan: str = "") -> Verdict:
-        preuve = (("Votre test", ecrire_valeur(self.element)),)
-        verdict = Verdict("faux", points, f"{bilan} {self.constat}".strip(), preuve)
-        return verdict if self.piege is None else verdict.explique_par(self.piege)
-
-
-def _reussit_le_test(programme: Callable[..., Any], test: Cas) -> bool:
-    try:
-        return identiques(programme(*copy.deepcopy(test.arguments)), test.attendu)
-    except Exception:
-        return False
-
-
-@dataclass
-class JeuDeTests(Exercice):
-    """Une liste de p-uplets : les arguments d’un appel, puis le résultat attendu.
-
-    - `champs` nomme les éléments d’un test, pour les messages ;
-    - `exemples` réunit tous les cas dont l’énoncé donne le résultat ;
-    - `controle(test)` refuse un test hors sujet, par une phrase ou par l’un des `pieges` ;
-    - en classe, sans le bloc caché, il faut `minimum` tests nouveaux, dont un dans chacune des
-      `familles` (la fin de la phrase « un test… », et la fonction qui le reconnaît).
-    """
-
-    champs: Sequence[str] = ("donnee", "resultat_attendu")
-    exemples: Sequence[Cas] = ()
-    controle: Callable[[Cas], str | Piege | None] | None = None
-    minimum: int = 1
-    familles: Mapping[str, Callable[[Cas], bool]] = field(default_factory=dict)
-
-    def preparer(self, **options: Any) -> BancDeTests:
-        banc = BancDeTests(**options)
-        if not banc.fautifs:
-            raise ValueError(f"L’exercice {self.nom} demande au moins un programme fautif.")
-        for exemple in self.exemples:
-            if not _reussit_le_test(banc.reference, exemple):
-                raise ValueError(f"La référence contredit l’exemple {exemple.arguments!r}.")
-        return banc
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        observation = observateur.lire(self.nom)
-        if observation.incident is not None:
-            return self.introuvable(observateur.decrire(self.nom))
-        valeur = observation.valeur
-        elements = self._elements(valeur)
-        if elements is None:
-            constat = f"`{self.nom}` doit être une liste de tests `{self._forme}`, entre crochets."
-            return Verdict("faux", 0, constat, ((self.nom, ecrire_valeur(valeur)),))
-        if len(elements) > TESTS_AU_PLUS:
-            return Verdict("faux", 0, f"Un jeu de tests en compte au plus {TESTS_AU_PLUS}.")
-        tests, refuses = self._trier(elements)
-        nouveaux = [t for t in tests if all(t.arguments != e.arguments for e in self.exemples)]
-        if not nouveaux and not refuses:
-            conseil = "Ajoutez vos propres tests à la liste, puis exécutez sa cellule."
-            return Verdict("non_traite", 0, "Il n’y a encore aucun test nouveau.", conseil=conseil)
-        if caches is not None:
-            return self._noter(nouveaux, refuses, caches)
-        return refuses[0].verdict(0) if refuses else self._relire(nouveaux)
-
-    def lire_les_tests(self, observateur: Observateur) -> list[Cas]:
-        """Les tests bien formés de l’élève, pour une activité qui les fait passer."""
-        elements = self._elements(observateur.lire(self.nom).valeur) or []
-        return self._trier(elements[:TESTS_AU_PLUS])[0]
-
-    @property
-    def _forme(self) -> str:
-        return f"({', '.join(self.champs)})"
-
-    def _elements(self, valeur: Any) -> list[Any] | None:
-        trou = Inconnu("ellipsis")
-        if isinstance(valeur, dict):
-            return list(valeur.items())
-        if isinstance(valeur, set):
-            valeur = sorted(valeur, key=repr)
-        if isinstance(valeur, (list, tuple)):
-            return [element for element in valeur if element != trou]
-        return [] if valeur == trou else None
-
-    def _trier(self, elements: list[Any]) -> tuple[list[Cas], list[_TestRefuse]]:
-        """Sépare les tests recevables, sans doublon, de ceux dont on voit déjà le défaut."""
-        tests, refuses = [], []
-        for element in elements:
-            refus = self._refuser(element)
-            if refus is None:
-                tests.append(Cas(*element[:-1], attendu=element[-1]))
-            else:
-                refuses.append(refus)
-        gardes: list[Cas] = []
-        for test in tests:
-            # Sans cette règle, essayer tous les résultats dispenserait de calculer le bon.
-            autre = _test_contraire(test, tests)
-            if autre is not None:
-                raison = f"Pour la même donnée, un autre test attend `{autre.attendu!r}`."
-                refuses.append(_attendu_faux(test, raison))
-            elif all(test.arguments != garde.arguments for garde in gardes):
-                gardes.append(test)
-        return gardes, refuses
-
-    def _refuser(self, element: Any) -> _TestRefuse | None:
-        constat = "Ce test ne peut pas servir."
-        mal_forme = _TestRefuse(element, constat, preciser(TEST_MAL_FORME, forme=self._forme))
-        if not isinstance(element, (tuple, list)) or len(element) != len(self.champs):
-            return mal_forme
-        test = Cas(*element[:-1], attendu=element[-1])
-        try:
-            defaut = self.controle(test) if self.controle else None
-        except (TypeError, ValueError, LookupError, AttributeError):
-            return mal_forme
-        if isinstance(defaut, Piege):
-            return _TestRefuse(element, constat, defaut)
-        if defaut is not None:
-            return _TestRefuse(element, defaut)
-        exemple = _test_contraire(test, self.exemples)
-        if exemple is not None:
-            return _attendu_faux(test, f"L’énoncé donne ici `{exemple.attendu!r}`.")
-        return None
-
-    def _relire(self, tests: list[Cas]) -> Verdict:
-        """Ce que l’on peut dire en classe, sans connaître ni la solution ni les fautes."""
-        nombre = accorder(len(tests), "test nouveau", "tests nouveaux")
-        if len(tests) < self.minimum:
-            constat = f"Vous avez écrit {nombre} ; prévoyez-en au moins {self.minimum}."
-            conseil = "Reprenez les règles une à une : quelle donnée met chacune à l’épreuve ?"
-            return Verdict("faux", 0, constat, conseil=conseil)
-        for famille, reconnaitre in self.familles.items():
-            if not any(_est_de_la_famille(reconnaitre, test) for test in tests):
-                return Verdict("faux", 0, f"Il manque un test {famille}.")
-        remarque = (
-            "Cette vérification ne contrôle pas vos résultats attendus et n’essaie aucun programme "
-            "faux : seule la correction dira si vos tests sont justes et suffisants."
-        )
-        constat = f"{nombre}, de la bonne forme."
-        return Verdict("juste", self.points, constat, conseil=remarque, provisoire=True)
-
-    def _noter(self, tests: list[Cas], refuses: list[_TestRefuse], banc: BancDeTests) -> Verdict:
-        justes = [test for test in tests if _reussit_le_test(banc.reference, test)]
-        refuses = refuses + [_corriger_le_test(t, banc) for t in tests if t not in justes]
-        impunis = [
-            faute
-            for faute, programme in banc.fautifs.items()
-            if all(_reussit_le_test(programme, test) for test in justes)
-        ]
-        total = len(banc.fautifs)
-        demasques = total - len(impunis)
-        points = round(self.points * max(demasques - bool(refuses), 0) / total, 2)
-        nombre = accorder(demasques, "programme faux démasqué", "programmes faux démasqués")
-        bilan = f"{nombre} sur {total}."
-        if refuses:
-            part = accorder(round(self.points / total, 2), "point")
-            retrait = f" Un test faux ou mal écrit retire {part}." if demasques else ""
-            return refuses[0].verdict(points, bilan + retrait)
-        if impunis:
-            piege = preciser(FAUTE_NON_DEMASQUEE, faute=impunis[0])
-            return Verdict("faux", points, bilan).explique_par(piege)
-        return Verdict("juste", self.points, bilan)
-
-
-def _est_de_la_famille(reconnaitre: Callable[[Cas], bool], test: Cas) -> bool:
-    try:
-        return reconnaitre(test)
-    except (TypeError, ValueError, LookupError, AttributeError):
-        return False
-
-
-def _test_contraire(test: Cas, autres: Sequence[Cas]) -> Cas | None:
-    memes = (autre for autre in autres if autre.arguments == test.arguments and autre is not test)
-    return next((autre for autre in memes if not identiques(autre.attendu, test.attendu)), None)
-
-
-def _attendu_faux(test: Cas, raison: str) -> _TestRefuse:
-    piege = preciser(ATTENDU_FAUX, raison=raison)
-    return _TestRefuse((*test.arguments, test.attendu), "Ce test est à revoir.", piege)
-
-
-def _corriger_le_test(test: Cas, banc: BancDeTests) -> _TestRefuse:
-    try:
-        resultat = banc.reference(*copy.deepcopy(test.arguments))
-    except Exception:
-        return _TestRefuse((*test.arguments, test.attendu), "L’énoncé ne prévoit pas cette donnée.")
-    explication = banc.explication(*test.arguments) if banc.explication else ""
-    raison = f"Le bon résultat est `{ecrire_valeur(resultat)}`. {explication}"
-    return _attendu_faux(test, raison.strip())
-
-
-# ==================================================================================================
-# L’exercice du concours : un solveur de pendu, écrit dans une chaîne de caractères.
-
-from dataclasses import dataclass, replace
-from typing import Any, Sequence
-
-
-
-@dataclass
-class Solveur(Exercice):
-    """Un programme qui joue la série `mots`, puis celle que le bloc caché donne par `mots=`.
-
-    Jouer toutes les parties sans faute rapporte la moitié des points. Pour les avoir tous, il faut
-    aussi s’arrêter à END, respecter la taille et trouver `objectif` mots dans chaque série.
-    """
-
-    mots: Sequence[str] = ()
-    objectif: int = 1
-
-    def preparer(self, **options: Any) -> Any:
-        return list(options.pop("mots", ())) or super().preparer(**options)
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        lecture = observateur.lire(self.nom)
-        if lecture.incident is not None:
-            return self.introuvable(observateur.decrire(self.nom))
-        source = lecture.valeur
-        if not isinstance(source, str):
-            constat = f"`{self.nom}` doit être une chaîne de caractères qui contient le programme."
-            conseil = f'Écrivez tout le programme entre `{self.nom} = r"""` et `"""`.'
-            etat = "non_traite" if source == Inconnu("ellipsis") else "erreur"
-            return Verdict(etat, 0, constat, conseil=conseil)
-        verdicts = []
-        for serie in filter(None, [self.mots, caches]):
-            verdicts.append(self._juger_la_serie(observateur, source, serie))
-            if verdicts[-1].etat != "juste" and not verdicts[-1].points:
-                return verdicts[-1]
-        return min(verdicts, key=lambda verdict: verdict.points)
-
-    def _juger_la_serie(
-        self, observateur: Observateur, source: str, mots: Sequence[str]
-    ) -> Verdict:
-        concours = Concours(mots, graine=0)
-        rencontre = Rencontre(concours, strict=True)
-        faute = rencontre.jouer(observateur, self.nom, source)
-        moitie = self.points / 2
-        if faute is not None:
-            # Toutes les parties ont été jouées sans écart : seule la sortie est manquée.
-            fini = concours.termine and rencontre.ecart is None and faute.etat != "trop_long"
-            presque = fini and (faute.diagnostic == END_IGNORE.code or faute.etat == "erreur")
-            return replace(faute, etat="faux", points=moitie) if presque else faute
-        score = f"{accorder(concours.trouves, 'mot trouvé', 'mots trouvés')} sur {len(mots)}"
-        taille = accorder(octets_du_solveur(source), "octet")
-        if concours.trouves < self.objectif:
-            constat = f"{score} : il en faut au moins {self.objectif}."
-            return rencontre.ecart or Verdict("faux", moitie, constat).explique_par(
-                TROP_PEU_DE_MOTS
-            )
-        if not taille_admise(source):
-            constat = f"Le solveur pèse {taille} : il en faut moins de {OCTETS_LIMITE}."
-            return Verdict("faux", moitie, constat).explique_par(SOLVEUR_TROP_GROS)
-        return Verdict("juste", self.points, f"Dialogue sans faute, {score}, {taille}.")
-
-
-# ==================================================================================================
-# Le verdict d’un exercice manqué : l’essai à regarder, la ligne, la cause et le pas-à-pas.
-
-import re
-from dataclasses import replace
-
-
-_SANS_CAUSE = "Suivez cet appel ligne après ligne : où s’écarte-t-il de ce que vous vouliez ?"
-
-
-def expliquer_echec(epreuve: Epreuve, points: float) -> Verdict:
-    """Les `points` sont déjà acquis : l’explication n’y change rien."""
-    banc, manques = Banc(epreuve), _du_plus_simple(epreuve)
-    incident = manques[0].incident
-    if incident and incident.nature in ("SyntaxError", "IndentationError"):
-        return verdict_de_syntaxe(incident)
-    trous = Signes(banc, manques).trous()
-    if trous and not points:
-        inacheve = Verdict("non_traite", 0, "La fonction n’est pas terminée.")
-        return inacheve.explique_par(trous.piege, trous.ligne)
-    if not enquete_permise(epreuve.observateur):
-        return _constater(epreuve, manques[0], points)
-    try:
-        manques = list({e.cas: e for e in (essai_reduit(banc, manques[0]), *manques)}.values())
-        return _expliquer(banc, trous or Enquete(banc, manques).conclure(), manques, points)
-    except Exception:
-        # Le juge du professeur peut buter sur le résultat d’une variante : la note reste due.
-        return _constater(epreuve, manques[0], points)
-
-
-def _du_plus_simple(epreuve: Epreuve) -> list[Essai]:
-    """Un exemple de l’énoncé parle mieux qu’un cas caché, un résultat faux qu’un autre défaut."""
-    manques = [essai for essai in epreuve.essais if not essai.reussi]
-    manques = [essai for essai in manques if not essai.exact] or manques
-    return sorted(manques, key=lambda e: (not e.observation.trop_long, not e.visible, e.cas.taille))
-
-
-def _expliquer(
-    banc: Banc, diagnostic: Diagnostic | None, manques: list[Essai], points: float
-) -> Verdict:
-    # Sans cause, une exception a au moins une ligne à montrer.
-    essai = (
-        diagnostic.essai
-        if diagnostic
-        else min(manques, key=lambda e: e.incident is None and not e.observation.trop_long)
-    )
-    verdict = _constater(banc.epreuve, essai, points)
-    arret = essai.incident.ligne if essai.incident else None
-    verdict = replace(verdict, ligne=arret, conseil=_SANS_CAUSE)
-    if diagnostic:
-        verdict = verdict.explique_par(diagnostic.piege, diagnostic.ligne)
-        verdict = replace(verdict, retouche=diagnostic.retouche)
-    trace, preuve = banc.trace(essai, verdict.ligne), list(verdict.preuve)
-    if arret and arret != verdict.ligne and not est_du_corrige(arret.fichier):
-        preuve.append(("Survenue dans", arret.texte.strip()))
-    cites = re.findall(r"\w+", arret.texte) if arret else []
-    variables = variables_a_l_erreur(banc, essai)
-    valeurs = [f"{nom} = {valeur}" for nom, valeur in variables.items() if nom in cites]
-    if valeurs:
-        preuve.append(("À ce moment", "\n".join(valeurs)))
-    return replace(
-        verdict,
-        preuve=tuple(preuve),
-        ligne_ailleurs=hors_de_la_fonction(verdict.ligne, banc.epreuve.portrait),
-        pas_a_pas=volet_pas_a_pas(trace) if trace else "",
-    )
-
-
-def _constater(epreuve: Epreuve, essai: Essai, points: float) -> Verdict:
-    etat, constat = "faux", "Cet essai ne donne pas le résultat attendu."
-    if essai.observation.trop_long:
-        etat, constat = "trop_long", "Cet essai ne se termine pas, ou dure beaucoup trop longtemps."
-    elif essai.incident is not None:
-        etat, constat = (
-            "erreur",
-            f"Cet essai s’arrête sur l’erreur {nommer_incident(essai.incident)}.",
-        )
-    elif essai.exact:
-        constat = "Le résultat est le bon, mais il reste un défaut."
-    return Verdict("faux" if points else etat, points, constat, epreuve.preuve(essai))
+    inventaire = observateur.employer(inventorier, nom)
+    if inventaire is None:
+        return Verdict("a_noter", 0, "Votre professeur vérifiera les contraintes de l’énoncé.")
+    employes: dict[str, Ligne | None] = dict(inventaire)
+    if RECURSIVITE in (*interdits, *exiges):
+        vue = observateur.employer(se_rappelle, nom, list(appels)) if appels else None
+        # Quand on ne peut pas l’essayer, on en croit le texte de la fonction.
+        if vue or (vue is None and f"def {nom}" in employes):
+            employes[RECURSIVITE] = employes.get(f"def {nom}")
+    refus = Verdict("faux", 0, "Une contrainte de l’énoncé n’est pas respectée.")
+    for mot in interdits:
+        if mot in employes:
+            piege = preciser(CONSTRUCTION_INTERDITE, outil=nommer_outil(mot))
+            return refus.explique_par(piege, employes[mot])
+    for mot in exiges:
+        illisible = "?" in employes and mot in TOURNURES_CONNUES
+        if not (mot in employes or f"def {mot}" in employes or illisible):
+            return refus.explique_par(preciser(CONSTRUCTION_EXIGEE, outil=nommer_outil(mot)))
+    return None
 
 
 # ==================================================================================================
@@ -8161,14 +2937,23 @@ import os
 import sys
 import warnings
 from dataclasses import replace
-from typing import Any, Mapping, Sequence
+from typing import Any, Callable, Mapping, Sequence
 
+
+# Le kit d’un contrôle n’en a pas.
+_ENQUETE: Callable[[Observateur], Observateur] | None = avec_enquete
+_DEFINITION_PLUS_BAS = replace(
+    CELLULE_NON_EXECUTEE,
+    cause="Quand Python arrive à cette vérification, il lui manque une définition.",
+    conseil="Écrivez votre réponse, et ce dont elle se sert, au-dessus de sa vérification.",
+)
 
 
 class TP:
     """Les exercices d’un notebook, dans l’ordre.
 
     `numeros` remplace leur rang ; `lecon` cite les noms que leur fournissent les autres cellules.
+    Les `facultatifs` gardent leurs points, mais l’énoncé ne les demande pas.
     Avec `controle=True`, l’élève n’a ni explication ni indice : ils attendent la correction.
     """
 
@@ -8179,11 +2964,14 @@ class TP:
         numeros: Mapping[str, int] | None = None,
         lecon: Sequence[str] = (),
         controle: bool = False,
+        facultatifs: Sequence[str] = (),
     ) -> None:
         self.titre = titre
         self.exercices = {exercice.nom: exercice for exercice in exercices}
         self.lecon = lecon
         self.controle = controle
+        self.demandes = [e.nom for e in exercices if e.points and e.nom not in facultatifs]
+        self._enquete = None if controle else _ENQUETE
         self._numeros = numeros
         self._indices_lus = dict.fromkeys(self.exercices, 0)
         for exercice in exercices:
@@ -8205,34 +2993,41 @@ class TP:
 
     def verifier(self, nom: str, **caches: Any) -> float | None:
         """Essaie votre réponse et dit ce qui ne va pas. Exemple : `verifier("signature")`."""
-        exercice = self._trouver(nom)
-        nom = exercice.nom
-        observateur = ObservateurLocal(sys._getframe(1).f_globals)
-        prepares = exercice.preparer(**caches) if caches else None
-        if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        espace = sys._getframe(1).f_globals
+        exercice, observateur = self._trouver(nom, espace), ObservateurLocal(espace)
+        if exercice is None:
+            return None
+        nom, prepares = exercice.nom, exercice.preparer(**caches) if caches else None
+        a_la_correction = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+        enquete = _ENQUETE if a_la_correction else self._enquete
+        temoin = enquete(observateur) if enquete else observateur
+        if a_la_correction:
             # nbgrader lit la note dans la valeur de la cellule.
-            verdict = exercice.juger(observateur, prepares)
-            afficher(verdict.vue(nom))
+            verdict = exercice.juger(temoin, prepares)
+            afficher((verdict if enquete else _sans_explication(verdict)).vue(nom))
             return float(verdict.points)
         with warnings.catch_warnings():
             # Relire le code de l’élève répéterait les avertissements de Python, en rouge.
             warnings.simplefilter("ignore")
-            temoin = sans_enquete(observateur) if self.controle else observateur
             verdict = self._cellule_en_echec(nom, observateur) or self._imputer(
                 nom, exercice.juger(temoin, prepares), observateur
             )
-        afficher((_sans_explication(verdict) if self.controle else verdict).vue(nom))
+        if est_un_script(espace) and verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
+            verdict = verdict.explique_par(_DEFINITION_PLUS_BAS)
+        afficher((verdict if self._enquete else _sans_explication(verdict)).vue(nom))
         if verdict.etat not in ("juste", "a_noter"):
-            aide = exercice.indices and not self.controle
+            aide = exercice.indices and self._enquete
             suite = f' Un coup de pouce ? Exécutez indice("{nom}").' if aide else ""
-            echouer(f"La vérification n’est pas encore réussie.{suite}")
+            echouer(f"La vérification n’est pas encore réussie.{suite}", espace)
         return None
 
     def indice(self, nom: str) -> None:
         """Propose les indices d’un exercice, à ouvrir un par un : `indice("signature")`."""
-        exercice = self._trouver(nom)
+        exercice = self._trouver(nom, sys._getframe(1).f_globals)
+        if exercice is None:
+            return
         nom, indices = exercice.nom, exercice.indices
-        if not indices or self.controle:
+        if not indices or not self._enquete:
             afficher(message("Il n’y a pas d’indice pour cet exercice."))
             return
         volets = ""
@@ -8260,15 +3055,16 @@ class TP:
             else:
                 etat = self._etat_du_bilan(nom, observateur)
             lignes.append(LigneDuBilan(exercice, self.numero(nom), etat))
-        rappels = rappels_du_bilan(lignes, espace, cellules)
+        rappels = [] if est_un_script(espace) else rappels_du_bilan(lignes, espace, cellules)
         afficher(vue_du_bilan(self.titre, lignes, rappels))
 
-    def _trouver(self, nom: Any) -> Exercice:
+    def _trouver(self, nom: Any, espace: dict[str, Any]) -> Exercice | None:
         # `indice(signature)`, sans guillemets, se comprend aussi.
         cle = getattr(nom, "__name__", nom)
         if not isinstance(cle, str) or cle not in self.exercices:
             connus = ", ".join(f'"{connu}"' for connu in self.exercices)
-            raise VerificationEchouee(f"Cet exercice n’existe pas. Choisissez parmi {connus}.")
+            echouer(f"Cet exercice n’existe pas. Choisissez parmi {connus}.", espace)
+            return None
         return self.exercices[cle]
 
     def _etat_du_bilan(self, nom: str, observateur: ObservateurLocal) -> str:
@@ -8276,7 +3072,7 @@ class TP:
             return "erreur"
         if nom not in observateur.espace:
             return "non_execute"
-        verdict = self.exercices[nom].juger(sans_enquete(observateur))
+        verdict = self.exercices[nom].juger(observateur)
         if verdict.etat not in ("juste", "non_traite") and self._a_executer(nom, observateur):
             return "en_attente"
         return "recevable" if verdict.provisoire else verdict.etat
@@ -8303,9 +3099,9 @@ class TP:
         if absents:
             echecs = (self._cellule_en_echec(absent, observateur) for absent in absents)
             return next(filter(None, echecs), None) or self._verdict_d_attente(absents)
-        cites, rapide = observateur.decrire(nom).noms, sans_enquete(observateur)
+        cites = observateur.decrire(nom).noms
         for aide in list(self.exercices)[: list(self.exercices).index(nom)]:
-            if aide in cites and self.exercices[aide].juger(rapide).etat != "juste":
+            if aide in cites and self.exercices[aide].juger(observateur).etat != "juste":
                 return verdict.explique_par(preciser(FONCTION_APPELEE_FAUSSE, aide=aide))
         return verdict
 
@@ -8441,7 +3237,7 @@ class Fonction(Exercice):
         return contrainte_enfreinte(observateur, self.nom, self.interdits, self.exiges, appels)
 
     def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        conseil = "Écrivez son code, exécutez sa cellule, puis relancez la vérification."
+        conseil = "Écrivez son code, exécutez-le, puis relancez la vérification."
         return self.rien_a_appeler(portrait, conseil)
 
     def _echec(
@@ -8464,7 +3260,7 @@ class Fonction(Exercice):
             un_seul_resultat=self.accepte is None
             and not any(isinstance(c, Propriete) for c in tous),
         )
-        return expliquer_echec(epreuve, self._points_partiels(essais))
+        return epreuve.verdict(self._points_partiels(essais))
 
     def _resultat(self) -> str:
         return "renvoyee" if self.modifie is None else "argument"
@@ -8617,249 +3413,3 @@ class Programme(Procedure):
 
     def _entree(self, essai: Essai) -> tuple[str, str]:
         return "Lignes saisies", abreger("\n".join(essai.arguments))
-
-
-# ==================================================================================================
-# Le socle des activités : faire tourner les fonctions de l’élève, avec ou sans widgets.
-
-import sys
-from pathlib import Path
-from typing import Any, Callable
-
-
-
-class ActiviteImpossible(VerificationEchouee):
-    """Ce qui empêche une activité de tourner, dit en une phrase."""
-
-
-def charger_widgets() -> Any:
-    """Le module ipywidgets, ou `None` là où il manque (Capytale, Basthon)."""
-    try:
-        import ipywidgets
-    except ImportError:
-        return None
-    return ipywidgets
-
-
-def afficher_activite(widget: Any, titre: str) -> None:
-    """Montre un widget ; un notebook rouvert, où il n’existe plus, garde une phrase à sa place."""
-    from IPython.display import display
-
-    if not hasattr(widget, "_repr_mimebundle_"):
-        # C’est le cas avec ipywidgets 7, celui des anciennes installations d’Anaconda.
-        display(widget)
-        return
-    formes = widget._repr_mimebundle_()
-    formes["text/plain"] = f"{titre} : exécutez cette cellule pour lancer l’activité."
-    display(formes, raw=True)
-
-
-def lire_fichier(nom: str) -> str:
-    """Le texte d’un fichier de données du TP."""
-    for dossier in (Path(), Path(__file__).parent):
-        if (dossier / nom).is_file():
-            return (dossier / nom).read_text(encoding="utf-8")
-    raise ActiviteImpossible(
-        f"Il manque le fichier {nom} : placez-le dans le même dossier que ce notebook (dans "
-        "Capytale, parmi les fichiers joints), puis exécutez de nouveau cette cellule."
-    ) from None
-
-
-class Atelier:
-    """Donne accès aux fonctions du notebook ; à créer dans la fonction que la cellule appelle.
-
-    Elles sont cherchées à chaque appel : l’activité suit les corrections de l’élève.
-    """
-
-    def __init__(self, tp: TP) -> None:
-        self._tp = tp
-        self.observateur = ObservateurLocal(sys._getframe(2).f_globals)
-
-    def exiger(self, *noms: str) -> None:
-        """Refuse de continuer tant que ces exercices ne sont pas justes."""
-        for nom in noms:
-            if self._tp.exercices[nom].juger(sans_enquete(self.observateur)).etat != "juste":
-                raise ActiviteImpossible(
-                    f"Cette activité se sert de votre réponse à l’exercice `{nom}` : réussissez "
-                    "sa vérification, puis revenez ici."
-                )
-
-    def appeler(self, nom: str, *arguments: Any, patience: float = 1) -> Any:
-        """Le résultat d’une fonction de l’élève, appelée sur des copies et sous surveillance."""
-        portrait = self.observateur.decrire(nom)
-        if not portrait.appelable or portrait.vide:
-            raise ActiviteImpossible(
-                f"Cette activité se sert de votre fonction `{nom}` : écrivez-la, exécutez sa "
-                "cellule, puis revenez ici."
-            )
-        observation = self.observateur.appeler(nom, [Appel(arguments)], patience)[0]
-        if observation.trop_long:
-            raise ActiviteImpossible(f"Votre fonction `{nom}` ne se termine pas à temps.")
-        if observation.incident is not None:
-            erreur = nommer_incident(observation.incident)
-            raise ActiviteImpossible(f"Votre fonction `{nom}` s’arrête sur l’erreur {erreur}.")
-        return observation.valeur
-
-
-def vue_ou_excuse(dessiner: Callable[[], Vue]) -> Vue:
-    """La vue demandée ou, si l’activité est impossible, la phrase qui dit pourquoi."""
-    try:
-        return dessiner()
-    except ActiviteImpossible as obstacle:
-        return message(str(obstacle), "#c98a00")
-
-
-# ==================================================================================================
-# Les réponses qui ne sont pas de simples fonctions : une classe, une variable, du code relu.
-
-from dataclasses import dataclass
-from typing import Any
-
-
-
-@dataclass
-class Objet(Fonction):
-    """Une classe ou une variable, jugée par des scénarios."""
-
-    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        if not portrait.existe:
-            return self.introuvable(portrait)
-        if portrait.vide or portrait.nature == "ellipsis":
-            conseil = "Complétez sa cellule, exécutez-la, puis relancez la vérification."
-            return Verdict("non_traite", 0, f"`{self.nom}` reste à écrire.", conseil=conseil)
-        return None
-
-
-@dataclass
-class CodeRelu(Objet):
-    """Du code sans aucun test, que le professeur note."""
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        portrait = observateur.decrire(self.nom)
-        vide = self._sans_reponse(portrait) if portrait.existe else None
-        return vide or Verdict("a_noter", 0, "Ce code est lu par votre professeur.")
-
-
-# ==================================================================================================
-# Une barre d’avancement, pour les calculs qui font attendre.
-
-from typing import Any
-
-
-_CRANS_D_AVANCEMENT = 20
-
-
-class Avancement:
-    """S’utilise dans un bloc `with` ; appeler `avancer()` à chaque étape ne coûte presque rien.
-
-    Avec ipywidgets, la barre disparaît à la fin. Sans, c’est une ligne de texte qui s’allonge.
-    """
-
-    def __init__(self, titre: str, total: int) -> None:
-        self._titre = titre
-        self._total = max(total, 1)
-        self._faits = 0
-        self._crans = 0
-        self._barre: Any = None
-
-    def __enter__(self) -> Avancement:
-        widgets = charger_widgets()
-        if widgets is None:
-            print(f"{self._titre} : ", end="", flush=True)
-        else:
-            self._barre = widgets.IntProgress(
-                max=_CRANS_D_AVANCEMENT,
-                description=self._titre,
-                style={"description_width": "initial"},
-                layout={"width": "32em", "max_width": "95%"},
-            )
-            afficher_activite(self._barre, self._titre)
-        return self
-
-    def avancer(self, etapes: int = 1) -> None:
-        """Compte des étapes de plus."""
-        self._faits = min(self._faits + etapes, self._total)
-        while self._crans < self._faits * _CRANS_D_AVANCEMENT // self._total:
-            self._crans += 1
-            if self._barre is not None:
-                self._barre.value = self._crans
-            elif self._crans % 5:
-                # Ni retour chariot ni effacement : tous les notebooks ne les comprennent pas.
-                print("·", end="", flush=True)
-            else:
-                print(f" {100 * self._crans // _CRANS_D_AVANCEMENT} % ", end="", flush=True)
-
-    def __exit__(self, *exception: object) -> None:
-        if self._barre is None:
-            print()
-        else:
-            self._barre.close()
-
-
-# ==================================================================================================
-# Les noms qu’un TP peut importer. Aucun n’en sera retiré : des classes s’en servent.
-
-__all__ = [
-    "ACCUMULATEUR_HORS_FONCTION",
-    "AFFICHAGE_EN_TROP",
-    "BLEU",
-    "GRIS",
-    "LIGNE_LUE",
-    "OCTETS_LIMITE",
-    "ORANGE",
-    "ROUGE",
-    "TP",
-    "VERT",
-    "ActiviteImpossible",
-    "Appel",
-    "Assertions",
-    "Atelier",
-    "Avancement",
-    "Cas",
-    "Choix",
-    "CodeRelu",
-    "Concours",
-    "Essai",
-    "Fonction",
-    "JeuDeTests",
-    "Objet",
-    "Observateur",
-    "ObservateurLocal",
-    "Partie",
-    "Piege",
-    "Portrait",
-    "Procedure",
-    "Programme",
-    "Propriete",
-    "Redaction",
-    "Rencontre",
-    "Scenario",
-    "Solveur",
-    "Variable",
-    "Verdict",
-    "Vue",
-    "a_l_ordre_pres",
-    "abreger",
-    "accorder",
-    "afficher",
-    "afficher_activite",
-    "charger_widgets",
-    "dessin",
-    "dessiner_barres",
-    "dessiner_courbes",
-    "dessiner_dictionnaire",
-    "dessiner_potence",
-    "dessiner_tuiles",
-    "ecrire_nombre",
-    "empiler",
-    "en_html",
-    "encadre",
-    "etiquette",
-    "identiques",
-    "lire_fichier",
-    "message",
-    "octets_du_solveur",
-    "pas_a_pas",
-    "taille_admise",
-    "vue_ou_excuse",
-]

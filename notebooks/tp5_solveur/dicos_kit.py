@@ -1,4 +1,4 @@
-"""Le kit de Dicos : vérifications, diagnostics, indices, dessins et activités.
+"""Le kit de Dicos : ce dont ce TP se sert pour vérifier, expliquer et dessiner.
 
 Gardez ce fichier à côté du notebook. Il est produit par `dicos generer` : ne le modifiez pas.
 Licence MIT, © les contributeurs de Dicos.
@@ -41,7 +41,9 @@ def afficher(objet: object) -> None:
 
         display(objet)
     else:
-        print(objet)
+        # La console de Windows ne connaît pas tous les signes.
+        codage = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(str(objet).encode(codage, "replace").decode(codage))
 
 
 def en_html(phrase: str) -> str:
@@ -77,7 +79,7 @@ def ecrire_valeur(valeur: object) -> str:
 def accorder(nombre: float, singulier: str, pluriel: str = "") -> str:
     """`0,5 point`, `3 points`."""
     mot = singulier if abs(nombre) < 2 else pluriel or singulier + "s"
-    return f"{nombre:g} {mot}".replace(".", ",", 1 if nombre % 1 else 0)
+    return f"{round(nombre, 2):.12g}".replace(".", ",") + f" {mot}"
 
 
 # ==================================================================================================
@@ -202,166 +204,6 @@ class Observateur(Protocol):
         envoyé depuis la précédente et renvoie la ligne à lire, ou `None` pour fermer l’entrée.
         La patience vaut d’une lecture à la suivante.
         """
-
-
-# ==================================================================================================
-# Les règles du pendu et de son concours, pour les notebooks, le correcteur et l’arbitre.
-
-import random
-from typing import Iterable
-
-ERREURS_FATALES = 6
-OCTETS_LIMITE = 2048  # Un solveur doit peser strictement moins.
-LIGNE_DE_FIN = "END"
-# Répéter une bonne lettre ne coûte rien : sans cette borne, une partie pourrait ne jamais finir.
-REPETITIONS_LIMITE = 1000
-
-
-class FauteDuSolveur(Exception):
-    """Le solveur empêche le concours de continuer ; le message dit pourquoi."""
-
-
-class Partie:
-    """Une partie de pendu.
-
-    `motif` est ce que voit le joueur ; `ratees`, la chaîne des lettres absentes qu’il a proposées ;
-    `repetitions`, le nombre de fois où il a proposé une lettre déjà visible.
-    """
-
-    def __init__(self, mot: str) -> None:
-        if not mot or "_" in mot:
-            raise ValueError("Le mot à deviner doit avoir au moins une lettre, et aucun « _ ».")
-        self.mot = mot
-        self.motif = "_" * len(mot)
-        self.erreurs = 0
-        self.ratees = ""
-        self.repetitions = 0
-        self.gagnee = False
-        self.finie = False
-        self._voile = dict.fromkeys(map(ord, mot), "_")  # La table des lettres encore cachées.
-
-    def proposer(self, reponse: str) -> bool:
-        """Joue `reponse` et indique si c’est une lettre du mot.
-
-        Toute autre réponse (lettre absente, majuscule, plusieurs lettres, rien) est une erreur,
-        chaque fois qu’elle est donnée.
-        """
-        if self.finie:
-            raise ValueError("La partie est finie : il faut en commencer une autre.")
-        if len(reponse) != 1 or reponse not in self.mot:
-            self.erreurs += 1
-            self.finie = self.erreurs == ERREURS_FATALES
-            if len(reponse) == 1 and reponse not in self.ratees:
-                self.ratees += reponse
-            return False
-        if self._voile.pop(ord(reponse), None):
-            self.motif = self.mot.translate(self._voile)
-            self.gagnee = self.finie = not self._voile
-        else:
-            self.repetitions += 1
-        return True
-
-
-class BilanDuPendu:
-    """Sur plusieurs parties : le nombre de mots `joues`, de mots `trouves` et d’`erreurs`."""
-
-    def __init__(self, joues: int = 0, trouves: int = 0, erreurs: int = 0) -> None:
-        self.joues = joues
-        self.trouves = trouves
-        self.erreurs = erreurs
-
-    def __repr__(self) -> str:
-        return f"BilanDuPendu(joues={self.joues}, trouves={self.trouves}, erreurs={self.erreurs})"
-
-
-class Concours:
-    """Le concours, sans entrée ni sortie : l’appelant porte les lignes au solveur.
-
-    `ouvrir()` donne les premières lignes à lui envoyer, puis `repondre(ligne)` donne les
-    suivantes, jusqu’à ce que `termine` soit vrai. Une même `graine` donne toujours le même ordre
-    des mots. Avec `transcrire=True`, `transcription` garde les couples (auteur, ligne), l’auteur
-    étant "arbitre" ou "solveur".
-    """
-
-    def __init__(
-        self, mots: Iterable[str], graine: int | None = None, transcrire: bool = False
-    ) -> None:
-        self.mots = list(mots)
-        if not self.mots:
-            raise ValueError("Le concours demande au moins un mot.")
-        random.Random(graine).shuffle(self.mots)
-        self.partie = Partie(self.mots[0])
-        self.joues = 0
-        self.trouves = 0
-        self.erreurs = 0
-        self.termine = False
-        self.transcription: list[tuple[str, str]] = []
-        self._transcrire = transcrire
-        self._bilans = {n: BilanDuPendu() for n in sorted(set(map(len, self.mots)))}
-
-    @property
-    def par_longueur(self) -> dict[int, BilanDuPendu]:
-        """Le bilan des parties finies pour chaque longueur de mot, par longueur croissante."""
-        return {longueur: bilan for longueur, bilan in self._bilans.items() if bilan.joues}
-
-    def ouvrir(self) -> list[str]:
-        """Renvoie les lignes à envoyer au solveur avant sa première réponse."""
-        if self._transcrire:
-            self.transcription.append(("arbitre", self.partie.motif))
-        return [self.partie.motif]
-
-    def repondre(self, ligne: str) -> list[str]:
-        """Joue la réponse du solveur et renvoie les lignes à lui envoyer.
-
-        Le motif vient toujours, même après le dernier coup d’une partie ; il est alors suivi des
-        tirets du mot suivant, ou de END.
-        """
-        partie = self.partie
-        reponse = ligne.strip()
-        if partie.proposer(reponse) and partie.repetitions >= REPETITIONS_LIMITE:
-            raise FauteDuSolveur(
-                f"Le solveur répète sans fin la lettre « {reponse} », déjà visible dans le motif "
-                f"« {partie.motif} » ({REPETITIONS_LIMITE} répétitions pour ce mot). "
-                "Il doit retenir les lettres déjà proposées, et en choisir une autre."
-            )
-        lignes = [partie.motif, self._mot_suivant()] if partie.finie else [partie.motif]
-        if self._transcrire:
-            self.transcription.append(("solveur", reponse))
-            self.transcription.extend(("arbitre", envoi) for envoi in lignes)
-        return lignes
-
-    def _mot_suivant(self) -> str:
-        """Compte la partie finie et renvoie la ligne qui annonce la suite."""
-        partie = self.partie
-        for bilan in (self, self._bilans[len(partie.mot)]):
-            bilan.joues += 1
-            bilan.trouves += partie.gagnee
-            bilan.erreurs += partie.erreurs
-        if self.joues == len(self.mots):
-            self.termine = True
-            return LIGNE_DE_FIN
-        self.partie = Partie(self.mots[self.joues])
-        return self.partie.motif
-
-
-def cle_de_classement(trouves: float, erreurs: float) -> tuple[float, float]:
-    """La clé d’un tri croissant : le plus de mots trouvés d’abord, puis le moins d’erreurs."""
-    return (-trouves, erreurs)
-
-
-def octets_du_solveur(source: str | bytes) -> int:
-    """La taille d’un programme en octets ; un texte est compté en UTF-8."""
-    return len(source.encode("utf-8") if isinstance(source, str) else source)
-
-
-def taille_admise(source: str | bytes) -> bool:
-    """Indique si ce programme est assez court pour concourir."""
-    return octets_du_solveur(source) < OCTETS_LIMITE
-
-
-def ligne_de_score(trouves: float, erreurs: float) -> str:
-    """La dernière ligne de l’arbitre, en anglais comme au concours d’origine."""
-    return f"score is {round(trouves, 2):.12g}, totalerr is {round(erreurs, 2):.12g}"
 
 
 # ==================================================================================================
@@ -529,13 +371,21 @@ def _couples_figes(fige: Any) -> dict[str, Any]:
 
 # ==================================================================================================
 # Arrête une boucle sans fin, sans fil d’exécution ni signal, en comptant les lignes exécutées.
+#
+# Quand chaque tour coûte plus cher que le précédent, compter ne suffit pas : la garde regarde aussi,
+# de loin en loin, le temps de calcul et la taille des variables.
 
 import dis
+import functools
 import sys
+import time
 from types import FrameType
 from typing import Any, Callable
 
 LIGNES_PAR_APPEL = 2_000_000
+_LIGNES_ENTRE_DEUX_RELEVES = 256
+_SECONDES_TOUJOURS_ACCORDEES = 0.25
+_OCTETS_DEMESURES = {int: 100_000, str: 50_000_000, list: 100_000_000, tuple: 100_000_000}
 # En Python 3.11, `while True: pass` saute sur lui-même sans jamais signaler de nouvelle ligne.
 _SAUT_SUR_PLACE = bytes([dis.opmap["JUMP_BACKWARD"], 1]) if sys.version_info[:2] == (3, 11) else b""
 
@@ -551,12 +401,26 @@ class TropLong(BaseException):
             self.rearmer()
 
 
+@functools.lru_cache(maxsize=None)
+def duree_accordee() -> float:
+    """En secondes : environ trois fois ce que coûte, ici, une boucle sans fin ordinaire."""
+    durees = []
+    for _ in range(5):
+        garde, cadre, debut = Garde(1), sys._getframe(), time.perf_counter()
+        garde._releve = -1
+        for _ in range(5000):
+            garde._compter(cadre, "line", None)
+        durees.append(time.perf_counter() - debut)
+    return max(min(durees) / 5000 * 2_000_000 * 4, 2 * _SECONDES_TOUJOURS_ACCORDEES)
+
+
 class Garde:
     """Surveille un appel à la fois."""
 
     def __init__(self, patience: float) -> None:
         self._budget = int(LIGNES_PAR_APPEL * patience)
-        self._reste = self._budget
+        self._reste = self._releve = self._budget
+        self._patience, self._depart = patience, 0.0
         self._base: FrameType | None = None
         self._en_pause = False
 
@@ -566,7 +430,7 @@ class Garde:
 
     def surveiller(self, action: Callable[[], Any]) -> Any:
         ancien = sys.gettrace()
-        self._reste = self._budget
+        self._recharger()
         self._base = sys._getframe()
         sys.settrace(self._entrer)
         try:
@@ -581,8 +445,12 @@ class Garde:
         try:
             return action()
         finally:
-            self._reste = self._budget
+            self._recharger()
             self._en_pause = False
+
+    def _recharger(self) -> None:
+        self._reste, self._releve = self._budget, max(self._budget - 24, 0)
+        self._depart = time.process_time()
 
     def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         if self._en_pause or cadre.f_code.co_name == "__del__":
@@ -593,9 +461,22 @@ class Garde:
 
     def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         self._reste -= 1
-        if self._reste < 0 and evenement in ("line", "opcode"):
-            raise self._arret()
+        if self._reste < self._releve:
+            if self._reste >= 0:
+                self._relever(cadre)
+            if self._reste < 0 and evenement in ("line", "opcode"):
+                raise self._arret()
         return self._compter
+
+    def _relever(self, cadre: FrameType) -> None:
+        # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
+        intervalle = min((self._budget - self._reste) // 16, _LIGNES_ENTRE_DEUX_RELEVES)
+        self._releve = max(self._reste - intervalle, 0)
+        duree = time.process_time() - self._depart
+        lent = duree > _SECONDES_TOUJOURS_ACCORDEES and duree > duree_accordee() * self._patience
+        valeurs = [v for v in cadre.f_locals.values() if type(v) in _OCTETS_DEMESURES]
+        if lent or any(v.__sizeof__() > _OCTETS_DEMESURES[type(v)] for v in valeurs):
+            self._reste = -1
 
     def _arret(self) -> TropLong:
         arret = TropLong()
@@ -745,6 +626,166 @@ def _egal_a(valeur: Any, contraires: tuple[Any, ...]) -> bool:
 
 
 # ==================================================================================================
+# Les règles du pendu et de son concours, pour les notebooks, le correcteur et l’arbitre.
+
+import random
+from typing import Iterable
+
+ERREURS_FATALES = 6
+OCTETS_LIMITE = 2048  # Un solveur doit peser strictement moins.
+LIGNE_DE_FIN = "END"
+# Répéter une bonne lettre ne coûte rien : sans cette borne, une partie pourrait ne jamais finir.
+REPETITIONS_LIMITE = 1000
+
+
+class FauteDuSolveur(Exception):
+    """Le solveur empêche le concours de continuer ; le message dit pourquoi."""
+
+
+class Partie:
+    """Une partie de pendu.
+
+    `motif` est ce que voit le joueur ; `ratees`, la chaîne des lettres absentes qu’il a proposées ;
+    `repetitions`, le nombre de fois où il a proposé une lettre déjà visible.
+    """
+
+    def __init__(self, mot: str) -> None:
+        if not mot or "_" in mot:
+            raise ValueError("Le mot à deviner doit avoir au moins une lettre, et aucun « _ ».")
+        self.mot = mot
+        self.motif = "_" * len(mot)
+        self.erreurs = 0
+        self.ratees = ""
+        self.repetitions = 0
+        self.gagnee = False
+        self.finie = False
+        self._voile = dict.fromkeys(map(ord, mot), "_")  # La table des lettres encore cachées.
+
+    def proposer(self, reponse: str) -> bool:
+        """Joue `reponse` et indique si c’est une lettre du mot.
+
+        Toute autre réponse (lettre absente, majuscule, plusieurs lettres, rien) est une erreur,
+        chaque fois qu’elle est donnée.
+        """
+        if self.finie:
+            raise ValueError("La partie est finie : il faut en commencer une autre.")
+        if len(reponse) != 1 or reponse not in self.mot:
+            self.erreurs += 1
+            self.finie = self.erreurs == ERREURS_FATALES
+            if len(reponse) == 1 and reponse not in self.ratees:
+                self.ratees += reponse
+            return False
+        if self._voile.pop(ord(reponse), None):
+            self.motif = self.mot.translate(self._voile)
+            self.gagnee = self.finie = not self._voile
+        else:
+            self.repetitions += 1
+        return True
+
+
+class BilanDuPendu:
+    """Sur plusieurs parties : le nombre de mots `joues`, de mots `trouves` et d’`erreurs`."""
+
+    def __init__(self, joues: int = 0, trouves: int = 0, erreurs: int = 0) -> None:
+        self.joues = joues
+        self.trouves = trouves
+        self.erreurs = erreurs
+
+    def __repr__(self) -> str:
+        return f"BilanDuPendu(joues={self.joues}, trouves={self.trouves}, erreurs={self.erreurs})"
+
+
+class Concours:
+    """Le concours, sans entrée ni sortie : l’appelant porte les lignes au solveur.
+
+    `ouvrir()` donne les premières lignes à lui envoyer, puis `repondre(ligne)` donne les
+    suivantes, jusqu’à ce que `termine` soit vrai. Une même `graine` donne toujours le même ordre
+    des mots. Avec `transcrire=True`, `transcription` garde les couples (auteur, ligne), l’auteur
+    étant "arbitre" ou "solveur".
+    """
+
+    def __init__(
+        self, mots: Iterable[str], graine: int | None = None, transcrire: bool = False
+    ) -> None:
+        self.mots = list(mots)
+        if not self.mots:
+            raise ValueError("Le concours demande au moins un mot.")
+        random.Random(graine).shuffle(self.mots)
+        self.partie = Partie(self.mots[0])
+        self.joues = 0
+        self.trouves = 0
+        self.erreurs = 0
+        self.termine = False
+        self.transcription: list[tuple[str, str]] = []
+        self._transcrire = transcrire
+        self._bilans = {n: BilanDuPendu() for n in sorted(set(map(len, self.mots)))}
+
+    @property
+    def par_longueur(self) -> dict[int, BilanDuPendu]:
+        """Le bilan des parties finies pour chaque longueur de mot, par longueur croissante."""
+        return {longueur: bilan for longueur, bilan in self._bilans.items() if bilan.joues}
+
+    def ouvrir(self) -> list[str]:
+        """Renvoie les lignes à envoyer au solveur avant sa première réponse."""
+        if self._transcrire:
+            self.transcription.append(("arbitre", self.partie.motif))
+        return [self.partie.motif]
+
+    def repondre(self, ligne: str) -> list[str]:
+        """Joue la réponse du solveur et renvoie les lignes à lui envoyer.
+
+        Le motif vient toujours, même après le dernier coup d’une partie ; il est alors suivi des
+        tirets du mot suivant, ou de END.
+        """
+        partie = self.partie
+        reponse = ligne.strip()
+        if partie.proposer(reponse) and partie.repetitions >= REPETITIONS_LIMITE:
+            raise FauteDuSolveur(
+                f"Le solveur répète sans fin la lettre « {reponse} », déjà visible dans le motif "
+                f"« {partie.motif} » ({REPETITIONS_LIMITE} répétitions pour ce mot). "
+                "Il doit retenir les lettres déjà proposées, et en choisir une autre."
+            )
+        lignes = [partie.motif, self._mot_suivant()] if partie.finie else [partie.motif]
+        if self._transcrire:
+            self.transcription.append(("solveur", reponse))
+            self.transcription.extend(("arbitre", envoi) for envoi in lignes)
+        return lignes
+
+    def _mot_suivant(self) -> str:
+        """Compte la partie finie et renvoie la ligne qui annonce la suite."""
+        partie = self.partie
+        for bilan in (self, self._bilans[len(partie.mot)]):
+            bilan.joues += 1
+            bilan.trouves += partie.gagnee
+            bilan.erreurs += partie.erreurs
+        if self.joues == len(self.mots):
+            self.termine = True
+            return LIGNE_DE_FIN
+        self.partie = Partie(self.mots[self.joues])
+        return self.partie.motif
+
+
+def cle_de_classement(trouves: float, erreurs: float) -> tuple[float, float]:
+    """La clé d’un tri croissant : le plus de mots trouvés d’abord, puis le moins d’erreurs."""
+    return (-trouves, erreurs)
+
+
+def octets_du_solveur(source: str | bytes) -> int:
+    """La taille d’un programme en octets ; un texte est compté en UTF-8."""
+    return len(source.encode("utf-8") if isinstance(source, str) else source)
+
+
+def taille_admise(source: str | bytes) -> bool:
+    """Indique si ce programme est assez court pour concourir."""
+    return octets_du_solveur(source) < OCTETS_LIMITE
+
+
+def ligne_de_score(trouves: float, erreurs: float) -> str:
+    """La dernière ligne de l’arbitre, en anglais comme au concours d’origine."""
+    return f"score is {round(trouves, 2):.12g}, totalerr is {round(erreurs, 2):.12g}"
+
+
+# ==================================================================================================
 # Le cadre commun des dessins, en SVG.
 
 import base64
@@ -800,7 +841,7 @@ from typing import Any
 
 
 class VerificationEchouee(AssertionError):
-    """Fait échouer la cellule, pour nbval et les scripts, sans dérouler la pile des appels."""
+    """Fait échouer la cellule, pour nbval, sans dérouler la pile des appels."""
 
     def _render_traceback_(self) -> list[str]:
         _laisser_passer_les_cellules_suivantes()
@@ -811,9 +852,16 @@ class VerificationEchouee(AssertionError):
         __traceback__ = property(lambda _: None, lambda _, pile: None)
 
 
-def echouer(phrase: str) -> None:
-    """JupyterLite annule les cellules en attente après toute exception : on n’en lève pas."""
-    if sys.platform == "emscripten" and "basthon" not in sys.modules:
+def est_un_script(espace: dict[str, Any]) -> bool:
+    """Un fichier lancé par Thonny ou par `python`, et non un notebook."""
+    return "__file__" in espace and "In" not in espace
+
+
+def echouer(phrase: str, espace: dict[str, Any]) -> None:
+    """Une exception arrêterait un script, ou les cellules en attente de JupyterLite."""
+    if est_un_script(espace):
+        afficher(message(phrase + "\n"))
+    elif sys.platform == "emscripten" and "basthon" not in sys.modules:
         afficher(message(phrase, "#808080"))
     else:
         raise VerificationEchouee(phrase) from None
@@ -1008,6 +1056,164 @@ def _imite(modele: Callable[..., Any], essai: Essai) -> bool:
 
 
 # ==================================================================================================
+# Nomme une exception en français.
+
+_SENS_DES_EXCEPTIONS = {
+    "AssertionError": "une assertion est fausse",
+    "AttributeError": "cette méthode n’existe pas pour ce type de valeur",
+    "EOFError": "il n’y a plus de ligne à lire",
+    "FileNotFoundError": "un fichier est introuvable",
+    "ImportError": "une importation a échoué",
+    "IndentationError": "une ligne est mal indentée",
+    "IndexError": "un indice est hors des limites",
+    "KeyError": "une clé est absente du dictionnaire",
+    "MemoryError": "la mémoire est pleine",
+    "ModuleNotFoundError": "un module est introuvable",
+    "NameError": "un nom n’est pas défini",
+    "PermissionError": "cet accès est interdit",
+    "RecursionError": "les appels s’enchaînent sans fin",
+    "SaisieInattendue": "un appel à `input()` attend une saisie",
+    "SyntaxError": "Python ne comprend pas une ligne",
+    "SystemExit": "le programme a demandé à s’arrêter",
+    "TabError": "l’indentation mélange espaces et tabulations",
+    "TypeError": "une opération ne convient pas au type d’une valeur",
+    "UnboundLocalError": "une variable est lue avant d’avoir une valeur",
+    "ValueError": "une valeur ne convient pas",
+    "ZeroDivisionError": "il y a une division par zéro",
+}
+
+
+def nommer_incident(incident: Incident) -> str:
+    """`KeyError` (une clé est absente du dictionnaire)."""
+    sens = _SENS_DES_EXCEPTIONS.get(incident.nature)
+    return f"`{incident.nature}` ({sens})" if sens else f"`{incident.nature}`"
+
+
+def ecrire_incident(incident: Incident) -> str:
+    """L’exception, comme Python l’écrit."""
+    return f"{incident.nature}: {incident.detail}" if incident.detail else incident.nature
+
+
+# ==================================================================================================
+# Décrit une fonction de l’élève sans l’appeler.
+
+import difflib
+import dis
+import inspect
+import linecache
+import tokenize
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+
+
+def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
+    if nom not in espace:
+        return Portrait(existe=False, voisins=_noms_voisins(espace, nom))
+    objet = espace[nom]
+    if isinstance(objet, type):
+        methodes = [m for m in vars(objet).values() if isinstance(m, FunctionType)]
+        methodes = [m for m in methodes if m.__code__.co_name != "__annotate__"]
+        cites = (cite for methode in methodes for cite in _noms_cites(espace, methode.__code__))
+        vide = bool(methodes) and all(map(_est_vide, methodes))
+        return Portrait(True, "type", appelable=True, noms=tuple(dict.fromkeys(cites)), vide=vide)
+    if not isinstance(objet, FunctionType):
+        return Portrait(existe=True, nature=type(objet).__name__, appelable=callable(objet))
+    code = objet.__code__
+    parametres = code.co_varnames[: code.co_argcount]
+    illimite = code.co_flags & inspect.CO_VARARGS
+    lus, globaux = _noms_lus(code)
+    source = _texte_de(code)
+    return Portrait(
+        existe=True,
+        nature="function",
+        appelable=True,
+        arite=(
+            len(parametres) - len(objet.__defaults__ or ()),
+            99 if illimite else len(parametres),
+        ),
+        parametres=parametres,
+        inutilises=tuple(parametre for parametre in parametres if parametre not in lus),
+        noms=_noms_cites(espace, code),
+        globales=tuple(sorted(n for n in globaux if n in espace and _est_une_donnee(espace[n]))),
+        vide=_est_vide(objet),
+        source=source,
+        debut=Ligne(code.co_filename, code.co_firstlineno, source.partition("\n")[0]),
+    )
+
+
+def _texte_de(code: CodeType) -> str:
+    # `inspect.getsource` ferait de même, après avoir fouillé tous les modules chargés.
+    lignes = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    try:
+        return "".join(inspect.getblock(lignes)) if lignes else ""
+    except (SyntaxError, tokenize.TokenError):
+        return ""
+
+
+def _noms_voisins(espace: dict[str, Any], nom: str) -> tuple[str, ...]:
+    autres = {
+        autre.lower(): autre
+        for autre, objet in espace.items()
+        if autre != nom and not autre.startswith("_")
+        # Les fonctions importées ne sont pas des fautes de frappe de l’élève.
+        if getattr(objet, "__globals__", espace) is espace
+    }
+    return tuple(autres[n] for n in difflib.get_close_matches(nom.lower(), autres, cutoff=0.8))
+
+
+def _est_une_donnee(objet: object) -> bool:
+    return not callable(objet) and not isinstance(objet, ModuleType)
+
+
+def _codes_imbriques(code: CodeType) -> list[CodeType]:
+    codes = [code]
+    for parent in codes:
+        codes.extend(enfant for enfant in parent.co_consts if isinstance(enfant, CodeType))
+    return codes
+
+
+def _noms_lus(code: CodeType) -> tuple[set[str], set[str]]:
+    """Les variables locales, puis les variables globales, que ce code lit."""
+    locaux: set[str] = set(code.co_cellvars)
+    globaux: set[str] = set()
+    for partie in _codes_imbriques(code):
+        for instruction in dis.get_instructions(partie):
+            noms = instruction.argval
+            if instruction.opname == "LOAD_GLOBAL":
+                globaux.add(noms)
+            elif "LOAD_FAST" in instruction.opname and partie is code:
+                locaux.update(noms if isinstance(noms, tuple) else [noms])
+    return locaux, globaux
+
+
+def _noms_cites(espace: dict[str, Any], code: CodeType) -> tuple[str, ...]:
+    noms: list[str] = []
+    codes = _codes_imbriques(code)
+    for partie in codes:
+        for nom in partie.co_names:
+            if nom not in noms:
+                noms.append(nom)
+                objet = espace.get(nom)
+                if isinstance(objet, FunctionType) and objet.__globals__ is espace:
+                    codes.extend(_codes_imbriques(objet.__code__))
+    return tuple(noms)
+
+
+def _est_vide(fonction: FunctionType) -> bool:
+    """Rien d’autre qu’une documentation, `pass`, `...` ou `raise NotImplementedError`."""
+    code = fonction.__code__
+    if code.co_names == ("NotImplementedError",):
+        return True
+    utiles = (
+        instruction
+        for instruction in dis.get_instructions(code)
+        if instruction.opname not in ("RESUME", "NOP", "POP_TOP", "RETURN_VALUE")
+    )
+    return all("CONST" in i.opname and i.argval in (None, ...) for i in utiles)
+
+
+# ==================================================================================================
 # Repère dans le texte d’une fonction quelques fautes sans équivoque.
 #
 # Chaque recherche renvoie l’instruction fautive, ou `None`.
@@ -1153,129 +1359,11 @@ def _noms_renvoyes(fonction: ast.FunctionDef, boucle: ast.stmt) -> set[str]:
 
 
 # ==================================================================================================
-# Décrit une fonction de l’élève sans l’appeler.
-
-import difflib
-import dis
-import inspect
-import linecache
-import tokenize
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
-
-
-
-def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
-    if nom not in espace:
-        return Portrait(existe=False, voisins=_noms_voisins(espace, nom))
-    objet = espace[nom]
-    if isinstance(objet, type):
-        methodes = [m for m in vars(objet).values() if isinstance(m, FunctionType)]
-        methodes = [m for m in methodes if m.__code__.co_name != "__annotate__"]
-        cites = (cite for methode in methodes for cite in _noms_cites(espace, methode.__code__))
-        vide = bool(methodes) and all(map(_est_vide, methodes))
-        return Portrait(True, "type", appelable=True, noms=tuple(dict.fromkeys(cites)), vide=vide)
-    if not isinstance(objet, FunctionType):
-        return Portrait(existe=True, nature=type(objet).__name__, appelable=callable(objet))
-    code = objet.__code__
-    parametres = code.co_varnames[: code.co_argcount]
-    illimite = code.co_flags & inspect.CO_VARARGS
-    lus, globaux = _noms_lus(code)
-    source = _texte_de(code)
-    return Portrait(
-        existe=True,
-        nature="function",
-        appelable=True,
-        arite=(
-            len(parametres) - len(objet.__defaults__ or ()),
-            99 if illimite else len(parametres),
-        ),
-        parametres=parametres,
-        inutilises=tuple(parametre for parametre in parametres if parametre not in lus),
-        noms=_noms_cites(espace, code),
-        globales=tuple(sorted(n for n in globaux if n in espace and _est_une_donnee(espace[n]))),
-        vide=_est_vide(objet),
-        source=source,
-        debut=Ligne(code.co_filename, code.co_firstlineno, source.partition("\n")[0]),
-    )
-
-
-def _texte_de(code: CodeType) -> str:
-    # `inspect.getsource` ferait de même, après avoir fouillé tous les modules chargés.
-    lignes = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
-    try:
-        return "".join(inspect.getblock(lignes)) if lignes else ""
-    except (SyntaxError, tokenize.TokenError):
-        return ""
-
-
-def _noms_voisins(espace: dict[str, Any], nom: str) -> tuple[str, ...]:
-    autres = {
-        autre.lower(): autre
-        for autre, objet in espace.items()
-        if autre != nom and not autre.startswith("_")
-        # Les fonctions importées ne sont pas des fautes de frappe de l’élève.
-        if getattr(objet, "__globals__", espace) is espace
-    }
-    return tuple(autres[n] for n in difflib.get_close_matches(nom.lower(), autres, cutoff=0.8))
-
-
-def _est_une_donnee(objet: object) -> bool:
-    return not callable(objet) and not isinstance(objet, ModuleType)
-
-
-def _codes_imbriques(code: CodeType) -> list[CodeType]:
-    codes = [code]
-    for parent in codes:
-        codes.extend(enfant for enfant in parent.co_consts if isinstance(enfant, CodeType))
-    return codes
-
-
-def _noms_lus(code: CodeType) -> tuple[set[str], set[str]]:
-    """Les variables locales, puis les variables globales, que ce code lit."""
-    locaux: set[str] = set(code.co_cellvars)
-    globaux: set[str] = set()
-    for partie in _codes_imbriques(code):
-        for instruction in dis.get_instructions(partie):
-            noms = instruction.argval
-            if instruction.opname == "LOAD_GLOBAL":
-                globaux.add(noms)
-            elif "LOAD_FAST" in instruction.opname and partie is code:
-                locaux.update(noms if isinstance(noms, tuple) else [noms])
-    return locaux, globaux
-
-
-def _noms_cites(espace: dict[str, Any], code: CodeType) -> tuple[str, ...]:
-    noms: list[str] = []
-    codes = _codes_imbriques(code)
-    for partie in codes:
-        for nom in partie.co_names:
-            if nom not in noms:
-                noms.append(nom)
-                objet = espace.get(nom)
-                if isinstance(objet, FunctionType) and objet.__globals__ is espace:
-                    codes.extend(_codes_imbriques(objet.__code__))
-    return tuple(noms)
-
-
-def _est_vide(fonction: FunctionType) -> bool:
-    """Rien d’autre qu’une documentation, `pass`, `...` ou `raise NotImplementedError`."""
-    code = fonction.__code__
-    if code.co_names == ("NotImplementedError",):
-        return True
-    utiles = (
-        instruction
-        for instruction in dis.get_instructions(code)
-        if instruction.opname not in ("RESUME", "NOP", "POP_TOP", "RETURN_VALUE")
-    )
-    return all("CONST" in i.opname and i.argval in (None, ...) for i in utiles)
-
-
-# ==================================================================================================
 # Le clavier et l’écran prêtés au programme de l’élève pendant qu’on l’observe.
 
 import builtins
 import io
+import os
 import sys
 from typing import Any, Callable
 
@@ -1340,13 +1428,15 @@ class Console:
         return "".join(self.ecran.morceaux)[-SORTIE_GARDEE:]
 
     def __enter__(self) -> Console:
-        self._anciens = (sys.stdin, sys.stdout, sys.stderr, builtins.input)
+        self._anciens = (sys.stdin, sys.stdout, sys.stderr, builtins.input, os._exit)
         sys.stdin, sys.stdout, sys.stderr = _Clavier(self._ligne_suivante), self.ecran, _Ecran()
         builtins.input = self._saisir
+        # Le vrai `os._exit` emporterait le noyau, et tout le travail en cours.
+        os._exit = sys.exit  # type: ignore[assignment]
         return self
 
     def __exit__(self, *exception: object) -> None:
-        sys.stdin, sys.stdout, sys.stderr, builtins.input = self._anciens
+        sys.stdin, sys.stdout, sys.stderr, builtins.input, os._exit = self._anciens
 
     def _ligne_suivante(self) -> str | None:
         if self._repondre is None:
@@ -1571,51 +1661,6 @@ def _case_du_schema(
 
 
 # ==================================================================================================
-# Les tuiles du Scrabble, dessinées sur leur chevalet.
-
-from typing import Container, Mapping, Sequence
-
-
-COTE_TUILE, PAS_TUILE, MARGE_TUILES = 44, 48, 10
-
-
-def _tuile(x: int, lettre: str, points: object, joker: bool, estompee: bool) -> str:
-    # Le pointillé et le mot « joker » redisent la couleur, pour une impression en noir et blanc.
-    fond, bord = ("#fff", GRIS) if joker else ("#f6e3b4", "#a67c37")
-    pointille = ' stroke-dasharray="4 3"' if joker or estompee else ""
-    milieu, haut = x + COTE_TUILE / 2, MARGE_TUILES
-    return (
-        f'<g opacity="{0.35 if estompee else 1}">'
-        f'<rect x="{x}" y="{haut}" width="{COTE_TUILE}" height="{COTE_TUILE}" rx="5" '
-        f'fill="{fond}" stroke="{bord}" stroke-width="1.5"{pointille}/>'
-        + etiquette(milieu - 2, haut + 31, lettre.upper(), 23, style='font-weight="bold"')
-        + etiquette(x + COTE_TUILE - 3, haut + 41, points, 10, "end")
-        + (etiquette(milieu, haut + 10, "joker", 9) if joker else "")
-        + "</g>"
-    )
-
-
-def dessiner_tuiles(
-    lettres: Sequence[str],
-    valeur: Mapping[str, int],
-    jokers: Container[int] = (),
-    estompees: Container[int] = (),
-) -> Vue:
-    """Une tuile par lettre, avec ses points ; `jokers` et `estompees` sont des positions."""
-    formes, legendes = "", []
-    for position, lettre in enumerate(lettres):
-        joker, estompee = position in jokers, position in estompees
-        points = 0 if joker else valeur.get(lettre, valeur.get(lettre.swapcase(), "?"))
-        formes += _tuile(MARGE_TUILES + position * PAS_TUILE, lettre, points, joker, estompee)
-        mention = ", joker" if joker else ", de côté" if estompee else ""
-        legendes.append(f"{lettre.upper()} ({points}{mention})")
-    largeur = 2 * MARGE_TUILES + COTE_TUILE + (max(len(lettres), 1) - 1) * PAS_TUILE
-    bas = MARGE_TUILES + COTE_TUILE
-    formes += f'<rect x="4" y="{bas + 2}" width="{largeur - 8}" height="7" rx="3" fill="#7a5230"/>'
-    return dessin(formes, largeur, bas + 14, " ".join(legendes) or "Aucune tuile")
-
-
-# ==================================================================================================
 # Le dessin d’une partie de pendu : la potence, le motif et les lettres ratées.
 
 # Un trait par erreur : la tête, le tronc, les bras, les jambes.
@@ -1677,53 +1722,536 @@ def _tracer_le_motif(motif: str) -> str:
 
 
 # ==================================================================================================
-# Ce qu’un exercice manqué confie à l’enquête.
+# Le verdict porté sur un exercice, et la façon de le dire à l’élève.
 
-from dataclasses import dataclass
-from typing import Any, Callable, Sequence, cast
+import html
+from dataclasses import dataclass, field, replace
 
+
+# Pour chaque état : un signe, un mot et une couleur, car la couleur ne suffit jamais.
+ETATS = {
+    "juste": ("✔", "juste", "#2e8b57"),
+    "faux": ("✘", "à corriger", "#d1453b"),
+    "erreur": ("✘", "erreur", "#d1453b"),
+    "trop_long": ("✘", "trop long", "#d1453b"),
+    "non_traite": ("○", "à faire", "#808080"),
+    "a_noter": ("✎", "noté par le professeur", "#3b78c4"),
+}
+_RECEVABLE = ("✔", "recevable, à confirmer à la correction", "#3b78c4")
+
+
+def est_du_corrige(fichier: str) -> bool:
+    """Le correcteur prête des fonctions du corrigé : l’élève n’en répond pas, et ne les lit pas."""
+    return fichier.startswith("<corrigé")
 
 
 @dataclass(frozen=True)
-class Epreuve:
-    """Des essais, dont un au moins est manqué, et de quoi en jouer et en juger d’autres.
+class Verdict:
+    """Un état, des points et, en cas d’échec, une seule chose à regarder.
 
-    `resultat` dit ce qui est jugé : la valeur `"renvoyee"`, le texte `"affiche"`, l’`"argument"`
-    après l’appel, ou `"autre"` chose, dont l’enquête sait seulement si l’essai est réussi.
+    `preuve` est une suite de couples (légende, texte) : l’appel, l’attendu, l’obtenu.
+    Un verdict juste est `provisoire` quand seule la correction peut contrôler l’essentiel.
+    `ligne_ailleurs` signale une ligne qui n’est pas dans la fonction demandée.
+    `pas_a_pas` est un volet HTML ; `retouche`, qui répare la réponse, est réservée au professeur.
     """
 
-    nom: str
-    essais: Sequence[Essai]
-    portrait: Portrait
-    observateur: Observateur
-    appel: Callable[[Cas], Appel]
-    juger: Callable[[Cas, Observation, bool], Essai]
-    preuve: Callable[[Essai], tuple[tuple[str, str], ...]]
-    resultat: str = "renvoyee"
-    pieges: Sequence[Piege] = ()
-    # Tous les cas, y compris ceux qu’un essai trop long a empêché de jouer.
-    cas: Sequence[Cas] = ()
-    # Faux quand `attendu` n’est qu’un résultat juste parmi d’autres.
-    un_seul_resultat: bool = True
+    etat: str
+    points: float
+    constat: str
+    preuve: tuple[tuple[str, str], ...] = ()
+    ligne: Ligne | None = None
+    diagnostic: str | None = None
+    titre: str = ""
+    cause: str = ""
+    conseil: str = ""
+    a_revoir: str = ""
+    provisoire: bool = False
+    ligne_ailleurs: bool = False
+    pas_a_pas: str = field(default="", repr=False)
+    retouche: str = field(default="", repr=False)
+
+    def explique_par(self, piege: Piege, ligne: Ligne | None = None) -> Verdict:
+        return replace(
+            self,
+            diagnostic=piege.code,
+            titre=piege.titre,
+            cause=piege.cause,
+            conseil=piege.conseil,
+            a_revoir=piege.a_revoir,
+            ligne=ligne or self.ligne,
+        )
+
+    @property
+    def apparence(self) -> tuple[str, str, str]:
+        """Le signe, le mot et la couleur qui annoncent ce verdict."""
+        return _RECEVABLE if self.provisoire else ETATS[self.etat]
+
+    @property
+    def texte(self) -> str:
+        lignes = [self.constat]
+        for legende, contenu in self._pieces():
+            lignes.append(f"{legende} : " + contenu.replace("\n", "\n" + " " * (len(legende) + 3)))
+        lignes += [f"{legende} : {phrase}" for legende, phrase in self._explications()]
+        return "\n".join(lignes)
+
+    def vue(self, nom: str) -> Vue:
+        signe, mot, couleur = self.apparence
+        contenu = f"<b>{signe} {html.escape(nom)} : {mot}.</b> {en_html(self.constat)}"
+        # Une grille plutôt qu’un tableau, que chaque notebook habille à sa façon.
+        cases = "".join(
+            f'<span>{html.escape(legende)}</span><code style="white-space:pre-wrap;'
+            f'overflow-wrap:anywhere;background:none;align-self:center">{html.escape(texte)}</code>'
+            for legende, texte in self._pieces()
+        )
+        if cases:
+            grille = "display:grid;grid-template-columns:max-content 1fr;gap:0 1em;margin:.4em 0"
+            contenu += f'<div style="{grille}">{cases}</div>'
+        for legende, phrase in self._explications():
+            contenu += f"<div><b>{legende} :</b> {en_html(phrase)}</div>"
+        return Vue(
+            encadre(contenu + self.pas_a_pas, couleur), f"{signe} {nom} : {mot}. {self.texte}"
+        )
+
+    def _pieces(self) -> list[tuple[str, str]]:
+        pieces = list(self.preuve)
+        if self.ligne is not None and self.ligne.texte.strip():
+            lieu = ", dans une fonction appelée" if self.ligne_ailleurs else ""
+            pieces.append((f"Ligne {self.ligne.numero}{lieu}", self.ligne.texte.strip()))
+        return pieces
+
+    def _explications(self) -> list[tuple[str, str]]:
+        conseil = "Remarque" if self.etat == "juste" else "À essayer"
+        explications = [("Cause probable", self.cause), (conseil, self.conseil)]
+        return [(legende, phrase) for legende, phrase in explications if phrase]
 
 
-class _SansEnquete:
-    enquete = False
+# ==================================================================================================
+# Les erreurs que l’on peut commettre dans n’importe quel exercice.
 
-    def __init__(self, observateur: Observateur) -> None:
-        self._observateur = observateur
+NOM_MAL_ORTHOGRAPHIE = Piege(
+    "nom-mal-orthographie",
+    "Un nom mal orthographié",
+    "Le nom `{voisin}` existe, mais l’énoncé demande `{nom}`.",
+    "Reprenez exactement le nom de l’énoncé, puis exécutez de nouveau la cellule.",
+    "Respecter le prototype donné, à la lettre près.",
+)
+CELLULE_NON_EXECUTEE = Piege(
+    "cellule-non-executee",
+    "Une cellule non exécutée",
+    "La cellule qui définit `{nom}` n’a pas été exécutée, ou s’est arrêtée sur une erreur.",
+    "Cliquez dans cette cellule et tapez Maj + Entrée, puis relancez la vérification.",
+    "Python ne connaît que les cellules qui ont été exécutées.",
+)
+NOM_INCONNU = Piege(
+    "nom-inconnu",
+    "Un nom que Python ne connaît pas",
+    "`{nom}` n’est pas défini : Python n’a donc pas pu exécuter cette ligne.",
+    "Si c’est un texte, écrivez-le entre guillemets ; sinon, vérifiez son orthographe, et que ce "
+    "qui le définit a été exécuté.",
+    "Lire un message `NameError` ; définir avant d’utiliser.",
+)
+NOM_ECRASE = Piege(
+    "nom-ecrase",
+    "Une variable qui porte le nom de la fonction",
+    "Une affectation `{nom} = …` a remplacé la fonction par une valeur de type `{nature}`.",
+    "Donnez un autre nom à cette variable, puis exécutez de nouveau la cellule de la fonction.",
+    "Un nom ne désigne qu’une chose à la fois.",
+)
+NOMBRE_DE_PARAMETRES = Piege(
+    "nombre-de-parametres",
+    "Un prototype qui n’est pas celui de l’énoncé",
+    "La fonction est appelée avec {arguments}, mais sa ligne `def` prévoit {parametres}.",
+    "Recopiez la ligne `def` de l’énoncé.",
+    "Le prototype d’une fonction : un paramètre par argument.",
+)
+TROUS_RESTANTS = Piege(
+    "trous-restants",
+    "Des pointillés non remplis",
+    "Il reste des `...` dans la fonction.",
+    "Remplacez chacun d’eux par une expression, puis exécutez de nouveau la cellule.",
+    "Lire un programme à trous avant de le compléter.",
+)
+BOUCLE_SANS_FIN = Piege(
+    "boucle-sans-fin",
+    "Une boucle sans fin",
+    "La condition d’une boucle `while` semble rester vraie pour toujours.",
+    "Vérifiez que chaque tour fait avancer la variable testée, ou préférez une boucle `for`.",
+    "La terminaison d’une boucle `while`.",
+)
+PRINT_SANS_RETURN = Piege(
+    "print-sans-return",
+    "`print` à la place de `return`",
+    "La fonction affiche son résultat au lieu de le renvoyer : l’appel vaut donc `None`.",
+    "Remplacez `print(…)` par `return …`.",
+    "Afficher n’est pas renvoyer : seul `return` transmet un résultat au reste du programme.",
+)
+RETURN_OUBLIE = Piege(
+    "return-oublie",
+    "Un `return` oublié",
+    "Après cette ligne, la fonction arrive à sa fin sans rencontrer de `return` : l’appel vaut "
+    "donc `None`.",
+    "Suivez cet appel ligne à ligne, et ajoutez le `return` qui manque.",
+    "Tous les chemins d’une fonction doivent mener à un `return`.",
+)
+RETURN_SANS_VALEUR = Piege(
+    "return-sans-valeur",
+    "Un `return` sans valeur",
+    "Rien ne suit ce `return` : l’appel vaut donc `None`.",
+    "Écrivez la valeur à renvoyer juste après le mot `return`, sur la même ligne.",
+    "Tous les chemins d’une fonction doivent mener à un résultat.",
+)
+RETURN_DANS_BOUCLE = Piege(
+    "return-dans-boucle",
+    "Un `return` qui arrête la boucle au premier tour",
+    "Ce `return` met fin à la fonction dès le premier tour de la boucle.",
+    "Ce que l’on ne sait qu’après avoir tout parcouru se renvoie après la boucle, aligné sur elle.",
+    "`return` quitte la fonction ; l’indentation décide s’il est dans la boucle ou après.",
+)
+ACCUMULATEUR_HORS_FONCTION = Piege(
+    "accumulateur-hors-fonction",
+    "Un accumulateur créé hors de la fonction",
+    "Le résultat se construit dans une variable créée hors du corps de la fonction : elle ne "
+    "repart pas de sa valeur de départ à chaque appel.",
+    "Créez cette variable dans la fonction, avant la boucle.",
+    "Variables locales et globales : chaque appel doit repartir de zéro.",
+)
+COMPTEUR_REINITIALISE = Piege(
+    "compteur-reinitialise",
+    "Un résultat remis à zéro à chaque tour",
+    "Cette ligne est dans la boucle : à chaque tour, elle efface le travail des précédents.",
+    "Placez-la avant la boucle.",
+    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
+)
+TOTAL_ECRASE = Piege(
+    "total-ecrase",
+    "Un total remplacé au lieu d’être augmenté",
+    "À chaque tour, cette ligne remplace le total : il ne reste que le dernier terme.",
+    "Ajoutez le terme au total : `total = total + …`, ou `+=` (et non `=+`).",
+    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
+)
+APPEND_AFFECTE = Piege(
+    "append-affecte",
+    "Le résultat de `append` rangé à la place de la liste",
+    "`append` allonge la liste et renvoie `None` : c’est ce `None` que votre affectation range.",
+    "Écrivez l’appel à `append` seul sur sa ligne, sans `=` devant.",
+    "`append` modifie une liste et ne renvoie rien.",
+)
+PARAMETRE_REMPLACE = Piege(
+    "parametre-remplace",
+    "Un paramètre remplacé par une valeur fixe",
+    "Cette ligne remplace un paramètre : l’argument donné à l’appel est perdu.",
+    "Supprimez-la, ou choisissez un autre nom : c’est l’appel qui donne sa valeur au paramètre.",
+    "Un paramètre reçoit sa valeur au moment de l’appel.",
+)
+VARIABLE_GLOBALE = Piege(
+    "variable-globale",
+    "Une variable globale lue à la place du paramètre",
+    "La fonction lit la variable `{globale}` du notebook, et jamais son paramètre `{parametre}`.",
+    "Utilisez `{parametre}` : la fonction doit marcher avec les données qu’on lui passe.",
+    "Une fonction travaille sur ses paramètres, pas sur les variables du notebook.",
+)
+PARAMETRE_INUTILISE = Piege(
+    "parametre-inutilise",
+    "Un paramètre qui ne sert pas",
+    "La fonction n’utilise jamais son paramètre `{parametre}`.",
+    "Relisez l’énoncé : quel rôle `{parametre}` joue-t-il dans le résultat ?",
+    "Partir de la spécification : à quoi sert chaque paramètre ?",
+)
+TYPE_DU_RESULTAT = Piege(
+    "type-du-resultat",
+    "Un résultat du mauvais type",
+    "La fonction renvoie {obtenu}, alors que l’énoncé demande {attendu}.",
+    "Comparez les deux valeurs ci-dessus : guillemets, crochets, parenthèses, accolades.",
+    "Le type du résultat fait partie de la spécification.",
+)
+NOMBRE_POUR_BOOLEEN = Piege(
+    "nombre-pour-booleen",
+    "Un nombre et un booléen confondus",
+    "La fonction renvoie {obtenu}, alors que l’énoncé demande {attendu}.",
+    "Un booléen s’écrit `True` ou `False` ; `1` et `0` sont des nombres.",
+    "Le type du résultat fait partie de la spécification.",
+)
+DONNEE_ECRASEE = Piege(
+    "donnee-ecrasee",
+    "Une table du notebook remplacée par une autre valeur",
+    "Cette ligne lit dans la variable `{nom}` du notebook, qui vaut maintenant `{valeur}` : une "
+    "affectation ou une boucle `for` a dû réutiliser ce nom.",
+    "Renommez cette variable-là, puis exécutez de nouveau la cellule qui crée `{nom}`.",
+    "Un nom ne désigne qu’une chose à la fois ; une variable de boucle survit à sa boucle.",
+)
+RIEN_D_AFFICHE = Piege(
+    "rien-d-affiche",
+    "Un programme qui n’affiche rien",
+    "Aucun `print` ne s’exécute : rien ne s’affiche, dans aucun essai.",
+    "Affichez la réponse. Si un `print` est déjà écrit, cherchez pourquoi il n’est pas atteint.",
+    "Une fonction renvoie ; un programme complet lit et affiche.",
+)
+ARGUMENT_MODIFIE = Piege(
+    "argument-modifie",
+    "Un argument modifié",
+    "La fonction modifie la liste ou le dictionnaire qu’elle reçoit : celui qui l’appelle ne "
+    "retrouve pas ses données.",
+    "Lisez-le sans y toucher, ou travaillez sur une copie faite par `.copy()` (`b = a` ne copie "
+    "rien).",
+    "Un dictionnaire passé en argument est partagé, pas copié.",
+)
+RETURN_SANS_PRINT = Piege(
+    "return-sans-print",
+    "`return` à la place de `print`",
+    "Le programme renvoie sa réponse au lieu de l’afficher.",
+    "Ici, la réponse est ce qui s’affiche : utilisez `print`.",
+    "Une fonction renvoie ; un programme complet lit et affiche.",
+)
+AFFICHAGE_EN_TROP = Piege(
+    "affichage-en-trop",
+    "Un affichage en trop",
+    "La bonne réponse est là, mais le programme affiche aussi autre chose.",
+    "N’affichez que la réponse, sans phrase. Retirez les `print` de mise au point, y compris dans "
+    "les fonctions que le programme appelle.",
+    "Respecter à la lettre un format de sortie.",
+)
+FONCTION_APPELEE_FAUSSE = Piege(
+    "fonction-appelee-fausse",
+    "Une fonction qui s’appuie sur une fonction fausse",
+    "Votre réponse utilise `{aide}`, qui n’est pas encore juste : l’erreur peut venir de là.",
+    "Reprenez d’abord `{aide}`, ou passez à la suite : à la correction, une erreur dans `{aide}` "
+    "ne coûte pas les points de cet exercice-ci.",
+    "Vérifier chaque fonction avant de s’en servir.",
+)
 
-    def __getattr__(self, nom: str) -> Any:
-        return getattr(self._observateur, nom)
+
+# ==================================================================================================
+# Simplifie un cas tiré au hasard, sans sortir des préconditions de l’exercice.
+#
+# On ne touche pas aux arguments : on rejoue le tirage du professeur en lui soufflant des choix plus
+# petits. Tout cas obtenu est donc un cas que ce tirage aurait pu donner.
+
+import functools
+import random
+from itertools import islice
+from typing import Any, Callable, Iterator, Sequence
 
 
-def sans_enquete(observateur: Observateur) -> Observateur:
-    """Le même observateur, pour qui veut les points et l’essai manqué, sans chercher la cause."""
-    return cast(Observateur, _SansEnquete(observateur))
+_TIRAGES_PAR_REDUCTION = 60
+_CAS_PAR_REDUCTION = 16
 
 
-def enquete_permise(observateur: Observateur) -> bool:
-    return bool(getattr(observateur, "enquete", True))
+class _HasardSouffle(random.Random):
+    """Reprend les choix `souffles`, puis ceux de `source`, et les note tous."""
+
+    def __new__(cls, *arguments: Any) -> _HasardSouffle:
+        return super().__new__(cls)
+
+    def __init__(self, source: random.Random, souffles: Sequence[float] = ()) -> None:
+        super().__init__(0)
+        self._source = source
+        self._souffles = iter(souffles)
+        self.choix: list[float] = []
+
+    def random(self) -> float:
+        choix = next(self._souffles, None)
+        self.choix.append(self._source.random() if choix is None else float(choix % 1))
+        return self.choix[-1]
+
+    def getrandbits(self, bits: int, /) -> int:
+        return self._source.getrandbits(bits)
+
+    def _randbelow(self, borne: int) -> int:
+        choix = next(self._souffles, None)
+        entier = self._source.randrange(borne) if choix is None else min(int(choix), borne - 1)
+        self.choix.append(entier)
+        return entier
+
+
+def cas_tire(
+    tirage: Callable[[random.Random], Any],
+    hasard: random.Random,
+    fabriquer: Callable[[Any], Cas],
+) -> Cas:
+    """Le cas `fabriquer(tirage(hasard))`, qui sait proposer des cas plus simples que lui."""
+
+    def completer(arguments: Any, choix: list[float]) -> Cas:
+        cas = fabriquer(arguments)
+        cas.plus_simples = functools.lru_cache(None)(lambda: voisins(cas, choix))
+        return cas
+
+    def voisins(cas: Cas, choix: list[float]) -> list[Cas]:
+        tires = {}
+        for souffles in islice(_choix_plus_petits(choix), _TIRAGES_PAR_REDUCTION):
+            souffleur = _HasardSouffle(random.Random(0), souffles)
+            arguments = tirage(souffleur)
+            tires[repr(arguments)] = arguments, souffleur.choix
+        courts = sorted((t for t in tires if len(t) < len(repr(cas.arguments))), key=len)
+        # Les plus courts réussissent souvent : il faut aussi des cas à peine réduits.
+        pas = len(courts) // _CAS_PAR_REDUCTION + 1
+        return [completer(*tires[texte]) for texte in courts[::pas]]
+
+    temoin = _HasardSouffle(hasard)
+    return completer(tirage(temoin), temoin.choix)
+
+
+def _choix_plus_petits(choix: list[float]) -> Iterator[list[float]]:
+    """Un petit entier est souvent une longueur : on le diminue, avec ou sans les choix suivants."""
+    entiers = [(rang, c) for rang, c in enumerate(choix) if isinstance(c, int) and c > 0]
+    for rang, valeur in entiers:
+        avant, apres = choix[:rang], choix[rang + 1 :]
+        for moindre in sorted({0, valeur // 2, valeur - 1}):
+            yield [*avant, moindre, *apres]
+        if rang < 3:
+            for largeur in (1, 2):
+                for debut in range(0, min(len(apres), 6 * largeur), largeur):
+                    yield [*avant, valeur - 1, *apres[:debut], *apres[debut + largeur :]]
+
+
+# ==================================================================================================
+# Les erreurs que l’on commet en écrivant un solveur pour le concours de pendu.
+
+_REVOIR_LE_DIALOGUE = "Le protocole : jouer une partie à deux voix, l’arbitre et le solveur."
+
+SOLVEUR_A_TROUS = Piege(
+    "trous-restants",
+    "Des pointillés non remplis",
+    "Il reste des `...` dans le programme.",
+    "Remplacez-les par votre code, puis exécutez de nouveau la cellule.",
+    "Lire un programme à trous avant de le compléter.",
+)
+RESSOURCE_EXTERIEURE = Piege(
+    "ressource-exterieure",
+    "Un solveur qui cherche de l’aide au-dehors",
+    "Cette ligne ouvre un fichier ou importe un module du TP, ce que le concours interdit.",
+    "Écrivez dans le programme tout ce qu’il doit savoir.",
+    "Les règles du concours : la liste des mots ne tient pas dans le solveur.",
+)
+NOM_HORS_DU_SOLVEUR = Piege(
+    "nom-hors-du-solveur",
+    "Un nom que le solveur ne définit pas",
+    "Le solveur est un programme à part : il ne voit ni les variables ni les fonctions du "
+    "notebook, et ce nom n’y a pas encore de valeur.",
+    "Vérifiez l’orthographe du nom, et définissez-le entre les triples guillemets.",
+    "Un programme complet contient tout ce dont il se sert.",
+)
+INVITE_DANS_INPUT = Piege(
+    "invite-dans-input",
+    "Un message dans `input`",
+    'Le message de `input("…")` part vers l’arbitre, qui le prend pour le début de la réponse.',
+    "Écrivez `input()`, sans rien entre les parenthèses.",
+    "Entrée et sortie standard : tout ce qui s’affiche est lu par l’arbitre.",
+)
+FLUSH_OUBLIE = Piege(
+    "flush-oublie",
+    "Une réponse qui n’est pas envoyée",
+    "La lettre est écrite, mais Python la garde en attente : l’arbitre ne la reçoit pas.",
+    "Écrivez `print(lettre, flush=True)`.",
+    "La sortie standard passe par un tampon, que `flush` vide.",
+)
+FIN_DE_LIGNE_OUBLIEE = Piege(
+    "fin-de-ligne-oubliee",
+    "Une réponse sans fin de ligne",
+    "L’arbitre lit des lignes entières, et cette réponse ne se termine pas par une fin de ligne.",
+    "Écrivez `print(lettre, flush=True)`, sans `end=`.",
+    "Une réponse est une ligne : `print` ajoute la fin de ligne, `write` ne l’ajoute pas.",
+)
+REPONSE_INVALIDE = Piege(
+    "reponse-invalide",
+    "Une ligne qui n’est pas une lettre",
+    "L’arbitre prend chaque ligne affichée pour une réponse, et n’attend qu’une lettre de a à z.",
+    "N’affichez que la lettre, en minuscule, sans phrase ni affichage de mise au point.",
+    "Respecter à la lettre un format de sortie.",
+)
+LETTRE_REPETEE = Piege(
+    "lettre-repetee",
+    "Une lettre proposée deux fois",
+    "Le solveur ne tient pas compte de toutes les lettres déjà proposées pour ce mot.",
+    "Retenez chaque lettre proposée, bonne ou mauvaise, et choisissez parmi les autres.",
+    "L’état d’une partie : ce qu’il faut retenir d’un tour de boucle au suivant.",
+)
+LETTRES_JAMAIS_OUBLIEES = Piege(
+    "lettres-jamais-oubliees",
+    "Des lettres retenues d’un mot à l’autre",
+    "Une lettre proposée pour un mot ne l’est plus jamais pour les suivants.",
+    "Au début de chaque mot, repartez de la première lettre de votre ordre.",
+    "Deux boucles imbriquées : ce qui s’initialise une fois, ce qui s’initialise à chaque mot.",
+)
+ERREURS_JAMAIS_OUBLIEES = Piege(
+    "erreurs-jamais-oubliees",
+    "Des erreurs retenues d’un mot à l’autre",
+    "Le solveur abandonne à sa sixième erreur depuis le début du concours, et non de la partie.",
+    "Remettez le compteur d’erreurs à zéro au début de chaque mot.",
+    "Deux boucles imbriquées : ce qui s’initialise une fois, ce qui s’initialise à chaque mot.",
+)
+COUPS_POUR_ERREURS = Piege(
+    "coups-pour-erreurs",
+    "Chaque coup compté comme une erreur",
+    "Le solveur abandonne après six coups, alors que certains étaient bons.",
+    "Ne comptez une erreur que si la lettre est absente du motif reçu après l’avoir proposée.",
+    _REVOIR_LE_DIALOGUE,
+)
+ATTENTE_MUTUELLE = Piege(
+    "attente-mutuelle",
+    "Une lecture à la place d’une réponse",
+    "Le solveur lit une ligne de trop, ou croit finie une partie qui ne l’est pas.",
+    "Suivez ce dialogue dans votre programme, et cherchez la lecture qui arrive trop tôt.",
+    _REVOIR_LE_DIALOGUE,
+)
+MOTIF_NON_LU = Piege(
+    "motif-non-lu",
+    "Une réponse donnée sans avoir lu le motif",
+    "L’arbitre envoie un motif avant le premier coup et après chaque coup, même le dernier.",
+    "Après chaque `print`, lisez le nouveau motif avec `input()`.",
+    _REVOIR_LE_DIALOGUE,
+)
+MOTIF_FINAL_MAL_LU = Piege(
+    "motif-final-mal-lu",
+    "Le dernier motif pris pour le mot suivant",
+    "Après le dernier coup, l’arbitre envoie deux lignes : le motif, puis les tirets du mot "
+    "suivant (ou END). Le solveur n’en a lu qu’une.",
+    "Quand la partie est finie, lisez encore une ligne avant de commencer la suivante.",
+    _REVOIR_LE_DIALOGUE,
+)
+DEFAITE_NON_VUE = Piege(
+    "defaite-non-vue",
+    "Une partie perdue qui continue",
+    "La sixième erreur a mis fin à la partie. L’arbitre ne l’annonce pas : c’est au solveur de "
+    "compter.",
+    "Comptez les lettres absentes du motif reçu, et passez au mot suivant dès la sixième.",
+    _REVOIR_LE_DIALOGUE,
+)
+VICTOIRE_NON_VUE = Piege(
+    "victoire-non-vue",
+    "Une partie gagnée qui continue",
+    "Le mot est trouvé, mais le solveur propose encore une lettre.",
+    "Passez au mot suivant dès que le motif ne contient plus de `_`.",
+    _REVOIR_LE_DIALOGUE,
+)
+ARRET_PREMATURE = Piege(
+    "arret-premature",
+    "Un solveur qui s’arrête avant END",
+    "Le programme arrive à sa fin alors qu’il reste des coups à jouer.",
+    "Il faut deux boucles : l’une sur les mots, jusqu’à END ; l’autre sur les coups d’une partie.",
+    "Deux boucles imbriquées, chacune avec sa condition d’arrêt.",
+)
+END_IGNORE = Piege(
+    "end-ignore",
+    "La ligne END ignorée",
+    "Le solveur prend la ligne END pour un nouveau mot.",
+    'Comparez à `"END"` la ligne qui annonce chaque mot. Avec `readline()`, retirez d’abord sa '
+    "fin de ligne par `.strip()`.",
+    "Une boucle de lecture s’arrête sur une valeur convenue.",
+)
+SOLVEUR_TROP_GROS = Piege(
+    "solveur-trop-gros",
+    "Un solveur trop gros",
+    "Tout compte : les commentaires, les espaces, les fins de ligne. Un « é » pèse deux octets.",
+    "Retirez les commentaires et les données inutiles, puis raccourcissez les noms.",
+    "La taille d’un texte en octets ; le codage UTF-8.",
+)
+TROP_PEU_DE_MOTS = Piege(
+    "trop-peu-de-mots",
+    "Un solveur qui trouve trop peu de mots",
+    "Le dialogue est correct : c’est le choix des lettres qui fait perdre.",
+    "Proposez d’abord les lettres qui ont le plus de chances d’être dans le mot.",
+    "Comparer des stratégies en les mesurant.",
+)
 
 
 # ==================================================================================================
@@ -2107,29 +2635,6 @@ import re
 from dataclasses import dataclass, replace
 
 
-_SENS_DES_EXCEPTIONS = {
-    "AssertionError": "une assertion est fausse",
-    "AttributeError": "cette méthode n’existe pas pour ce type de valeur",
-    "EOFError": "il n’y a plus de ligne à lire",
-    "FileNotFoundError": "un fichier est introuvable",
-    "ImportError": "une importation a échoué",
-    "IndentationError": "une ligne est mal indentée",
-    "IndexError": "un indice est hors des limites",
-    "KeyError": "une clé est absente du dictionnaire",
-    "MemoryError": "la mémoire est pleine",
-    "ModuleNotFoundError": "un module est introuvable",
-    "NameError": "un nom n’est pas défini",
-    "PermissionError": "cet accès est interdit",
-    "RecursionError": "les appels s’enchaînent sans fin",
-    "SaisieInattendue": "un appel à `input()` attend une saisie",
-    "SyntaxError": "Python ne comprend pas une ligne",
-    "SystemExit": "le programme a demandé à s’arrêter",
-    "TabError": "l’indentation mélange espaces et tabulations",
-    "TypeError": "une opération ne convient pas au type d’une valeur",
-    "UnboundLocalError": "une variable est lue avant d’avoir une valeur",
-    "ValueError": "une valeur ne convient pas",
-    "ZeroDivisionError": "il y a une division par zéro",
-}
 NOMS_DES_TYPES = {
     "bool": "un booléen",
     "int": "un nombre",
@@ -2520,17 +3025,6 @@ REGLES_DES_INCIDENTS = (
 )
 
 
-def nommer_incident(incident: Incident) -> str:
-    """`KeyError` (une clé est absente du dictionnaire)."""
-    sens = _SENS_DES_EXCEPTIONS.get(incident.nature)
-    return f"`{incident.nature}` ({sens})" if sens else f"`{incident.nature}`"
-
-
-def ecrire_incident(incident: Incident) -> str:
-    """L’exception, comme Python l’écrit."""
-    return f"{incident.nature}: {incident.detail}" if incident.detail else incident.nature
-
-
 def piege_de_l_incident(incident: Incident) -> Piege | None:
     ligne = incident.ligne.texte.partition("#")[0] if incident.ligne else ""
     for regle in REGLES_DES_INCIDENTS:
@@ -2546,443 +3040,6 @@ def piege_de_l_incident(incident: Incident) -> Piege | None:
                 conseil=regle.piege.conseil.format(*trouve.groups()),
             )
     return None
-
-
-# ==================================================================================================
-# Les erreurs que l’on peut commettre dans n’importe quel exercice.
-
-NOM_MAL_ORTHOGRAPHIE = Piege(
-    "nom-mal-orthographie",
-    "Un nom mal orthographié",
-    "Le nom `{voisin}` existe, mais l’énoncé demande `{nom}`.",
-    "Reprenez exactement le nom de l’énoncé, puis exécutez de nouveau la cellule.",
-    "Respecter le prototype donné, à la lettre près.",
-)
-CELLULE_NON_EXECUTEE = Piege(
-    "cellule-non-executee",
-    "Une cellule non exécutée",
-    "La cellule qui définit `{nom}` n’a pas été exécutée, ou s’est arrêtée sur une erreur.",
-    "Cliquez dans cette cellule et tapez Maj + Entrée, puis relancez la vérification.",
-    "Python ne connaît que les cellules qui ont été exécutées.",
-)
-NOM_ECRASE = Piege(
-    "nom-ecrase",
-    "Une variable qui porte le nom de la fonction",
-    "Une affectation `{nom} = …` a remplacé la fonction par une valeur de type `{nature}`.",
-    "Donnez un autre nom à cette variable, puis exécutez de nouveau la cellule de la fonction.",
-    "Un nom ne désigne qu’une chose à la fois.",
-)
-NOMBRE_DE_PARAMETRES = Piege(
-    "nombre-de-parametres",
-    "Un prototype qui n’est pas celui de l’énoncé",
-    "La fonction est appelée avec {arguments}, mais sa ligne `def` prévoit {parametres}.",
-    "Recopiez la ligne `def` de l’énoncé.",
-    "Le prototype d’une fonction : un paramètre par argument.",
-)
-TROUS_RESTANTS = Piege(
-    "trous-restants",
-    "Des pointillés non remplis",
-    "Il reste des `...` dans la fonction.",
-    "Remplacez chacun d’eux par une expression, puis exécutez de nouveau la cellule.",
-    "Lire un programme à trous avant de le compléter.",
-)
-BOUCLE_SANS_FIN = Piege(
-    "boucle-sans-fin",
-    "Une boucle sans fin",
-    "La condition d’une boucle `while` semble rester vraie pour toujours.",
-    "Vérifiez que chaque tour fait avancer la variable testée, ou préférez une boucle `for`.",
-    "La terminaison d’une boucle `while`.",
-)
-PRINT_SANS_RETURN = Piege(
-    "print-sans-return",
-    "`print` à la place de `return`",
-    "La fonction affiche son résultat au lieu de le renvoyer : l’appel vaut donc `None`.",
-    "Remplacez `print(…)` par `return …`.",
-    "Afficher n’est pas renvoyer : seul `return` transmet un résultat au reste du programme.",
-)
-RETURN_OUBLIE = Piege(
-    "return-oublie",
-    "Un `return` oublié",
-    "Après cette ligne, la fonction arrive à sa fin sans rencontrer de `return` : l’appel vaut "
-    "donc `None`.",
-    "Suivez cet appel ligne à ligne, et ajoutez le `return` qui manque.",
-    "Tous les chemins d’une fonction doivent mener à un `return`.",
-)
-RETURN_SANS_VALEUR = Piege(
-    "return-sans-valeur",
-    "Un `return` sans valeur",
-    "Rien ne suit ce `return` : l’appel vaut donc `None`.",
-    "Écrivez la valeur à renvoyer juste après le mot `return`, sur la même ligne.",
-    "Tous les chemins d’une fonction doivent mener à un résultat.",
-)
-RETURN_DANS_BOUCLE = Piege(
-    "return-dans-boucle",
-    "Un `return` qui arrête la boucle au premier tour",
-    "Ce `return` met fin à la fonction dès le premier tour de la boucle.",
-    "Ce que l’on ne sait qu’après avoir tout parcouru se renvoie après la boucle, aligné sur elle.",
-    "`return` quitte la fonction ; l’indentation décide s’il est dans la boucle ou après.",
-)
-ACCUMULATEUR_HORS_FONCTION = Piege(
-    "accumulateur-hors-fonction",
-    "Un accumulateur créé hors de la fonction",
-    "Le résultat se construit dans une variable créée hors du corps de la fonction : elle ne "
-    "repart pas de sa valeur de départ à chaque appel.",
-    "Créez cette variable dans la fonction, avant la boucle.",
-    "Variables locales et globales : chaque appel doit repartir de zéro.",
-)
-COMPTEUR_REINITIALISE = Piege(
-    "compteur-reinitialise",
-    "Un résultat remis à zéro à chaque tour",
-    "Cette ligne est dans la boucle : à chaque tour, elle efface le travail des précédents.",
-    "Placez-la avant la boucle.",
-    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
-)
-TOTAL_ECRASE = Piege(
-    "total-ecrase",
-    "Un total remplacé au lieu d’être augmenté",
-    "À chaque tour, cette ligne remplace le total : il ne reste que le dernier terme.",
-    "Ajoutez le terme au total : `total = total + …`, ou `+=` (et non `=+`).",
-    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
-)
-APPEND_AFFECTE = Piege(
-    "append-affecte",
-    "Le résultat de `append` rangé à la place de la liste",
-    "`append` allonge la liste et renvoie `None` : c’est ce `None` que votre affectation range.",
-    "Écrivez l’appel à `append` seul sur sa ligne, sans `=` devant.",
-    "`append` modifie une liste et ne renvoie rien.",
-)
-PARAMETRE_REMPLACE = Piege(
-    "parametre-remplace",
-    "Un paramètre remplacé par une valeur fixe",
-    "Cette ligne remplace un paramètre : l’argument donné à l’appel est perdu.",
-    "Supprimez-la, ou choisissez un autre nom : c’est l’appel qui donne sa valeur au paramètre.",
-    "Un paramètre reçoit sa valeur au moment de l’appel.",
-)
-VARIABLE_GLOBALE = Piege(
-    "variable-globale",
-    "Une variable globale lue à la place du paramètre",
-    "La fonction lit la variable `{globale}` du notebook, et jamais son paramètre `{parametre}`.",
-    "Utilisez `{parametre}` : la fonction doit marcher avec les données qu’on lui passe.",
-    "Une fonction travaille sur ses paramètres, pas sur les variables du notebook.",
-)
-PARAMETRE_INUTILISE = Piege(
-    "parametre-inutilise",
-    "Un paramètre qui ne sert pas",
-    "La fonction n’utilise jamais son paramètre `{parametre}`.",
-    "Relisez l’énoncé : quel rôle `{parametre}` joue-t-il dans le résultat ?",
-    "Partir de la spécification : à quoi sert chaque paramètre ?",
-)
-TYPE_DU_RESULTAT = Piege(
-    "type-du-resultat",
-    "Un résultat du mauvais type",
-    "La fonction renvoie {obtenu}, alors que l’énoncé demande {attendu}.",
-    "Comparez les deux valeurs ci-dessus : guillemets, crochets, parenthèses, accolades.",
-    "Le type du résultat fait partie de la spécification.",
-)
-NOMBRE_POUR_BOOLEEN = Piege(
-    "nombre-pour-booleen",
-    "Un nombre et un booléen confondus",
-    "La fonction renvoie {obtenu}, alors que l’énoncé demande {attendu}.",
-    "Un booléen s’écrit `True` ou `False` ; `1` et `0` sont des nombres.",
-    "Le type du résultat fait partie de la spécification.",
-)
-DONNEE_ECRASEE = Piege(
-    "donnee-ecrasee",
-    "Une table du notebook remplacée par une autre valeur",
-    "Cette ligne lit dans la variable `{nom}` du notebook, qui vaut maintenant `{valeur}` : une "
-    "affectation ou une boucle `for` a dû réutiliser ce nom.",
-    "Renommez cette variable-là, puis exécutez de nouveau la cellule qui crée `{nom}`.",
-    "Un nom ne désigne qu’une chose à la fois ; une variable de boucle survit à sa boucle.",
-)
-RIEN_D_AFFICHE = Piege(
-    "rien-d-affiche",
-    "Un programme qui n’affiche rien",
-    "Aucun `print` ne s’exécute : rien ne s’affiche, dans aucun essai.",
-    "Affichez la réponse. Si un `print` est déjà écrit, cherchez pourquoi il n’est pas atteint.",
-    "Une fonction renvoie ; un programme complet lit et affiche.",
-)
-ARGUMENT_MODIFIE = Piege(
-    "argument-modifie",
-    "Un argument modifié",
-    "La fonction modifie la liste ou le dictionnaire qu’elle reçoit : celui qui l’appelle ne "
-    "retrouve pas ses données.",
-    "Lisez-le sans y toucher, ou travaillez sur une copie faite par `.copy()` (`b = a` ne copie "
-    "rien).",
-    "Un dictionnaire passé en argument est partagé, pas copié.",
-)
-RETURN_SANS_PRINT = Piege(
-    "return-sans-print",
-    "`return` à la place de `print`",
-    "Le programme renvoie sa réponse au lieu de l’afficher.",
-    "Ici, la réponse est ce qui s’affiche : utilisez `print`.",
-    "Une fonction renvoie ; un programme complet lit et affiche.",
-)
-AFFICHAGE_EN_TROP = Piege(
-    "affichage-en-trop",
-    "Un affichage en trop",
-    "La bonne réponse est là, mais le programme affiche aussi autre chose.",
-    "N’affichez que la réponse, sans phrase. Retirez les `print` de mise au point, y compris dans "
-    "les fonctions que le programme appelle.",
-    "Respecter à la lettre un format de sortie.",
-)
-FONCTION_APPELEE_FAUSSE = Piege(
-    "fonction-appelee-fausse",
-    "Une fonction qui s’appuie sur une fonction fausse",
-    "Votre réponse utilise `{aide}`, qui n’est pas encore juste : l’erreur peut venir de là.",
-    "Reprenez d’abord `{aide}`, ou passez à la suite : à la correction, une erreur dans `{aide}` "
-    "ne coûte pas les points de cet exercice-ci.",
-    "Vérifier chaque fonction avant de s’en servir.",
-)
-
-
-# ==================================================================================================
-# Le verdict porté sur un exercice, et la façon de le dire à l’élève.
-
-import html
-from dataclasses import dataclass, field, replace
-
-
-# Pour chaque état : un signe, un mot et une couleur, car la couleur ne suffit jamais.
-ETATS = {
-    "juste": ("✔", "juste", "#2e8b57"),
-    "faux": ("✘", "à corriger", "#d1453b"),
-    "erreur": ("✘", "erreur", "#d1453b"),
-    "trop_long": ("✘", "trop long", "#d1453b"),
-    "non_traite": ("○", "à faire", "#808080"),
-    "a_noter": ("✎", "noté par le professeur", "#3b78c4"),
-}
-_RECEVABLE = ("✔", "recevable, à confirmer à la correction", "#3b78c4")
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """Un état, des points et, en cas d’échec, une seule chose à regarder.
-
-    `preuve` est une suite de couples (légende, texte) : l’appel, l’attendu, l’obtenu.
-    Un verdict juste est `provisoire` quand seule la correction peut contrôler l’essentiel.
-    `ligne_ailleurs` signale une ligne qui n’est pas dans la fonction demandée.
-    `pas_a_pas` est un volet HTML ; `retouche`, qui répare la réponse, est réservée au professeur.
-    """
-
-    etat: str
-    points: float
-    constat: str
-    preuve: tuple[tuple[str, str], ...] = ()
-    ligne: Ligne | None = None
-    diagnostic: str | None = None
-    titre: str = ""
-    cause: str = ""
-    conseil: str = ""
-    a_revoir: str = ""
-    provisoire: bool = False
-    ligne_ailleurs: bool = False
-    pas_a_pas: str = field(default="", repr=False)
-    retouche: str = field(default="", repr=False)
-
-    def explique_par(self, piege: Piege, ligne: Ligne | None = None) -> Verdict:
-        return replace(
-            self,
-            diagnostic=piege.code,
-            titre=piege.titre,
-            cause=piege.cause,
-            conseil=piege.conseil,
-            a_revoir=piege.a_revoir,
-            ligne=ligne or self.ligne,
-        )
-
-    @property
-    def apparence(self) -> tuple[str, str, str]:
-        """Le signe, le mot et la couleur qui annoncent ce verdict."""
-        return _RECEVABLE if self.provisoire else ETATS[self.etat]
-
-    @property
-    def texte(self) -> str:
-        lignes = [self.constat]
-        for legende, contenu in self._pieces():
-            lignes.append(f"{legende} : " + contenu.replace("\n", "\n" + " " * (len(legende) + 3)))
-        lignes += [f"{legende} : {phrase}" for legende, phrase in self._explications()]
-        return "\n".join(lignes)
-
-    def vue(self, nom: str) -> Vue:
-        signe, mot, couleur = self.apparence
-        contenu = f"<b>{signe} {html.escape(nom)} : {mot}.</b> {en_html(self.constat)}"
-        # Une grille plutôt qu’un tableau, que chaque notebook habille à sa façon.
-        cases = "".join(
-            f'<span>{html.escape(legende)}</span><code style="white-space:pre-wrap;'
-            f'overflow-wrap:anywhere;background:none;align-self:center">{html.escape(texte)}</code>'
-            for legende, texte in self._pieces()
-        )
-        if cases:
-            grille = "display:grid;grid-template-columns:max-content 1fr;gap:0 1em;margin:.4em 0"
-            contenu += f'<div style="{grille}">{cases}</div>'
-        for legende, phrase in self._explications():
-            contenu += f"<div><b>{legende} :</b> {en_html(phrase)}</div>"
-        return Vue(
-            encadre(contenu + self.pas_a_pas, couleur), f"{signe} {nom} : {mot}. {self.texte}"
-        )
-
-    def _pieces(self) -> list[tuple[str, str]]:
-        pieces = list(self.preuve)
-        if self.ligne is not None and self.ligne.texte.strip():
-            lieu = ", dans une fonction appelée" if self.ligne_ailleurs else ""
-            pieces.append((f"Ligne {self.ligne.numero}{lieu}", self.ligne.texte.strip()))
-        return pieces
-
-    def _explications(self) -> list[tuple[str, str]]:
-        conseil = "Remarque" if self.etat == "juste" else "À essayer"
-        explications = [("Cause probable", self.cause), (conseil, self.conseil)]
-        return [(legende, phrase) for legende, phrase in explications if phrase]
-
-
-# ==================================================================================================
-# Les erreurs que l’on commet en écrivant un solveur pour le concours de pendu.
-
-_REVOIR_LE_DIALOGUE = "Le protocole : jouer une partie à deux voix, l’arbitre et le solveur."
-
-SOLVEUR_A_TROUS = Piege(
-    "trous-restants",
-    "Des pointillés non remplis",
-    "Il reste des `...` dans le programme.",
-    "Remplacez-les par votre code, puis exécutez de nouveau la cellule.",
-    "Lire un programme à trous avant de le compléter.",
-)
-RESSOURCE_EXTERIEURE = Piege(
-    "ressource-exterieure",
-    "Un solveur qui cherche de l’aide au-dehors",
-    "Cette ligne ouvre un fichier ou importe un module du TP, ce que le concours interdit.",
-    "Écrivez dans le programme tout ce qu’il doit savoir.",
-    "Les règles du concours : la liste des mots ne tient pas dans le solveur.",
-)
-NOM_HORS_DU_SOLVEUR = Piege(
-    "nom-hors-du-solveur",
-    "Un nom que le solveur ne définit pas",
-    "Le solveur est un programme à part : il ne voit ni les variables ni les fonctions du "
-    "notebook, et ce nom n’y a pas encore de valeur.",
-    "Vérifiez l’orthographe du nom, et définissez-le entre les triples guillemets.",
-    "Un programme complet contient tout ce dont il se sert.",
-)
-INVITE_DANS_INPUT = Piege(
-    "invite-dans-input",
-    "Un message dans `input`",
-    'Le message de `input("…")` part vers l’arbitre, qui le prend pour le début de la réponse.',
-    "Écrivez `input()`, sans rien entre les parenthèses.",
-    "Entrée et sortie standard : tout ce qui s’affiche est lu par l’arbitre.",
-)
-FLUSH_OUBLIE = Piege(
-    "flush-oublie",
-    "Une réponse qui n’est pas envoyée",
-    "La lettre est écrite, mais Python la garde en attente : l’arbitre ne la reçoit pas.",
-    "Écrivez `print(lettre, flush=True)`.",
-    "La sortie standard passe par un tampon, que `flush` vide.",
-)
-FIN_DE_LIGNE_OUBLIEE = Piege(
-    "fin-de-ligne-oubliee",
-    "Une réponse sans fin de ligne",
-    "L’arbitre lit des lignes entières, et cette réponse ne se termine pas par une fin de ligne.",
-    "Écrivez `print(lettre, flush=True)`, sans `end=`.",
-    "Une réponse est une ligne : `print` ajoute la fin de ligne, `write` ne l’ajoute pas.",
-)
-REPONSE_INVALIDE = Piege(
-    "reponse-invalide",
-    "Une ligne qui n’est pas une lettre",
-    "L’arbitre prend chaque ligne affichée pour une réponse, et n’attend qu’une lettre de a à z.",
-    "N’affichez que la lettre, en minuscule, sans phrase ni affichage de mise au point.",
-    "Respecter à la lettre un format de sortie.",
-)
-LETTRE_REPETEE = Piege(
-    "lettre-repetee",
-    "Une lettre proposée deux fois",
-    "Le solveur ne tient pas compte de toutes les lettres déjà proposées pour ce mot.",
-    "Retenez chaque lettre proposée, bonne ou mauvaise, et choisissez parmi les autres.",
-    "L’état d’une partie : ce qu’il faut retenir d’un tour de boucle au suivant.",
-)
-LETTRES_JAMAIS_OUBLIEES = Piege(
-    "lettres-jamais-oubliees",
-    "Des lettres retenues d’un mot à l’autre",
-    "Une lettre proposée pour un mot ne l’est plus jamais pour les suivants.",
-    "Au début de chaque mot, repartez de la première lettre de votre ordre.",
-    "Deux boucles imbriquées : ce qui s’initialise une fois, ce qui s’initialise à chaque mot.",
-)
-ERREURS_JAMAIS_OUBLIEES = Piege(
-    "erreurs-jamais-oubliees",
-    "Des erreurs retenues d’un mot à l’autre",
-    "Le solveur abandonne à sa sixième erreur depuis le début du concours, et non de la partie.",
-    "Remettez le compteur d’erreurs à zéro au début de chaque mot.",
-    "Deux boucles imbriquées : ce qui s’initialise une fois, ce qui s’initialise à chaque mot.",
-)
-COUPS_POUR_ERREURS = Piege(
-    "coups-pour-erreurs",
-    "Chaque coup compté comme une erreur",
-    "Le solveur abandonne après six coups, alors que certains étaient bons.",
-    "Ne comptez une erreur que si la lettre est absente du motif reçu après l’avoir proposée.",
-    _REVOIR_LE_DIALOGUE,
-)
-ATTENTE_MUTUELLE = Piege(
-    "attente-mutuelle",
-    "Une lecture à la place d’une réponse",
-    "Le solveur lit une ligne de trop, ou croit finie une partie qui ne l’est pas.",
-    "Suivez ce dialogue dans votre programme, et cherchez la lecture qui arrive trop tôt.",
-    _REVOIR_LE_DIALOGUE,
-)
-MOTIF_NON_LU = Piege(
-    "motif-non-lu",
-    "Une réponse donnée sans avoir lu le motif",
-    "L’arbitre envoie un motif avant le premier coup et après chaque coup, même le dernier.",
-    "Après chaque `print`, lisez le nouveau motif avec `input()`.",
-    _REVOIR_LE_DIALOGUE,
-)
-MOTIF_FINAL_MAL_LU = Piege(
-    "motif-final-mal-lu",
-    "Le dernier motif pris pour le mot suivant",
-    "Après le dernier coup, l’arbitre envoie deux lignes : le motif, puis les tirets du mot "
-    "suivant (ou END). Le solveur n’en a lu qu’une.",
-    "Quand la partie est finie, lisez encore une ligne avant de commencer la suivante.",
-    _REVOIR_LE_DIALOGUE,
-)
-DEFAITE_NON_VUE = Piege(
-    "defaite-non-vue",
-    "Une partie perdue qui continue",
-    "La sixième erreur a mis fin à la partie. L’arbitre ne l’annonce pas : c’est au solveur de "
-    "compter.",
-    "Comptez les lettres absentes du motif reçu, et passez au mot suivant dès la sixième.",
-    _REVOIR_LE_DIALOGUE,
-)
-VICTOIRE_NON_VUE = Piege(
-    "victoire-non-vue",
-    "Une partie gagnée qui continue",
-    "Le mot est trouvé, mais le solveur propose encore une lettre.",
-    "Passez au mot suivant dès que le motif ne contient plus de `_`.",
-    _REVOIR_LE_DIALOGUE,
-)
-ARRET_PREMATURE = Piege(
-    "arret-premature",
-    "Un solveur qui s’arrête avant END",
-    "Le programme arrive à sa fin alors qu’il reste des coups à jouer.",
-    "Il faut deux boucles : l’une sur les mots, jusqu’à END ; l’autre sur les coups d’une partie.",
-    "Deux boucles imbriquées, chacune avec sa condition d’arrêt.",
-)
-END_IGNORE = Piege(
-    "end-ignore",
-    "La ligne END ignorée",
-    "Le solveur prend la ligne END pour un nouveau mot.",
-    'Comparez à `"END"` la ligne qui annonce chaque mot. Avec `readline()`, retirez d’abord sa '
-    "fin de ligne par `.strip()`.",
-    "Une boucle de lecture s’arrête sur une valeur convenue.",
-)
-SOLVEUR_TROP_GROS = Piege(
-    "solveur-trop-gros",
-    "Un solveur trop gros",
-    "Tout compte : les commentaires, les espaces, les fins de ligne. Un « é » pèse deux octets.",
-    "Retirez les commentaires et les données inutiles, puis raccourcissez les noms.",
-    "La taille d’un texte en octets ; le codage UTF-8.",
-)
-TROP_PEU_DE_MOTS = Piege(
-    "trop-peu-de-mots",
-    "Un solveur qui trouve trop peu de mots",
-    "Le dialogue est correct : c’est le choix des lettres qui fait perdre.",
-    "Proposez d’abord les lettres qui ont le plus de chances d’être dans le mot.",
-    "Comparer des stratégies en les mesurant.",
-)
 
 
 # ==================================================================================================
@@ -3091,6 +3148,7 @@ def _lire_le_corps(code: CodeType) -> tuple[list[ast.stmt], int]:
 # Exécute les fonctions de l’élève et note ce qu’elles font.
 
 import linecache
+import os
 import pickle
 import sys
 import traceback
@@ -3104,6 +3162,7 @@ _TYPES_SIMPLES = frozenset([type(None), bool, str, float])
 def simplifier(valeur: Any) -> Any:
     """Une copie faite de types de base : aucun `__eq__` de l’élève ne sera consulté."""
     reste = 500_000
+    scalaire_numpy: Any = getattr(sys.modules.get("numpy"), "generic", None)
 
     def copier(objet: Any, profondeur: int) -> Any:
         nonlocal reste
@@ -3117,7 +3176,11 @@ def simplifier(valeur: Any) -> Any:
             return int.__add__(objet, 0)
         if issubclass(nature, str):
             return str.__str__(objet)
+        if issubclass(nature, float):
+            return float.__mul__(objet, 1.0)
         profondeur += 1
+        if isinstance(scalaire_numpy, type) and issubclass(nature, scalaire_numpy):
+            return copier(objet.item(), profondeur)
         if issubclass(nature, dict):
             return {copier(c, profondeur): copier(v, profondeur) for c, v in dict.items(objet)}
         for base in (list, tuple, set, frozenset):
@@ -3218,8 +3281,9 @@ class ObservateurLocal:
         # Dans Jupyter, `exit()` arrêterait le noyau.
         sorties: dict[str, Any] = {
             nom: self.espace[nom]
-            for nom in ("exit", "quit")
+            for nom in ("exit", "quit", "_exit")
             if type(self.espace.get(nom)).__name__.endswith("ExitAutocall")
+            or self.espace.get(nom) is os._exit
         }
         self.espace.update(dict.fromkeys(sorties, sys.exit))
         try:
@@ -3306,6 +3370,120 @@ def verdict_de_syntaxe(incident: Incident) -> Verdict:
     preuve = (("Erreur", ecrire_incident(incident)),)
     constat = f"Python ne comprend pas {endroit} : c’est une erreur de syntaxe."
     return Verdict("erreur", 0, constat, preuve, incident.ligne).explique_par(piege)
+
+
+# ==================================================================================================
+# Ce que tous les exercices ont en commun, et les plus simples d’entre eux.
+
+from dataclasses import dataclass
+from typing import Any, Callable, Mapping, Sequence
+
+
+
+@dataclass
+class Exercice:
+    """Un exercice : `nom` est celui de la fonction ou de la variable demandée.
+
+    Un exercice à 0 point est un défi facultatif. `capacites` le rattache au programme officiel.
+    """
+
+    nom: str
+    titre: str
+    points: float
+    indices: Sequence[str] = ()
+    pieges: Sequence[Piege] = ()
+    capacites: Sequence[str] = ()
+
+    def preparer(self, **options: Any) -> Any:
+        """Transforme les options du bloc de tests cachés en ce que `juger` recevra."""
+        if options:
+            raise TypeError(f"L’exercice {self.nom} n’a pas de tests cachés.")
+
+    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
+        """Le même juge sert à l’élève (sans `caches`) et au correcteur."""
+        raise NotImplementedError
+
+    def introuvable(self, portrait: Portrait) -> Verdict:
+        """Le verdict quand le nom demandé n’existe pas."""
+        constat = f"Python ne connaît pas `{self.nom}`."
+        voisins = [v for v in portrait.voisins if v not in self.noms_reserves]
+        if voisins:
+            piege = preciser(NOM_MAL_ORTHOGRAPHIE, nom=self.nom, voisin=voisins[0])
+            return Verdict("erreur", 0, constat).explique_par(piege)
+        piege = preciser(CELLULE_NON_EXECUTEE, nom=self.nom)
+        return Verdict("non_traite", 0, constat).explique_par(piege)
+
+    def rien_a_appeler(self, portrait: Portrait, conseil: str) -> Verdict | None:
+        """Le verdict si la fonction demandée manque, a été écrasée ou est vide (d’où `conseil`)."""
+        if not portrait.existe:
+            return self.introuvable(portrait)
+        if not portrait.appelable:
+            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
+            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
+        if portrait.vide:
+            return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
+        return None
+
+    # Les noms des autres exercices du TP, qui ne sont pas des fautes de frappe.
+    noms_reserves = frozenset([""])
+
+
+@dataclass
+class Redaction(Exercice):
+    """Une réponse rédigée, que le professeur note."""
+
+    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
+        return Verdict("a_noter", 0, "Cette réponse est lue par votre professeur.")
+
+
+@dataclass
+class Variable(Exercice):
+    """Une variable à construire.
+
+    `controle(valeur)` renvoie `None` si elle est juste ; sinon une phrase qui dit ce qui ne va
+    pas, ou l’un des `pieges` de l’exercice. Le bloc caché peut en ajouter un second : la valeur
+    est alors `a_confirmer`, comme lorsque rien ne la contrôle en classe.
+    """
+
+    controle: Callable[[Any], str | Piege | None] | None = None
+    a_confirmer: bool = False
+
+    def preparer(self, **options: Any) -> Any:
+        return options.pop("controle", None) or super().preparer(**options)
+
+    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
+        observation = observateur.lire(self.nom)
+        if observation.incident is not None:
+            return self.introuvable(observateur.decrire(self.nom))
+        valeur = observation.valeur
+        if valeur == Inconnu("ellipsis"):
+            conseil = "Remplacez les `...` par votre réponse, puis exécutez la cellule."
+            return Verdict("non_traite", 0, f"`{self.nom}` attend sa valeur.", conseil=conseil)
+        for controle in filter(None, [self.controle, caches]):
+            defaut = _controler(controle, valeur)
+            if defaut is not None:
+                constat = defaut if isinstance(defaut, str) else "Ce n’est pas la valeur attendue."
+                verdict = Verdict("faux", 0, constat, ((self.nom, ecrire_valeur(valeur)),))
+                return verdict if isinstance(defaut, str) else verdict.explique_par(defaut)
+        if caches is None and (self.a_confirmer or self.controle is None):
+            constat = "Votre valeur est bien lue, mais seule la correction dira si elle est juste."
+            return Verdict("juste", self.points, constat, provisoire=True)
+        return Verdict("juste", self.points, "C’est bien la valeur attendue.")
+
+
+def _controler(controle: Callable[[Any], str | Piege | None], valeur: Any) -> str | Piege | None:
+    try:
+        return controle(valeur)
+    except (TypeError, ValueError, LookupError, AttributeError):
+        return "Cette valeur n’a pas la forme demandée par l’énoncé."
+
+
+def ecrire_argument(argument: Any, donnees: Mapping[str, Any]) -> str:
+    """Le nom de l’argument si l’énoncé lui en donne un, sinon sa valeur."""
+    for nom, donnee in donnees.items():
+        if type(argument) is type(donnee) and argument == donnee:
+            return nom
+    return ecrire_valeur(argument)
 
 
 # ==================================================================================================
@@ -3439,406 +3617,6 @@ def _separer(instruction: str) -> tuple[str, Any]:
             if attendu is not _RIEN_A_COMPARER:
                 return f"({ast.get_source_segment(instruction, calcul)})", attendu
     return instruction, _RIEN_A_COMPARER
-
-
-# ==================================================================================================
-# Rejoue le programme de l’élève à l’écart : sur des copies de ses variables, sans rien écrire.
-
-import ast
-import builtins
-import contextlib
-import inspect
-import io
-import linecache
-import operator
-import pickle
-import random
-import re
-import tokenize
-import warnings
-from dataclasses import dataclass
-from itertools import islice
-from types import CodeType, FunctionType, ModuleType
-from typing import Any, Callable, Iterator, Sequence
-
-
-_MODULES_SANS_EFFET = re.compile(
-    r"_?(bisect|collections|copy|csv|dataclasses|datetime|decimal|enum|fractions|functools|heapq"
-    r"|itertools|json|math|operator|random|re|statistics|string|sys|typing|unicodedata"
-    r"|\w+_exercices|\w+_activites)(\.\w+)*"
-)
-_OPERATIONS_BORNEES: dict[str, Callable[[Any, Any], Any]] = {
-    "Add": operator.add,
-    "Mult": operator.mul,
-    "Pow": operator.pow,
-    "LShift": operator.lshift,
-}
-_TAILLE_D_UN_CALCUL = 50_000
-# Un produit grandit d’un coup ; une somme de valeurs rangées dans d’autres, hors de toute variable.
-CALCUL_A_BORNER = re.compile(
-    r"\*|<<|\.extend\(|\+=\s*(?:map|zip|filter|enumerate)\(|(?:[\])]|\.\w+)\s*\+=?\s*\w+[\[.]"
-)
-
-
-@dataclass(frozen=True)
-class Definition:
-    """Le texte d’une fonction ou d’une classe, qui commence à la ligne `numero` de `fichier`."""
-
-    fichier: str
-    numero: int
-    texte: str
-
-
-def definitions_de(observateur: ObservateurLocal, noms: Sequence[str]) -> list[Definition]:
-    """Les définitions de ces noms, et celles dont elles se servent, directement ou non."""
-    espace, trouvees = observateur.espace, []
-    for cite in _noms_atteints(espace, noms):
-        for code in _codes_de(espace[cite], espace)[:1]:
-            lignes, rang = linecache.getlines(code.co_filename), code.co_firstlineno - 1
-            if isinstance(espace[cite], type):
-                entetes = (r for r, t in enumerate(lignes[:rang]) if t.startswith("class "))
-                rang = max(entetes, default=len(lignes))
-            with contextlib.suppress(SyntaxError, tokenize.TokenError, IndexError):
-                texte = "".join(inspect.getblock(lignes[rang:])).rstrip() + "\n"
-                trouvees.append(Definition(code.co_filename, rang + 1, texte))
-    return list(dict.fromkeys(trouvees))
-
-
-def a_l_ecart(
-    observateur: ObservateurLocal,
-    noms: Sequence[str],
-    definitions: Sequence[Definition],
-    outil: Callable[..., Any],
-    *arguments: Any,
-) -> Any:
-    """Comme `employer(outil, noms[0], *arguments)`, sans toucher au programme de l’élève."""
-    with Ecart(observateur.espace, noms) as ecart:
-        copie = ecart.preparer(definitions)
-        return None if copie is None else outil(copie, noms[0], *arguments)
-
-
-def _codes_de(objet: Any, espace: dict[str, Any]) -> list[CodeType]:
-    membres = list(vars(objet).values()) if isinstance(objet, type) else [objet]
-    fonctions = (inspect.getattr_static(m, "__wrapped__", m) for m in membres if callable(m))
-    return [f.__code__ for f in fonctions if type(f) is FunctionType and f.__globals__ is espace]
-
-
-def _noms_atteints(espace: dict[str, Any], racines: Sequence[str]) -> list[str]:
-    noms = [nom for nom in racines if nom in espace]
-    for cite in noms:
-        codes = _codes_de(espace[cite], espace)
-        for code in codes:
-            codes.extend(enfant for enfant in code.co_consts if isinstance(enfant, CodeType))
-            noms.extend(n for n in code.co_names if n in espace and n not in noms)
-    return noms
-
-
-def _sans_effet(objet: Any) -> bool:
-    module = objet.__name__ if isinstance(objet, ModuleType) else getattr(objet, "__module__", "")
-    return bool(_MODULES_SANS_EFFET.fullmatch(str(module)))
-
-
-class _Copiste(pickle.Pickler):
-    def reducer_override(self, objet: Any) -> Any:
-        # Copié, un chemin ou un objet de l’élève agirait encore sur les originaux.
-        if not (_sans_effet(objet) or objet in (int, list, set, dict, str, float, range)):
-            raise pickle.PicklingError
-        return NotImplemented
-
-
-def _importer(nom: str, *arguments: Any, **options: Any) -> Any:
-    if not _MODULES_SANS_EFFET.fullmatch(nom):
-        raise ImportError(nom)
-    return __import__(nom, *arguments, **options)
-
-
-def _ouvrir_en_lecture(fichier: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
-    if set(mode) - set("rtb"):
-        raise PermissionError(fichier)
-    return open(fichier, mode, *arguments, **options)  # noqa: PTH123
-
-
-def _intervalle_borne(*bornes: int) -> range:
-    if range(*bornes)[20 * _TAILLE_D_UN_CALCUL :]:
-        raise TropLong
-    return range(*bornes)
-
-
-def _operande_borne(operation: str, gauche: Any, droite: Any) -> Any:
-    """Renvoie `droite`, sauf si le résultat du calcul doit être démesuré."""
-    if operation == "Add":
-        if isinstance(droite, Iterator):
-            # `t.extend(zip(t))` ne finirait jamais, sans exécuter une seule ligne.
-            droite = iter(list(islice(droite, _TAILLE_D_UN_CALCUL)))
-        if isinstance(droite, (str, list, tuple)) and len(droite) > _TAILLE_D_UN_CALCUL:
-            raise TropLong
-        return droite
-    for base, fois in ((gauche, droite), (droite, gauche)):
-        if not isinstance(fois, int):
-            continue
-        if operation == "Mult" and isinstance(base, (str, list, tuple)):
-            taille = len(base) * fois
-        elif operation == "Mult":
-            taille = fois.bit_length() * 10
-        else:
-            taille = base.bit_length() * fois if isinstance(base, int) and base is gauche else 0
-        if taille > _TAILLE_D_UN_CALCUL:
-            raise TropLong
-    return droite
-
-
-def _puissance_bornee(base: Any, exposant: Any, modulo: Any = None) -> Any:
-    return pow(base, exposant if modulo else _operande_borne("Pow", base, exposant), modulo)
-
-
-def _calcul_borne(operation: str, gauche: Any, droite: Any) -> Any:
-    _operande_borne(operation, gauche, droite)
-    return _OPERATIONS_BORNEES[operation](gauche, droite)
-
-
-class _Borneur(ast.NodeTransformer):
-    def visit_BinOp(self, noeud: ast.BinOp) -> ast.AST:
-        self.generic_visit(noeud)
-        return self._borner("__calcul__", noeud, noeud.op, noeud.left, noeud.right) or noeud
-
-    def visit_AugAssign(self, noeud: ast.AugAssign) -> ast.AST:
-        self.generic_visit(noeud)
-        # La cible d’un `+=` n’est pas relue : l’évaluer deux fois pourrait avoir un effet.
-        relue = type(noeud.target)(**{**vars(noeud.target), "ctx": ast.Load()})
-        cible = ast.Constant(None) if isinstance(noeud.op, ast.Add) else relue
-        valeur = noeud.value
-        noeud.value = self._borner("__operande__", valeur, noeud.op, cible, valeur) or valeur
-        return noeud
-
-    def visit_Call(self, noeud: ast.Call) -> ast.AST:
-        self.generic_visit(noeud)
-        if getattr(noeud.func, "attr", "") == "extend":
-            rien = ast.Constant(None)
-            noeud.args = [
-                self._borner("__operande__", a, ast.Add(), rien, a) or a for a in noeud.args
-            ]
-        return noeud
-
-    def _borner(
-        self, outil: str, lieu: ast.expr, operation: ast.operator, *operandes: ast.expr
-    ) -> ast.expr | None:
-        if type(operation).__name__ not in _OPERATIONS_BORNEES:
-            return None
-        arguments = [ast.Constant(type(operation).__name__), *operandes]
-        return ast.copy_location(ast.Call(ast.Name(outil, ast.Load()), arguments, []), lieu)
-
-
-def _compiler_borne(definition: Definition) -> CodeType:
-    source: Any = "\n" * (definition.numero - 1) + definition.texte
-    if CALCUL_A_BORNER.search(source):
-        source = ast.fix_missing_locations(_Borneur().visit(ast.parse(source)))
-    code: CodeType = compile(source, definition.fichier, "exec", dont_inherit=True)
-    return code
-
-
-class Ecart:
-    """Dans un bloc `with`, fabrique des copies neuves de ce dont `noms` ont besoin.
-
-    Ce qui pourrait agir au dehors y manque : le programme qui s’en sert y échoue.
-    """
-
-    def __init__(self, espace: dict[str, Any], noms: Sequence[str]) -> None:
-        self._codes: dict[Definition, CodeType] = {}
-        self._donnees: dict[str, bytes] = {}
-        primitives = {
-            **vars(builtins),
-            "__import__": _importer,
-            "__calcul__": _calcul_borne,
-            "__operande__": _operande_borne,
-            "open": _ouvrir_en_lecture,
-            "range": _intervalle_borne,
-            "pow": _puissance_bornee,
-            "input": lambda *invite: builtins.input(*invite),
-        }
-        self._partages: dict[str, Any] = {"__name__": "__main__", "__builtins__": primitives}
-        for cite in _noms_atteints(espace, noms):
-            objet, tampon = espace[cite], io.BytesIO()
-            if callable(objet) or isinstance(objet, ModuleType):
-                self._partages.update({cite: objet} if _sans_effet(objet) else {})
-                continue
-            with contextlib.suppress(Exception):
-                _Copiste(tampon).dump(objet)
-                self._donnees[cite] = tampon.getvalue()
-        self.octets = sum(map(len, self._donnees.values()))
-
-    def __enter__(self) -> Ecart:
-        self._hasard = random.getstate()
-        self._silence = warnings.catch_warnings()
-        self._silence.__enter__()
-        warnings.simplefilter("ignore")
-        return self
-
-    def __exit__(self, *exception: Any) -> None:
-        self._silence.__exit__(*exception)
-        random.setstate(self._hasard)
-
-    def preparer(self, definitions: Sequence[Definition]) -> ObservateurLocal | None:
-        """`None` si ces définitions ne s’exécutent pas."""
-        espace = {nom: pickle.loads(octets) for nom, octets in self._donnees.items()}
-        espace.update(self._partages)
-        try:
-            for code in self._compiler(definitions):
-                exec(code, espace)
-        except (Exception, TropLong):
-            return None
-        return ObservateurLocal(espace)
-
-    def _compiler(self, definitions: Sequence[Definition]) -> Iterator[CodeType]:
-        # Une classe mère, ou un décorateur, doit exister avant ce qui s’en sert.
-        for definition in reversed(definitions):
-            if definition not in self._codes:
-                self._codes[definition] = _compiler_borne(definition)
-            yield self._codes[definition]
-
-
-# ==================================================================================================
-# Ce dont se sert une fonction de l’élève, avec toutes celles qu’elle appelle.
-
-import ast
-import builtins
-import dis
-import linecache
-import sys
-from collections import Counter
-from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import Any, Iterator, Sequence
-
-
-_TOURNURES: dict[type, tuple[str, ...]] = {
-    ast.For: ("for", "boucle"),
-    ast.While: ("while", "boucle"),
-    ast.comprehension: ("for", "boucle", "compréhension"),
-    ast.If: ("if",),
-    ast.IfExp: ("if",),
-    ast.Break: ("break",),
-    ast.Continue: ("continue",),
-    ast.Try: ("try",),
-    ast.Assert: ("assert",),
-    ast.Lambda: ("lambda",),
-    ast.Global: ("global",),
-    ast.Slice: ("tranche",),
-    ast.In: ("in",),
-    ast.NotIn: ("in",),
-    ast.Add: ("+",),
-    ast.Sub: ("-",),
-    ast.Mult: ("*",),
-    ast.Div: ("/",),
-    ast.FloorDiv: ("//",),
-    ast.Mod: ("%",),
-    ast.Pow: ("**",),
-}
-TOURNURES_CONNUES = frozenset(mot for mots in _TOURNURES.values() for mot in mots)
-
-
-def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Ligne]]:
-    """Des noms (`max`), des méthodes (`.sort`) et des tournures (`while`), avec leur ligne.
-
-    Les fonctions de l’élève sont notées `def nom`. Sans son texte, une fonction est notée `?`.
-    """
-    espace = observateur.espace
-    fonctions = _fonctions_de(espace.get(nom), espace)
-    trouves: dict[str, Ligne] = {}
-    if not fonctions:
-        # `maximum = max`
-        trouves[str(getattr(espace.get(nom), "__name__", ""))] = Ligne("", 1, "")
-    for fonction in fonctions:
-        code = fonction.__code__
-        for mot, numero in [*_noms_employes(code, espace, fonctions), *_tournures(code)]:
-            texte = linecache.getline(code.co_filename, numero).rstrip()[:300]
-            trouves.setdefault(mot, Ligne(code.co_filename, numero, texte))
-    return list(trouves.items())
-
-
-def se_rappelle(observateur: ObservateurLocal, nom: str, appels: Sequence[Appel]) -> bool:
-    """Dans l’un de ces appels, une fonction de l’élève démarre-t-elle avant d’avoir fini ?"""
-    en_cours: Counter[CodeType] = Counter()
-    vue = False
-
-    def guetter(cadre: FrameType, evenement: str, argument: Any) -> None:
-        nonlocal vue
-        if cadre.f_globals is observateur.espace and evenement in ("call", "return"):
-            en_cours[cadre.f_code] += 1 if evenement == "call" else -1
-            if en_cours[cadre.f_code] > 1:
-                vue = True
-                sys.setprofile(None)
-
-    ancien = sys.getprofile()
-    for appel in appels:
-        en_cours.clear()
-        sys.setprofile(guetter)
-        try:
-            observateur.appeler(nom, [appel])
-        finally:
-            sys.setprofile(ancien)
-        if vue:
-            break
-    return vue
-
-
-def _fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
-    """Celles que l’élève a écrites : l’objet lui-même, ses méthodes, ou ce qu’il décore."""
-    parties = [objet]
-    if isinstance(objet, type):
-        parties = [partie for classe in objet.__mro__ for partie in vars(classe).values()]
-    for lien in ("__func__", "fget", "__wrapped__"):
-        parties += [getattr(p, lien, None) for p in parties if p is not None]
-    for partie in [p for p in parties if isinstance(p, FunctionType)]:
-        for case in partie.__closure__ or ():
-            parties += [case.cell_contents] if "empty" not in repr(case) else []
-    return [p for p in parties if isinstance(p, FunctionType) and p.__globals__ is espace]
-
-
-def _noms_employes(
-    code: CodeType, espace: dict[str, Any], fonctions: list[FunctionType]
-) -> Iterator[tuple[str, int]]:
-    """Ajoute à `fonctions` celles de l’élève qu’il rencontre."""
-    debuts, numero = dict(dis.findlinestarts(code)), code.co_firstlineno
-    modules: list[Any] = []
-    for instruction in dis.get_instructions(code):
-        numero, mot = debuts.get(instruction.offset) or numero, instruction.argval
-        if isinstance(mot, CodeType):
-            yield from _noms_employes(mot, espace, fonctions)
-        elif instruction.opname in ("IMPORT_NAME", "IMPORT_FROM"):
-            modules.append(sys.modules.get(mot))
-            yield mot, numero
-        elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
-            yield f".{mot}", numero
-            if any(hasattr(module, mot) for module in modules):
-                yield mot, numero
-        elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            objet = espace.get(mot, getattr(builtins, mot, None))
-            siennes = _fonctions_de(objet, espace)
-            fonctions.extend(f for f in siennes if f not in fonctions)
-            if siennes:
-                yield f"def {mot}", numero
-            elif callable(objet) or isinstance(objet, ModuleType):
-                modules += [objet] if isinstance(objet, ModuleType) else []
-                # Un alias, comme `trier = sorted`, ne cache rien.
-                vrai_nom = str(getattr(objet, "__name__", mot))
-                methode = "." if hasattr(objet, "__objclass__") else ""
-                origine = str(getattr(objet, "__module__", "")).lstrip("_")
-                yield from ((n, numero) for n in (mot, methode + vrai_nom, origine))
-
-
-def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
-    texte = _texte_de(code)
-    try:
-        # Une chaîne collée à la marge empêcherait de désindenter une méthode.
-        decalage = int(texte[:1].isspace())
-        arbre = ast.parse("if 1:\n" * decalage + texte).body[0]
-    except (SyntaxError, IndexError):
-        yield "?", code.co_firstlineno
-        return
-    for parent in ast.walk(arbre.body[0] if decalage and isinstance(arbre, ast.If) else arbre):
-        for noeud in ast.iter_child_nodes(parent):
-            ligne = getattr(noeud, "lineno", None) or getattr(parent, "lineno", 1)
-            for mot in _TOURNURES.get(type(noeud), ()):
-                yield mot, ligne + code.co_firstlineno - 1 - decalage
 
 
 # ==================================================================================================
@@ -4129,156 +3907,376 @@ class Enregistreur(Garde):
 
 
 # ==================================================================================================
-# Ce que les cellules déjà exécutées apprennent : Python garde la dernière version qui a marché.
+# Ce dont se sert une fonction de l’élève, avec toutes celles qu’elle appelle.
 
 import ast
 import builtins
-import difflib
-import functools
-import re
+import dis
+import linecache
 import sys
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, Iterator
+
+
+_TOURNURES: dict[type, tuple[str, ...]] = {
+    ast.For: ("for", "boucle"),
+    ast.While: ("while", "boucle"),
+    ast.comprehension: ("for", "boucle", "compréhension"),
+    ast.If: ("if",),
+    ast.IfExp: ("if",),
+    ast.Break: ("break",),
+    ast.Continue: ("continue",),
+    ast.Try: ("try",),
+    ast.Assert: ("assert",),
+    ast.Lambda: ("lambda",),
+    ast.Global: ("global",),
+    ast.Slice: ("tranche",),
+    ast.In: ("in",),
+    ast.NotIn: ("in",),
+    ast.Add: ("+",),
+    ast.Sub: ("-",),
+    ast.Mult: ("*",),
+    ast.Div: ("/",),
+    ast.FloorDiv: ("//",),
+    ast.Mod: ("%",),
+    ast.Pow: ("**",),
+}
+TOURNURES_CONNUES = frozenset(mot for mots in _TOURNURES.values() for mot in mots)
+
+
+def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Ligne]]:
+    """Des noms (`max`), des méthodes (`.sort`) et des tournures (`while`), avec leur ligne.
+
+    Les fonctions de l’élève sont notées `def nom`. Sans son texte, une fonction est notée `?`.
+    """
+    espace = observateur.espace
+    fonctions = fonctions_de(espace.get(nom), espace)
+    trouves: dict[str, Ligne] = {}
+    if not fonctions:
+        # `maximum = max`
+        trouves[str(getattr(espace.get(nom), "__name__", ""))] = Ligne("", 1, "")
+    for fonction in fonctions:
+        code = fonction.__code__
+        for mot, numero in [*_noms_employes(code, espace, fonctions), *_tournures(code)]:
+            texte = linecache.getline(code.co_filename, numero).rstrip()[:300]
+            trouves.setdefault(mot, Ligne(code.co_filename, numero, texte))
+    return list(trouves.items())
+
+
+def fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
+    """Celles que l’élève a écrites : l’objet lui-même, ses méthodes, ou ce qu’il décore."""
+    parties = [objet]
+    if isinstance(objet, type):
+        parties = [partie for classe in objet.__mro__ for partie in vars(classe).values()]
+    for lien in ("__func__", "fget", "__wrapped__"):
+        parties += [getattr(p, lien, None) for p in parties if p is not None]
+    for partie in [p for p in parties if isinstance(p, FunctionType)]:
+        for case in partie.__closure__ or ():
+            parties += [case.cell_contents] if "empty" not in repr(case) else []
+    return [p for p in parties if isinstance(p, FunctionType) and p.__globals__ is espace]
+
+
+def _noms_employes(
+    code: CodeType, espace: dict[str, Any], fonctions: list[FunctionType]
+) -> Iterator[tuple[str, int]]:
+    """Ajoute à `fonctions` celles de l’élève qu’il rencontre."""
+    debuts, numero = dict(dis.findlinestarts(code)), code.co_firstlineno
+    modules: list[Any] = []
+    for instruction in dis.get_instructions(code):
+        numero, mot = debuts.get(instruction.offset) or numero, instruction.argval
+        if isinstance(mot, CodeType):
+            yield from _noms_employes(mot, espace, fonctions)
+        elif instruction.opname in ("IMPORT_NAME", "IMPORT_FROM"):
+            modules.append(sys.modules.get(mot))
+            yield mot, numero
+        elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            yield f".{mot}", numero
+            if any(hasattr(module, mot) for module in modules):
+                yield mot, numero
+        elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            objet = espace.get(mot, getattr(builtins, mot, None))
+            siennes = fonctions_de(objet, espace)
+            fonctions.extend(f for f in siennes if f not in fonctions)
+            if siennes:
+                yield f"def {mot}", numero
+            elif callable(objet) or isinstance(objet, ModuleType):
+                modules += [objet] if isinstance(objet, ModuleType) else []
+                # Un alias, comme `trier = sorted`, ne cache rien.
+                vrai_nom = str(getattr(objet, "__name__", mot))
+                methode = "." if hasattr(objet, "__objclass__") else ""
+                origine = str(getattr(objet, "__module__", "")).lstrip("_")
+                yield from ((n, numero) for n in (mot, methode + vrai_nom, origine))
+
+
+def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
+    texte = _texte_de(code)
+    try:
+        # Une chaîne collée à la marge empêcherait de désindenter une méthode.
+        decalage = int(texte[:1].isspace())
+        arbre = ast.parse("if 1:\n" * decalage + texte).body[0]
+    except (SyntaxError, IndexError):
+        yield "?", code.co_firstlineno
+        return
+    for parent in ast.walk(arbre.body[0] if decalage and isinstance(arbre, ast.If) else arbre):
+        for noeud in ast.iter_child_nodes(parent):
+            ligne = getattr(noeud, "lineno", None) or getattr(parent, "lineno", 1)
+            for mot in _TOURNURES.get(type(noeud), ()):
+                yield mot, ligne + code.co_firstlineno - 1 - decalage
+
+
+# ==================================================================================================
+# Rejoue le programme de l’élève à l’écart : sur des copies de ses variables, sans rien écrire.
+
+import ast
+import builtins
+import contextlib
+import inspect
+import io
+import linecache
+import operator
+import pickle
+import random
+import re
+import tokenize
 import warnings
-from dataclasses import replace
-from typing import Any, Collection
+from dataclasses import dataclass
+from itertools import islice
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, Callable, Iterator, Sequence
 
 
-# Une ligne qui définit un nom, même mal tapée : `def f x`, `Def f(x):`, `f(x):`, `x = …`.
-_LIGNE_QUI_DEFINIT = (
-    r"^(?:[ \t]*[dD]ef[ \t]*{0}\b"
-    r"| ?(?!(?:if|for|while|print|assert)\b)(?:\w+ )?{0} *\(.*\) *(?:->.*)?:\s*$"
-    r"| ?{0} *(?::[^=\n]*)?(?:=(?!=)|\{{))"
+_MODULES_SANS_EFFET = re.compile(
+    r"_?(bisect|collections|copy|csv|dataclasses|datetime|decimal|enum|fractions|functools|heapq"
+    r"|itertools|json|math|operator|random|re|statistics|string|sys|typing|unicodedata"
+    r"|\w+_exercices|\w+_activites)(\.\w+)*"
+)
+_OPERATIONS_BORNEES: dict[str, Callable[[Any, Any], Any]] = {
+    "Add": operator.add,
+    "Mult": operator.mul,
+    "Pow": operator.pow,
+    "LShift": operator.lshift,
+}
+_TAILLE_D_UN_CALCUL = 50_000
+# Un produit grandit d’un coup ; une somme de valeurs rangées dans d’autres, hors de toute variable.
+CALCUL_A_BORNER = re.compile(
+    r"\*|<<|\.extend\(|\+=\s*(?:map|zip|filter|enumerate)\(|(?:[\])]|\.\w+)\s*\+=?\s*\w+[\[.]"
 )
 
 
-class Historique:
-    """Jupyter et Basthon rangent dans `In` le texte de chaque cellule, même incorrecte."""
+@dataclass(frozen=True)
+class Definition:
+    """Le texte d’une fonction ou d’une classe, qui commence à la ligne `numero` de `fichier`."""
 
-    def __init__(self, espace: dict[str, Any], exercices: Collection[str]) -> None:
-        self._espace = espace
-        self._exercices = exercices
-        entrees = espace.get("In")
-        textes = entrees if isinstance(entrees, list) else []
-        self._cellules = [texte for texte in textes if isinstance(texte, str)]
+    fichier: str
+    numero: int
+    texte: str
 
-    def derniere_cellule(self, *noms: str) -> str | None:
-        """Le texte de la dernière cellule exécutée qui définit tous ces noms."""
-        recentes = reversed(self._cellules)
-        return next((c for c in recentes if all(_definit(c, nom) for nom in noms)), None)
 
-    def definition_manquee(self, nom: str) -> Verdict | None:
-        """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
-        cellule = self.derniere_cellule(nom)
-        if cellule is None:
+def definitions_de(observateur: ObservateurLocal, noms: Sequence[str]) -> list[Definition]:
+    """Les définitions de ces noms, et celles dont elles se servent, directement ou non."""
+    espace, trouvees = observateur.espace, []
+    for cite in _noms_atteints(espace, noms):
+        for code in _codes_de(espace[cite], espace)[:1]:
+            lignes, rang = linecache.getlines(code.co_filename), code.co_firstlineno - 1
+            if isinstance(espace[cite], type):
+                entetes = (r for r, t in enumerate(lignes[:rang]) if t.startswith("class "))
+                rang = max(entetes, default=len(lignes))
+            with contextlib.suppress(SyntaxError, tokenize.TokenError, IndexError):
+                texte = "".join(inspect.getblock(lignes[rang:])).rstrip() + "\n"
+                trouvees.append(Definition(code.co_filename, rang + 1, texte))
+    return list(dict.fromkeys(trouvees))
+
+
+def a_l_ecart(
+    observateur: ObservateurLocal,
+    noms: Sequence[str],
+    definitions: Sequence[Definition],
+    outil: Callable[..., Any],
+    *arguments: Any,
+) -> Any:
+    """Comme `employer(outil, noms[0], *arguments)`, sans toucher au programme de l’élève."""
+    with Ecart(observateur.espace, noms) as ecart:
+        copie = ecart.preparer(definitions)
+        return None if copie is None else outil(copie, noms[0], *arguments)
+
+
+def _codes_de(objet: Any, espace: dict[str, Any]) -> list[CodeType]:
+    membres = list(vars(objet).values()) if isinstance(objet, type) else [objet]
+    fonctions = (inspect.getattr_static(m, "__wrapped__", m) for m in membres if callable(m))
+    return [f.__code__ for f in fonctions if type(f) is FunctionType and f.__globals__ is espace]
+
+
+def _noms_atteints(espace: dict[str, Any], racines: Sequence[str]) -> list[str]:
+    noms = [nom for nom in racines if nom in espace]
+    for cite in noms:
+        codes = _codes_de(espace[cite], espace)
+        for code in codes:
+            codes.extend(enfant for enfant in code.co_consts if isinstance(enfant, CodeType))
+            noms.extend(n for n in code.co_names if n in espace and n not in noms)
+    return noms
+
+
+def _sans_effet(objet: Any) -> bool:
+    module = objet.__name__ if isinstance(objet, ModuleType) else getattr(objet, "__module__", "")
+    return bool(_MODULES_SANS_EFFET.fullmatch(str(module)))
+
+
+class _Copiste(pickle.Pickler):
+    def reducer_override(self, objet: Any) -> Any:
+        # Copié, un chemin ou un objet de l’élève agirait encore sur les originaux.
+        if not (_sans_effet(objet) or objet in (int, list, set, dict, str, float, range)):
+            raise pickle.PicklingError
+        return NotImplemented
+
+
+def _importer(nom: str, *arguments: Any, **options: Any) -> Any:
+    if not _MODULES_SANS_EFFET.fullmatch(nom):
+        raise ImportError(nom)
+    return __import__(nom, *arguments, **options)
+
+
+def _ouvrir_en_lecture(fichier: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+    if set(mode) - set("rtb"):
+        raise PermissionError(fichier)
+    return open(fichier, mode, *arguments, **options)  # noqa: PTH123
+
+
+def _intervalle_borne(*bornes: int) -> range:
+    if range(*bornes)[20 * _TAILLE_D_UN_CALCUL :]:
+        raise TropLong
+    return range(*bornes)
+
+
+def _operande_borne(operation: str, gauche: Any, droite: Any) -> Any:
+    """Renvoie `droite`, sauf si le résultat du calcul doit être démesuré."""
+    if operation == "Add":
+        if isinstance(droite, Iterator):
+            # `t.extend(zip(t))` ne finirait jamais, sans exécuter une seule ligne.
+            droite = iter(list(islice(droite, _TAILLE_D_UN_CALCUL)))
+        if isinstance(droite, (str, list, tuple)) and len(droite) > _TAILLE_D_UN_CALCUL:
+            raise TropLong
+        return droite
+    for base, fois in ((gauche, droite), (droite, gauche)):
+        if not isinstance(fois, int):
+            continue
+        if operation == "Mult" and isinstance(base, (str, list, tuple)):
+            taille = len(base) * fois
+        elif operation == "Mult":
+            taille = fois.bit_length() * 10
+        else:
+            taille = base.bit_length() * fois if isinstance(base, int) and base is gauche else 0
+        if taille > _TAILLE_D_UN_CALCUL:
+            raise TropLong
+    return droite
+
+
+def _puissance_bornee(base: Any, exposant: Any, modulo: Any = None) -> Any:
+    return pow(base, exposant if modulo else _operande_borne("Pow", base, exposant), modulo)
+
+
+def _calcul_borne(operation: str, gauche: Any, droite: Any) -> Any:
+    _operande_borne(operation, gauche, droite)
+    return _OPERATIONS_BORNEES[operation](gauche, droite)
+
+
+class _Borneur(ast.NodeTransformer):
+    def visit_BinOp(self, noeud: ast.BinOp) -> ast.AST:
+        self.generic_visit(noeud)
+        return self._borner("__calcul__", noeud, noeud.op, noeud.left, noeud.right) or noeud
+
+    def visit_AugAssign(self, noeud: ast.AugAssign) -> ast.AST:
+        self.generic_visit(noeud)
+        # La cible d’un `+=` n’est pas relue : l’évaluer deux fois pourrait avoir un effet.
+        relue = type(noeud.target)(**{**vars(noeud.target), "ctx": ast.Load()})
+        cible = ast.Constant(None) if isinstance(noeud.op, ast.Add) else relue
+        valeur = noeud.value
+        noeud.value = self._borner("__operande__", valeur, noeud.op, cible, valeur) or valeur
+        return noeud
+
+    def visit_Call(self, noeud: ast.Call) -> ast.AST:
+        self.generic_visit(noeud)
+        if getattr(noeud.func, "attr", "") == "extend":
+            rien = ast.Constant(None)
+            noeud.args = [
+                self._borner("__operande__", a, ast.Add(), rien, a) or a for a in noeud.args
+            ]
+        return noeud
+
+    def _borner(
+        self, outil: str, lieu: ast.expr, operation: ast.operator, *operandes: ast.expr
+    ) -> ast.expr | None:
+        if type(operation).__name__ not in _OPERATIONS_BORNEES:
             return None
-        faute = _faute_de_syntaxe(cellule)
-        if faute is None:
-            return self._nom_inconnu(nom, cellule)
-        if self._corrigee_depuis(cellule):
-            return None
-        verdict = verdict_de_syntaxe(faute)
-        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution. {verdict.constat}"
-        return replace(verdict, constat=constat)
-
-    def _corrigee_depuis(self, cellule: str) -> bool:
-        """En corrigeant sa cellule, l’élève a pu aussi changer le nom qu’elle définit."""
-        suivantes = self._cellules[len(self._cellules) - self._cellules[::-1].index(cellule) :]
-        return any(
-            difflib.SequenceMatcher(None, cellule[:600], autre[:600], False).ratio() > 0.85
-            and not any(_definit(autre, exercice) for exercice in self._exercices)
-            and _faute_de_syntaxe(autre) is None
-            for autre in suivantes[:20]
-        )
-
-    def _nom_inconnu(self, nom: str, cellule: str) -> Verdict | None:
-        """Des guillemets oubliés dans une valeur, ou un type mal écrit sur la ligne `def`."""
-        # Depuis Python 3.14, ou sur demande, une annotation n’est plus calculée.
-        types = sys.version_info < (3, 14) and "annotations" not in self._espace
-        noeuds = [n for i in _analyser(cellule).body for n in _evalue_pour_definir(i, nom, types)]
-        cites = [n for racine in noeuds for n in ast.walk(racine)]
-        if any(
-            isinstance(n, (ast.Lambda, ast.comprehension, ast.IfExp, ast.BoolOp)) for n in cites
-        ):
-            return None
-        connus = {*self._espace, *vars(builtins)}
-        inconnu = next((n for n in cites if isinstance(n, ast.Name) and n.id not in connus), None)
-        if inconnu is None or any(
-            re.search(rf"\bdel\b.*\b{inconnu.id}\b", c) for c in self._cellules
-        ):
-            return None
-        piege = Piege(
-            "nom-inconnu",
-            "Un nom que Python ne connaît pas",
-            f"`{inconnu.id}` n’est pas défini : Python n’a donc pas pu exécuter cette ligne.",
-            "Si c’est un texte, écrivez-le entre guillemets ; sinon, vérifiez son orthographe et "
-            "exécutez la cellule qui le définit. Exécutez ensuite celle de l’exercice.",
-        )
-        ligne = _ligne_de_cellule(cellule, inconnu.lineno)
-        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution."
-        return Verdict("erreur", 0, constat).explique_par(piege, ligne)
+        arguments = [ast.Constant(type(operation).__name__), *operandes]
+        return ast.copy_location(ast.Call(ast.Name(outil, ast.Load()), arguments, []), lieu)
 
 
-def _definit(cellule: str, nom: str) -> bool:
-    if nom not in cellule:
-        return False
-    noms = _noms_de_la_cellule(cellule)
-    if noms is None:
-        return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
-    return nom in noms
+def _compiler_borne(definition: Definition) -> CodeType:
+    source: Any = "\n" * (definition.numero - 1) + definition.texte
+    if CALCUL_A_BORNER.search(source):
+        source = ast.fix_missing_locations(_Borneur().visit(ast.parse(source)))
+    code: CodeType = compile(source, definition.fichier, "exec", dont_inherit=True)
+    return code
 
 
-@functools.lru_cache(maxsize=None)
-def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
-    """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
-    try:
-        return frozenset(_noms_definis(_analyser(cellule)))
-    except (SyntaxError, ValueError):
-        return None
+class Ecart:
+    """Dans un bloc `with`, fabrique des copies neuves de ce dont `noms` ont besoin.
 
+    Ce qui pourrait agir au dehors y manque : le programme qui s’en sert y échoue.
+    """
 
-def _noms_definis(noeud: ast.AST) -> set[str]:
-    if isinstance(noeud, (ast.FunctionDef, ast.ClassDef)):
-        return {noeud.name}
-    if isinstance(noeud, ast.alias):
-        return {noeud.asname or noeud.name}
-    if isinstance(noeud, ast.Name) and isinstance(noeud.ctx, ast.Store):
-        return {noeud.id}
-    return {nom for enfant in ast.iter_child_nodes(noeud) for nom in _noms_definis(enfant)}
+    def __init__(self, espace: dict[str, Any], noms: Sequence[str]) -> None:
+        self._codes: dict[Definition, CodeType] = {}
+        self._donnees: dict[str, bytes] = {}
+        primitives = {
+            **vars(builtins),
+            "__import__": _importer,
+            "__calcul__": _calcul_borne,
+            "__operande__": _operande_borne,
+            "open": _ouvrir_en_lecture,
+            "range": _intervalle_borne,
+            "pow": _puissance_bornee,
+            "input": lambda *invite: builtins.input(*invite),
+        }
+        self._partages: dict[str, Any] = {"__name__": "__main__", "__builtins__": primitives}
+        for cite in _noms_atteints(espace, noms):
+            objet, tampon = espace[cite], io.BytesIO()
+            if callable(objet) or isinstance(objet, ModuleType):
+                self._partages.update({cite: objet} if _sans_effet(objet) else {})
+                continue
+            with contextlib.suppress(Exception):
+                _Copiste(tampon).dump(objet)
+                self._donnees[cite] = tampon.getvalue()
+        self.octets = sum(map(len, self._donnees.values()))
 
-
-def _evalue_pour_definir(instruction: ast.stmt, nom: str, avec_types: bool) -> list[ast.expr]:
-    """Ce que Python calcule avant de donner sa valeur à `nom`."""
-    if isinstance(instruction, ast.Assign) and nom in _noms_definis(instruction):
-        return [instruction.value]
-    if not isinstance(instruction, ast.FunctionDef) or instruction.name != nom:
-        return []
-    types = [instruction.returns, *(parametre.annotation for parametre in instruction.args.args)]
-    return [
-        *instruction.args.defaults,
-        *(filter(None, types) if avec_types else ()),
-    ]
-
-
-def _analyser(cellule: str) -> ast.Module:
-    with warnings.catch_warnings():
+    def __enter__(self) -> Ecart:
+        self._hasard = random.getstate()
+        self._silence = warnings.catch_warnings()
+        self._silence.__enter__()
         warnings.simplefilter("ignore")
-        return ast.parse(cellule)
+        return self
 
+    def __exit__(self, *exception: Any) -> None:
+        self._silence.__exit__(*exception)
+        random.setstate(self._hasard)
 
-def _faute_de_syntaxe(cellule: str) -> Incident | None:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            compile(cellule, "<cellule>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    except (SyntaxError, ValueError) as erreur:
-        ligne = _ligne_de_cellule(cellule, getattr(erreur, "lineno", 1) or 1)
-        return Incident(type(erreur).__name__, getattr(erreur, "msg", str(erreur)), ligne)
-    return None
+    def preparer(self, definitions: Sequence[Definition]) -> ObservateurLocal | None:
+        """`None` si ces définitions ne s’exécutent pas."""
+        espace = {nom: pickle.loads(octets) for nom, octets in self._donnees.items()}
+        espace.update(self._partages)
+        try:
+            for code in self._compiler(definitions):
+                exec(code, espace)
+        except (Exception, TropLong):
+            return None
+        return ObservateurLocal(espace)
 
-
-def _ligne_de_cellule(cellule: str, numero: int) -> Ligne:
-    lignes = cellule.rstrip().split("\n")
-    numero = min(numero, len(lignes))
-    return Ligne("<cellule>", numero, lignes[numero - 1][:300])
+    def _compiler(self, definitions: Sequence[Definition]) -> Iterator[CodeType]:
+        # Une classe mère, ou un décorateur, doit exister avant ce qui s’en sert.
+        for definition in reversed(definitions):
+            if definition not in self._codes:
+                self._codes[definition] = _compiler_borne(definition)
+            yield self._codes[definition]
 
 
 # ==================================================================================================
@@ -4498,254 +4496,215 @@ def _sort_du_solveur(noeud: ast.AST) -> bool:
 
 
 # ==================================================================================================
-# Le texte d’une définition, son arbre, et les retouches que l’on peut y faire.
+# Un exercice manqué : l’essai à regarder, et ce qui est confié à l’enquête.
 
-import ast
-import warnings
-from collections import Counter
-from dataclasses import dataclass, replace
-from itertools import accumulate
-from typing import Any, Iterator, Sequence, Tuple
+from dataclasses import dataclass
+from typing import Callable, Sequence
 
-
-# Les octets de `debut` à `fin` sont remplacés par un texte.
-Coupe = Tuple[int, int, str]
-_ATOMES = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.Dict)
 
 
 @dataclass(frozen=True)
-class Retouche:
-    """Une petite modification, la faute qu’elle répare, et la fréquence de celle-ci, de 1 à 10.
+class Epreuve:
+    """Des essais, dont un au moins est manqué, et de quoi en jouer et en juger d’autres.
 
-    `noeud` est ce que l’on montre à l’élève.
+    `resultat` dit ce qui est jugé : la valeur `"renvoyee"`, le texte `"affiche"`, l’`"argument"`
+    après l’appel, ou `"autre"` chose, dont l’enquête sait seulement si l’essai est réussi.
     """
 
-    texte: Texte
-    noeud: Any
-    faute: Piege
-    poids: float
-    coupes: tuple[Coupe, ...]
+    nom: str
+    essais: Sequence[Essai]
+    portrait: Portrait
+    observateur: Observateur
+    appel: Callable[[Cas], Appel]
+    juger: Callable[[Cas, Observation, bool], Essai]
+    preuve: Callable[[Essai], tuple[tuple[str, str], ...]]
+    resultat: str = "renvoyee"
+    pieges: Sequence[Piege] = ()
+    # Tous les cas, y compris ceux qu’un essai trop long a empêché de jouer.
+    cas: Sequence[Cas] = ()
+    # Faux quand `attendu` n’est qu’un résultat juste parmi d’autres.
+    un_seul_resultat: bool = True
 
     @property
-    def ligne(self) -> Ligne:
-        return self.texte.ligne(self.noeud)
-
-    def chevauche(self, autre: Retouche) -> bool:
-        return self.texte is autre.texte and any(
-            debut < sa_fin and son_debut < fin
-            for debut, fin, _ in self.coupes
-            for son_debut, sa_fin, _ in autre.coupes
+    def manques(self) -> list[Essai]:
+        """Un exemple de l’énoncé parle mieux qu’un cas caché, un résultat faux qu’un défaut."""
+        manques = [essai for essai in self.essais if not essai.reussi]
+        manques = [essai for essai in manques if not essai.exact] or manques
+        return sorted(
+            manques, key=lambda e: (not e.observation.trop_long, not e.visible, e.cas.taille)
         )
 
+    def verdict(self, points: float) -> Verdict:
+        """La cause n’est cherchée que si l’observateur sait `expliquer`."""
+        essai, arbre = self.manques[0], lire_fonction(self.portrait)
+        if essai.incident and essai.incident.nature in ("SyntaxError", "IndentationError"):
+            return verdict_de_syntaxe(essai.incident)
+        trou = trou_restant(arbre) if arbre else None
+        if trou:
+            inacheve = Verdict("non_traite", 0, "La fonction n’est pas terminée.")
+            verdict = self.constater(essai, points) if points else inacheve
+            return verdict.explique_par(TROUS_RESTANTS, situer(trou, self.portrait))
+        expliquer = getattr(self.observateur, "expliquer", None)
+        return expliquer(self, points) if expliquer else self.constater(essai, points)
 
-class Texte:
-    """Retoucher le texte, et non l’arbre, garde à l’élève ses lignes et sa façon d’écrire."""
-
-    def __init__(self, definition: Definition) -> None:
-        self.definition = definition
-        # Les colonnes de l’arbre se comptent en octets.
-        self._octets = definition.texte.encode(errors="replace")
-        self._lignes = self._octets.splitlines(keepends=True)
-        self._debuts = [0, *accumulate(map(len, self._lignes))]
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                self.arbre = ast.parse(self._octets.decode())
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            self.arbre = ast.parse("")
-        self._selections: dict[object, list[Any]] = {}
-        self.parents: dict[ast.AST, Any] = {}
-        self.noeuds: list[Any] = [self.arbre]
-        for noeud in self.noeuds:
-            # Avant Python 3.12, les positions sont fausses dans une f-string.
-            for enfant in () if isinstance(noeud, ast.JoinedStr) else ast.iter_child_nodes(noeud):
-                self.parents[enfant] = noeud
-                self.noeuds.append(enfant)
-        noms = [n for n in ast.walk(self.arbre) if isinstance(n, ast.Name)]
-        self.lectures = Counter(n.id for n in noms if isinstance(n.ctx, ast.Load))
-        self.parametres = [n.arg for n in self.noeuds if isinstance(n, ast.arg)]
-        ecrites = (n.id for n in noms if isinstance(n.ctx, ast.Store))
-        self.variables = list(dict.fromkeys([*self.parametres, *ecrites]))
-
-    def de_type(self, *natures: type, dans: ast.AST | None = None) -> list[Any]:
-        if (natures, dans) not in self._selections:
-            noeuds = self.noeuds if dans is None else ast.walk(dans)
-            choisis = [n for n in noeuds if isinstance(n, natures) and n in self.parents]
-            self._selections[natures, dans] = choisis
-        return self._selections[natures, dans]
-
-    def ancetres(self, noeud: ast.AST) -> Iterator[Any]:
-        while noeud in self.parents:
-            noeud = self.parents[noeud]
-            yield noeud
-
-    def englobant(self, noeud: ast.AST, *natures: type) -> Any:
-        """Le nœud lui-même ou son plus proche ancêtre de l’une de ces natures, sinon `None`."""
-        return next((n for n in (noeud, *self.ancetres(noeud)) if isinstance(n, natures)), None)
-
-    def ligne(self, noeud: Any) -> Ligne:
-        texte = self._lignes[noeud.lineno - 1].decode().rstrip()
-        return Ligne(self.definition.fichier, self.definition.numero + noeud.lineno - 1, texte)
-
-    def bornes(self, noeud: Any) -> tuple[int, int]:
-        debut = self._debuts[noeud.lineno - 1] + noeud.col_offset
-        return debut, self._debuts[noeud.end_lineno - 1] + noeud.end_col_offset
-
-    def entre(self, debut: int, fin: int) -> str:
-        return self._octets[debut:fin].decode()
-
-    def de(self, noeud: ast.AST) -> str:
-        return self.entre(*self.bornes(noeud))
-
-    def atome(self, noeud: ast.AST) -> str:
-        """Le texte du nœud, entre parenthèses s’il en faut pour l’insérer dans un calcul."""
-        return self.de(noeud) if isinstance(noeud, _ATOMES) else f"({self.de(noeud)})"
-
-    def extrait(self, noeud: ast.AST) -> str:
-        """De quoi reconnaître le nœud dans une phrase."""
-        debut = self.de(noeud).partition("\n")[0].strip().replace("`", "'")
-        return debut if len(debut) <= 60 else debut[:59] + "…"
-
-    def marge(self, instruction: Any) -> str | None:
-        """L’indentation d’une instruction, si elle commence sa ligne."""
-        avant = self._lignes[instruction.lineno - 1][: instruction.col_offset].decode()
-        return None if avant.strip() else avant
-
-    def etendue(self, premiere: Any, derniere: Any = None) -> tuple[int, int]:
-        """Les lignes entières qu’occupent ces instructions."""
-        return self._debuts[premiere.lineno - 1], self._debuts[(derniere or premiere).end_lineno]
-
-    def decalees(self, instructions: Sequence[Any], marge: str) -> str:
-        """Les lignes de ces instructions, sous une autre indentation."""
-        ancienne = self.marge(instructions[0]) or ""
-        lignes = self.entre(*self.etendue(instructions[0], instructions[-1])).splitlines(True)
-        return "".join(marge + t[len(ancienne) :] if t.startswith(ancienne) else t for t in lignes)
-
-    def retouche(self, noeud: Any, faute: Piege, poids: float, *coupes: Coupe) -> Retouche:
-        return Retouche(self, noeud, faute, poids, coupes)
-
-    def remplacer(
-        self, noeud: Any, nouveau: str, faute: Piege, poids: float, montre: Any = None
-    ) -> Retouche:
-        return self.retouche(montre or noeud, faute, poids, (*self.bornes(noeud), nouveau))
-
-    def retouchee(self, retouches: Sequence[Retouche]) -> Definition:
-        coupes = [c for retouche in retouches if retouche.texte is self for c in retouche.coupes]
-        octets = self._octets
-        for debut, fin, nouveau in sorted(coupes, reverse=True):
-            octets = octets[:debut] + nouveau.encode(errors="replace") + octets[fin:]
-        return replace(self.definition, texte=octets.decode()) if coupes else self.definition
+    def constater(self, essai: Essai, points: float) -> Verdict:
+        etat, constat = "faux", "Cet essai ne donne pas le résultat attendu."
+        if essai.observation.trop_long:
+            etat = "trop_long"
+            constat = "Cet essai ne se termine pas, ou dure beaucoup trop longtemps."
+        elif essai.incident is not None:
+            etat = "erreur"
+            constat = f"Cet essai s’arrête sur l’erreur {nommer_incident(essai.incident)}."
+        elif essai.exact:
+            constat = "Le résultat est le bon, mais il reste un défaut."
+        return Verdict("faux" if points else etat, points, constat, self.preuve(essai))
 
 
 # ==================================================================================================
-# Essaie des variantes du programme de l’élève, dans un budget de pas et de mémoire.
+# Ce que les cellules déjà exécutées apprennent : Python garde la dernière version qui a marché.
 
-import pickle
-from dataclasses import dataclass
-from types import FrameType
-from typing import Any, Sequence
-
-
-# Tout se compte en pas, pour qu’une recherche donne le même résultat sur toutes les machines.
-_PAS_PAR_APPEL = 80
-_OCTETS_COPIES_PAR_PAS = 8
-_OCTETS_TENUS_PAR_PAS = 4000
-_OCTETS_MAXIMAUX = 2_000_000
-_PAS_ENTRE_DEUX_PESEES = 4
-_NATURES_PESEES = frozenset([str, list, tuple])
+import ast
+import builtins
+import difflib
+import functools
+import re
+import sys
+import warnings
+from dataclasses import replace
+from typing import Any, Collection
 
 
-@dataclass(frozen=True)
-class Execution:
-    """Un appel d’une variante : ce qu’il a fait, en combien de pas, et par quelles lignes."""
-
-    observation: Observation
-    pas: int
-    lignes: tuple[tuple[str, int], ...]
-
-
-@dataclass(frozen=True)
-class Serie:
-    """Les appels d’une variante, jusqu’au premier qui est trop long, et leur coût en pas."""
-
-    executions: tuple[Execution, ...]
-    cout: int
+# Une ligne qui définit un nom, même mal tapée : `def f x`, `Def f(x):`, `f(x):`, `x = …`.
+_LIGNE_QUI_DEFINIT = (
+    r"^(?:[ \t]*[dD]ef[ \t]*{0}\b"
+    r"| ?(?!(?:if|for|while|print|assert)\b)(?:\w+ )?{0} *\(.*\) *(?:->.*)?:\s*$"
+    r"| ?{0} *(?::[^=\n]*)?(?:=(?!=)|\{{))"
+)
 
 
-def essayer_variantes(
-    observateur: ObservateurLocal,
-    noms: Sequence[str],
-    variantes: Sequence[Sequence[Definition]],
-    appels: Sequence[tuple[Appel, int]],
-    budget: int,
-) -> list[Serie]:
-    """Une série par variante, tant que le budget dure. Chaque appel vient avec sa limite de pas.
+class Historique:
+    """Jupyter et Basthon rangent dans `In` le texte de chaque cellule, même incorrecte."""
 
-    Le premier des `noms` est celui que l’on appelle.
-    """
-    series: list[Serie] = []
-    tailles = [len(pickle.dumps(appel.arguments)) for appel, _ in appels]
-    with Ecart(observateur.espace, noms) as ecart:
-        for definitions in variantes:
-            if budget <= 0:
-                break
-            copie, executions = ecart.preparer(definitions), []
-            cout = ecart.octets // _OCTETS_COPIES_PAR_PAS + _cout_de_compilation(
-                definitions, variantes[0]
-            )
-            for (appel, limite), taille in zip(appels, tailles):
-                if copie is None or cout > budget:
-                    break
-                garde = _GardeEconome(copie.espace, limite)
-                observation = copie._un_appel(noms[0], appel, garde)
-                executions.append(Execution(observation, garde.pas, tuple(sorted(garde.lignes))))
-                cout += _PAS_PAR_APPEL + garde.pas + taille // _OCTETS_COPIES_PAR_PAS
-                if isinstance(observation.valeur, (list, tuple, set, dict)):
-                    cout += len(observation.valeur)
-                if observation.trop_long:
-                    break
-            series.append(Serie(tuple(executions), cout))
-            budget -= cout
-    return series
+    def __init__(self, espace: dict[str, Any], exercices: Collection[str]) -> None:
+        self._espace = espace
+        self._exercices = exercices
+        entrees = espace.get("In")
+        textes = entrees if isinstance(entrees, list) else []
+        self._cellules = [texte for texte in textes if isinstance(texte, str)]
+
+    def derniere_cellule(self, *noms: str) -> str | None:
+        """Le texte de la dernière cellule exécutée qui définit tous ces noms."""
+        recentes = reversed(self._cellules)
+        return next((c for c in recentes if all(_definit(c, nom) for nom in noms)), None)
+
+    def definition_manquee(self, nom: str) -> Verdict | None:
+        """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
+        cellule = self.derniere_cellule(nom)
+        if cellule is None:
+            return None
+        faute = _faute_de_syntaxe(cellule)
+        if faute is None:
+            return self._nom_inconnu(nom, cellule)
+        if self._corrigee_depuis(cellule):
+            return None
+        verdict = verdict_de_syntaxe(faute)
+        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution. {verdict.constat}"
+        return replace(verdict, constat=constat)
+
+    def _corrigee_depuis(self, cellule: str) -> bool:
+        """En corrigeant sa cellule, l’élève a pu aussi changer le nom qu’elle définit."""
+        suivantes = self._cellules[len(self._cellules) - self._cellules[::-1].index(cellule) :]
+        return any(
+            difflib.SequenceMatcher(None, cellule[:600], autre[:600], False).ratio() > 0.85
+            and not any(_definit(autre, exercice) for exercice in self._exercices)
+            and _faute_de_syntaxe(autre) is None
+            for autre in suivantes[:20]
+        )
+
+    def _nom_inconnu(self, nom: str, cellule: str) -> Verdict | None:
+        """Des guillemets oubliés dans une valeur, ou un type mal écrit sur la ligne `def`."""
+        # Depuis Python 3.14, ou sur demande, une annotation n’est plus calculée.
+        types = sys.version_info < (3, 14) and "annotations" not in self._espace
+        noeuds = [n for i in _analyser(cellule).body for n in _evalue_pour_definir(i, nom, types)]
+        cites = [n for racine in noeuds for n in ast.walk(racine)]
+        if any(
+            isinstance(n, (ast.Lambda, ast.comprehension, ast.IfExp, ast.BoolOp)) for n in cites
+        ):
+            return None
+        connus = {*self._espace, *vars(builtins)}
+        inconnu = next((n for n in cites if isinstance(n, ast.Name) and n.id not in connus), None)
+        if inconnu is None or any(
+            re.search(rf"\bdel\b.*\b{inconnu.id}\b", c) for c in self._cellules
+        ):
+            return None
+        piege = preciser(NOM_INCONNU, nom=inconnu.id)
+        ligne = _ligne_de_cellule(cellule, inconnu.lineno)
+        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution."
+        return Verdict("erreur", 0, constat).explique_par(piege, ligne)
 
 
-def _cout_de_compilation(definitions: Sequence[Definition], deja: Sequence[Definition]) -> int:
-    textes = [d.texte for d in definitions if definitions is deja or d not in deja]
-    return sum(
-        len(texte.split()) * (16 if CALCUL_A_BORNER.search(texte) else 4) for texte in textes
-    )
+def _definit(cellule: str, nom: str) -> bool:
+    if nom not in cellule:
+        return False
+    noms = _noms_de_la_cellule(cellule)
+    if noms is None:
+        return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
+    return nom in noms
 
 
-class _GardeEconome(Garde):
-    """Note les lignes exécutées, et fait payer en pas la place que prennent les variables.
+@functools.lru_cache(maxsize=None)
+def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
+    """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
+    try:
+        return frozenset(_noms_definis(_analyser(cellule)))
+    except (SyntaxError, ValueError):
+        return None
 
-    Une valeur qui double à chaque tour épuise ainsi la limite avant de remplir la mémoire.
-    """
 
-    def __init__(self, espace: dict[str, Any], limite: int) -> None:
-        super().__init__(limite / LIGNES_PAR_APPEL)
-        self._espace, self._evenements = espace, 0
-        self.lignes: set[tuple[str, int]] = set()
+def _noms_definis(noeud: ast.AST) -> set[str]:
+    if isinstance(noeud, (ast.FunctionDef, ast.ClassDef)):
+        return {noeud.name}
+    if isinstance(noeud, ast.alias):
+        return {noeud.asname or noeud.name}
+    if isinstance(noeud, ast.Name) and isinstance(noeud.ctx, ast.Store):
+        return {noeud.id}
+    return {nom for enfant in ast.iter_child_nodes(noeud) for nom in _noms_definis(enfant)}
 
-    @property
-    def pas(self) -> int:
-        return self._budget - self._reste
 
-    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
-        if evenement == "line" and cadre.f_globals is self._espace:
-            self.lignes.add((cadre.f_code.co_filename, cadre.f_lineno))
-            self._evenements += 1
-            if self._evenements % _PAS_ENTRE_DEUX_PESEES == 0:
-                valeurs = [*cadre.f_locals.values(), *self._espace.values()]
-                octets = sum([v.__sizeof__() for v in valeurs if type(v) in _NATURES_PESEES])
-                self._reste -= octets // _OCTETS_TENUS_PAR_PAS
-                if octets > _OCTETS_MAXIMAUX:
-                    self._reste = min(self._reste, -1)
-                for valeur in valeurs if self.epuisee else ():
-                    # Ce ne sont que des copies, et les relever après l’appel serait long.
-                    if type(valeur) is list:
-                        valeur.clear()
-        return Garde._compter(self, cadre, evenement, argument)
+def _evalue_pour_definir(instruction: ast.stmt, nom: str, avec_types: bool) -> list[ast.expr]:
+    """Ce que Python calcule avant de donner sa valeur à `nom`."""
+    if isinstance(instruction, ast.Assign) and nom in _noms_definis(instruction):
+        return [instruction.value]
+    if not isinstance(instruction, ast.FunctionDef) or instruction.name != nom:
+        return []
+    types = [instruction.returns, *(parametre.annotation for parametre in instruction.args.args)]
+    return [
+        *instruction.args.defaults,
+        *(filter(None, types) if avec_types else ()),
+    ]
+
+
+def _analyser(cellule: str) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(cellule)
+
+
+def _faute_de_syntaxe(cellule: str) -> Incident | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(cellule, "<cellule>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except (SyntaxError, ValueError) as erreur:
+        ligne = _ligne_de_cellule(cellule, getattr(erreur, "lineno", 1) or 1)
+        return Incident(type(erreur).__name__, getattr(erreur, "msg", str(erreur)), ligne)
+    return None
+
+
+def _ligne_de_cellule(cellule: str, numero: int) -> Ligne:
+    lignes = cellule.rstrip().split("\n")
+    numero = min(numero, len(lignes))
+    return Ligne("<cellule>", numero, lignes[numero - 1][:300])
 
 
 # ==================================================================================================
@@ -4939,6 +4898,752 @@ def _case_de_l_entree(entree: Entree) -> str:
         cle, valeur = f"<b>{cle}</b>" if entree.etat == "nouvelle" else cle, f"<b>{valeur}</b>"
     style = f"{_STYLE_CODE};border:{cadre};border-radius:4px;padding:0 .35em"
     return f'<span style="{style}"{titre}>{cle} → {valeur}</span>'
+
+
+# ==================================================================================================
+# Une fonction est récursive quand elle confie vraiment une part du travail à un autre appel.
+
+import contextlib
+import sys
+from types import CodeType, FrameType
+from typing import Any, Iterator, Sequence
+
+
+_RAPPELS_SUIVIS = 50
+
+
+def se_rappelle(observateur: ObservateurLocal, nom: str, appels: Sequence[Appel]) -> bool:
+    """Les rappels portent sur d’autres données que l’appel, en dépendent, et changent l’issue."""
+    # Une fonction qui retient ses résultats ne se rappelle plus : il faut les lui faire oublier.
+    for oublier in (False, True):
+        rappels: list[set[str]] = []
+        utiles = False
+        for appel in appels:
+            with _memoire_pretee(observateur.espace, nom, oublier):
+                issue, vus = _guetter(observateur, nom, appel)
+            if vus:
+                rappels.append({arguments for _, arguments in vus})
+                with _memoire_pretee(observateur.espace, nom, oublier):
+                    noms = {code.co_name for code, _ in vus}
+                    utiles = utiles or _sans_rappel(observateur, nom, appel, noms) != issue
+            if utiles and len(set().union(*rappels)) > 1:
+                return True
+        # Deux appels seulement peuvent mener au même cas de base ; davantage, c’est un leurre.
+        if utiles and len(rappels) <= max(2, len(appels) // 3):
+            return True
+    return False
+
+
+def _guetter(
+    observateur: ObservateurLocal, nom: str, appel: Appel
+) -> tuple[Any, list[tuple[CodeType, str]]]:
+    """L’issue de l’appel, et les fonctions qui redémarrent en cours de route, ."""
+    pile: list[tuple[CodeType, str]] = []
+    vus: list[tuple[CodeType, str]] = []
+
+    def guetter(cadre: FrameType, evenement: str, argument: Any) -> None:
+        code = cadre.f_code
+        if cadre.f_globals is not observateur.espace or code.co_name.startswith("<"):
+            return
+        if evenement == "return":
+            del pile[-1:]
+        elif evenement == "call":
+            valeurs = [cadre.f_locals.get(p) for p in code.co_varnames[: code.co_argcount]]
+            # Un drapeau n’est pas une donnée ; un objet, que l’on ne sait pas lire, a pu changer.
+            donnees = [v for v in valeurs if not isinstance(v, bool)]
+            lisibles = donnees and all(type(v).__module__ == "builtins" for v in donnees)
+            ecrites = repr([figer(v) for v in donnees]) if lisibles else f"appel {len(pile)}"
+            if any(code is autre and ecrites != siennes for autre, siennes in pile):
+                vus.append((code, ecrites))
+            pile.append((code, ecrites))
+            if len(vus) > _RAPPELS_SUIVIS:
+                sys.setprofile(None)
+
+    ancien = sys.getprofile()
+    sys.setprofile(guetter)
+    try:
+        return observateur.appeler(nom, [appel]), vus
+    finally:
+        sys.setprofile(ancien)
+
+
+def _sans_rappel(observateur: ObservateurLocal, nom: str, appel: Appel, noms: set[str]) -> Any:
+    """L’issue quand les rappels de ces fonctions ne font rien ; `None` si on ne le sait pas."""
+    espace = observateur.espace
+    if not all(fonctions_de(espace.get(n), espace) for n in noms):
+        return None
+    vraies, en_cours = {n: espace[n] for n in noms}, set()
+
+    def doublure(cite: str) -> Any:
+        def fonction(*arguments: Any, **options: Any) -> Any:
+            if cite in en_cours:
+                return None
+            en_cours.add(cite)
+            try:
+                return vraies[cite](*arguments, **options)
+            finally:
+                en_cours.discard(cite)
+
+        return fonction
+
+    espace.update({n: doublure(n) for n in noms})
+    try:
+        return observateur.appeler(nom, [appel])
+    finally:
+        espace.update(vraies)
+
+
+@contextlib.contextmanager
+def _memoire_pretee(espace: dict[str, Any], nom: str, oublier: bool) -> Iterator[None]:
+    """Rend à la fin leur contenu aux tables où les fonctions de l’élève ont pu écrire."""
+    tables: list[Any] = []
+    for objet in (objets := [espace.get(nom)]):
+        getattr(objet, "cache_clear", list)()
+        for fonction in fonctions_de(objet, espace):
+            cites = [espace.get(cite) for cite in fonction.__code__.co_names]
+            objets += [c for c in cites if callable(c) and not any(c is o for o in objets)]
+            cases = [c.cell_contents for c in fonction.__closure__ or () if "empty" not in repr(c)]
+            valeurs = (*cites, *cases, *(fonction.__defaults__ or ()))
+            tables += [valeur for valeur in valeurs if isinstance(valeur, (dict, list))]
+    copies = [table.copy() for table in tables]
+    for table in tables if oublier else ():
+        if isinstance(table, dict):
+            table.clear()
+        else:
+            # La dernière case d’un tableau de résultats est d’ordinaire restée à sa valeur vide.
+            table[:] = table[-1:] * len(table) if table[-1:] in ([None], [0], [-1]) else []
+    try:
+        yield
+    finally:
+        for table, copie in zip(tables, copies):
+            table.clear()
+            (table.update if isinstance(table, dict) else table.extend)(copie)
+
+
+# ==================================================================================================
+# Essaie des variantes du programme de l’élève, dans un budget de pas et de mémoire.
+
+import math
+import pickle
+import time
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any, Sequence
+
+
+# Tout se compte en pas, pour qu’une recherche donne le même résultat sur toutes les machines.
+_PAS_PAR_APPEL = 80
+_OCTETS_COPIES_PAR_PAS = 8
+_OCTETS_TENUS_PAR_PAS = 4000
+_OCTETS_MAXIMAUX = 2_000_000
+_PAS_ENTRE_DEUX_PESEES = 4
+_NATURES_PESEES = frozenset([str, list, tuple])
+
+
+@dataclass(frozen=True)
+class Execution:
+    """Un appel d’une variante : ce qu’il a fait, en combien de pas, et par quelles lignes."""
+
+    observation: Observation
+    pas: int
+    lignes: tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True)
+class Serie:
+    """Les appels d’une variante, jusqu’au premier qui est trop long, et leur coût en pas."""
+
+    executions: tuple[Execution, ...]
+    cout: int
+
+
+def essayer_variantes(
+    observateur: ObservateurLocal,
+    noms: Sequence[str],
+    variantes: Sequence[Sequence[Definition]],
+    appels: Sequence[tuple[Appel, int]],
+    budget: int,
+    secondes: float = 0,
+) -> list[Serie]:
+    """Une série par variante, tant que le budget dure. Chaque appel vient avec sa limite de pas.
+
+    Le premier des `noms` est celui que l’on appelle. Avec des `secondes`, le temps compte aussi.
+    """
+    series: list[Serie] = []
+    fin = time.process_time() + secondes if secondes else math.inf
+    tailles = [len(pickle.dumps(appel.arguments)) for appel, _ in appels]
+    with Ecart(observateur.espace, noms) as ecart:
+        for definitions in variantes:
+            if budget <= 0:
+                break
+            copie, executions = ecart.preparer(definitions), []
+            cout = ecart.octets // _OCTETS_COPIES_PAR_PAS + _cout_de_compilation(
+                definitions, variantes[0]
+            )
+            for (appel, limite), taille in zip(appels, tailles):
+                if copie is None or cout > budget or time.process_time() > fin:
+                    break
+                garde = _GardeEconome(copie.espace, limite)
+                observation = copie._un_appel(noms[0], appel, garde)
+                executions.append(Execution(observation, garde.pas, tuple(sorted(garde.lignes))))
+                cout += _PAS_PAR_APPEL + garde.pas + taille // _OCTETS_COPIES_PAR_PAS
+                if isinstance(observation.valeur, (list, tuple, set, dict)):
+                    cout += len(observation.valeur)
+                if observation.trop_long:
+                    break
+            series.append(Serie(tuple(executions), cout))
+            budget -= cout
+    return series
+
+
+def _cout_de_compilation(definitions: Sequence[Definition], deja: Sequence[Definition]) -> int:
+    textes = [d.texte for d in definitions if definitions is deja or d not in deja]
+    return sum(
+        len(texte.split()) * (16 if CALCUL_A_BORNER.search(texte) else 4) for texte in textes
+    )
+
+
+class _GardeEconome(Garde):
+    """Note les lignes exécutées, et fait payer en pas la place que prennent les variables.
+
+    Une valeur qui double à chaque tour épuise ainsi la limite avant de remplir la mémoire.
+    """
+
+    def __init__(self, espace: dict[str, Any], limite: int) -> None:
+        super().__init__(limite / LIGNES_PAR_APPEL)
+        self._espace, self._evenements = espace, 0
+        self.lignes: set[tuple[str, int]] = set()
+
+    @property
+    def pas(self) -> int:
+        return self._budget - self._reste
+
+    def _relever(self, cadre: FrameType) -> None:
+        # La pesée est plus stricte, et ne dépend pas de la machine.
+        self._releve = 0
+
+    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
+        if evenement == "line" and cadre.f_globals is self._espace:
+            self.lignes.add((cadre.f_code.co_filename, cadre.f_lineno))
+            self._evenements += 1
+            if self._evenements % _PAS_ENTRE_DEUX_PESEES == 0:
+                valeurs = [*cadre.f_locals.values(), *self._espace.values()]
+                octets = sum([v.__sizeof__() for v in valeurs if type(v) in _NATURES_PESEES])
+                self._reste -= octets // _OCTETS_TENUS_PAR_PAS
+                if octets > _OCTETS_MAXIMAUX:
+                    self._reste = min(self._reste, -1)
+                for valeur in valeurs if self.epuisee else ():
+                    # Ce ne sont que des copies, et les relever après l’appel serait long.
+                    if type(valeur) is list:
+                        valeur.clear()
+        return Garde._compter(self, cadre, evenement, argument)
+
+
+# ==================================================================================================
+# Le texte d’une définition, son arbre, et les retouches que l’on peut y faire.
+
+import ast
+import warnings
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import Any, Iterator, Sequence, Tuple
+
+
+# Les octets de `debut` à `fin` sont remplacés par un texte.
+Coupe = Tuple[int, int, str]
+_ATOMES = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.Dict)
+
+
+@dataclass(frozen=True)
+class Retouche:
+    """Une petite modification, la faute qu’elle répare, et la fréquence de celle-ci, de 1 à 10.
+
+    `noeud` est ce que l’on montre à l’élève.
+    """
+
+    texte: Texte
+    noeud: Any
+    faute: Piege
+    poids: float
+    coupes: tuple[Coupe, ...]
+
+    @property
+    def ligne(self) -> Ligne:
+        return self.texte.ligne(self.noeud)
+
+    def chevauche(self, autre: Retouche) -> bool:
+        return self.texte is autre.texte and any(
+            debut < sa_fin and son_debut < fin
+            for debut, fin, _ in self.coupes
+            for son_debut, sa_fin, _ in autre.coupes
+        )
+
+
+class Texte:
+    """Retoucher le texte, et non l’arbre, garde à l’élève ses lignes et sa façon d’écrire."""
+
+    def __init__(self, definition: Definition) -> None:
+        self.definition = definition
+        # Les colonnes de l’arbre se comptent en octets.
+        self._octets = definition.texte.encode(errors="replace")
+        self._lignes = self._octets.splitlines(keepends=True)
+        self._debuts = [0, *accumulate(map(len, self._lignes))]
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                self.arbre = ast.parse(self._octets.decode())
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            self.arbre = ast.parse("")
+        self._selections: dict[object, list[Any]] = {}
+        self.parents: dict[ast.AST, Any] = {}
+        self.noeuds: list[Any] = [self.arbre]
+        for noeud in self.noeuds:
+            # Avant Python 3.12, les positions sont fausses dans une f-string.
+            for enfant in () if isinstance(noeud, ast.JoinedStr) else ast.iter_child_nodes(noeud):
+                self.parents[enfant] = noeud
+                self.noeuds.append(enfant)
+        noms = [n for n in ast.walk(self.arbre) if isinstance(n, ast.Name)]
+        self.lectures = Counter(n.id for n in noms if isinstance(n.ctx, ast.Load))
+        self.parametres = [n.arg for n in self.noeuds if isinstance(n, ast.arg)]
+        ecrites = (n.id for n in noms if isinstance(n.ctx, ast.Store))
+        self.variables = list(dict.fromkeys([*self.parametres, *ecrites]))
+
+    def de_type(self, *natures: type, dans: ast.AST | None = None) -> list[Any]:
+        if (natures, dans) not in self._selections:
+            noeuds = self.noeuds if dans is None else ast.walk(dans)
+            choisis = [n for n in noeuds if isinstance(n, natures) and n in self.parents]
+            self._selections[natures, dans] = choisis
+        return self._selections[natures, dans]
+
+    def ancetres(self, noeud: ast.AST) -> Iterator[Any]:
+        while noeud in self.parents:
+            noeud = self.parents[noeud]
+            yield noeud
+
+    def englobant(self, noeud: ast.AST, *natures: type) -> Any:
+        """Le nœud lui-même ou son plus proche ancêtre de l’une de ces natures, sinon `None`."""
+        return next((n for n in (noeud, *self.ancetres(noeud)) if isinstance(n, natures)), None)
+
+    def ligne(self, noeud: Any) -> Ligne:
+        texte = self._lignes[noeud.lineno - 1].decode().rstrip()
+        return Ligne(self.definition.fichier, self.definition.numero + noeud.lineno - 1, texte)
+
+    def bornes(self, noeud: Any) -> tuple[int, int]:
+        debut = self._debuts[noeud.lineno - 1] + noeud.col_offset
+        return debut, self._debuts[noeud.end_lineno - 1] + noeud.end_col_offset
+
+    def entre(self, debut: int, fin: int) -> str:
+        return self._octets[debut:fin].decode()
+
+    def de(self, noeud: ast.AST) -> str:
+        return self.entre(*self.bornes(noeud))
+
+    def atome(self, noeud: ast.AST) -> str:
+        """Le texte du nœud, entre parenthèses s’il en faut pour l’insérer dans un calcul."""
+        return self.de(noeud) if isinstance(noeud, _ATOMES) else f"({self.de(noeud)})"
+
+    def extrait(self, noeud: ast.AST) -> str:
+        """De quoi reconnaître le nœud dans une phrase."""
+        debut = self.de(noeud).partition("\n")[0].strip().replace("`", "'")
+        return debut if len(debut) <= 60 else debut[:59] + "…"
+
+    def marge(self, instruction: Any) -> str | None:
+        """L’indentation d’une instruction, si elle commence sa ligne."""
+        avant = self._lignes[instruction.lineno - 1][: instruction.col_offset].decode()
+        return None if avant.strip() else avant
+
+    def etendue(self, premiere: Any, derniere: Any = None) -> tuple[int, int]:
+        """Les lignes entières qu’occupent ces instructions."""
+        return self._debuts[premiere.lineno - 1], self._debuts[(derniere or premiere).end_lineno]
+
+    def decalees(self, instructions: Sequence[Any], marge: str) -> str:
+        """Les lignes de ces instructions, sous une autre indentation."""
+        ancienne = self.marge(instructions[0]) or ""
+        lignes = self.entre(*self.etendue(instructions[0], instructions[-1])).splitlines(True)
+        return "".join(marge + t[len(ancienne) :] if t.startswith(ancienne) else t for t in lignes)
+
+    def retouche(self, noeud: Any, faute: Piege, poids: float, *coupes: Coupe) -> Retouche:
+        return Retouche(self, noeud, faute, poids, coupes)
+
+    def remplacer(
+        self, noeud: Any, nouveau: str, faute: Piege, poids: float, montre: Any = None
+    ) -> Retouche:
+        return self.retouche(montre or noeud, faute, poids, (*self.bornes(noeud), nouveau))
+
+    def retouchee(self, retouches: Sequence[Retouche]) -> Definition:
+        coupes = [c for retouche in retouches if retouche.texte is self for c in retouche.coupes]
+        octets = self._octets
+        for debut, fin, nouveau in sorted(coupes, reverse=True):
+            octets = octets[:debut] + nouveau.encode(errors="replace") + octets[fin:]
+        return replace(self.definition, texte=octets.decode()) if coupes else self.definition
+
+
+# ==================================================================================================
+# L’exercice du concours : un solveur de pendu, écrit dans une chaîne de caractères.
+
+from dataclasses import dataclass, replace
+from typing import Any, Sequence
+
+
+
+@dataclass
+class Solveur(Exercice):
+    """Un programme qui joue la série `mots`, puis celle que le bloc caché donne par `mots=`.
+
+    Jouer toutes les parties sans faute rapporte la moitié des points. Pour les avoir tous, il faut
+    aussi s’arrêter à END, respecter la taille et trouver `objectif` mots dans chaque série.
+    """
+
+    mots: Sequence[str] = ()
+    objectif: int = 1
+
+    def preparer(self, **options: Any) -> Any:
+        return list(options.pop("mots", ())) or super().preparer(**options)
+
+    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
+        lecture = observateur.lire(self.nom)
+        if lecture.incident is not None:
+            return self.introuvable(observateur.decrire(self.nom))
+        source = lecture.valeur
+        if not isinstance(source, str):
+            constat = f"`{self.nom}` doit être une chaîne de caractères qui contient le programme."
+            conseil = f'Écrivez tout le programme entre `{self.nom} = r"""` et `"""`.'
+            etat = "non_traite" if source == Inconnu("ellipsis") else "erreur"
+            return Verdict(etat, 0, constat, conseil=conseil)
+        verdicts = []
+        for serie in filter(None, [self.mots, caches]):
+            verdicts.append(self._juger_la_serie(observateur, source, serie))
+            if verdicts[-1].etat != "juste" and not verdicts[-1].points:
+                return verdicts[-1]
+        return min(verdicts, key=lambda verdict: verdict.points)
+
+    def _juger_la_serie(
+        self, observateur: Observateur, source: str, mots: Sequence[str]
+    ) -> Verdict:
+        concours = Concours(mots, graine=0)
+        rencontre = Rencontre(concours, strict=True)
+        faute = rencontre.jouer(observateur, self.nom, source)
+        moitie = self.points / 2
+        if faute is not None:
+            # Toutes les parties ont été jouées sans écart : seule la sortie est manquée.
+            fini = concours.termine and rencontre.ecart is None and faute.etat != "trop_long"
+            presque = fini and (faute.diagnostic == END_IGNORE.code or faute.etat == "erreur")
+            return replace(faute, etat="faux", points=moitie) if presque else faute
+        score = f"{accorder(concours.trouves, 'mot trouvé', 'mots trouvés')} sur {len(mots)}"
+        taille = accorder(octets_du_solveur(source), "octet")
+        if concours.trouves < self.objectif:
+            constat = f"{score} : il en faut au moins {self.objectif}."
+            return rencontre.ecart or Verdict("faux", moitie, constat).explique_par(
+                TROP_PEU_DE_MOTS
+            )
+        if not taille_admise(source):
+            constat = f"Le solveur pèse {taille} : il en faut moins de {OCTETS_LIMITE}."
+            return Verdict("faux", moitie, constat).explique_par(SOLVEUR_TROP_GROS)
+        return Verdict("juste", self.points, f"Dialogue sans faute, {score}, {taille}.")
+
+
+# ==================================================================================================
+# Le tableau d’avancement de `bilan()`, et ce qu’il reste à faire avant de rendre sa copie.
+
+import html
+from dataclasses import dataclass
+from typing import Any, Sequence
+
+
+_ETATS_DU_BILAN = {
+    **ETATS,
+    "recevable": Verdict("juste", 0, "", provisoire=True).apparence,
+    "non_execute": ("…", "cellule à exécuter", "#808080"),
+    "en_attente": ("…", "attend d’autres cellules", "#808080"),
+    "redigee": ("✎", "rédigé, sera noté par le professeur", "#3b78c4"),
+    "a_rediger": ("○", "à rédiger", "#c98a00"),
+    "a_relire": ("✎", "à rédiger, si ce n’est pas fait", "#3b78c4"),
+}
+_RAPPELS = {
+    ("non_execute", "en_attente"): "Des cellules n’ont pas été exécutées depuis le démarrage du "
+    "noyau, et le bilan ne peut pas les juger : exécutez tout le notebook depuis le début.",
+    ("a_rediger",): "Il reste à rédiger : {}. Si c’est déjà fait, enregistrez le notebook "
+    "(Ctrl + S), puis relancez le bilan.",
+    ("a_relire",): "Ici, le bilan ne peut pas lire vos réponses rédigées. Vérifiez vous-même "
+    "qu’aucune n’est restée vide : {}.",
+}
+_NOM_MANQUANT = "Votre nom manque : écrivez-le dans la première cellule de code, et exécutez-la."
+
+
+@dataclass(frozen=True)
+class LigneDuBilan:
+    """Un exercice, son numéro (un défi n’en a pas) et son état."""
+
+    exercice: Exercice
+    numero: int | None
+    etat: str
+
+
+def etat_de_la_redaction(cellule: dict[str, Any] | None) -> str:
+    if cellule is None:
+        return "a_relire"
+    return "redigee" if est_redigee(cellule) else "a_rediger"
+
+
+def rappels_du_bilan(
+    lignes: Sequence[LigneDuBilan], espace: dict[str, Any], cellules: dict[str, Any]
+) -> list[str]:
+    rappels = [_NOM_MANQUANT] if _nom_manquant(espace, cellules) else []
+    for etats, phrase in _RAPPELS.items():
+        numeros = [ligne.numero for ligne in lignes if ligne.numero and ligne.etat in etats]
+        if numeros:
+            rappels.append(
+                phrase.format(", ".join(f"exercice {n}" for n in dict.fromkeys(numeros)))
+            )
+    return rappels
+
+
+def vue_du_bilan(titre: str, lignes: Sequence[LigneDuBilan], rappels: Sequence[str]) -> Vue:
+    notes = [n.etat for n in lignes if n.exercice.points and not isinstance(n.exercice, Redaction)]
+    provisoires = notes.count("recevable")
+    justes = notes.count("juste") + provisoires
+    resume = f"{accorder(justes, 'exercice réussi', 'exercices réussis')} sur {len(notes)}"
+    if provisoires:
+        resume += f", dont {provisoires} à confirmer"
+    cases, textes = "", [resume]
+    for ligne in lignes:
+        signe, mot, couleur = _ETATS_DU_BILAN[ligne.etat]
+        exercice, numero = ligne.exercice, ligne.numero
+        intitule = f"{numero}. {exercice.titre}" if numero else f"Défi : {exercice.titre}"
+        bareme = accorder(exercice.points, "point") if numero else "facultatif"
+        textes.append(f"{signe} {intitule} ({bareme}) : {mot}")
+        cases += (
+            f"<span>{en_html(intitule)}</span><span>{bareme}</span>"
+            f'<span><b style="color:{couleur}">{signe}</b> {mot}</span>'
+        )
+    grille = "display:grid;grid-template-columns:auto auto auto;gap:0 1.5em;margin:.4em 0"
+    contenu = (
+        f"<b>{html.escape(titre)} : {resume}</b> "
+        f'<progress value="{justes}" max="{len(notes)}"></progress>'
+        f'<div style="{grille}">{cases}</div>'
+        "Ce bilan n’est pas une note : la correction essaie aussi d’autres cas."
+    )
+    alertes = "".join(encadre(en_html(rappel), "#c98a00") for rappel in rappels)
+    return Vue(encadre(contenu, "#3b78c4") + alertes, "\n".join([*textes, *rappels]))
+
+
+def _nom_manquant(espace: dict[str, Any], cellules: dict[str, Any]) -> bool:
+    if cellules and "identite" not in cellules:
+        return False
+    # La variable `nom` a pu resservir dans une boucle : c’est sa cellule qui compte.
+    executee = Historique(espace, ()).derniere_cellule("nom", "binome")
+    if executee is None and isinstance(espace.get("nom"), str):
+        executee = f"nom = {espace['nom']!r}"
+    enregistree = "".join(cellules["identite"]["source"]) if cellules else ""
+    return not (porte_un_nom(executee or "") or porte_un_nom(enregistree))
+
+
+# ==================================================================================================
+# Ce qu’un énoncé interdit ou exige : un nom, une méthode, une tournure, la récursivité.
+
+from typing import Sequence
+
+
+RECURSIVITE = "récursivité"
+CONSTRUCTION_INTERDITE = Piege(
+    "construction-interdite",
+    "Un outil interdit par l’énoncé",
+    "Votre code utilise {outil}, ce que l’énoncé interdit.",
+    "Écrivez vous-même, étape par étape, le travail que vous lui confiez.",
+    "Relire les contraintes d’un énoncé avant de programmer.",
+)
+CONSTRUCTION_EXIGEE = Piege(
+    "construction-exigee",
+    "Une méthode imposée qui n’est pas suivie",
+    "L’énoncé demande d’utiliser {outil}, et votre code s’en passe.",
+    "Reprenez l’exercice en suivant la méthode demandée.",
+    "Relire les contraintes d’un énoncé avant de programmer.",
+)
+_EN_TOUTES_LETTRES = {
+    RECURSIVITE: "la récursivité",
+    "boucle": "une boucle",
+    "compréhension": "une compréhension",
+    "tranche": "une tranche (`t[a:b]`)",
+}
+
+
+def nommer_outil(mot: str) -> str:
+    """`max`, la méthode `sort`, une boucle."""
+    if mot.startswith("."):
+        return f"la méthode `{mot[1:]}`"
+    return _EN_TOUTES_LETTRES.get(mot, f"`{mot}`")
+
+
+def contrainte_enfreinte(
+    observateur: Observateur,
+    nom: str,
+    interdits: Sequence[str],
+    exiges: Sequence[str],
+    appels: Sequence[Appel],
+) -> Verdict | None:
+    """Le verdict, sans aucun point, de la première contrainte qui n’est pas respectée."""
+    if not interdits and not exiges:
+        return None
+    inventaire = observateur.employer(inventorier, nom)
+    if inventaire is None:
+        return Verdict("a_noter", 0, "Votre professeur vérifiera les contraintes de l’énoncé.")
+    employes: dict[str, Ligne | None] = dict(inventaire)
+    if RECURSIVITE in (*interdits, *exiges):
+        vue = observateur.employer(se_rappelle, nom, list(appels)) if appels else None
+        # Quand on ne peut pas l’essayer, on en croit le texte de la fonction.
+        if vue or (vue is None and f"def {nom}" in employes):
+            employes[RECURSIVITE] = employes.get(f"def {nom}")
+    refus = Verdict("faux", 0, "Une contrainte de l’énoncé n’est pas respectée.")
+    for mot in interdits:
+        if mot in employes:
+            piege = preciser(CONSTRUCTION_INTERDITE, outil=nommer_outil(mot))
+            return refus.explique_par(piege, employes[mot])
+    for mot in exiges:
+        illisible = "?" in employes and mot in TOURNURES_CONNUES
+        if not (mot in employes or f"def {mot}" in employes or illisible):
+            return refus.explique_par(preciser(CONSTRUCTION_EXIGEE, outil=nommer_outil(mot)))
+    return None
+
+
+# ==================================================================================================
+# Le banc d’essai de l’enquête : il rejoue à l’écart le programme de l’élève, ou ses variantes.
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Sequence
+
+
+_TEXTE_MAXIMAL = 12_000
+_PAS_POUR_JUGER = 60
+_PAS_MAXIMAUX = 20_000
+_LIGNES_D_UN_APPEL_SANS_FIN = 3000
+# De quoi rejouer le programme tel qu’il est, que la recherche ait épuisé son budget ou non.
+_BUDGET_D_UN_REJEU = 60_000
+
+
+@dataclass(frozen=True)
+class Rejeu:
+    """Un essai joué sur le banc, et les lignes (fichier, numéro) par lesquelles il est passé."""
+
+    essai: Essai
+    lignes: frozenset[tuple[str, int]]
+
+    def passe_par(self, ligne: Ligne) -> bool:
+        return (ligne.fichier, ligne.numero) in self.lignes
+
+
+class Banc:
+    """Seuls des appels et du code partent chez l’élève : les résultats attendus restent ici."""
+
+    def __init__(self, epreuve: Epreuve) -> None:
+        self.epreuve = epreuve
+        self.budget = 0
+        self._pas: dict[Cas, int] = {}
+        self._originaux: dict[Cas, Rejeu] = {}
+        self._traces: dict[tuple[Cas, tuple[str, ...]], Trace | None] = {}
+        self._sans_fin = {e.cas for e in epreuve.essais if e.observation.trop_long}
+        etapes = " ".join(t for essai in epreuve.essais for t in epreuve.appel(essai.cas).etapes)
+        self._noms = list(dict.fromkeys([epreuve.nom, *re.findall(r"\w+", etapes)]))
+        self._visibles = {essai.cas for essai in epreuve.essais if essai.visible}
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        trouvees = self.epreuve.observateur.employer(definitions_de, self._noms) or []
+        return trouvees if sum(len(d.texte) for d in trouvees) <= _TEXTE_MAXIMAL else []
+
+    @cached_property
+    def textes(self) -> list[Texte]:
+        return [Texte(definition) for definition in self.definitions]
+
+    @property
+    def textes_de_la_cellule(self) -> list[Texte]:
+        """Une fonction d’une autre cellule a sans doute déjà été vérifiée."""
+        return [t for t in self.textes if t.definition.fichier == self.definitions[0].fichier]
+
+    def tiennent_en(self, essais: Sequence[Essai], pas: int) -> bool:
+        """Tous ces essais réunis font moins de pas que cela."""
+        if len(essais) <= pas // 50:
+            self.rejouer([essai.cas for essai in essais if essai.cas not in self._pas])
+        return sum(self._pas.get(essai.cas, pas) for essai in essais) < pas
+
+    def essayer(
+        self, variantes: Sequence[Sequence[Definition]], cas: Sequence[Cas], credit: int = 0
+    ) -> list[list[Rejeu]]:
+        """Les essais de chaque variante, tant que durent `budget` ou, à défaut, `credit` pas."""
+        if max(self.budget, credit) <= 0 or not variantes:
+            return []
+        rejeux, cout = self._jouer(variantes, cas, max(self.budget, credit))
+        self.budget -= cout
+        return rejeux
+
+    def rejouer(self, cas: Sequence[Cas]) -> list[Rejeu]:
+        """Les essais du programme tel qu’il est écrit."""
+        return next(iter(self._jouer([self.definitions], cas, _BUDGET_D_UN_REJEU, True)[0]), [])
+
+    def passe_par(self, essai: Essai, ligne: Ligne) -> bool:
+        """Cette ligne s’exécute pendant cet essai."""
+        if essai.cas not in self._originaux:
+            self.rejouer([essai.cas])
+        rejeu = self._originaux.get(essai.cas)
+        return rejeu is not None and rejeu.passe_par(ligne)
+
+    def trace(self, essai: Essai, accusee: Ligne | None = None) -> Trace | None:
+        """Le déroulement de cet essai, s’il se reproduit à l’identique."""
+        survoles = self._survoles(essai, accusee)
+        if (essai.cas, survoles) not in self._traces:
+            epreuve = self.epreuve
+            appel = epreuve.appel(essai.cas)
+            lignes = _LIGNES_D_UN_APPEL_SANS_FIN if essai.observation.trop_long else LIGNES_SUIVIES
+            trace = epreuve.observateur.employer(
+                a_l_ecart, self._noms, self.definitions, tracer, appel, lignes, survoles
+            )
+            fidele = isinstance(trace, Trace) and essai.se_retrouve_dans(
+                epreuve.juger(essai.cas, trace.observation, essai.visible)
+            )
+            self._traces[essai.cas, survoles] = trace if fidele else None
+        return self._traces[essai.cas, survoles]
+
+    def _survoles(self, essai: Essai, accusee: Ligne | None) -> tuple[str, ...]:
+        """Les fonctions des autres cellules noieraient le pas-à-pas, sauf si la faute y est."""
+        fichiers = [definition.fichier for definition in self.definitions]
+        en_cause = filter(None, (accusee, essai.incident.ligne if essai.incident else None))
+        suivis = [*fichiers[:1], *(ligne.fichier for ligne in en_cause)]
+        suivis = fichiers if essai.observation.trop_long else suivis
+        return tuple(f for f in fichiers if f not in suivis or est_du_corrige(f))
+
+    def _jouer(
+        self,
+        variantes: Sequence[Sequence[Definition]],
+        cas: Sequence[Cas],
+        budget: int,
+        original: bool = False,
+    ) -> tuple[list[list[Rejeu]], int]:
+        epreuve = self.epreuve
+        appels = [(epreuve.appel(un_cas), self._limite(un_cas, original)) for un_cas in cas]
+        series = epreuve.observateur.employer(
+            essayer_variantes, self._noms, variantes, appels, budget
+        )
+        rejeux: list[list[Rejeu]] = []
+        for serie in series or ():
+            rejeux.append([])
+            for un_cas, execution in zip(cas, serie.executions):
+                essai = epreuve.juger(un_cas, execution.observation, un_cas in self._visibles)
+                rejeux[-1].append(Rejeu(essai, frozenset(execution.lignes)))
+                if original:
+                    self._originaux[un_cas] = rejeux[-1][-1]
+                    self._pas[un_cas] = 0 if essai.observation.trop_long else execution.pas
+        return rejeux, sum(
+            max(serie.cout, 0) + _PAS_POUR_JUGER for serie in series
+        ) if series else budget
+
+    def _limite(self, cas: Cas, original: bool) -> int:
+        if original and cas not in self._sans_fin:
+            return _PAS_MAXIMAUX
+        # Le programme faux s’arrête parfois bien plus tôt que le juste.
+        selon_la_taille = min(300 + 12 * cas.taille, 4000)
+        return min(max(selon_la_taille, 4 * self._pas.get(cas, 0)), _PAS_MAXIMAUX)
 
 
 # ==================================================================================================
@@ -5428,148 +6133,473 @@ _RETOUCHES_PAR_NATURE: list[tuple[Any, Callable[[Texte, Any], Iterator[Retouche]
 
 
 # ==================================================================================================
-# Le banc d’essai de l’enquête : il rejoue à l’écart le programme de l’élève, ou ses variantes.
+# Les exercices jugés sur des cas de test : une fonction, ou un programme qui lit et affiche.
 
-import re
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Sequence
-
-
-_TEXTE_MAXIMAL = 12_000
-_PAS_POUR_JUGER = 60
-_PAS_MAXIMAUX = 20_000
-_LIGNES_D_UN_APPEL_SANS_FIN = 3000
-# De quoi rejouer le programme tel qu’il est, que la recherche ait épuisé son budget ou non.
-_BUDGET_D_UN_REJEU = 60_000
+import copy
+import random
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Any, Callable, Mapping, Sequence
 
 
-def est_du_corrige(fichier: str) -> bool:
-    """Le correcteur prête des fonctions du corrigé : l’élève n’en répond pas, et ne les lit pas."""
-    return fichier.startswith("<corrigé")
+TIRAGES_PAR_DEFAUT = 24
+_SANS_EXEMPLE = "Votre réponse ne sera essayée qu’à la correction."
 
 
-@dataclass(frozen=True)
-class Rejeu:
-    """Un essai joué sur le banc, et les lignes (fichier, numéro) par lesquelles il est passé."""
+@dataclass
+class Fonction(Exercice):
+    """Une fonction à écrire, qui ne doit pas modifier ses arguments.
 
-    essai: Essai
-    lignes: frozenset[tuple[str, int]]
+    - `donnees` nomme les gros arguments, pour que les messages restent lisibles ;
+    - `modifie` est la position de l’argument à modifier, qui tient alors lieu de résultat ;
+    - `peut_modifier=True` lui permet de modifier ses arguments ;
+    - `interdits` et `exiges` sont des noms, des `.methodes`, des tournures, ou `récursivité` ;
+    - `accepte(essai)` remplace l’égalité quand plusieurs résultats sont justes ;
+    - `partiel=False` refuse la moitié des points, par exemple quand le code est fourni ;
+    - `patience` multiplie la durée accordée à chaque appel.
+    """
 
-    def passe_par(self, ligne: Ligne) -> bool:
-        return (ligne.fichier, ligne.numero) in self.lignes
+    exemples: Sequence[Cas] = ()
+    donnees: Mapping[str, Any] = field(default_factory=dict)
+    modifie: int | None = None
+    accepte: Callable[[Essai], bool] | None = None
+    partiel: bool = True
+    patience: float = 1
+    peut_modifier: bool = False
+    interdits: Sequence[str] = ()
+    exiges: Sequence[str] = ()
+    # Un scénario peut lire d’autres noms que celui de l’exercice.
+    lit_tout_le_notebook: bool = False
 
+    def preparer(self, **options: Any) -> list[Cas]:
+        return self._cas_caches(**options)
 
-class Banc:
-    """Seuls des appels et du code partent chez l’élève : les résultats attendus restent ici."""
-
-    def __init__(self, epreuve: Epreuve) -> None:
-        self.epreuve = epreuve
-        self.budget = 0
-        self._pas: dict[Cas, int] = {}
-        self._originaux: dict[Cas, Rejeu] = {}
-        self._traces: dict[tuple[Cas, tuple[str, ...]], Trace | None] = {}
-        self._sans_fin = {e.cas for e in epreuve.essais if e.observation.trop_long}
-        etapes = " ".join(t for essai in epreuve.essais for t in epreuve.appel(essai.cas).etapes)
-        self._noms = list(dict.fromkeys([epreuve.nom, *re.findall(r"\w+", etapes)]))
-        self._visibles = {essai.cas for essai in epreuve.essais if essai.visible}
-
-    @cached_property
-    def definitions(self) -> list[Definition]:
-        trouvees = self.epreuve.observateur.employer(definitions_de, self._noms) or []
-        return trouvees if sum(len(d.texte) for d in trouvees) <= _TEXTE_MAXIMAL else []
-
-    @cached_property
-    def textes(self) -> list[Texte]:
-        return [Texte(definition) for definition in self.definitions]
-
-    @property
-    def textes_de_la_cellule(self) -> list[Texte]:
-        """Une fonction d’une autre cellule a sans doute déjà été vérifiée."""
-        return [t for t in self.textes if t.definition.fichier == self.definitions[0].fichier]
-
-    def tiennent_en(self, essais: Sequence[Essai], pas: int) -> bool:
-        """Tous ces essais réunis font moins de pas que cela."""
-        if len(essais) <= pas // 50:
-            self.rejouer([essai.cas for essai in essais if essai.cas not in self._pas])
-        return sum(self._pas.get(essai.cas, pas) for essai in essais) < pas
-
-    def essayer(
-        self, variantes: Sequence[Sequence[Definition]], cas: Sequence[Cas], credit: int = 0
-    ) -> list[list[Rejeu]]:
-        """Les essais de chaque variante, tant que durent `budget` ou, à défaut, `credit` pas."""
-        if max(self.budget, credit) <= 0 or not variantes:
-            return []
-        rejeux, cout = self._jouer(variantes, cas, max(self.budget, credit))
-        self.budget -= cout
-        return rejeux
-
-    def rejouer(self, cas: Sequence[Cas]) -> list[Rejeu]:
-        """Les essais du programme tel qu’il est écrit."""
-        return next(iter(self._jouer([self.definitions], cas, _BUDGET_D_UN_REJEU, True)[0]), [])
-
-    def passe_par(self, essai: Essai, ligne: Ligne) -> bool:
-        """Cette ligne s’exécute pendant cet essai."""
-        if essai.cas not in self._originaux:
-            self.rejouer([essai.cas])
-        rejeu = self._originaux.get(essai.cas)
-        return rejeu is not None and rejeu.passe_par(ligne)
-
-    def trace(self, essai: Essai, accusee: Ligne | None = None) -> Trace | None:
-        """Le déroulement de cet essai, s’il se reproduit à l’identique."""
-        survoles = self._survoles(essai, accusee)
-        if (essai.cas, survoles) not in self._traces:
-            epreuve = self.epreuve
-            appel = epreuve.appel(essai.cas)
-            lignes = _LIGNES_D_UN_APPEL_SANS_FIN if essai.observation.trop_long else LIGNES_SUIVIES
-            trace = epreuve.observateur.employer(
-                a_l_ecart, self._noms, self.definitions, tracer, appel, lignes, survoles
-            )
-            fidele = isinstance(trace, Trace) and essai.se_retrouve_dans(
-                epreuve.juger(essai.cas, trace.observation, essai.visible)
-            )
-            self._traces[essai.cas, survoles] = trace if fidele else None
-        return self._traces[essai.cas, survoles]
-
-    def _survoles(self, essai: Essai, accusee: Ligne | None) -> tuple[str, ...]:
-        """Les fonctions des autres cellules noieraient le pas-à-pas, sauf si la faute y est."""
-        fichiers = [definition.fichier for definition in self.definitions]
-        en_cause = filter(None, (accusee, essai.incident.ligne if essai.incident else None))
-        suivis = [*fichiers[:1], *(ligne.fichier for ligne in en_cause)]
-        suivis = fichiers if essai.observation.trop_long else suivis
-        return tuple(f for f in fichiers if f not in suivis or est_du_corrige(f))
-
-    def _jouer(
+    def _cas_caches(
         self,
-        variantes: Sequence[Sequence[Definition]],
-        cas: Sequence[Cas],
-        budget: int,
-        original: bool = False,
-    ) -> tuple[list[list[Rejeu]], int]:
-        epreuve = self.epreuve
-        appels = [(epreuve.appel(un_cas), self._limite(un_cas, original)) for un_cas in cas]
-        series = epreuve.observateur.employer(
-            essayer_variantes, self._noms, variantes, appels, budget
-        )
-        rejeux: list[list[Rejeu]] = []
-        for serie in series or ():
-            rejeux.append([])
-            for un_cas, execution in zip(cas, serie.executions):
-                essai = epreuve.juger(un_cas, execution.observation, un_cas in self._visibles)
-                rejeux[-1].append(Rejeu(essai, frozenset(execution.lignes)))
-                if original:
-                    self._originaux[un_cas] = rejeux[-1][-1]
-                    self._pas[un_cas] = 0 if essai.observation.trop_long else execution.pas
-        return rejeux, sum(
-            max(serie.cout, 0) + _PAS_POUR_JUGER for serie in series
-        ) if series else budget
+        reference: Callable[..., Any] | None = None,
+        limites: Sequence[tuple[Any, ...]] = (),
+        tirage: Callable[[random.Random], tuple[Any, ...]] | None = None,
+        tirages: int = TIRAGES_PAR_DEFAUT,
+        cas: Sequence[Cas] = (),
+    ) -> list[Cas]:
+        def fabriquer(arguments: Any) -> Cas:
+            if reference is None:
+                raise TypeError("Il manque la fonction de référence : reference=…")
+            if not isinstance(arguments, tuple):
+                raise TypeError(f"Les arguments d’un test forment un p-uplet : {arguments!r}.")
+            copies = copy.deepcopy(arguments)
+            resultat = reference(*copies)
+            return Cas(
+                *arguments, attendu=resultat if self.modifie is None else copies[self.modifie]
+            )
 
-    def _limite(self, cas: Cas, original: bool) -> int:
-        if original and cas not in self._sans_fin:
-            return _PAS_MAXIMAUX
-        # Le programme faux s’arrête parfois bien plus tôt que le juste.
-        selon_la_taille = min(300 + 12 * cas.taille, 4000)
-        return min(max(selon_la_taille, 4 * self._pas.get(cas, 0)), _PAS_MAXIMAUX)
+        hasard = random.Random(self.nom)
+        calcules = [fabriquer(arguments) for arguments in limites]
+        calcules += [cas_tire(tirage, hasard, fabriquer) for _ in range(tirages) if tirage]
+        connus = [exemple.arguments for exemple in self.exemples]
+        return [*cas, *(calcule for calcule in calcules if calcule.arguments not in connus)]
+
+    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
+        tous = [*self.exemples, *(caches or ())]
+        if not tous:
+            recevable = Verdict("juste", self.points, _SANS_EXEMPLE, provisoire=True)
+            vide = self._sans_reponse(observateur.decrire(self.nom))
+            return vide or self._contrainte_enfreinte(observateur, []) or recevable
+        appels = [self._appel(cas) for cas in tous]
+        essais = self.jouer(observateur, tous)
+        if all(essai.reussi for essai in essais):
+            constat = f"{accorder(len(essais), 'test réussi', 'tests réussis')} sur {len(tous)}."
+            juste = Verdict("juste", self.points, constat, conseil=self._remarque(essais))
+            return self._contrainte_enfreinte(observateur, appels) or juste
+        portrait = observateur.decrire(self.nom)
+        refus = self._sans_reponse(portrait)
+        if refus is None and self._points_partiels(essais):
+            refus = self._contrainte_enfreinte(observateur, appels)
+        return refus or self._echec(tous, essais, portrait, observateur)
+
+    def jouer(self, observateur: Observateur, tous: Sequence[Cas]) -> list[Essai]:
+        """Un essai par cas, jusqu’au premier qui est trop long. Les exemples viennent en tête."""
+        observations = observateur.appeler(self.nom, [self._appel(c) for c in tous], self.patience)
+        return [
+            self._essai(cas, observation, visible=rang < len(self.exemples))
+            for rang, (cas, observation) in enumerate(zip(tous, observations))
+        ]
+
+    def _contrainte_enfreinte(
+        self, observateur: Observateur, appels: list[Appel]
+    ) -> Verdict | None:
+        return contrainte_enfreinte(observateur, self.nom, self.interdits, self.exiges, appels)
+
+    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
+        conseil = "Écrivez son code, exécutez-le, puis relancez la vérification."
+        return self.rien_a_appeler(portrait, conseil)
+
+    def _echec(
+        self, tous: list[Cas], essais: list[Essai], portrait: Portrait, observateur: Observateur
+    ) -> Verdict:
+        # L’enquête tire plus d’un simple appel que d’un scénario.
+        simples = [essai for essai in essais if not isinstance(essai.cas, Scenario)]
+        suffisent = not all(essai.reussi for essai in simples)
+        epreuve = Epreuve(
+            self.nom,
+            simples if suffisent else essais,
+            portrait,
+            observateur,
+            appel=self._appel,
+            juger=self._essai,
+            preuve=self._preuve,
+            resultat=self._resultat() if suffisent else "autre",
+            pieges=self.pieges,
+            cas=[cas for cas in tous if not (suffisent and isinstance(cas, Scenario))],
+            un_seul_resultat=self.accepte is None
+            and not any(isinstance(c, Propriete) for c in tous),
+        )
+        return epreuve.verdict(self._points_partiels(essais))
+
+    def _resultat(self) -> str:
+        return "renvoyee" if self.modifie is None else "argument"
+
+    def _points_partiels(self, essais: list[Essai]) -> float:
+        """La moitié pour deux tests cachés sur trois, s’il y a mieux qu’une réponse constante."""
+        if not self.partiel or any(essai.observation.trop_long for essai in essais):
+            return 0
+        if any(isinstance(essai.cas, Scenario) for essai in essais):
+            return 0
+        caches = [essai for essai in essais if not essai.visible]
+        exacts = sum(essai.exact for essai in caches)
+        constante = max(Counter(repr(essai.attendu) for essai in caches).values(), default=0)
+        return self.points / 2 if 3 * exacts >= 2 * len(caches) and exacts > constante else 0
+
+    def _essai(self, cas: Cas, observation: Observation, visible: bool) -> Essai:
+        if isinstance(cas, Scenario):
+            manquee = cas.etape_manquee(observation)
+            if manquee is not None and cas.valeur_fausse(observation):
+                # Une erreur survenue plus loin n’est qu’une suite de cette valeur fausse.
+                observation = replace(observation, incident=None, trop_long=False)
+            reussi = manquee is None and not observation.incident and not observation.trop_long
+            return Essai(cas, observation, observation.valeur, visible, reussi, reussi)
+        essai = Essai(cas, observation, self._obtenu(cas, observation), visible)
+        if observation.trop_long or observation.incident is not None:
+            return essai
+        exact = self._exact(essai)
+        return replace(essai, exact=exact, reussi=exact and self._sans_defaut(essai))
+
+    def _exact(self, essai: Essai) -> bool:
+        if isinstance(essai.cas, Propriete):
+            return essai.cas.verifiee_par(essai.obtenu)
+        if self.accepte is None:
+            return identiques(essai.obtenu, essai.attendu)
+        try:
+            return bool(self.accepte(essai))
+        except (TypeError, ValueError, LookupError, AttributeError):
+            return False
+
+    def _appel(self, cas: Cas) -> Appel:
+        return cas.appel if isinstance(cas, Scenario) else Appel(cas.arguments)
+
+    def _obtenu(self, cas: Cas, observation: Observation) -> Any:
+        if self.modifie is None:
+            return observation.valeur
+        return (observation.arguments_apres or cas.arguments)[self.modifie]
+
+    def _sans_defaut(self, essai: Essai) -> bool:
+        return self.peut_modifier or not self._arguments_abimes(essai)
+
+    def _arguments_abimes(self, essai: Essai) -> list[Any]:
+        couples = enumerate(zip(essai.arguments, essai.observation.arguments_apres or ()))
+        return [
+            apres
+            for rang, (avant, apres) in couples
+            if rang != self.modifie and isinstance(avant, (list, dict, set)) and avant != apres
+        ]
+
+    def _remarque(self, essais: list[Essai]) -> str:
+        return ""
+
+    def _preuve(self, essai: Essai) -> tuple[tuple[str, str], ...]:
+        if isinstance(essai.cas, Scenario):
+            return essai.cas.preuve(essai.observation)
+        plusieurs = isinstance(essai.cas, Propriete) or self.accepte is a_l_ordre_pres
+        suite = "" if self.modifie is None else " après l’appel"
+        preuve = [
+            ("Appel", self._ecrire_appel(essai)),
+            (f"Attendu{suite}{', par exemple' * plusieurs}", ecrire_valeur(essai.attendu)),
+        ]
+        if isinstance(essai.cas, Propriete):
+            preuve.insert(1, ("Il faut", essai.cas.condition))
+        if essai.incident is not None:
+            preuve.append(("Erreur", ecrire_incident(essai.incident)))
+        elif not essai.observation.trop_long:
+            preuve.append((f"Obtenu{suite}", ecrire_valeur(essai.obtenu)))
+            if essai.exact:
+                preuve.append(("Argument devenu", ecrire_valeur(self._arguments_abimes(essai)[0])))
+        return tuple(preuve)
+
+    def _ecrire_appel(self, essai: Essai) -> str:
+        arguments = ", ".join(ecrire_argument(a, self.donnees) for a in essai.arguments)
+        return f"{self.nom}({arguments})"
+
+
+def texte_affiche(observation: Observation) -> str:
+    """Sans les espaces en fin de ligne, ni les lignes vides du début et de la fin."""
+    return "\n".join(ligne.rstrip() for ligne in observation.affiche.strip("\n").split("\n"))
+
+
+@dataclass
+class Procedure(Fonction):
+    """Une fonction qui affiche : le résultat attendu d’un cas est le texte affiché."""
+
+    def _obtenu(self, cas: Cas, observation: Observation) -> str:
+        return texte_affiche(observation)
+
+    def _resultat(self) -> str:
+        return "affiche"
+
+    def _entree(self, essai: Essai) -> tuple[str, str]:
+        return "Appel", self._ecrire_appel(essai)
+
+    def _preuve(self, essai: Essai) -> tuple[tuple[str, str], ...]:
+        if isinstance(essai.cas, Scenario):
+            return super()._preuve(essai)
+        preuve = [self._entree(essai), ("Affichage attendu", essai.attendu or "(une ligne vide)")]
+        if essai.incident is not None:
+            preuve.append(("Erreur", ecrire_incident(essai.incident)))
+        elif not essai.observation.trop_long:
+            preuve.append(("Affichage obtenu", abreger(essai.obtenu) or "(rien)"))
+        return tuple(preuve)
+
+
+@dataclass
+class Programme(Procedure):
+    """Un programme qui lit avec `input()` et répond avec `print()`.
+
+    C’est une fonction sans paramètre ou, avec `texte=True`, une chaîne qui contient le programme.
+    Les arguments d’un cas sont les lignes lues ; le résultat attendu est le texte affiché.
+    """
+
+    texte: bool = False
+
+    def _appel(self, cas: Cas) -> Appel:
+        return cas.appel if isinstance(cas, Scenario) else Appel(saisies=cas.arguments)
+
+    def _exact(self, essai: Essai) -> bool:
+        # La bonne réponse en dernier, après d’autres affichages, vaut la moitié des points.
+        return super()._exact(essai) or essai.obtenu.split()[-1:] == [essai.attendu]
+
+    def _sans_defaut(self, essai: Essai) -> bool:
+        return super()._exact(essai)
+
+    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
+        if not (self.texte and portrait.existe):
+            return super()._sans_reponse(portrait)
+        if portrait.nature == "str":
+            return None
+        constat = f"`{self.nom}` doit être une chaîne de caractères qui contient le programme."
+        return Verdict("non_traite" if portrait.nature == "ellipsis" else "erreur", 0, constat)
+
+    def _remarque(self, essais: list[Essai]) -> str:
+        if not any(essai.observation.invite for essai in essais):
+            return ""
+        return (
+            'Un juge en ligne prendrait le message de `input("…")` pour une partie de la '
+            "réponse : pour lui, écrivez `input()` tout court."
+        )
+
+    def _entree(self, essai: Essai) -> tuple[str, str]:
+        return "Lignes saisies", abreger("\n".join(essai.arguments))
+
+
+# ==================================================================================================
+# Précise une cause avec les valeurs qu’avaient les variables quand l’appel s’est arrêté.
+
+import ast
+import contextlib
+from dataclasses import replace
+from typing import Any
+
+
+_SANS_VALEUR = (ValueError, SyntaxError, TypeError, LookupError, RecursionError, MemoryError)
+
+
+def variables_a_l_erreur(banc: Banc, essai: Essai) -> dict[str, str]:
+    """Écrites comme en Python. On ne les connaît que dans le premier appel de la fonction."""
+    arret, epreuve = essai.incident.ligne if essai.incident else None, banc.epreuve
+    trace = banc.trace(essai)
+    if arret is None or trace is None or hors_de_la_fonction(arret, epreuve.portrait):
+        return {}
+    if any(pas.issue == "appelle" and pas.detail == epreuve.nom for pas in trace.pas):
+        return {}
+    return {variable.nom: variable.texte for variable in trace.variables}
+
+
+def avec_la_position_absente(piege: Piege, banc: Banc, essai: Essai) -> Piege:
+    """Cite l’accès qui sort de sa séquence, s’il est le seul de sa ligne."""
+    variables, causes = variables_a_l_erreur(banc, essai), set()
+    for texte in banc.textes[:1] if variables and essai.incident else ():
+        for acces in texte.de_type(ast.Subscript):
+            if essai.incident and _meme_ligne(texte.ligne(acces), essai.incident.ligne):
+                with contextlib.suppress(*_SANS_VALEUR):
+                    causes |= _depassement(texte, acces, variables)
+    return replace(piege, cause=causes.pop()) if len(causes) == 1 else piege
+
+
+def avec_la_condition_immobile(piege: Piege, banc: Banc, essai: Essai, ligne: Ligne) -> Piege:
+    """Cite la condition de cette boucle `while`, si ses variables ne changent plus."""
+    trace = banc.trace(essai)
+    tours = [pas.rang for pas in trace.pas if pas.ligne == ligne] if trace else []
+    if trace is None or len(tours) < 2:
+        return piege
+    dernier_tour = [pas for pas in trace.pas if tours[-2] < pas.rang <= tours[-1]]
+    changees = {variable.nom for pas in dernier_tour for variable in pas.changes}
+    # Une longue valeur n’est relevée qu’en partie : elle peut changer sans que cela se voie.
+    connues = {v.nom for v in trace.variables if "…" not in v.texte and "<" not in v.texte}
+    for texte in banc.textes[:1] if len(dernier_tour) == tours[-1] - tours[-2] else ():
+        for boucle in (b for b in texte.de_type(ast.While) if _meme_ligne(texte.ligne(b), ligne)):
+            citees = {nom.id for nom in texte.de_type(ast.Name, dans=boucle.test)} - {"len"}
+            if citees and citees <= connues - changees:
+                cause = (
+                    f"La condition `{texte.extrait(boucle.test)}` reste vraie : d’un tour à "
+                    "l’autre, aucune de ses variables ne change plus."
+                )
+                return replace(piege, cause=cause)
+    return piege
+
+
+def _meme_ligne(ligne: Ligne, autre: Ligne | None) -> bool:
+    return autre is not None and (ligne.fichier, ligne.numero) == (autre.fichier, autre.numero)
+
+
+def _depassement(texte: Texte, acces: ast.Subscript, variables: dict[str, str]) -> set[str]:
+    sequence, position = (_valeur_de(n, variables) for n in (acces.value, indice_de(acces)))
+    if not isinstance(sequence, (list, tuple, str)) or -len(sequence) <= position < len(sequence):
+        return set()
+    tailles = {0: "est vide", 1: "n’a qu’un élément"}
+    taille = tailles.get(len(sequence), f"n’a que {len(sequence)} éléments")
+    table, indice = texte.extrait(acces.value), texte.extrait(indice_de(acces))
+    cause = (
+        f"`{texte.extrait(acces)}` demande la position {position}, alors que `{table}` {taille}."
+    )
+    boucles = (b for b in texte.ancetres(acces) if isinstance(b, ast.For))
+    if any((texte.de(b.target), texte.de(b.iter)) == (indice, table) for b in boucles):
+        cause += f" Dans cette boucle, `{indice}` est un élément, et non une position."
+    return {cause}
+
+
+def _valeur_de(noeud: Any, variables: dict[str, str]) -> Any:
+    """Calcule une position ou une séquence, sans exécuter le code de l’élève."""
+    if isinstance(noeud, ast.Name):
+        return ast.literal_eval(variables[noeud.id])
+    if isinstance(noeud, ast.Subscript):
+        return _valeur_de(noeud.value, variables)[_valeur_de(indice_de(noeud), variables)]
+    if nom_appele(noeud) == "len":
+        return len(_valeur_de(noeud.args[0], variables))
+    if isinstance(noeud, ast.BinOp) and isinstance(noeud.op, (ast.Add, ast.Sub)):
+        gauche, droite = _valeur_de(noeud.left, variables), _valeur_de(noeud.right, variables)
+        return gauche + droite if isinstance(noeud.op, ast.Add) else gauche - droite
+    return ast.literal_eval(noeud)
+
+
+# ==================================================================================================
+# Dit ce qui arrive à un argument vide, et pourquoi le test prévu pour lui n’a pas servi.
+
+import ast
+import re
+from dataclasses import replace
+from typing import Any, Callable, Iterator, Sequence
+
+
+_MESURES_DU_VIDE: dict[str, Callable[[Any], Any]] = {"len": len, "list": list, "tuple": tuple}
+_VIDE_NON_RECONNU = replace(
+    CAS_VIDE,
+    cause="Dans cet essai, `{nom}` vaut `{valeur}`, et pourtant `{extrait}` est faux : ce test ne "
+    "reconnaît pas cette valeur vide.",
+    conseil='`[]`, `()`, `""` et `0` sont des valeurs différentes. Qu’ont en commun toutes les '
+    "séquences vides ?",
+)
+
+
+def cause_du_vide(banc: Banc, manques: Sequence[Essai], essai: Essai) -> Diagnostic | None:
+    """Cet essai a un argument vide, et les autres n’échouent pas comme lui."""
+    couples = enumerate(zip(banc.epreuve.portrait.parametres, essai.arguments))
+    vides = {nom: valeur for rang, (nom, valeur) in couples if rang in essai.cas.vides}
+    pareils = [e for e in manques if e.symptome == essai.symptome]
+    if essai.incident and essai.incident.nature == "UnboundLocalError":
+        pareils = [e for e in manques if e.incident and e.incident.nature == "UnboundLocalError"]
+    if not vides or not all(e.cas.vides for e in pareils):
+        return None
+    seuls = all(e.cas.vides for e in manques)
+    trace = banc.trace(essai)
+    effet = _effet_du_vide(essai, trace, seuls) if trace and trace.complete else None
+    if trace is None or effet is None:
+        return None
+    sujet = " et ".join(f"`{nom}`" for nom in vides)
+    vide = f"{sujet} {'sont vides' if len(vides) > 1 else 'est vide'}"
+    constat = Diagnostic(preciser(CAS_VIDE, vide=vide, effet=effet[0]), essai, effet[1])
+    for texte in banc.textes[:1]:
+        constat = _avec_le_test_prevu(constat, texte, vides, trace)
+    if seuls:
+        return constat
+    conseil = f"{constat.piege.conseil} D’autres essais échouent aussi."
+    return replace(constat, piege=replace(constat.piege, conseil=conseil))
+
+
+def _effet_du_vide(essai: Essai, trace: Trace, seuls: bool) -> tuple[str, Ligne | None] | None:
+    incident = essai.incident
+    sautees = [boucle.ligne for boucle in trace.boucles if boucle.entrees and not boucle.tours]
+    if incident and incident.nature in ("IndexError", "ValueError", "ZeroDivisionError"):
+        return "cette ligne a besoin d’au moins un élément", incident.ligne
+    if incident and incident.nature == "UnboundLocalError" and sautees:
+        nom = "".join(re.findall(r"'(\w+)'", incident.detail)[:1])
+        return f"cette ligne lit `{nom}`, qui n’a reçu aucune valeur", incident.ligne
+    if incident is None and trace.retour is None and sautees and essai.sans_resultat:
+        return "cette boucle ne fait aucun tour : la fonction finit sans `return`", sautees[-1]
+    if incident is None and trace.retour and seuls:
+        return "ce `return` ne donne pas la réponse attendue", trace.retour
+    return None
+
+
+def _avec_le_test_prevu(
+    constat: Diagnostic, texte: Texte, vides: dict[str, Any], trace: Trace
+) -> Diagnostic:
+    """Il ne faut pas demander de prévoir le cas vide à l’élève qui y a pensé."""
+    tests = list(_tests_du_vide(texte, vides))
+    servies = {passage.ligne.numero for passage in trace.passages if passage.fois}
+    atteints = [test for test in tests if texte.ligne(test[0]).numero in servies]
+    if tests and not atteints:
+        test = tests[0][0]
+        conseil = (
+            f"Votre test `{texte.extrait(test)}` (ligne {texte.ligne(test).numero}) n’est pas "
+            "atteint dans cet essai : le cas vide se traite avant tout le reste."
+        )
+        return replace(constat, piege=replace(constat.piege, conseil=conseil))
+    reconnu = any(vrai for _, _, vrai in atteints)
+    if reconnu and trace.retour:
+        conseil = "Votre test reconnaît ce cas : relisez ce que l’énoncé demande de répondre alors."
+        return replace(constat, piege=replace(constat.piege, conseil=conseil))
+    if reconnu or not atteints:
+        return constat
+    test, nom, _ = atteints[0]
+    if texte.ligne(test) == constat.ligne:
+        return constat
+    parent = texte.parents[test]
+    if isinstance(parent, ast.BoolOp) and any(texte.de(v) in VIDES_ECRITS for v in parent.values):
+        piege = preciser(COMPARAISON_INCOMPLETE, extrait=texte.extrait(parent))
+    else:
+        valeur = repr(vides[nom])
+        piege = preciser(_VIDE_NON_RECONNU, nom=nom, valeur=valeur, extrait=texte.extrait(test))
+    return Diagnostic(piege, constat.essai, texte.ligne(test))
+
+
+def _tests_du_vide(texte: Texte, vides: dict[str, Any]) -> Iterator[tuple[Any, str, bool]]:
+    """Chaque test `nom == []` ou `len(nom) == 0`, le nom qu’il teste, et s’il est vrai ici."""
+    affectes = {n.id for n in texte.de_type(ast.Name) if isinstance(n.ctx, ast.Store)}
+    for test in texte.de_type(ast.Compare):
+        sujet, ecrit = test.left, texte.de(test.comparators[0])
+        mesure = _MESURES_DU_VIDE.get(nom_appele(sujet))
+        nom = texte.de(sujet.args[0] if mesure and sujet.args else sujet)
+        egalite = isinstance(test.ops[0], ast.Eq) and ecrit in VIDES_ECRITS
+        if egalite and nom in vides and nom not in affectes:
+            yield test, nom, (mesure(vides[nom]) if mesure else vides[nom]) == VIDES_ECRITS[ecrit]
 
 
 # ==================================================================================================
@@ -5621,7 +6651,7 @@ def _est_un_elif(texte: Texte, noeud: Any) -> bool:
 
 
 def _est_une_sortie_voulue(texte: Texte, noeud: Any) -> bool:
-    """Un test écrit pour elle seule : s’il y a une faute, elle est plutôt dans ce test."""
+    """Un test écrit pour elle seule : s’il y a une faute, elle est plutôt dans ce test."""
     parent = texte.parents[noeud]
     return isinstance(noeud, _SORTIES) and isinstance(parent, ast.If) and parent.body == [noeud]
 
@@ -5835,298 +6865,250 @@ def _ajouter_un_return(texte: Texte, fonction: ast.FunctionDef) -> Iterator[Reto
 
 
 # ==================================================================================================
-# Dit ce qui arrive à un argument vide, et pourquoi le test prévu pour lui n’a pas servi.
+# Reconnaît les erreurs décrites à la main. Ce que le texte suggère, une exécution le confirme.
 
 import ast
 import re
 from dataclasses import replace
-from typing import Any, Callable, Iterator, Sequence
+from typing import Sequence
 
 
-_MESURES_DU_VIDE: dict[str, Callable[[Any], Any]] = {"len": len, "list": list, "tuple": tuple}
-_VIDE_NON_RECONNU = replace(
-    CAS_VIDE,
-    cause="Dans cet essai, `{nom}` vaut `{valeur}`, et pourtant `{extrait}` est faux : ce test ne "
-    "reconnaît pas cette valeur vide.",
-    conseil='`[]`, `()`, `""` et `0` sont des valeurs différentes. Qu’ont en commun toutes les '
-    "séquences vides ?",
-)
 
+class Signes:
+    """Chaque méthode cherche une erreur dans les essais `manques`, dont le plus simple d’abord."""
 
-def cause_du_vide(banc: Banc, manques: Sequence[Essai], essai: Essai) -> Diagnostic | None:
-    """Cet essai a un argument vide, et les autres n’échouent pas comme lui."""
-    couples = enumerate(zip(banc.epreuve.portrait.parametres, essai.arguments))
-    vides = {nom: valeur for rang, (nom, valeur) in couples if rang in essai.cas.vides}
-    pareils = [e for e in manques if e.symptome == essai.symptome]
-    if essai.incident and essai.incident.nature == "UnboundLocalError":
-        pareils = [e for e in manques if e.incident and e.incident.nature == "UnboundLocalError"]
-    if not vides or not all(e.cas.vides for e in pareils):
-        return None
-    seuls = all(e.cas.vides for e in manques)
-    trace = banc.trace(essai)
-    effet = _effet_du_vide(essai, trace, seuls) if trace and trace.complete else None
-    if trace is None or effet is None:
-        return None
-    sujet = " et ".join(f"`{nom}`" for nom in vides)
-    vide = f"{sujet} {'sont vides' if len(vides) > 1 else 'est vide'}"
-    constat = Diagnostic(preciser(CAS_VIDE, vide=vide, effet=effet[0]), essai, effet[1])
-    for texte in banc.textes[:1]:
-        constat = _avec_le_test_prevu(constat, texte, vides, trace)
-    if seuls:
-        return constat
-    conseil = f"{constat.piege.conseil} D’autres essais échouent aussi."
-    return replace(constat, piege=replace(constat.piege, conseil=conseil))
+    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
+        self._banc, self._manques = banc, manques
+        self._epreuve = banc.epreuve
+        self._essais, self._portrait = banc.epreuve.essais, banc.epreuve.portrait
+        self._arbre = lire_fonction(self._portrait)
+        self._essai = manques[0]
+        self.faux = [e for e in manques if not (e.exact or e.incident or e.observation.trop_long)]
 
-
-def _effet_du_vide(essai: Essai, trace: Trace, seuls: bool) -> tuple[str, Ligne | None] | None:
-    incident = essai.incident
-    sautees = [boucle.ligne for boucle in trace.boucles if boucle.entrees and not boucle.tours]
-    if incident and incident.nature in ("IndexError", "ValueError", "ZeroDivisionError"):
-        return "cette ligne a besoin d’au moins un élément", incident.ligne
-    if incident and incident.nature == "UnboundLocalError" and sautees:
-        nom = "".join(re.findall(r"'(\w+)'", incident.detail)[:1])
-        return f"cette ligne lit `{nom}`, qui n’a reçu aucune valeur", incident.ligne
-    if incident is None and trace.retour is None and sautees and essai.sans_resultat:
-        return "cette boucle ne fait aucun tour : la fonction finit sans `return`", sautees[-1]
-    if incident is None and trace.retour and seuls:
-        return "ce `return` ne donne pas la réponse attendue", trace.retour
-    return None
-
-
-def _avec_le_test_prevu(
-    constat: Diagnostic, texte: Texte, vides: dict[str, Any], trace: Trace
-) -> Diagnostic:
-    """Il ne faut pas demander de prévoir le cas vide à l’élève qui y a pensé."""
-    tests = list(_tests_du_vide(texte, vides))
-    servies = {passage.ligne.numero for passage in trace.passages if passage.fois}
-    atteints = [test for test in tests if texte.ligne(test[0]).numero in servies]
-    if tests and not atteints:
-        test = tests[0][0]
-        conseil = (
-            f"Votre test `{texte.extrait(test)}` (ligne {texte.ligne(test).numero}) n’est pas "
-            "atteint dans cet essai : le cas vide se traite avant tout le reste."
+    def prototype(self) -> Diagnostic | None:
+        arite, essai = self._portrait.arite, self._essai
+        appel = self._epreuve.appel(essai.cas)
+        # Un appel refusé d’emblée n’a traversé aucune ligne de l’élève.
+        if arite is None or essai.incident is None or essai.incident.ligne is not None:
+            return None
+        if self._epreuve.resultat == "autre":
+            return None
+        if essai.incident.nature != "TypeError" or arite[0] <= len(appel.arguments) <= arite[1]:
+            return None
+        piege = preciser(
+            NOMBRE_DE_PARAMETRES,
+            arguments=accorder(len(appel.arguments), "argument"),
+            parametres=accorder(len(self._portrait.parametres), "paramètre"),
         )
-        return replace(constat, piege=replace(constat.piege, conseil=conseil))
-    reconnu = any(vrai for _, _, vrai in atteints)
-    if reconnu and trace.retour:
-        conseil = "Votre test reconnaît ce cas : relisez ce que l’énoncé demande de répondre alors."
-        return replace(constat, piege=replace(constat.piege, conseil=conseil))
-    if reconnu or not atteints:
-        return constat
-    test, nom, _ = atteints[0]
-    if texte.ligne(test) == constat.ligne:
-        return constat
-    parent = texte.parents[test]
-    if isinstance(parent, ast.BoolOp) and any(texte.de(v) in VIDES_ECRITS for v in parent.values):
-        piege = preciser(COMPARAISON_INCOMPLETE, extrait=texte.extrait(parent))
-    else:
-        valeur = repr(vides[nom])
-        piege = preciser(_VIDE_NON_RECONNU, nom=nom, valeur=valeur, extrait=texte.extrait(test))
-    return Diagnostic(piege, constat.essai, texte.ligne(test))
+        return Diagnostic(piege, essai, self._portrait.debut)
 
+    def boucle_sans_fin(self) -> Diagnostic | None:
+        trace = self._banc.trace(self._essai)
+        boucles = (
+            [b for b in trace.boucles if b.ligne.texte.lstrip().startswith("while")]
+            if trace
+            else []
+        )
+        # La plus intérieure de celles qui ont tourné longtemps depuis leur dernière entrée.
+        longues = [b for b in boucles if b.tours > 100 * max(b.entrees, 1)]
+        if not longues:
+            return None
+        ligne = longues[-1].ligne
+        piege = avec_la_condition_immobile(BOUCLE_SANS_FIN, self._banc, self._essai, ligne)
+        return Diagnostic(piege, self._essai, ligne)
 
-def _tests_du_vide(texte: Texte, vides: dict[str, Any]) -> Iterator[tuple[Any, str, bool]]:
-    """Chaque test `nom == []` ou `len(nom) == 0`, le nom qu’il teste, et s’il est vrai ici."""
-    affectes = {n.id for n in texte.de_type(ast.Name) if isinstance(n.ctx, ast.Store)}
-    for test in texte.de_type(ast.Compare):
-        sujet, ecrit = test.left, texte.de(test.comparators[0])
-        mesure = _MESURES_DU_VIDE.get(nom_appele(sujet))
-        nom = texte.de(sujet.args[0] if mesure and sujet.args else sujet)
-        egalite = isinstance(test.ops[0], ast.Eq) and ecrit in VIDES_ECRITS
-        if egalite and nom in vides and nom not in affectes:
-            yield test, nom, (mesure(vides[nom]) if mesure else vides[nom]) == VIDES_ECRITS[ecrit]
+    def append_affecte(self) -> Diagnostic | None:
+        affectation = append_affecte(self._arbre) if self._arbre else None
+        return self._confirmer(APPEND_AFFECTE, affectation, self._manques)
 
+    def affiche_sans_renvoyer(self) -> Diagnostic | None:
+        if any(e.obtenu is not None for e in self.faux) or any(
+            e.exact and e.obtenu for e in self._essais
+        ):
+            return None
+        # Sur une entrée vide, on affiche le bon résultat par hasard.
+        ordinaires = [essai for essai in self._manques if not essai.cas.vides]
+        for essai in (e for e in self.faux if e in ordinaires or not ordinaires):
+            reponse = rf"(?<!\w){re.escape(str(essai.attendu))}\s*$"
+            if essai.attendu != "" and re.search(reponse, essai.observation.affiche):
+                return Diagnostic(PRINT_SANS_RETURN, essai, self._dernier_affichage(essai))
+        return None
 
-# ==================================================================================================
-# Simplifie un cas tiré au hasard, sans sortir des préconditions de l’exercice.
-#
-# On ne touche pas aux arguments : on rejoue le tirage du professeur en lui soufflant des choix plus
-# petits. Tout cas obtenu est donc un cas que ce tirage aurait pu donner.
+    def return_oublie(self) -> Diagnostic | None:
+        attend_none = any(essai.attendu is None for essai in self._essais)
+        sans_reponse = [essai for essai in self.faux if essai.obtenu is None]
+        for essai in sorted(sans_reponse, key=lambda essai: bool(essai.cas.vides))[:1]:
+            trace = self._banc.trace(essai)
+            if (
+                trace
+                and trace.retour
+                and trace.retour.texte.strip() == "return"
+                and not attend_none
+            ):
+                return Diagnostic(RETURN_SANS_VALEUR, essai, trace.retour)
+            if trace is None or trace.retour is not None or not trace.complete:
+                return None
+            if attend_none and re.search(r"\breturn\b", self._portrait.source):
+                return None
+            suivis = [p for p in trace.pas if p.fonction == self._epreuve.nom]
+            derniers = [p.ligne for p in suivis if p.ligne != self._portrait.debut]
+            if derniers:
+                return Diagnostic(self._fin_sans_return(derniers[-1]), essai, derniers[-1])
+        return None
 
-import functools
-import random
-from itertools import islice
-from typing import Any, Callable, Iterator, Sequence
-
-
-_TIRAGES_PAR_REDUCTION = 60
-_CAS_PAR_REDUCTION = 16
-_REDUCTIONS_SUCCESSIVES = 6
-
-
-class _HasardSouffle(random.Random):
-    """Reprend les choix `souffles`, puis ceux de `source`, et les note tous."""
-
-    def __new__(cls, *arguments: Any) -> _HasardSouffle:
-        return super().__new__(cls)
-
-    def __init__(self, source: random.Random, souffles: Sequence[float] = ()) -> None:
-        super().__init__(0)
-        self._source = source
-        self._souffles = iter(souffles)
-        self.choix: list[float] = []
-
-    def random(self) -> float:
-        choix = next(self._souffles, None)
-        self.choix.append(self._source.random() if choix is None else float(choix % 1))
-        return self.choix[-1]
-
-    def getrandbits(self, bits: int, /) -> int:
-        return self._source.getrandbits(bits)
-
-    def _randbelow(self, borne: int) -> int:
-        choix = next(self._souffles, None)
-        entier = self._source.randrange(borne) if choix is None else min(int(choix), borne - 1)
-        self.choix.append(entier)
-        return entier
-
-
-def cas_tire(
-    tirage: Callable[[random.Random], Any],
-    hasard: random.Random,
-    fabriquer: Callable[[Any], Cas],
-) -> Cas:
-    """Le cas `fabriquer(tirage(hasard))`, qui sait proposer des cas plus simples que lui."""
-
-    def completer(arguments: Any, choix: list[float]) -> Cas:
-        cas = fabriquer(arguments)
-        cas.plus_simples = functools.lru_cache(None)(lambda: voisins(cas, choix))
-        return cas
-
-    def voisins(cas: Cas, choix: list[float]) -> list[Cas]:
-        tires = {}
-        for souffles in islice(_choix_plus_petits(choix), _TIRAGES_PAR_REDUCTION):
-            souffleur = _HasardSouffle(random.Random(0), souffles)
-            arguments = tirage(souffleur)
-            tires[repr(arguments)] = arguments, souffleur.choix
-        courts = sorted((t for t in tires if len(t) < len(repr(cas.arguments))), key=len)
-        # Les plus courts réussissent souvent : il faut aussi des cas à peine réduits.
-        pas = len(courts) // _CAS_PAR_REDUCTION + 1
-        return [completer(*tires[texte]) for texte in courts[::pas]]
-
-    temoin = _HasardSouffle(hasard)
-    return completer(tirage(temoin), temoin.choix)
-
-
-def _choix_plus_petits(choix: list[float]) -> Iterator[list[float]]:
-    """Un petit entier est souvent une longueur : on le diminue, avec ou sans les choix suivants."""
-    entiers = [(rang, c) for rang, c in enumerate(choix) if isinstance(c, int) and c > 0]
-    for rang, valeur in entiers:
-        avant, apres = choix[:rang], choix[rang + 1 :]
-        for moindre in sorted({0, valeur // 2, valeur - 1}):
-            yield [*avant, moindre, *apres]
-        if rang < 3:
-            for largeur in (1, 2):
-                for debut in range(0, min(len(apres), 6 * largeur), largeur):
-                    yield [*avant, valeur - 1, *apres[:debut], *apres[debut + largeur :]]
-
-
-def essai_reduit(banc: Banc, essai: Essai) -> Essai:
-    """Le plus petit cas voisin qui échoue de la même façon."""
-    for _ in range(0 if essai.observation.trop_long else _REDUCTIONS_SUCCESSIVES):
-        try:
-            voisins = essai.cas.plus_simples()
-        except Exception:
-            # Le tirage ou le corrigé bute sur un cas qu’il n’avait jamais rencontré.
-            break
-        if not voisins:
-            break
-        joues = (rejeu.essai for rejeu in banc.rejouer(voisins))
-        pareil = next((autre for autre in joues if autre.symptome == essai.symptome), None)
-        if pareil is None:
-            break
-        essai = pareil
-    return essai
-
-
-# ==================================================================================================
-# Précise une cause avec les valeurs qu’avaient les variables quand l’appel s’est arrêté.
-
-import ast
-import contextlib
-from dataclasses import replace
-from typing import Any
-
-
-_SANS_VALEUR = (ValueError, SyntaxError, TypeError, LookupError, RecursionError, MemoryError)
-
-
-def variables_a_l_erreur(banc: Banc, essai: Essai) -> dict[str, str]:
-    """Écrites comme en Python. On ne les connaît que dans le premier appel de la fonction."""
-    arret, epreuve = essai.incident.ligne if essai.incident else None, banc.epreuve
-    trace = banc.trace(essai)
-    if arret is None or trace is None or hors_de_la_fonction(arret, epreuve.portrait):
-        return {}
-    if any(pas.issue == "appelle" and pas.detail == epreuve.nom for pas in trace.pas):
-        return {}
-    return {variable.nom: variable.texte for variable in trace.variables}
-
-
-def avec_la_position_absente(piege: Piege, banc: Banc, essai: Essai) -> Piege:
-    """Cite l’accès qui sort de sa séquence, s’il est le seul de sa ligne."""
-    variables, causes = variables_a_l_erreur(banc, essai), set()
-    for texte in banc.textes[:1] if variables and essai.incident else ():
-        for acces in texte.de_type(ast.Subscript):
-            if essai.incident and _meme_ligne(texte.ligne(acces), essai.incident.ligne):
-                with contextlib.suppress(*_SANS_VALEUR):
-                    causes |= _depassement(texte, acces, variables)
-    return replace(piege, cause=causes.pop()) if len(causes) == 1 else piege
-
-
-def avec_la_condition_immobile(piege: Piege, banc: Banc, essai: Essai, ligne: Ligne) -> Piege:
-    """Cite la condition de cette boucle `while`, si ses variables ne changent plus."""
-    trace = banc.trace(essai)
-    tours = [pas.rang for pas in trace.pas if pas.ligne == ligne] if trace else []
-    if trace is None or len(tours) < 2:
+    def _fin_sans_return(self, derniere: Ligne) -> Piege:
+        piege = RETURN_OUBLIE
+        if re.match(r"\s*(for|while)\b", derniere.texte):
+            cause = piege.cause.replace("Après cette ligne", "Une fois cette boucle terminée")
+            piege = replace(piege, cause=cause)
+        if self._arbre and any(isinstance(n, ast.Return) for n in ast.walk(self._arbre)):
+            conseil = (
+                "Suivez cet appel : un de vos `return` aurait-il dû être atteint ? Sinon, il en "
+                "manque un pour ce cas."
+            )
+            piege = replace(piege, conseil=conseil)
         return piege
-    dernier_tour = [pas for pas in trace.pas if tours[-2] < pas.rang <= tours[-1]]
-    changees = {variable.nom for pas in dernier_tour for variable in pas.changes}
-    # Une longue valeur n’est relevée qu’en partie : elle peut changer sans que cela se voie.
-    connues = {v.nom for v in trace.variables if "…" not in v.texte and "<" not in v.texte}
-    for texte in banc.textes[:1] if len(dernier_tour) == tours[-1] - tours[-2] else ():
-        for boucle in (b for b in texte.de_type(ast.While) if _meme_ligne(texte.ligne(b), ligne)):
-            citees = {nom.id for nom in texte.de_type(ast.Name, dans=boucle.test)} - {"len"}
-            if citees and citees <= connues - changees:
-                cause = (
-                    f"La condition `{texte.extrait(boucle.test)}` reste vraie : d’un tour à "
-                    "l’autre, aucune de ses variables ne change plus."
-                )
-                return replace(piege, cause=cause)
-    return piege
 
+    def memoire_des_appels(self) -> Diagnostic | None:
+        arite = self._portrait.arite
+        peut_retenir = self._portrait.globales or (arite is not None and arite[0] < arite[1])
+        au_hasard = {"random", "choice", "randint", "shuffle", "time"} & set(self._portrait.noms)
+        for essai in self.faux[:3] if peut_retenir and not au_hasard else ():
+            rejeux = self._banc.rejouer([essai.cas] * 2)
+            # Dans une variable globale, la première valeur a déjà pu être modifiée par la seconde.
+            obtenus = {repr(e.obtenu) for e in (essai, *(rejeu.essai for rejeu in rejeux))}
+            if len(obtenus) > 1 and len(rejeux) == 2 and not rejeux[0].essai.incident:
+                ligne = self._lecture_de(self._portrait.globales, rejeux[0].essai)
+                return Diagnostic(ACCUMULATEUR_HORS_FONCTION, essai, ligne)
+        return None
 
-def _meme_ligne(ligne: Ligne, autre: Ligne | None) -> bool:
-    return autre is not None and (ligne.fichier, ligne.numero) == (autre.fichier, autre.numero)
+    def relecture(self) -> Diagnostic | None:
+        if self._arbre is None:
+            return None
+        # Sur une entrée vide, la boucle ne tourne pas : l’exemple ne montrerait rien.
+        parlants = [e for e in self.faux if not e.cas.vides]
+        fautes = [
+            (PARAMETRE_REMPLACE, parametre_remplace(self._arbre)),
+            *((RETURN_DANS_BOUCLE, sortie) for sortie in returns_du_premier_tour(self._arbre)),
+            (COMPTEUR_REINITIALISE, resultat_remis_a_zero(self._arbre)),
+            (TOTAL_ECRASE, total_ecrase(self._arbre)),
+        ]
+        confirmees = (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
+        return next(filter(None, confirmees), None)
 
+    def variable_globale(self) -> Diagnostic | None:
+        inutilises, globales = self._portrait.inutilises, self._portrait.globales
+        # Une constante, comme `ALPHABET`, se lit à bon droit : elle ne remplace pas le paramètre.
+        if len(inutilises) == 1 and len(globales) == 1 and not globales[0].isupper():
+            piege = preciser(VARIABLE_GLOBALE, globale=globales[0], parametre=inutilises[0])
+            return Diagnostic(piege, self._essai, self._lecture_de(globales, self._essai))
+        return None
 
-def _depassement(texte: Texte, acces: ast.Subscript, variables: dict[str, str]) -> set[str]:
-    sequence, position = (_valeur_de(n, variables) for n in (acces.value, indice_de(acces)))
-    if not isinstance(sequence, (list, tuple, str)) or -len(sequence) <= position < len(sequence):
-        return set()
-    tailles = {0: "est vide", 1: "n’a qu’un élément"}
-    taille = tailles.get(len(sequence), f"n’a que {len(sequence)} éléments")
-    table, indice = texte.extrait(acces.value), texte.extrait(indice_de(acces))
-    cause = (
-        f"`{texte.extrait(acces)}` demande la position {position}, alors que `{table}` {taille}."
-    )
-    boucles = (b for b in texte.ancetres(acces) if isinstance(b, ast.For))
-    if any((texte.de(b.target), texte.de(b.iter)) == (indice, table) for b in boucles):
-        cause += f" Dans cette boucle, `{indice}` est un élément, et non une position."
-    return {cause}
+    def donnee_ecrasee(self) -> Diagnostic | None:
+        """La ligne en erreur lit dans une table du notebook qui n’en est plus une."""
+        incident = self._essai.incident
+        if incident is None or incident.ligne is None:
+            return None
+        for nom in self._portrait.globales:
+            usage = rf"(?<![\w.]){nom}\s*(\[|\.(get|items|keys|values)\b)|\bin\s+{nom}\s*[:\])]"
+            if re.search(usage, incident.ligne.texte):
+                valeur = self._epreuve.observateur.lire(nom).valeur
+                nature = type(valeur).__name__
+                accusee = f"'{nature}'" in incident.detail or "string indices" in incident.detail
+                if type(valeur) in (int, float, str) and accusee and len(repr(valeur)) < 30:
+                    piege = preciser(DONNEE_ECRASEE, nom=nom, valeur=repr(valeur))
+                    return Diagnostic(piege, self._essai, incident.ligne)
+        return None
 
+    def piege_de_l_exercice(self) -> Diagnostic | None:
+        """Un essai qui lève une exception n’empêche pas de reconnaître un piège dans les autres."""
+        aboutis = [essai for essai in self._essais if essai.incident is None]
+        for essais in (self._essais, aboutis):
+            manques = [essai for essai in self._manques if essai in essais]
+            for piege in self._epreuve.pieges if manques else ():
+                if piege.reconnu(essais, self._portrait):
+                    cites = [essai for essai in manques if piege.code in essai.cas.pieges]
+                    return Diagnostic(piege, (cites or manques)[0])
+        return None
 
-def _valeur_de(noeud: Any, variables: dict[str, str]) -> Any:
-    """Calcule une position ou une séquence, sans exécuter le code de l’élève."""
-    if isinstance(noeud, ast.Name):
-        return ast.literal_eval(variables[noeud.id])
-    if isinstance(noeud, ast.Subscript):
-        return _valeur_de(noeud.value, variables)[_valeur_de(indice_de(noeud), variables)]
-    if nom_appele(noeud) == "len":
-        return len(_valeur_de(noeud.args[0], variables))
-    if isinstance(noeud, ast.BinOp) and isinstance(noeud.op, (ast.Add, ast.Sub)):
-        gauche, droite = _valeur_de(noeud.left, variables), _valeur_de(noeud.right, variables)
-        return gauche + droite if isinstance(noeud.op, ast.Add) else gauche - droite
-    return ast.literal_eval(noeud)
+    def incident(self, essai: Essai) -> Diagnostic | None:
+        if essai.incident is None:
+            return None
+        piege = piege_de_l_incident(essai.incident)
+        if piege and essai.incident.nature == "IndexError":
+            piege = avec_la_position_absente(piege, self._banc, essai)
+        return Diagnostic(piege, essai, essai.incident.ligne) if piege else None
+
+    def argument_modifie(self) -> Diagnostic | None:
+        if not self._essai.exact or self._essai.observation.arguments_apres is None:
+            return None
+        trace, parametres = self._banc.trace(self._essai), set(self._portrait.parametres)
+        for pas in trace.pas if trace else ():
+            reaffectes = re.match(r"\s*(?:for\s)?([\w, ]+?)\s*(?:=[^=]|\bin\b)", pas.ligne.texte)
+            changes = {cliche.nom for cliche in pas.changes if cliche.texte.startswith(("[", "{"))}
+            changes -= set(re.findall(r"\w+", reaffectes[1] if reaffectes else ""))
+            if pas.issue != "debut" and changes & parametres:
+                return Diagnostic(ARGUMENT_MODIFIE, self._essai, pas.ligne)
+        return Diagnostic(ARGUMENT_MODIFIE, self._essai)
+
+    def affichage(self) -> Diagnostic | None:
+        essai = self._essai
+        if essai.exact:
+            return Diagnostic(AFFICHAGE_EN_TROP, essai)
+        if essai not in self.faux or essai.obtenu:
+            return None
+        if str(essai.observation.valeur) == essai.attendu:
+            return Diagnostic(RETURN_SANS_PRINT, essai, self._retour(essai))
+        muet = not any(e.observation.affiche for e in self._essais)
+        return Diagnostic(RIEN_D_AFFICHE, essai) if muet else None
+
+    def type_du_resultat(self) -> Diagnostic | None:
+        attendus = {NOMS_DES_TYPES.get(type(essai.attendu).__name__) for essai in self._essais}
+        for essai in self.faux:
+            obtenu, attendu = (
+                NOMS_DES_TYPES.get(type(v).__name__) for v in (essai.obtenu, essai.attendu)
+            )
+            if not obtenu or not attendu or obtenu in attendus or essai.obtenu is None:
+                continue
+            piege = preciser(TYPE_DU_RESULTAT, obtenu=obtenu, attendu=attendu)
+            if {type(essai.obtenu), type(essai.attendu)} == {int, bool}:
+                piege = preciser(NOMBRE_POUR_BOOLEEN, obtenu=obtenu, attendu=attendu)
+            elif essai.attendu is None:
+                continue
+            return Diagnostic(piege, essai, self._retour(essai))
+        return None
+
+    def parametre_inutilise(self) -> Diagnostic | None:
+        if not self._portrait.inutilises or not self.faux:
+            return None
+        piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
+        return Diagnostic(piege, self.faux[0], self._portrait.debut)
+
+    def _confirmer(
+        self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]
+    ) -> Diagnostic | None:
+        ligne = instruction and situer(instruction, self._portrait)
+        for essai in essais[:4]:
+            if ligne and self._banc.passe_par(essai, ligne):
+                return Diagnostic(piege, essai, ligne)
+        return None
+
+    def _retour(self, essai: Essai) -> Ligne | None:
+        trace = self._banc.trace(essai)
+        return trace.retour if trace else None
+
+    def _dernier_affichage(self, essai: Essai) -> Ligne | None:
+        trace = self._banc.trace(essai)
+        return (
+            next((pas.ligne for pas in reversed(trace.pas) if pas.affiche), None) if trace else None
+        )
+
+    def _lecture_de(self, noms: Sequence[str], essai: Essai) -> Ligne | None:
+        """La première ligne exécutée qui cite ce nom, s’il n’y en a qu’un."""
+        citations = ast.walk(self._arbre) if self._arbre and len(noms) == 1 else ()
+        noeuds = [n for n in citations if isinstance(n, ast.Name) and n.id == noms[0]]
+        lignes = (situer(n, self._portrait) for n in sorted(noeuds, key=lambda n: n.lineno))
+        return next((t for t in lignes if t and self._banc.passe_par(essai, t)), None)
 
 
 # ==================================================================================================
@@ -6547,7 +7529,7 @@ class Recherche:
         return sorted(justes, key=self._vraisemblance, reverse=True)
 
     def _compte_encore(self, piste: _Piste, trouvees: list[_Piste]) -> bool:
-        """Confirmer coûte cher : inutile de le faire pour une piste qu’une autre éclipse."""
+        """Confirmer coûte cher : inutile de le faire pour une piste qu’une autre éclipse."""
         ligne, vraisemblance = piste.retouches[0].ligne, self._vraisemblance(piste)
         return all(
             vraisemblance > self._vraisemblance(autre)
@@ -6643,259 +7625,6 @@ def _ponderees(retouches: Iterator[Retouche], confiance: float) -> Iterator[Reto
 
 
 # ==================================================================================================
-# Reconnaît les erreurs décrites à la main. Ce que le texte suggère, une exécution le confirme.
-
-import ast
-import re
-from dataclasses import replace
-from typing import Sequence
-
-
-
-class Signes:
-    """Chaque méthode cherche une erreur dans les essais `manques`, dont le plus simple d’abord."""
-
-    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
-        self._banc, self._manques = banc, manques
-        self._epreuve = banc.epreuve
-        self._essais, self._portrait = banc.epreuve.essais, banc.epreuve.portrait
-        self._arbre = lire_fonction(self._portrait)
-        self._essai = manques[0]
-        self.faux = [e for e in manques if not (e.exact or e.incident or e.observation.trop_long)]
-
-    def prototype(self) -> Diagnostic | None:
-        arite, essai = self._portrait.arite, self._essai
-        appel = self._epreuve.appel(essai.cas)
-        # Un appel refusé d’emblée n’a traversé aucune ligne de l’élève.
-        if arite is None or essai.incident is None or essai.incident.ligne is not None:
-            return None
-        if self._epreuve.resultat == "autre":
-            return None
-        if essai.incident.nature != "TypeError" or arite[0] <= len(appel.arguments) <= arite[1]:
-            return None
-        piege = preciser(
-            NOMBRE_DE_PARAMETRES,
-            arguments=accorder(len(appel.arguments), "argument"),
-            parametres=accorder(len(self._portrait.parametres), "paramètre"),
-        )
-        return Diagnostic(piege, essai, self._portrait.debut)
-
-    def trous(self) -> Diagnostic | None:
-        trou = trou_restant(self._arbre) if self._arbre else None
-        return (
-            Diagnostic(TROUS_RESTANTS, self._essai, situer(trou, self._portrait)) if trou else None
-        )
-
-    def boucle_sans_fin(self) -> Diagnostic | None:
-        trace = self._banc.trace(self._essai)
-        boucles = (
-            [b for b in trace.boucles if b.ligne.texte.lstrip().startswith("while")]
-            if trace
-            else []
-        )
-        # La plus intérieure de celles qui ont tourné longtemps depuis leur dernière entrée.
-        longues = [b for b in boucles if b.tours > 100 * max(b.entrees, 1)]
-        if not longues:
-            return None
-        ligne = longues[-1].ligne
-        piege = avec_la_condition_immobile(BOUCLE_SANS_FIN, self._banc, self._essai, ligne)
-        return Diagnostic(piege, self._essai, ligne)
-
-    def append_affecte(self) -> Diagnostic | None:
-        affectation = append_affecte(self._arbre) if self._arbre else None
-        return self._confirmer(APPEND_AFFECTE, affectation, self._manques)
-
-    def affiche_sans_renvoyer(self) -> Diagnostic | None:
-        if any(e.obtenu is not None for e in self.faux) or any(
-            e.exact and e.obtenu for e in self._essais
-        ):
-            return None
-        # Sur une entrée vide, on affiche le bon résultat par hasard.
-        ordinaires = [essai for essai in self._manques if not essai.cas.vides]
-        for essai in (e for e in self.faux if e in ordinaires or not ordinaires):
-            reponse = rf"(?<!\w){re.escape(str(essai.attendu))}\s*$"
-            if essai.attendu != "" and re.search(reponse, essai.observation.affiche):
-                return Diagnostic(PRINT_SANS_RETURN, essai, self._dernier_affichage(essai))
-        return None
-
-    def return_oublie(self) -> Diagnostic | None:
-        attend_none = any(essai.attendu is None for essai in self._essais)
-        sans_reponse = [essai for essai in self.faux if essai.obtenu is None]
-        for essai in sorted(sans_reponse, key=lambda essai: bool(essai.cas.vides))[:1]:
-            trace = self._banc.trace(essai)
-            if (
-                trace
-                and trace.retour
-                and trace.retour.texte.strip() == "return"
-                and not attend_none
-            ):
-                return Diagnostic(RETURN_SANS_VALEUR, essai, trace.retour)
-            if trace is None or trace.retour is not None or not trace.complete:
-                return None
-            if attend_none and re.search(r"\breturn\b", self._portrait.source):
-                return None
-            suivis = [p for p in trace.pas if p.fonction == self._epreuve.nom]
-            derniers = [p.ligne for p in suivis if p.ligne != self._portrait.debut]
-            if derniers:
-                return Diagnostic(self._fin_sans_return(derniers[-1]), essai, derniers[-1])
-        return None
-
-    def _fin_sans_return(self, derniere: Ligne) -> Piege:
-        piege = RETURN_OUBLIE
-        if re.match(r"\s*(for|while)\b", derniere.texte):
-            cause = piege.cause.replace("Après cette ligne", "Une fois cette boucle terminée")
-            piege = replace(piege, cause=cause)
-        if self._arbre and any(isinstance(n, ast.Return) for n in ast.walk(self._arbre)):
-            conseil = (
-                "Suivez cet appel : un de vos `return` aurait-il dû être atteint ? Sinon, il en "
-                "manque un pour ce cas."
-            )
-            piege = replace(piege, conseil=conseil)
-        return piege
-
-    def memoire_des_appels(self) -> Diagnostic | None:
-        arite = self._portrait.arite
-        peut_retenir = self._portrait.globales or (arite is not None and arite[0] < arite[1])
-        au_hasard = {"random", "choice", "randint", "shuffle", "time"} & set(self._portrait.noms)
-        for essai in self.faux[:3] if peut_retenir and not au_hasard else ():
-            rejeux = self._banc.rejouer([essai.cas] * 2)
-            # Dans une variable globale, la première valeur a déjà pu être modifiée par la seconde.
-            obtenus = {repr(e.obtenu) for e in (essai, *(rejeu.essai for rejeu in rejeux))}
-            if len(obtenus) > 1 and len(rejeux) == 2 and not rejeux[0].essai.incident:
-                ligne = self._lecture_de(self._portrait.globales, rejeux[0].essai)
-                return Diagnostic(ACCUMULATEUR_HORS_FONCTION, essai, ligne)
-        return None
-
-    def relecture(self) -> Diagnostic | None:
-        if self._arbre is None:
-            return None
-        # Sur une entrée vide, la boucle ne tourne pas : l’exemple ne montrerait rien.
-        parlants = [e for e in self.faux if not e.cas.vides]
-        fautes = [
-            (PARAMETRE_REMPLACE, parametre_remplace(self._arbre)),
-            *((RETURN_DANS_BOUCLE, sortie) for sortie in returns_du_premier_tour(self._arbre)),
-            (COMPTEUR_REINITIALISE, resultat_remis_a_zero(self._arbre)),
-            (TOTAL_ECRASE, total_ecrase(self._arbre)),
-        ]
-        confirmees = (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
-        return next(filter(None, confirmees), None)
-
-    def variable_globale(self) -> Diagnostic | None:
-        inutilises, globales = self._portrait.inutilises, self._portrait.globales
-        # Une constante, comme `ALPHABET`, se lit à bon droit : elle ne remplace pas le paramètre.
-        if len(inutilises) == 1 and len(globales) == 1 and not globales[0].isupper():
-            piege = preciser(VARIABLE_GLOBALE, globale=globales[0], parametre=inutilises[0])
-            return Diagnostic(piege, self._essai, self._lecture_de(globales, self._essai))
-        return None
-
-    def donnee_ecrasee(self) -> Diagnostic | None:
-        """La ligne en erreur lit dans une table du notebook qui n’en est plus une."""
-        incident = self._essai.incident
-        if incident is None or incident.ligne is None:
-            return None
-        for nom in self._portrait.globales:
-            usage = rf"(?<![\w.]){nom}\s*(\[|\.(get|items|keys|values)\b)|\bin\s+{nom}\s*[:\])]"
-            if re.search(usage, incident.ligne.texte):
-                valeur = self._epreuve.observateur.lire(nom).valeur
-                nature = type(valeur).__name__
-                accusee = f"'{nature}'" in incident.detail or "string indices" in incident.detail
-                if type(valeur) in (int, float, str) and accusee and len(repr(valeur)) < 30:
-                    piege = preciser(DONNEE_ECRASEE, nom=nom, valeur=repr(valeur))
-                    return Diagnostic(piege, self._essai, incident.ligne)
-        return None
-
-    def piege_de_l_exercice(self) -> Diagnostic | None:
-        """Un essai qui lève une exception n’empêche pas de reconnaître un piège dans les autres."""
-        aboutis = [essai for essai in self._essais if essai.incident is None]
-        for essais in (self._essais, aboutis):
-            manques = [essai for essai in self._manques if essai in essais]
-            for piege in self._epreuve.pieges if manques else ():
-                if piege.reconnu(essais, self._portrait):
-                    cites = [essai for essai in manques if piege.code in essai.cas.pieges]
-                    return Diagnostic(piege, (cites or manques)[0])
-        return None
-
-    def incident(self, essai: Essai) -> Diagnostic | None:
-        if essai.incident is None:
-            return None
-        piege = piege_de_l_incident(essai.incident)
-        if piege and essai.incident.nature == "IndexError":
-            piege = avec_la_position_absente(piege, self._banc, essai)
-        return Diagnostic(piege, essai, essai.incident.ligne) if piege else None
-
-    def argument_modifie(self) -> Diagnostic | None:
-        if not self._essai.exact or self._essai.observation.arguments_apres is None:
-            return None
-        trace, parametres = self._banc.trace(self._essai), set(self._portrait.parametres)
-        for pas in trace.pas if trace else ():
-            reaffectes = re.match(r"\s*(?:for\s)?([\w, ]+?)\s*(?:=[^=]|\bin\b)", pas.ligne.texte)
-            changes = {cliche.nom for cliche in pas.changes if cliche.texte.startswith(("[", "{"))}
-            changes -= set(re.findall(r"\w+", reaffectes[1] if reaffectes else ""))
-            if pas.issue != "debut" and changes & parametres:
-                return Diagnostic(ARGUMENT_MODIFIE, self._essai, pas.ligne)
-        return Diagnostic(ARGUMENT_MODIFIE, self._essai)
-
-    def affichage(self) -> Diagnostic | None:
-        essai = self._essai
-        if essai.exact:
-            return Diagnostic(AFFICHAGE_EN_TROP, essai)
-        if essai not in self.faux or essai.obtenu:
-            return None
-        if str(essai.observation.valeur) == essai.attendu:
-            return Diagnostic(RETURN_SANS_PRINT, essai, self._retour(essai))
-        muet = not any(e.observation.affiche for e in self._essais)
-        return Diagnostic(RIEN_D_AFFICHE, essai) if muet else None
-
-    def type_du_resultat(self) -> Diagnostic | None:
-        attendus = {NOMS_DES_TYPES.get(type(essai.attendu).__name__) for essai in self._essais}
-        for essai in self.faux:
-            obtenu, attendu = (
-                NOMS_DES_TYPES.get(type(v).__name__) for v in (essai.obtenu, essai.attendu)
-            )
-            if not obtenu or not attendu or obtenu in attendus or essai.obtenu is None:
-                continue
-            piege = preciser(TYPE_DU_RESULTAT, obtenu=obtenu, attendu=attendu)
-            if {type(essai.obtenu), type(essai.attendu)} == {int, bool}:
-                piege = preciser(NOMBRE_POUR_BOOLEEN, obtenu=obtenu, attendu=attendu)
-            elif essai.attendu is None:
-                continue
-            return Diagnostic(piege, essai, self._retour(essai))
-        return None
-
-    def parametre_inutilise(self) -> Diagnostic | None:
-        if not self._portrait.inutilises or not self.faux:
-            return None
-        piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
-        return Diagnostic(piege, self.faux[0], self._portrait.debut)
-
-    def _confirmer(
-        self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]
-    ) -> Diagnostic | None:
-        ligne = instruction and situer(instruction, self._portrait)
-        for essai in essais[:4]:
-            if ligne and self._banc.passe_par(essai, ligne):
-                return Diagnostic(piege, essai, ligne)
-        return None
-
-    def _retour(self, essai: Essai) -> Ligne | None:
-        trace = self._banc.trace(essai)
-        return trace.retour if trace else None
-
-    def _dernier_affichage(self, essai: Essai) -> Ligne | None:
-        trace = self._banc.trace(essai)
-        return (
-            next((pas.ligne for pas in reversed(trace.pas) if pas.affiche), None) if trace else None
-        )
-
-    def _lecture_de(self, noms: Sequence[str], essai: Essai) -> Ligne | None:
-        """La première ligne exécutée qui cite ce nom, s’il n’y en a qu’un."""
-        citations = ast.walk(self._arbre) if self._arbre and len(noms) == 1 else ()
-        noeuds = [n for n in citations if isinstance(n, ast.Name) and n.id == noms[0]]
-        lignes = (situer(n, self._portrait) for n in sorted(noeuds, key=lambda n: n.lineno))
-        return next((t for t in lignes if t and self._banc.passe_par(essai, t)), None)
-
-
-# ==================================================================================================
 # Dit en quoi un résultat diffère de celui que l’on attend, quand tous les essais s’accordent.
 
 import ast
@@ -6940,13 +7669,6 @@ ECART_CONSTANT = Piege(
     "Dans tous les essais manqués, le résultat est trop {sens} de {ecart}.",
     "Regardez la valeur de départ, puis le premier et le dernier tour de boucle.",
     "Compter à partir de 0 ou de 1 ; essayer le plus petit cas.",
-)
-DIFFERENCES = (
-    ELEMENTS_EN_DESORDRE,
-    ELEMENTS_PERDUS,
-    ELEMENTS_EN_TROP,
-    ELEMENTS_REPETES,
-    ECART_CONSTANT,
 )
 
 
@@ -7011,196 +7733,6 @@ def _ligne_qui_decide(banc: Banc, piege: Piege, essai: Essai) -> Ligne | None:
             noeuds = [test for test in texte.de_type(ast.If) if fait_un_choix(texte, test)]
         lignes |= {texte.ligne(n) for n in noeuds if banc.passe_par(essai, texte.ligne(n))}
     return lignes.pop() if len(lignes) == 1 else None
-
-
-# ==================================================================================================
-# Ce qu’un énoncé interdit ou exige : un nom, une méthode, une tournure, la récursivité.
-
-from typing import Sequence
-
-
-RECURSIVITE = "récursivité"
-CONSTRUCTION_INTERDITE = Piege(
-    "construction-interdite",
-    "Un outil interdit par l’énoncé",
-    "Votre code utilise {outil}, ce que l’énoncé interdit.",
-    "Écrivez vous-même, étape par étape, le travail que vous lui confiez.",
-    "Relire les contraintes d’un énoncé avant de programmer.",
-)
-CONSTRUCTION_EXIGEE = Piege(
-    "construction-exigee",
-    "Une méthode imposée qui n’est pas suivie",
-    "L’énoncé demande d’utiliser {outil}, et votre code s’en passe.",
-    "Reprenez l’exercice en suivant la méthode demandée.",
-    "Relire les contraintes d’un énoncé avant de programmer.",
-)
-_EN_TOUTES_LETTRES = {
-    RECURSIVITE: "la récursivité",
-    "boucle": "une boucle",
-    "compréhension": "une compréhension",
-    "tranche": "une tranche (`t[a:b]`)",
-}
-
-
-def nommer_outil(mot: str) -> str:
-    """`max`, la méthode `sort`, une boucle."""
-    if mot.startswith("."):
-        return f"la méthode `{mot[1:]}`"
-    return _EN_TOUTES_LETTRES.get(mot, f"`{mot}`")
-
-
-def contrainte_enfreinte(
-    observateur: Observateur,
-    nom: str,
-    interdits: Sequence[str],
-    exiges: Sequence[str],
-    appels: Sequence[Appel],
-) -> Verdict | None:
-    """Le verdict, sans aucun point, de la première contrainte qui n’est pas respectée."""
-    if not interdits and not exiges:
-        return None
-    inventaire = observateur.employer(inventorier, nom)
-    if inventaire is None:
-        return Verdict("a_noter", 0, "Votre professeur vérifiera les contraintes de l’énoncé.")
-    employes: dict[str, Ligne | None] = dict(inventaire)
-    if RECURSIVITE in (*interdits, *exiges) and _recursive(observateur, nom, employes, appels):
-        employes[RECURSIVITE] = employes.get(f"def {nom}")
-    refus = Verdict("faux", 0, "Une contrainte de l’énoncé n’est pas respectée.")
-    for mot in interdits:
-        if mot in employes:
-            piege = preciser(CONSTRUCTION_INTERDITE, outil=nommer_outil(mot))
-            return refus.explique_par(piege, employes[mot])
-    for mot in exiges:
-        illisible = "?" in employes and mot in TOURNURES_CONNUES
-        if not (mot in employes or f"def {mot}" in employes or illisible):
-            return refus.explique_par(preciser(CONSTRUCTION_EXIGEE, outil=nommer_outil(mot)))
-    return None
-
-
-def _recursive(
-    observateur: Observateur, nom: str, employes: dict[str, Ligne | None], appels: Sequence[Appel]
-) -> bool:
-    vue = observateur.employer(se_rappelle, nom, list(appels))
-    if vue or f"def {nom}" not in employes:
-        return bool(vue)
-    # Une fonction qui retient ses résultats n’a plus à se rappeler : on en croit son texte.
-    portrait = observateur.decrire(nom)
-    facultatif = portrait.arite is not None and portrait.arite[0] < portrait.arite[1]
-    return vue is None or facultatif or bool(portrait.globales) or portrait.nature != "function"
-
-
-# ==================================================================================================
-# Ce que tous les exercices ont en commun, et les plus simples d’entre eux.
-
-from dataclasses import dataclass
-from typing import Any, Callable, Mapping, Sequence
-
-
-
-@dataclass
-class Exercice:
-    """Un exercice : `nom` est celui de la fonction ou de la variable demandée.
-
-    Un exercice à 0 point est un défi facultatif. `capacites` le rattache au programme officiel.
-    """
-
-    nom: str
-    titre: str
-    points: float
-    indices: Sequence[str] = ()
-    pieges: Sequence[Piege] = ()
-    capacites: Sequence[str] = ()
-
-    def preparer(self, **options: Any) -> Any:
-        """Transforme les options du bloc de tests cachés en ce que `juger` recevra."""
-        if options:
-            raise TypeError(f"L’exercice {self.nom} n’a pas de tests cachés.")
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        """Le même juge sert à l’élève (sans `caches`) et au correcteur."""
-        raise NotImplementedError
-
-    def introuvable(self, portrait: Portrait) -> Verdict:
-        """Le verdict quand le nom demandé n’existe pas."""
-        constat = f"Python ne connaît pas `{self.nom}`."
-        voisins = [v for v in portrait.voisins if v not in self.noms_reserves]
-        if voisins:
-            piege = preciser(NOM_MAL_ORTHOGRAPHIE, nom=self.nom, voisin=voisins[0])
-            return Verdict("erreur", 0, constat).explique_par(piege)
-        piege = preciser(CELLULE_NON_EXECUTEE, nom=self.nom)
-        return Verdict("non_traite", 0, constat).explique_par(piege)
-
-    def rien_a_appeler(self, portrait: Portrait, conseil: str) -> Verdict | None:
-        """Le verdict si la fonction demandée manque, a été écrasée ou est vide (d’où `conseil`)."""
-        if not portrait.existe:
-            return self.introuvable(portrait)
-        if not portrait.appelable:
-            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
-            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
-        if portrait.vide:
-            return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
-        return None
-
-    # Les noms des autres exercices du TP, qui ne sont pas des fautes de frappe.
-    noms_reserves = frozenset([""])
-
-
-@dataclass
-class Redaction(Exercice):
-    """Une réponse rédigée, que le professeur note."""
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        return Verdict("a_noter", 0, "Cette réponse est lue par votre professeur.")
-
-
-@dataclass
-class Variable(Exercice):
-    """Une variable à construire.
-
-    `controle(valeur)` renvoie `None` si elle est juste ; sinon une phrase qui dit ce qui ne va
-    pas, ou l’un des `pieges` de l’exercice. Le bloc caché peut en ajouter un second : la valeur
-    est alors `a_confirmer`, comme lorsque rien ne la contrôle en classe.
-    """
-
-    controle: Callable[[Any], str | Piege | None] | None = None
-    a_confirmer: bool = False
-
-    def preparer(self, **options: Any) -> Any:
-        return options.pop("controle", None) or super().preparer(**options)
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        observation = observateur.lire(self.nom)
-        if observation.incident is not None:
-            return self.introuvable(observateur.decrire(self.nom))
-        valeur = observation.valeur
-        if valeur == Inconnu("ellipsis"):
-            conseil = "Remplacez les `...` par votre réponse, puis exécutez la cellule."
-            return Verdict("non_traite", 0, f"`{self.nom}` attend sa valeur.", conseil=conseil)
-        for controle in filter(None, [self.controle, caches]):
-            defaut = _controler(controle, valeur)
-            if defaut is not None:
-                constat = defaut if isinstance(defaut, str) else "Ce n’est pas la valeur attendue."
-                verdict = Verdict("faux", 0, constat, ((self.nom, ecrire_valeur(valeur)),))
-                return verdict if isinstance(defaut, str) else verdict.explique_par(defaut)
-        if caches is None and (self.a_confirmer or self.controle is None):
-            constat = "Votre valeur est bien lue, mais seule la correction dira si elle est juste."
-            return Verdict("juste", self.points, constat, provisoire=True)
-        return Verdict("juste", self.points, "C’est bien la valeur attendue.")
-
-
-def _controler(controle: Callable[[Any], str | Piege | None], valeur: Any) -> str | Piege | None:
-    try:
-        return controle(valeur)
-    except (TypeError, ValueError, LookupError, AttributeError):
-        return "Cette valeur n’a pas la forme demandée par l’énoncé."
-
-
-def ecrire_argument(argument: Any, donnees: Mapping[str, Any]) -> str:
-    """Le nom de l’argument si l’énoncé lui en donne un, sinon sa valeur."""
-    for nom, donnee in donnees.items():
-        if type(argument) is type(donnee) and argument == donnee:
-            return nom
-    return ecrire_valeur(argument)
 
 
 # ==================================================================================================
@@ -7341,7 +7873,7 @@ class Enquete:
         return self._hesiter(reparations) or indice
 
     def _oubli(self, reparation: Reparation) -> Diagnostic | None:
-        """Une ligne qui manque ne se cite pas : on dit ce que son absence a causé."""
+        """Une ligne qui manque ne se cite pas : on dit ce que son absence a causé."""
         vide = cause_du_vide(self._banc, self._manques, reparation.essai)
         if reparation.retouches[0].faute is CAS_VIDE:
             return vide
@@ -7389,724 +7921,56 @@ def _ecrire(reparation: Reparation) -> str:
 
 
 # ==================================================================================================
-# Un exercice où l’élève révèle, par des assertions, le défaut d’une fonction fournie.
-
-import ast
-import random
-from dataclasses import dataclass
-from typing import Any
-
-
-FONCTION_RECUE_IGNOREE = Piege(
-    "fonction-recue-ignoree",
-    "Des tests qui n’appellent pas la fonction reçue",
-    "Vos tests n’interrogent pas, ou pas toujours, la fonction qu’ils reçoivent en paramètre.",
-    "Dans chaque assertion, appelez ce paramètre, et non une fonction du notebook.",
-    "Une fonction se passe en argument, comme toute autre valeur.",
-)
-ASSERT_OUBLIE = Piege(
-    "assert-oublie",
-    "Des tests sans `assert`",
-    "Sans `assert`, une comparaison fausse n’arrête rien.",
-    "Écrivez chaque test ainsi : `assert appel == resultat_attendu`.",
-    "Une assertion ne dit rien si elle est vraie, et lève une erreur si elle est fausse.",
-)
-ASSERTION_CONSTANTE = Piege(
-    "assertion-constante",
-    "Une assertion qui ne teste rien",
-    "Cette assertion est toujours vraie ou toujours fausse, quelle que soit la fonction.",
-    "Écrivez `assert appel == resultat_attendu`, sans parenthèses autour du tout.",
-    "La forme d’une assertion : une condition puis, si l’on veut, une virgule et un message.",
-)
-DEFAUT_NON_REVELE = Piege(
-    "defaut-non-revele",
-    "Des tests que la fonction défectueuse réussit",
-    "Le défaut ne se voit pas sur vos cas, ou vous attendez ce que la fonction renvoie plutôt que "
-    "ce qu’elle devrait renvoyer.",
-    "Essayez d’autres cas, et calculez chaque résultat à la main, d’après la spécification.",
-    "Des tests réussis ne prouvent pas qu’un programme est juste : chercher les cas limites.",
-)
-ATTENDU_ERRONE = Piege(
-    "attendu-errone",
-    "Une assertion qui refuse une fonction juste",
-    "Cette assertion exige autre chose que ce que prévoit la spécification.",
-    "Recalculez à la main le résultat attendu.",
-    "Le résultat attendu d’un test se tire de la spécification.",
-)
-
-# Toutes les versions ont le même nom, la même documentation et le même code apparent.
-_FACADE = """
-def habiller(version):
-    def fonction(*arguments, **options):
-        return version(*arguments, **options)
-    return fonction
-
-espace = {{}}
-exec({texte!r}, espace)
-fonction = habiller(espace[{nom!r}])
-del espace
-"""
-_SONDE = """
-class AppelRecu(BaseException):
-    pass
-
-def sonde(*arguments, **options):
-    raise AppelRecu
-"""
-
-
-@dataclass
-class Assertions(Exercice):
-    """Une fonction faite d’assertions, qui reçoit en argument la fonction à tester.
-
-    Elle doit lever `AssertionError` sur `defectueuse`, le texte de la fonction fournie, et rien
-    sur `reference`, le texte d’une version juste. Seul le bloc caché donne celle-ci : en classe,
-    on ne vérifie donc que la première condition. C’est tout ou rien.
-    """
-
-    defectueuse: str = ""
-
-    def preparer(self, **options: Any) -> list[tuple[Code, bool]]:
-        return self._versions(**options)
-
-    def _versions(self, reference: str) -> list[tuple[Code, bool]]:
-        # Plusieurs passages, dans un ordre caché : compter les appels ne distingue rien.
-        versions = [(_sous_facade(reference), True), (_sous_facade(self.defectueuse), False)] * 5
-        random.Random(reference).shuffle(versions)
-        return versions
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        portrait = observateur.decrire(self.nom)
-        refus = self._sans_reponse(portrait)
-        if refus is not None:
-            return refus
-        versions = caches or [(_sous_facade(self.defectueuse), False)]
-        essais = observateur.appeler(self.nom, [Appel((code,)) for code, _ in versions])
-        for essai in essais:
-            if essai.trop_long:
-                return Verdict("trop_long", 0, "Vos tests ne se terminent pas.")
-            if essai.incident is not None and essai.incident.nature != "AssertionError":
-                return _tests_en_panne(essai.incident)
-        acceptees = [juste for (_, juste), e in zip(versions, essais) if e.incident is None]
-        refusees = [e for (_, juste), e in zip(versions, essais) if juste and e.incident]
-        if caches and all(acceptees) and not refusees:
-            constat = "Vos assertions refusent la fonction fournie et acceptent une version juste."
-            return Verdict("juste", self.points, constat)
-        if not all(acceptees):
-            verdict = Verdict("faux", 0, "La fonction défectueuse réussit tous vos tests.")
-            return self._vice_de_forme(verdict, observateur, portrait) or verdict.explique_par(
-                DEFAUT_NON_REVELE
-            )
-        return self._apres_un_refus(observateur, portrait, refusees[0] if refusees else None)
-
-    def _apres_un_refus(
-        self, observateur: Observateur, portrait: Portrait, injuste: Observation | None
-    ) -> Verdict:
-        """Les assertions ont refusé la fonction fournie, et peut-être une version juste."""
-        ligne = injuste.incident.ligne if injuste and injuste.incident else None
-        verdict = Verdict("faux", 0, "Vos tests refusent même une fonction juste.", ligne=ligne)
-        vice = self._vice_de_forme(verdict, observateur, portrait, toujours_faux=True)
-        if vice is not None or injuste is not None:
-            return vice or verdict.explique_par(ATTENDU_ERRONE)
-        reserve = (
-            "Cette vérification ne contrôle pas vos résultats attendus. À la correction, vos "
-            "assertions devront aussi être toutes vraies pour une version juste de la fonction."
-        )
-        constat = "Une de vos assertions met la fonction fournie en défaut."
-        return Verdict("juste", self.points, constat, conseil=reserve, provisoire=True)
-
-    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        conseil = "Écrivez vos assertions, exécutez la cellule, puis relancez la vérification."
-        absente = self.rien_a_appeler(portrait, conseil)
-        if absente is not None:
-            return absente
-        arbre = lire_fonction(portrait)
-        if arbre and any(getattr(noeud, "value", None) is ... for noeud in ast.walk(arbre)):
-            return Verdict("non_traite", 0, "Il reste des `...` à remplacer.", conseil=conseil)
-        if portrait.arite is not None and not portrait.arite[0] <= 1 <= portrait.arite[1]:
-            parametres = accorder(len(portrait.parametres), "paramètre")
-            piege = preciser(NOMBRE_DE_PARAMETRES, arguments="1 argument", parametres=parametres)
-            verdict = Verdict("erreur", 0, "Vos tests doivent recevoir la fonction à tester.")
-            return verdict.explique_par(piege, portrait.debut)
-        return None
-
-    def _vice_de_forme(
-        self,
-        verdict: Verdict,
-        observateur: Observateur,
-        portrait: Portrait,
-        toujours_faux: bool = False,
-    ) -> Verdict | None:
-        """Ce qui fait réussir, ou échouer, les tests quelle que soit la fonction."""
-        arbre = lire_fonction(portrait)
-        for instruction in arbre.body if arbre else ():
-            if _valeur_imposee(instruction) is (not toujours_faux):
-                return verdict.explique_par(ASSERTION_CONSTANTE, situer(instruction, portrait))
-        direct = _appel_direct(arbre, _nom_defini(self.defectueuse)) if arbre else None
-        if direct is not None:
-            return verdict.explique_par(FONCTION_RECUE_IGNOREE, situer(direct, portrait))
-        incident = observateur.appeler(self.nom, [Appel((_sous_facade(_SONDE),))])[0].incident
-        if incident is None or incident.nature != "AppelRecu":
-            return verdict.explique_par(FONCTION_RECUE_IGNOREE)
-        if arbre and not toujours_faux and _compare_sans_assert(arbre):
-            return verdict.explique_par(ASSERT_OUBLIE)
-        return None
-
-
-def _nom_defini(texte: str) -> str:
-    noms = [noeud.name for noeud in ast.parse(texte).body if isinstance(noeud, ast.FunctionDef)]
-    if not noms:
-        raise ValueError("Il faut ici le texte d’une fonction, avec sa ligne def.")
-    return noms[-1]
-
-
-def _sous_facade(texte: str) -> Code:
-    """La dernière fonction que définit ce texte, prête à être passée aux tests de l’élève."""
-    return Code("fonction", _FACADE.format(texte=texte, nom=_nom_defini(texte)))
-
-
-def _appel_direct(tests: ast.FunctionDef, fournie: str) -> ast.Call | None:
-    """Un appel à la fonction fournie, sur un cas qui n’est pas aussi soumis à la fonction reçue."""
-    appels = [noeud for noeud in ast.walk(tests) if isinstance(noeud, ast.Call)]
-    cas = [(getattr(a.func, "id", ""), [ast.dump(argument) for argument in a.args]) for a in appels]
-    recues = [parametre.arg for parametre in tests.args.args]
-    soumis = [arguments for nom, arguments in cas if nom in recues]
-    directs = (a for a, (nom, args) in zip(appels, cas) if nom == fournie and args not in soumis)
-    return next(directs, None)
-
-
-def _valeur_imposee(instruction: ast.stmt) -> bool | None:
-    """Ce que vaut à coup sûr `assert False`, ou `assert (condition, "message")`."""
-    condition = instruction.test if isinstance(instruction, ast.Assert) else None
-    if isinstance(condition, ast.Tuple):
-        return bool(condition.elts)
-    return bool(condition.value) if isinstance(condition, ast.Constant) else None
-
-
-def _compare_sans_assert(fonction: ast.FunctionDef) -> bool:
-    natures = {type(noeud) for noeud in ast.walk(fonction)}
-    return ast.Compare in natures and not natures & {ast.Assert, ast.Raise}
-
-
-def _tests_en_panne(incident: Incident) -> Verdict:
-    constat = f"Vos tests s’arrêtent sur l’erreur {nommer_incident(incident)}."
-    conseil = "Seule une assertion fausse révèle le défaut : vérifiez les arguments de vos appels."
-    preuve = (("Erreur", ecrire_incident(incident)),)
-    verdict = Verdict("erreur", 0, constat, preuve, incident.ligne, conseil=conseil)
-    # Les autres erreurs peuvent venir de la fonction testée, que l’élève n’a pas écrite.
-    piege = piege_de_l_incident(incident) if incident.nature == "NameError" else None
-    return verdict.explique_par(piege) if piege else verdict
-
-
-# ==================================================================================================
-# Le tableau d’avancement de `bilan()`, et ce qu’il reste à faire avant de rendre sa copie.
-
-import html
-from dataclasses import dataclass
-from typing import Any, Sequence
-
-
-_ETATS_DU_BILAN = {
-    **ETATS,
-    "recevable": Verdict("juste", 0, "", provisoire=True).apparence,
-    "non_execute": ("…", "cellule à exécuter", "#808080"),
-    "en_attente": ("…", "attend d’autres cellules", "#808080"),
-    "redigee": ("✎", "rédigé, sera noté par le professeur", "#3b78c4"),
-    "a_rediger": ("○", "à rédiger", "#c98a00"),
-    "a_relire": ("✎", "à rédiger, si ce n’est pas fait", "#3b78c4"),
-}
-_RAPPELS = {
-    ("non_execute", "en_attente"): "Des cellules n’ont pas été exécutées depuis le démarrage du "
-    "noyau, et le bilan ne peut pas les juger : exécutez tout le notebook depuis le début.",
-    ("a_rediger",): "Il reste à rédiger : {}. Si c’est déjà fait, enregistrez le notebook "
-    "(Ctrl + S), puis relancez le bilan.",
-    ("a_relire",): "Ici, le bilan ne peut pas lire vos réponses rédigées. Vérifiez vous-même "
-    "qu’aucune n’est restée vide : {}.",
-}
-_NOM_MANQUANT = "Votre nom manque : écrivez-le dans la première cellule de code, et exécutez-la."
-
-
-@dataclass(frozen=True)
-class LigneDuBilan:
-    """Un exercice, son numéro (un défi n’en a pas) et son état."""
-
-    exercice: Exercice
-    numero: int | None
-    etat: str
-
-
-def etat_de_la_redaction(cellule: dict[str, Any] | None) -> str:
-    if cellule is None:
-        return "a_relire"
-    return "redigee" if est_redigee(cellule) else "a_rediger"
-
-
-def rappels_du_bilan(
-    lignes: Sequence[LigneDuBilan], espace: dict[str, Any], cellules: dict[str, Any]
-) -> list[str]:
-    rappels = [_NOM_MANQUANT] if _nom_manquant(espace, cellules) else []
-    for etats, phrase in _RAPPELS.items():
-        numeros = [ligne.numero for ligne in lignes if ligne.numero and ligne.etat in etats]
-        if numeros:
-            rappels.append(
-                phrase.format(", ".join(f"exercice {n}" for n in dict.fromkeys(numeros)))
-            )
-    return rappels
-
-
-def vue_du_bilan(titre: str, lignes: Sequence[LigneDuBilan], rappels: Sequence[str]) -> Vue:
-    notes = [n.etat for n in lignes if n.exercice.points and not isinstance(n.exercice, Redaction)]
-    provisoires = notes.count("recevable")
-    justes = notes.count("juste") + provisoires
-    resume = f"{accorder(justes, 'exercice réussi', 'exercices réussis')} sur {len(notes)}"
-    if provisoires:
-        resume += f", dont {provisoires} à confirmer"
-    cases, textes = "", [resume]
-    for ligne in lignes:
-        signe, mot, couleur = _ETATS_DU_BILAN[ligne.etat]
-        exercice, numero = ligne.exercice, ligne.numero
-        intitule = f"{numero}. {exercice.titre}" if numero else f"Défi : {exercice.titre}"
-        bareme = accorder(exercice.points, "point") if numero else "facultatif"
-        textes.append(f"{signe} {intitule} ({bareme}) : {mot}")
-        cases += (
-            f"<span>{en_html(intitule)}</span><span>{bareme}</span>"
-            f'<span><b style="color:{couleur}">{signe}</b> {mot}</span>'
-        )
-    grille = "display:grid;grid-template-columns:auto auto auto;gap:0 1.5em;margin:.4em 0"
-    contenu = (
-        f"<b>{html.escape(titre)} : {resume}</b> "
-        f'<progress value="{justes}" max="{len(notes)}"></progress>'
-        f'<div style="{grille}">{cases}</div>'
-        "Ce bilan n’est pas une note : la correction essaie aussi d’autres cas."
-    )
-    alertes = "".join(encadre(en_html(rappel), "#c98a00") for rappel in rappels)
-    return Vue(encadre(contenu, "#3b78c4") + alertes, "\n".join([*textes, *rappels]))
-
-
-def _nom_manquant(espace: dict[str, Any], cellules: dict[str, Any]) -> bool:
-    if cellules and "identite" not in cellules:
-        return False
-    # La variable `nom` a pu resservir dans une boucle : c’est sa cellule qui compte.
-    executee = Historique(espace, ()).derniere_cellule("nom", "binome")
-    if executee is None and isinstance(espace.get("nom"), str):
-        executee = f"nom = {espace['nom']!r}"
-    enregistree = "".join(cellules["identite"]["source"]) if cellules else ""
-    return not (porte_un_nom(executee or "") or porte_un_nom(enregistree))
-
-
-# ==================================================================================================
-# Une question à choix multiple. La réponse est une variable, donc une ligne du notebook.
-
-import re
-from dataclasses import dataclass, field
-from string import ascii_uppercase
-from typing import Any, Mapping
-
-
-
-@dataclass
-class Choix(Exercice):
-    """L’élève donne la lettre de chaque bonne réponse parmi `propositions`. C’est tout ou rien.
-
-    Le bloc caché donne `bonnes` (par exemple `"AC"`) et `explications`, par lettre. Déclarées ici,
-    elles sont lisibles par l’élève, que la vérification corrige alors aussitôt.
-    """
-
-    propositions: int = 4
-    bonnes: str = ""
-    explications: Mapping[str, str] = field(default_factory=dict)
-
-    def preparer(self, **options: Any) -> tuple[str, Mapping[str, str]]:
-        return self._corrige(**options)
-
-    def _corrige(
-        self, bonnes: str, explications: Mapping[str, str] | None = None
-    ) -> tuple[str, Mapping[str, str]]:
-        return bonnes, explications or {}
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        permises = ascii_uppercase[: self.propositions]
-        conseil = (
-            f"Écrivez une lettre de A à {permises[-1]} entre les guillemets, puis exécutez la "
-            "cellule."
-        )
-        observation = observateur.lire(self.nom)
-        valeur = observation.valeur
-        lettres = _lettres_choisies(valeur)
-        if observation.incident is not None or valeur == Inconnu("ellipsis") or lettres == "":
-            return Verdict("non_traite", 0, "Cette question attend sa réponse.", conseil=conseil)
-        if lettres is None or not set(lettres) <= set(permises):
-            constat = "Cette réponse ne désigne aucune des propositions."
-            if caches:
-                # L’élève a pu recopier la proposition : seul le professeur peut en juger.
-                return Verdict("a_noter", 0, f"{constat} Votre professeur la lira.")
-            return Verdict("erreur", 0, constat, conseil=conseil)
-        bonnes, explications = caches or (self.bonnes, self.explications)
-        choisies = ", ".join(lettres)
-        if not bonnes:
-            constat = f"Vous avez répondu {choisies}. Enregistrez le notebook pour garder ce choix."
-            return Verdict("juste", self.points, constat, provisoire=True)
-        if set(lettres) == set(bonnes):
-            remarque = " ".join(
-                explications[lettre] for lettre in lettres if lettre in explications
-            )
-            return Verdict("juste", self.points, "C’est la bonne réponse.", conseil=remarque)
-        preuve = [("Votre réponse", choisies)]
-        preuve += [("Réponse attendue", ", ".join(bonnes))] if caches else []
-        fausses = [lettre for lettre in lettres if lettre not in bonnes]
-        cause = " ".join(explications[lettre] for lettre in fausses if lettre in explications)
-        constat = "Ce n’est pas la bonne réponse." if fausses else "Cette réponse est incomplète."
-        return Verdict("faux", 0, constat, tuple(preuve), cause=cause)
-
-
-def _lettres_choisies(valeur: Any) -> str | None:
-    """`"b"`, `"A et C"`, `"ca"` ou `["A", "C"]`, en majuscules et dans l’ordre."""
-    if isinstance(valeur, (list, tuple, set)) and all(isinstance(v, str) for v in valeur):
-        valeur = " ".join(valeur)
-    if not isinstance(valeur, str):
-        return None
-    lettres = re.sub(r"\bET\b|\bR[ÉE]PONSES?\b|[\W_]", "", valeur.upper())
-    return "".join(sorted(lettres)) if len(set(lettres)) == len(lettres) else None
-
-
-# ==================================================================================================
-# Un exercice où l’élève écrit les tests : il est noté sur les programmes faux qu’ils démasquent.
-#
-# Les points sont partagés à égalité entre ces programmes. Les exemples de l’énoncé ne comptent pas.
-# Un test faux ne démasque rien, et en avoir écrit coûte une part, une seule fois.
-
-import copy
-from dataclasses import dataclass, field
-from typing import Any, Callable, Mapping, Sequence
-
-
-TESTS_AU_PLUS = 500
-
-TEST_MAL_FORME = Piege(
-    "test-mal-forme",
-    "Un test qui n’a pas la forme demandée",
-    "Chaque test doit s’écrire `{forme}`.",
-    "Vérifiez les parenthèses, les guillemets et les virgules de ce test.",
-    "Un test réunit une donnée et le résultat attendu.",
-)
-ATTENDU_FAUX = Piege(
-    "attendu-faux",
-    "Un test dont le résultat attendu est faux",
-    "{raison}",
-    "Refaites ce calcul à la main, règle après règle : un test faux accuse un programme juste.",
-    "Le résultat attendu se déduit de la spécification, et se vérifie comme un programme.",
-)
-FAUTE_NON_DEMASQUEE = Piege(
-    "faute-non-demasquee",
-    "Un jeu de tests qui laisse passer une faute",
-    "Aucun de vos tests ne démasque un programme qui {faute}.",
-    "Cherchez une donnée où cette faute, à elle seule, change le résultat.",
-    "Tester chaque règle séparément, de part et d’autre de sa limite.",
-)
-
-
-@dataclass(frozen=True)
-class BancDeTests:
-    """Les options du bloc caché.
-
-    `fautifs` associe à la fin de la phrase « un programme qui… » la fonction qui a cette faute ;
-    `explication(*arguments)` justifie en une phrase le résultat de `reference`.
-    """
-
-    reference: Callable[..., Any]
-    fautifs: Mapping[str, Callable[..., Any]]
-    explication: Callable[..., str] | None = None
-
-
-@dataclass(frozen=True)
-class _TestRefuse:
-    element: Any
-    constat: str
-    piege: Piege | None = None
-
-    def verdict(self, points: float, bilan: str = "") -> Verdict:
-        preuve = (("Votre test", ecrire_valeur(self.element)),)
-        verdict = Verdict("faux", points, f"{bilan} {self.constat}".strip(), preuve)
-        return verdict if self.piege is None else verdict.explique_par(self.piege)
-
-
-def _reussit_le_test(programme: Callable[..., Any], test: Cas) -> bool:
-    try:
-        return identiques(programme(*copy.deepcopy(test.arguments)), test.attendu)
-    except Exception:
-        return False
-
-
-@dataclass
-class JeuDeTests(Exercice):
-    """Une liste de p-uplets : les arguments d’un appel, puis le résultat attendu.
-
-    - `champs` nomme les éléments d’un test, pour les messages ;
-    - `exemples` réunit tous les cas dont l’énoncé donne le résultat ;
-    - `controle(test)` refuse un test hors sujet, par une phrase ou par l’un des `pieges` ;
-    - en classe, sans le bloc caché, il faut `minimum` tests nouveaux, dont un dans chacune des
-      `familles` (la fin de la phrase « un test… », et la fonction qui le reconnaît).
-    """
-
-    champs: Sequence[str] = ("donnee", "resultat_attendu")
-    exemples: Sequence[Cas] = ()
-    controle: Callable[[Cas], str | Piege | None] | None = None
-    minimum: int = 1
-    familles: Mapping[str, Callable[[Cas], bool]] = field(default_factory=dict)
-
-    def preparer(self, **options: Any) -> BancDeTests:
-        banc = BancDeTests(**options)
-        if not banc.fautifs:
-            raise ValueError(f"L’exercice {self.nom} demande au moins un programme fautif.")
-        for exemple in self.exemples:
-            if not _reussit_le_test(banc.reference, exemple):
-                raise ValueError(f"La référence contredit l’exemple {exemple.arguments!r}.")
-        return banc
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        observation = observateur.lire(self.nom)
-        if observation.incident is not None:
-            return self.introuvable(observateur.decrire(self.nom))
-        valeur = observation.valeur
-        elements = self._elements(valeur)
-        if elements is None:
-            constat = f"`{self.nom}` doit être une liste de tests `{self._forme}`, entre crochets."
-            return Verdict("faux", 0, constat, ((self.nom, ecrire_valeur(valeur)),))
-        if len(elements) > TESTS_AU_PLUS:
-            return Verdict("faux", 0, f"Un jeu de tests en compte au plus {TESTS_AU_PLUS}.")
-        tests, refuses = self._trier(elements)
-        nouveaux = [t for t in tests if all(t.arguments != e.arguments for e in self.exemples)]
-        if not nouveaux and not refuses:
-            conseil = "Ajoutez vos propres tests à la liste, puis exécutez sa cellule."
-            return Verdict("non_traite", 0, "Il n’y a encore aucun test nouveau.", conseil=conseil)
-        if caches is not None:
-            return self._noter(nouveaux, refuses, caches)
-        return refuses[0].verdict(0) if refuses else self._relire(nouveaux)
-
-    def lire_les_tests(self, observateur: Observateur) -> list[Cas]:
-        """Les tests bien formés de l’élève, pour une activité qui les fait passer."""
-        elements = self._elements(observateur.lire(self.nom).valeur) or []
-        return self._trier(elements[:TESTS_AU_PLUS])[0]
-
-    @property
-    def _forme(self) -> str:
-        return f"({', '.join(self.champs)})"
-
-    def _elements(self, valeur: Any) -> list[Any] | None:
-        trou = Inconnu("ellipsis")
-        if isinstance(valeur, dict):
-            return list(valeur.items())
-        if isinstance(valeur, set):
-            valeur = sorted(valeur, key=repr)
-        if isinstance(valeur, (list, tuple)):
-            return [element for element in valeur if element != trou]
-        return [] if valeur == trou else None
-
-    def _trier(self, elements: list[Any]) -> tuple[list[Cas], list[_TestRefuse]]:
-        """Sépare les tests recevables, sans doublon, de ceux dont on voit déjà le défaut."""
-        tests, refuses = [], []
-        for element in elements:
-            refus = self._refuser(element)
-            if refus is None:
-                tests.append(Cas(*element[:-1], attendu=element[-1]))
-            else:
-                refuses.append(refus)
-        gardes: list[Cas] = []
-        for test in tests:
-            # Sans cette règle, essayer tous les résultats dispenserait de calculer le bon.
-            autre = _test_contraire(test, tests)
-            if autre is not None:
-                raison = f"Pour la même donnée, un autre test attend `{autre.attendu!r}`."
-                refuses.append(_attendu_faux(test, raison))
-            elif all(test.arguments != garde.arguments for garde in gardes):
-                gardes.append(test)
-        return gardes, refuses
-
-    def _refuser(self, element: Any) -> _TestRefuse | None:
-        constat = "Ce test ne peut pas servir."
-        mal_forme = _TestRefuse(element, constat, preciser(TEST_MAL_FORME, forme=self._forme))
-        if not isinstance(element, (tuple, list)) or len(element) != len(self.champs):
-            return mal_forme
-        test = Cas(*element[:-1], attendu=element[-1])
-        try:
-            defaut = self.controle(test) if self.controle else None
-        except (TypeError, ValueError, LookupError, AttributeError):
-            return mal_forme
-        if isinstance(defaut, Piege):
-            return _TestRefuse(element, constat, defaut)
-        if defaut is not None:
-            return _TestRefuse(element, defaut)
-        exemple = _test_contraire(test, self.exemples)
-        if exemple is not None:
-            return _attendu_faux(test, f"L’énoncé donne ici `{exemple.attendu!r}`.")
-        return None
-
-    def _relire(self, tests: list[Cas]) -> Verdict:
-        """Ce que l’on peut dire en classe, sans connaître ni la solution ni les fautes."""
-        nombre = accorder(len(tests), "test nouveau", "tests nouveaux")
-        if len(tests) < self.minimum:
-            constat = f"Vous avez écrit {nombre} ; prévoyez-en au moins {self.minimum}."
-            conseil = "Reprenez les règles une à une : quelle donnée met chacune à l’épreuve ?"
-            return Verdict("faux", 0, constat, conseil=conseil)
-        for famille, reconnaitre in self.familles.items():
-            if not any(_est_de_la_famille(reconnaitre, test) for test in tests):
-                return Verdict("faux", 0, f"Il manque un test {famille}.")
-        remarque = (
-            "Cette vérification ne contrôle pas vos résultats attendus et n’essaie aucun programme "
-            "faux : seule la correction dira si vos tests sont justes et suffisants."
-        )
-        constat = f"{nombre}, de la bonne forme."
-        return Verdict("juste", self.points, constat, conseil=remarque, provisoire=True)
-
-    def _noter(self, tests: list[Cas], refuses: list[_TestRefuse], banc: BancDeTests) -> Verdict:
-        justes = [test for test in tests if _reussit_le_test(banc.reference, test)]
-        refuses = refuses + [_corriger_le_test(t, banc) for t in tests if t not in justes]
-        impunis = [
-            faute
-            for faute, programme in banc.fautifs.items()
-            if all(_reussit_le_test(programme, test) for test in justes)
-        ]
-        total = len(banc.fautifs)
-        demasques = total - len(impunis)
-        points = round(self.points * max(demasques - bool(refuses), 0) / total, 2)
-        nombre = accorder(demasques, "programme faux démasqué", "programmes faux démasqués")
-        bilan = f"{nombre} sur {total}."
-        if refuses:
-            part = accorder(round(self.points / total, 2), "point")
-            retrait = f" Un test faux ou mal écrit retire {part}." if demasques else ""
-            return refuses[0].verdict(points, bilan + retrait)
-        if impunis:
-            piege = preciser(FAUTE_NON_DEMASQUEE, faute=impunis[0])
-            return Verdict("faux", points, bilan).explique_par(piege)
-        return Verdict("juste", self.points, bilan)
-
-
-def _est_de_la_famille(reconnaitre: Callable[[Cas], bool], test: Cas) -> bool:
-    try:
-        return reconnaitre(test)
-    except (TypeError, ValueError, LookupError, AttributeError):
-        return False
-
-
-def _test_contraire(test: Cas, autres: Sequence[Cas]) -> Cas | None:
-    memes = (autre for autre in autres if autre.arguments == test.arguments and autre is not test)
-    return next((autre for autre in memes if not identiques(autre.attendu, test.attendu)), None)
-
-
-def _attendu_faux(test: Cas, raison: str) -> _TestRefuse:
-    piege = preciser(ATTENDU_FAUX, raison=raison)
-    return _TestRefuse((*test.arguments, test.attendu), "Ce test est à revoir.", piege)
-
-
-def _corriger_le_test(test: Cas, banc: BancDeTests) -> _TestRefuse:
-    try:
-        resultat = banc.reference(*copy.deepcopy(test.arguments))
-    except Exception:
-        return _TestRefuse((*test.arguments, test.attendu), "L’énoncé ne prévoit pas cette donnée.")
-    explication = banc.explication(*test.arguments) if banc.explication else ""
-    raison = f"Le bon résultat est `{ecrire_valeur(resultat)}`. {explication}"
-    return _attendu_faux(test, raison.strip())
-
-
-# ==================================================================================================
-# L’exercice du concours : un solveur de pendu, écrit dans une chaîne de caractères.
-
-from dataclasses import dataclass, replace
-from typing import Any, Sequence
-
-
-
-@dataclass
-class Solveur(Exercice):
-    """Un programme qui joue la série `mots`, puis celle que le bloc caché donne par `mots=`.
-
-    Jouer toutes les parties sans faute rapporte la moitié des points. Pour les avoir tous, il faut
-    aussi s’arrêter à END, respecter la taille et trouver `objectif` mots dans chaque série.
-    """
-
-    mots: Sequence[str] = ()
-    objectif: int = 1
-
-    def preparer(self, **options: Any) -> Any:
-        return list(options.pop("mots", ())) or super().preparer(**options)
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        lecture = observateur.lire(self.nom)
-        if lecture.incident is not None:
-            return self.introuvable(observateur.decrire(self.nom))
-        source = lecture.valeur
-        if not isinstance(source, str):
-            constat = f"`{self.nom}` doit être une chaîne de caractères qui contient le programme."
-            conseil = f'Écrivez tout le programme entre `{self.nom} = r"""` et `"""`.'
-            etat = "non_traite" if source == Inconnu("ellipsis") else "erreur"
-            return Verdict(etat, 0, constat, conseil=conseil)
-        verdicts = []
-        for serie in filter(None, [self.mots, caches]):
-            verdicts.append(self._juger_la_serie(observateur, source, serie))
-            if verdicts[-1].etat != "juste" and not verdicts[-1].points:
-                return verdicts[-1]
-        return min(verdicts, key=lambda verdict: verdict.points)
-
-    def _juger_la_serie(
-        self, observateur: Observateur, source: str, mots: Sequence[str]
-    ) -> Verdict:
-        concours = Concours(mots, graine=0)
-        rencontre = Rencontre(concours, strict=True)
-        faute = rencontre.jouer(observateur, self.nom, source)
-        moitie = self.points / 2
-        if faute is not None:
-            # Toutes les parties ont été jouées sans écart : seule la sortie est manquée.
-            fini = concours.termine and rencontre.ecart is None and faute.etat != "trop_long"
-            presque = fini and (faute.diagnostic == END_IGNORE.code or faute.etat == "erreur")
-            return replace(faute, etat="faux", points=moitie) if presque else faute
-        score = f"{accorder(concours.trouves, 'mot trouvé', 'mots trouvés')} sur {len(mots)}"
-        taille = accorder(octets_du_solveur(source), "octet")
-        if concours.trouves < self.objectif:
-            constat = f"{score} : il en faut au moins {self.objectif}."
-            return rencontre.ecart or Verdict("faux", moitie, constat).explique_par(
-                TROP_PEU_DE_MOTS
-            )
-        if not taille_admise(source):
-            constat = f"Le solveur pèse {taille} : il en faut moins de {OCTETS_LIMITE}."
-            return Verdict("faux", moitie, constat).explique_par(SOLVEUR_TROP_GROS)
-        return Verdict("juste", self.points, f"Dialogue sans faute, {score}, {taille}.")
-
-
-# ==================================================================================================
-# Le verdict d’un exercice manqué : l’essai à regarder, la ligne, la cause et le pas-à-pas.
+# Ajoute au verdict d’un exercice manqué la ligne, la cause et le pas-à-pas.
 
 import re
 from dataclasses import replace
+from typing import Any, cast
 
 
 _SANS_CAUSE = "Suivez cet appel ligne après ligne : où s’écarte-t-il de ce que vous vouliez ?"
+_REDUCTIONS_SUCCESSIVES = 6
 
 
-def expliquer_echec(epreuve: Epreuve, points: float) -> Verdict:
-    """Les `points` sont déjà acquis : l’explication n’y change rien."""
-    banc, manques = Banc(epreuve), _du_plus_simple(epreuve)
-    incident = manques[0].incident
-    if incident and incident.nature in ("SyntaxError", "IndentationError"):
-        return verdict_de_syntaxe(incident)
-    trous = Signes(banc, manques).trous()
-    if trous and not points:
-        inacheve = Verdict("non_traite", 0, "La fonction n’est pas terminée.")
-        return inacheve.explique_par(trous.piege, trous.ligne)
-    if not enquete_permise(epreuve.observateur):
-        return _constater(epreuve, manques[0], points)
-    try:
-        manques = list({e.cas: e for e in (essai_reduit(banc, manques[0]), *manques)}.values())
-        return _expliquer(banc, trous or Enquete(banc, manques).conclure(), manques, points)
-    except Exception:
-        # Le juge du professeur peut buter sur le résultat d’une variante : la note reste due.
-        return _constater(epreuve, manques[0], points)
+class _Enqueteur:
+    def __init__(self, observateur: Observateur) -> None:
+        self._observateur = observateur
+
+    def __getattr__(self, nom: str) -> Any:
+        return getattr(self._observateur, nom)
+
+    def expliquer(self, epreuve: Epreuve, points: float) -> Verdict:
+        """Les `points` sont déjà acquis : l’explication n’y change rien."""
+        banc, manques = Banc(epreuve), epreuve.manques
+        try:
+            manques = list({e.cas: e for e in (_reduire(banc, manques[0]), *manques)}.values())
+            return _expliquer(banc, Enquete(banc, manques).conclure(), manques, points)
+        except Exception:
+            # Le juge du professeur peut buter sur le résultat d’une variante : la note reste due.
+            return epreuve.constater(manques[0], points)
 
 
-def _du_plus_simple(epreuve: Epreuve) -> list[Essai]:
-    """Un exemple de l’énoncé parle mieux qu’un cas caché, un résultat faux qu’un autre défaut."""
-    manques = [essai for essai in epreuve.essais if not essai.reussi]
-    manques = [essai for essai in manques if not essai.exact] or manques
-    return sorted(manques, key=lambda e: (not e.observation.trop_long, not e.visible, e.cas.taille))
+def avec_enquete(observateur: Observateur) -> Observateur:
+    """Le même observateur, pour qui veut aussi la cause d’un échec."""
+    return cast(Observateur, _Enqueteur(observateur))
+
+
+def _reduire(banc: Banc, essai: Essai) -> Essai:
+    """Le plus petit cas voisin qui échoue de la même façon."""
+    for _ in range(0 if essai.observation.trop_long else _REDUCTIONS_SUCCESSIVES):
+        try:
+            voisins = essai.cas.plus_simples()
+        except Exception:
+            # Le tirage ou le corrigé bute sur un cas qu’il n’avait jamais rencontré.
+            break
+        if not voisins:
+            break
+        joues = (rejeu.essai for rejeu in banc.rejouer(voisins))
+        pareil = next((autre for autre in joues if autre.symptome == essai.symptome), None)
+        if pareil is None:
+            break
+        essai = pareil
+    return essai
 
 
 def _expliquer(
@@ -8118,7 +7982,7 @@ def _expliquer(
         if diagnostic
         else min(manques, key=lambda e: e.incident is None and not e.observation.trop_long)
     )
-    verdict = _constater(banc.epreuve, essai, points)
+    verdict = banc.epreuve.constater(essai, points)
     arret = essai.incident.ligne if essai.incident else None
     verdict = replace(verdict, ligne=arret, conseil=_SANS_CAUSE)
     if diagnostic:
@@ -8140,20 +8004,6 @@ def _expliquer(
     )
 
 
-def _constater(epreuve: Epreuve, essai: Essai, points: float) -> Verdict:
-    etat, constat = "faux", "Cet essai ne donne pas le résultat attendu."
-    if essai.observation.trop_long:
-        etat, constat = "trop_long", "Cet essai ne se termine pas, ou dure beaucoup trop longtemps."
-    elif essai.incident is not None:
-        etat, constat = (
-            "erreur",
-            f"Cet essai s’arrête sur l’erreur {nommer_incident(essai.incident)}.",
-        )
-    elif essai.exact:
-        constat = "Le résultat est le bon, mais il reste un défaut."
-    return Verdict("faux" if points else etat, points, constat, epreuve.preuve(essai))
-
-
 # ==================================================================================================
 # Les trois commandes de l’élève : `verifier`, `indice` et `bilan`.
 
@@ -8161,14 +8011,23 @@ import os
 import sys
 import warnings
 from dataclasses import replace
-from typing import Any, Mapping, Sequence
+from typing import Any, Callable, Mapping, Sequence
 
+
+# Le kit d’un contrôle n’en a pas.
+_ENQUETE: Callable[[Observateur], Observateur] | None = avec_enquete
+_DEFINITION_PLUS_BAS = replace(
+    CELLULE_NON_EXECUTEE,
+    cause="Quand Python arrive à cette vérification, il lui manque une définition.",
+    conseil="Écrivez votre réponse, et ce dont elle se sert, au-dessus de sa vérification.",
+)
 
 
 class TP:
     """Les exercices d’un notebook, dans l’ordre.
 
     `numeros` remplace leur rang ; `lecon` cite les noms que leur fournissent les autres cellules.
+    Les `facultatifs` gardent leurs points, mais l’énoncé ne les demande pas.
     Avec `controle=True`, l’élève n’a ni explication ni indice : ils attendent la correction.
     """
 
@@ -8179,11 +8038,14 @@ class TP:
         numeros: Mapping[str, int] | None = None,
         lecon: Sequence[str] = (),
         controle: bool = False,
+        facultatifs: Sequence[str] = (),
     ) -> None:
         self.titre = titre
         self.exercices = {exercice.nom: exercice for exercice in exercices}
         self.lecon = lecon
         self.controle = controle
+        self.demandes = [e.nom for e in exercices if e.points and e.nom not in facultatifs]
+        self._enquete = None if controle else _ENQUETE
         self._numeros = numeros
         self._indices_lus = dict.fromkeys(self.exercices, 0)
         for exercice in exercices:
@@ -8205,34 +8067,41 @@ class TP:
 
     def verifier(self, nom: str, **caches: Any) -> float | None:
         """Essaie votre réponse et dit ce qui ne va pas. Exemple : `verifier("signature")`."""
-        exercice = self._trouver(nom)
-        nom = exercice.nom
-        observateur = ObservateurLocal(sys._getframe(1).f_globals)
-        prepares = exercice.preparer(**caches) if caches else None
-        if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        espace = sys._getframe(1).f_globals
+        exercice, observateur = self._trouver(nom, espace), ObservateurLocal(espace)
+        if exercice is None:
+            return None
+        nom, prepares = exercice.nom, exercice.preparer(**caches) if caches else None
+        a_la_correction = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+        enquete = _ENQUETE if a_la_correction else self._enquete
+        temoin = enquete(observateur) if enquete else observateur
+        if a_la_correction:
             # nbgrader lit la note dans la valeur de la cellule.
-            verdict = exercice.juger(observateur, prepares)
-            afficher(verdict.vue(nom))
+            verdict = exercice.juger(temoin, prepares)
+            afficher((verdict if enquete else _sans_explication(verdict)).vue(nom))
             return float(verdict.points)
         with warnings.catch_warnings():
             # Relire le code de l’élève répéterait les avertissements de Python, en rouge.
             warnings.simplefilter("ignore")
-            temoin = sans_enquete(observateur) if self.controle else observateur
             verdict = self._cellule_en_echec(nom, observateur) or self._imputer(
                 nom, exercice.juger(temoin, prepares), observateur
             )
-        afficher((_sans_explication(verdict) if self.controle else verdict).vue(nom))
+        if est_un_script(espace) and verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
+            verdict = verdict.explique_par(_DEFINITION_PLUS_BAS)
+        afficher((verdict if self._enquete else _sans_explication(verdict)).vue(nom))
         if verdict.etat not in ("juste", "a_noter"):
-            aide = exercice.indices and not self.controle
+            aide = exercice.indices and self._enquete
             suite = f' Un coup de pouce ? Exécutez indice("{nom}").' if aide else ""
-            echouer(f"La vérification n’est pas encore réussie.{suite}")
+            echouer(f"La vérification n’est pas encore réussie.{suite}", espace)
         return None
 
     def indice(self, nom: str) -> None:
         """Propose les indices d’un exercice, à ouvrir un par un : `indice("signature")`."""
-        exercice = self._trouver(nom)
+        exercice = self._trouver(nom, sys._getframe(1).f_globals)
+        if exercice is None:
+            return
         nom, indices = exercice.nom, exercice.indices
-        if not indices or self.controle:
+        if not indices or not self._enquete:
             afficher(message("Il n’y a pas d’indice pour cet exercice."))
             return
         volets = ""
@@ -8260,15 +8129,16 @@ class TP:
             else:
                 etat = self._etat_du_bilan(nom, observateur)
             lignes.append(LigneDuBilan(exercice, self.numero(nom), etat))
-        rappels = rappels_du_bilan(lignes, espace, cellules)
+        rappels = [] if est_un_script(espace) else rappels_du_bilan(lignes, espace, cellules)
         afficher(vue_du_bilan(self.titre, lignes, rappels))
 
-    def _trouver(self, nom: Any) -> Exercice:
+    def _trouver(self, nom: Any, espace: dict[str, Any]) -> Exercice | None:
         # `indice(signature)`, sans guillemets, se comprend aussi.
         cle = getattr(nom, "__name__", nom)
         if not isinstance(cle, str) or cle not in self.exercices:
             connus = ", ".join(f'"{connu}"' for connu in self.exercices)
-            raise VerificationEchouee(f"Cet exercice n’existe pas. Choisissez parmi {connus}.")
+            echouer(f"Cet exercice n’existe pas. Choisissez parmi {connus}.", espace)
+            return None
         return self.exercices[cle]
 
     def _etat_du_bilan(self, nom: str, observateur: ObservateurLocal) -> str:
@@ -8276,7 +8146,7 @@ class TP:
             return "erreur"
         if nom not in observateur.espace:
             return "non_execute"
-        verdict = self.exercices[nom].juger(sans_enquete(observateur))
+        verdict = self.exercices[nom].juger(observateur)
         if verdict.etat not in ("juste", "non_traite") and self._a_executer(nom, observateur):
             return "en_attente"
         return "recevable" if verdict.provisoire else verdict.etat
@@ -8303,9 +8173,9 @@ class TP:
         if absents:
             echecs = (self._cellule_en_echec(absent, observateur) for absent in absents)
             return next(filter(None, echecs), None) or self._verdict_d_attente(absents)
-        cites, rapide = observateur.decrire(nom).noms, sans_enquete(observateur)
+        cites = observateur.decrire(nom).noms
         for aide in list(self.exercices)[: list(self.exercices).index(nom)]:
-            if aide in cites and self.exercices[aide].juger(rapide).etat != "juste":
+            if aide in cites and self.exercices[aide].juger(observateur).etat != "juste":
                 return verdict.explique_par(preciser(FONCTION_APPELEE_FAUSSE, aide=aide))
         return verdict
 
@@ -8340,283 +8210,6 @@ def _sans_explication(verdict: Verdict) -> Verdict:
     if verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
         return replace(constat, constat=f"{verdict.constat} {verdict.conseil}")
     return constat
-
-
-# ==================================================================================================
-# Les exercices jugés sur des cas de test : une fonction, ou un programme qui lit et affiche.
-
-import copy
-import random
-from collections import Counter
-from dataclasses import dataclass, field, replace
-from typing import Any, Callable, Mapping, Sequence
-
-
-TIRAGES_PAR_DEFAUT = 24
-_SANS_EXEMPLE = "Votre réponse ne sera essayée qu’à la correction."
-
-
-@dataclass
-class Fonction(Exercice):
-    """Une fonction à écrire, qui ne doit pas modifier ses arguments.
-
-    - `donnees` nomme les gros arguments, pour que les messages restent lisibles ;
-    - `modifie` est la position de l’argument à modifier, qui tient alors lieu de résultat ;
-    - `peut_modifier=True` lui permet de modifier ses arguments ;
-    - `interdits` et `exiges` sont des noms, des `.methodes`, des tournures, ou `récursivité` ;
-    - `accepte(essai)` remplace l’égalité quand plusieurs résultats sont justes ;
-    - `partiel=False` refuse la moitié des points, par exemple quand le code est fourni ;
-    - `patience` multiplie la durée accordée à chaque appel.
-    """
-
-    exemples: Sequence[Cas] = ()
-    donnees: Mapping[str, Any] = field(default_factory=dict)
-    modifie: int | None = None
-    accepte: Callable[[Essai], bool] | None = None
-    partiel: bool = True
-    patience: float = 1
-    peut_modifier: bool = False
-    interdits: Sequence[str] = ()
-    exiges: Sequence[str] = ()
-    # Un scénario peut lire d’autres noms que celui de l’exercice.
-    lit_tout_le_notebook: bool = False
-
-    def preparer(self, **options: Any) -> list[Cas]:
-        return self._cas_caches(**options)
-
-    def _cas_caches(
-        self,
-        reference: Callable[..., Any] | None = None,
-        limites: Sequence[tuple[Any, ...]] = (),
-        tirage: Callable[[random.Random], tuple[Any, ...]] | None = None,
-        tirages: int = TIRAGES_PAR_DEFAUT,
-        cas: Sequence[Cas] = (),
-    ) -> list[Cas]:
-        def fabriquer(arguments: Any) -> Cas:
-            if reference is None:
-                raise TypeError("Il manque la fonction de référence : reference=…")
-            if not isinstance(arguments, tuple):
-                raise TypeError(f"Les arguments d’un test forment un p-uplet : {arguments!r}.")
-            copies = copy.deepcopy(arguments)
-            resultat = reference(*copies)
-            return Cas(
-                *arguments, attendu=resultat if self.modifie is None else copies[self.modifie]
-            )
-
-        hasard = random.Random(self.nom)
-        calcules = [fabriquer(arguments) for arguments in limites]
-        calcules += [cas_tire(tirage, hasard, fabriquer) for _ in range(tirages) if tirage]
-        connus = [exemple.arguments for exemple in self.exemples]
-        return [*cas, *(calcule for calcule in calcules if calcule.arguments not in connus)]
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        tous = [*self.exemples, *(caches or ())]
-        if not tous:
-            recevable = Verdict("juste", self.points, _SANS_EXEMPLE, provisoire=True)
-            vide = self._sans_reponse(observateur.decrire(self.nom))
-            return vide or self._contrainte_enfreinte(observateur, []) or recevable
-        appels = [self._appel(cas) for cas in tous]
-        essais = self.jouer(observateur, tous)
-        if all(essai.reussi for essai in essais):
-            constat = f"{accorder(len(essais), 'test réussi', 'tests réussis')} sur {len(tous)}."
-            juste = Verdict("juste", self.points, constat, conseil=self._remarque(essais))
-            return self._contrainte_enfreinte(observateur, appels) or juste
-        portrait = observateur.decrire(self.nom)
-        refus = self._sans_reponse(portrait)
-        if refus is None and self._points_partiels(essais):
-            refus = self._contrainte_enfreinte(observateur, appels)
-        return refus or self._echec(tous, essais, portrait, observateur)
-
-    def jouer(self, observateur: Observateur, tous: Sequence[Cas]) -> list[Essai]:
-        """Un essai par cas, jusqu’au premier qui est trop long. Les exemples viennent en tête."""
-        observations = observateur.appeler(self.nom, [self._appel(c) for c in tous], self.patience)
-        return [
-            self._essai(cas, observation, visible=rang < len(self.exemples))
-            for rang, (cas, observation) in enumerate(zip(tous, observations))
-        ]
-
-    def _contrainte_enfreinte(
-        self, observateur: Observateur, appels: list[Appel]
-    ) -> Verdict | None:
-        return contrainte_enfreinte(observateur, self.nom, self.interdits, self.exiges, appels)
-
-    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        conseil = "Écrivez son code, exécutez sa cellule, puis relancez la vérification."
-        return self.rien_a_appeler(portrait, conseil)
-
-    def _echec(
-        self, tous: list[Cas], essais: list[Essai], portrait: Portrait, observateur: Observateur
-    ) -> Verdict:
-        # L’enquête tire plus d’un simple appel que d’un scénario.
-        simples = [essai for essai in essais if not isinstance(essai.cas, Scenario)]
-        suffisent = not all(essai.reussi for essai in simples)
-        epreuve = Epreuve(
-            self.nom,
-            simples if suffisent else essais,
-            portrait,
-            observateur,
-            appel=self._appel,
-            juger=self._essai,
-            preuve=self._preuve,
-            resultat=self._resultat() if suffisent else "autre",
-            pieges=self.pieges,
-            cas=[cas for cas in tous if not (suffisent and isinstance(cas, Scenario))],
-            un_seul_resultat=self.accepte is None
-            and not any(isinstance(c, Propriete) for c in tous),
-        )
-        return expliquer_echec(epreuve, self._points_partiels(essais))
-
-    def _resultat(self) -> str:
-        return "renvoyee" if self.modifie is None else "argument"
-
-    def _points_partiels(self, essais: list[Essai]) -> float:
-        """La moitié pour deux tests cachés sur trois, s’il y a mieux qu’une réponse constante."""
-        if not self.partiel or any(essai.observation.trop_long for essai in essais):
-            return 0
-        if any(isinstance(essai.cas, Scenario) for essai in essais):
-            return 0
-        caches = [essai for essai in essais if not essai.visible]
-        exacts = sum(essai.exact for essai in caches)
-        constante = max(Counter(repr(essai.attendu) for essai in caches).values(), default=0)
-        return self.points / 2 if 3 * exacts >= 2 * len(caches) and exacts > constante else 0
-
-    def _essai(self, cas: Cas, observation: Observation, visible: bool) -> Essai:
-        if isinstance(cas, Scenario):
-            manquee = cas.etape_manquee(observation)
-            if manquee is not None and cas.valeur_fausse(observation):
-                # Une erreur survenue plus loin n’est qu’une suite de cette valeur fausse.
-                observation = replace(observation, incident=None, trop_long=False)
-            reussi = manquee is None and not observation.incident and not observation.trop_long
-            return Essai(cas, observation, observation.valeur, visible, reussi, reussi)
-        essai = Essai(cas, observation, self._obtenu(cas, observation), visible)
-        if observation.trop_long or observation.incident is not None:
-            return essai
-        exact = self._exact(essai)
-        return replace(essai, exact=exact, reussi=exact and self._sans_defaut(essai))
-
-    def _exact(self, essai: Essai) -> bool:
-        if isinstance(essai.cas, Propriete):
-            return essai.cas.verifiee_par(essai.obtenu)
-        if self.accepte is None:
-            return identiques(essai.obtenu, essai.attendu)
-        try:
-            return bool(self.accepte(essai))
-        except (TypeError, ValueError, LookupError, AttributeError):
-            return False
-
-    def _appel(self, cas: Cas) -> Appel:
-        return cas.appel if isinstance(cas, Scenario) else Appel(cas.arguments)
-
-    def _obtenu(self, cas: Cas, observation: Observation) -> Any:
-        if self.modifie is None:
-            return observation.valeur
-        return (observation.arguments_apres or cas.arguments)[self.modifie]
-
-    def _sans_defaut(self, essai: Essai) -> bool:
-        return self.peut_modifier or not self._arguments_abimes(essai)
-
-    def _arguments_abimes(self, essai: Essai) -> list[Any]:
-        couples = enumerate(zip(essai.arguments, essai.observation.arguments_apres or ()))
-        return [
-            apres
-            for rang, (avant, apres) in couples
-            if rang != self.modifie and isinstance(avant, (list, dict, set)) and avant != apres
-        ]
-
-    def _remarque(self, essais: list[Essai]) -> str:
-        return ""
-
-    def _preuve(self, essai: Essai) -> tuple[tuple[str, str], ...]:
-        if isinstance(essai.cas, Scenario):
-            return essai.cas.preuve(essai.observation)
-        plusieurs = isinstance(essai.cas, Propriete) or self.accepte is a_l_ordre_pres
-        suite = "" if self.modifie is None else " après l’appel"
-        preuve = [
-            ("Appel", self._ecrire_appel(essai)),
-            (f"Attendu{suite}{', par exemple' * plusieurs}", ecrire_valeur(essai.attendu)),
-        ]
-        if isinstance(essai.cas, Propriete):
-            preuve.insert(1, ("Il faut", essai.cas.condition))
-        if essai.incident is not None:
-            preuve.append(("Erreur", ecrire_incident(essai.incident)))
-        elif not essai.observation.trop_long:
-            preuve.append((f"Obtenu{suite}", ecrire_valeur(essai.obtenu)))
-            if essai.exact:
-                preuve.append(("Argument devenu", ecrire_valeur(self._arguments_abimes(essai)[0])))
-        return tuple(preuve)
-
-    def _ecrire_appel(self, essai: Essai) -> str:
-        arguments = ", ".join(ecrire_argument(a, self.donnees) for a in essai.arguments)
-        return f"{self.nom}({arguments})"
-
-
-def texte_affiche(observation: Observation) -> str:
-    """Sans les espaces en fin de ligne, ni les lignes vides du début et de la fin."""
-    return "\n".join(ligne.rstrip() for ligne in observation.affiche.strip("\n").split("\n"))
-
-
-@dataclass
-class Procedure(Fonction):
-    """Une fonction qui affiche : le résultat attendu d’un cas est le texte affiché."""
-
-    def _obtenu(self, cas: Cas, observation: Observation) -> str:
-        return texte_affiche(observation)
-
-    def _resultat(self) -> str:
-        return "affiche"
-
-    def _entree(self, essai: Essai) -> tuple[str, str]:
-        return "Appel", self._ecrire_appel(essai)
-
-    def _preuve(self, essai: Essai) -> tuple[tuple[str, str], ...]:
-        if isinstance(essai.cas, Scenario):
-            return super()._preuve(essai)
-        preuve = [self._entree(essai), ("Affichage attendu", essai.attendu or "(une ligne vide)")]
-        if essai.incident is not None:
-            preuve.append(("Erreur", ecrire_incident(essai.incident)))
-        elif not essai.observation.trop_long:
-            preuve.append(("Affichage obtenu", abreger(essai.obtenu) or "(rien)"))
-        return tuple(preuve)
-
-
-@dataclass
-class Programme(Procedure):
-    """Un programme qui lit avec `input()` et répond avec `print()`.
-
-    C’est une fonction sans paramètre ou, avec `texte=True`, une chaîne qui contient le programme.
-    Les arguments d’un cas sont les lignes lues ; le résultat attendu est le texte affiché.
-    """
-
-    texte: bool = False
-
-    def _appel(self, cas: Cas) -> Appel:
-        return cas.appel if isinstance(cas, Scenario) else Appel(saisies=cas.arguments)
-
-    def _exact(self, essai: Essai) -> bool:
-        # La bonne réponse en dernier, après d’autres affichages, vaut la moitié des points.
-        return super()._exact(essai) or essai.obtenu.split()[-1:] == [essai.attendu]
-
-    def _sans_defaut(self, essai: Essai) -> bool:
-        return super()._exact(essai)
-
-    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        if not (self.texte and portrait.existe):
-            return super()._sans_reponse(portrait)
-        if portrait.nature == "str":
-            return None
-        constat = f"`{self.nom}` doit être une chaîne de caractères qui contient le programme."
-        return Verdict("non_traite" if portrait.nature == "ellipsis" else "erreur", 0, constat)
-
-    def _remarque(self, essais: list[Essai]) -> str:
-        if not any(essai.observation.invite for essai in essais):
-            return ""
-        return (
-            'Un juge en ligne prendrait le message de `input("…")` pour une partie de la '
-            "réponse : pour lui, écrivez `input()` tout court."
-        )
-
-    def _entree(self, essai: Essai) -> tuple[str, str]:
-        return "Lignes saisies", abreger("\n".join(essai.arguments))
 
 
 # ==================================================================================================
@@ -8678,7 +8271,7 @@ class Atelier:
     def exiger(self, *noms: str) -> None:
         """Refuse de continuer tant que ces exercices ne sont pas justes."""
         for nom in noms:
-            if self._tp.exercices[nom].juger(sans_enquete(self.observateur)).etat != "juste":
+            if self._tp.exercices[nom].juger(self.observateur).etat != "juste":
                 raise ActiviteImpossible(
                     f"Cette activité se sert de votre réponse à l’exercice `{nom}` : réussissez "
                     "sa vérification, puis revenez ici."
@@ -8707,37 +8300,6 @@ def vue_ou_excuse(dessiner: Callable[[], Vue]) -> Vue:
         return dessiner()
     except ActiviteImpossible as obstacle:
         return message(str(obstacle), "#c98a00")
-
-
-# ==================================================================================================
-# Les réponses qui ne sont pas de simples fonctions : une classe, une variable, du code relu.
-
-from dataclasses import dataclass
-from typing import Any
-
-
-
-@dataclass
-class Objet(Fonction):
-    """Une classe ou une variable, jugée par des scénarios."""
-
-    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        if not portrait.existe:
-            return self.introuvable(portrait)
-        if portrait.vide or portrait.nature == "ellipsis":
-            conseil = "Complétez sa cellule, exécutez-la, puis relancez la vérification."
-            return Verdict("non_traite", 0, f"`{self.nom}` reste à écrire.", conseil=conseil)
-        return None
-
-
-@dataclass
-class CodeRelu(Objet):
-    """Du code sans aucun test, que le professeur note."""
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        portrait = observateur.decrire(self.nom)
-        vide = self._sans_reponse(portrait) if portrait.existe else None
-        return vide or Verdict("a_noter", 0, "Ce code est lu par votre professeur.")
 
 
 # ==================================================================================================
@@ -8794,72 +8356,3 @@ class Avancement:
             print()
         else:
             self._barre.close()
-
-
-# ==================================================================================================
-# Les noms qu’un TP peut importer. Aucun n’en sera retiré : des classes s’en servent.
-
-__all__ = [
-    "ACCUMULATEUR_HORS_FONCTION",
-    "AFFICHAGE_EN_TROP",
-    "BLEU",
-    "GRIS",
-    "LIGNE_LUE",
-    "OCTETS_LIMITE",
-    "ORANGE",
-    "ROUGE",
-    "TP",
-    "VERT",
-    "ActiviteImpossible",
-    "Appel",
-    "Assertions",
-    "Atelier",
-    "Avancement",
-    "Cas",
-    "Choix",
-    "CodeRelu",
-    "Concours",
-    "Essai",
-    "Fonction",
-    "JeuDeTests",
-    "Objet",
-    "Observateur",
-    "ObservateurLocal",
-    "Partie",
-    "Piege",
-    "Portrait",
-    "Procedure",
-    "Programme",
-    "Propriete",
-    "Redaction",
-    "Rencontre",
-    "Scenario",
-    "Solveur",
-    "Variable",
-    "Verdict",
-    "Vue",
-    "a_l_ordre_pres",
-    "abreger",
-    "accorder",
-    "afficher",
-    "afficher_activite",
-    "charger_widgets",
-    "dessin",
-    "dessiner_barres",
-    "dessiner_courbes",
-    "dessiner_dictionnaire",
-    "dessiner_potence",
-    "dessiner_tuiles",
-    "ecrire_nombre",
-    "empiler",
-    "en_html",
-    "encadre",
-    "etiquette",
-    "identiques",
-    "lire_fichier",
-    "message",
-    "octets_du_solveur",
-    "pas_a_pas",
-    "taille_admise",
-    "vue_ou_excuse",
-]

@@ -587,6 +587,7 @@ tp = TP(
             ],
         ),
     ],
+    facultatifs=["contre_exemple", "lignes_arbitre", "solveur"],
     lecon=["ALPHABET", "masquer", "compter_lettres", "lire_paire"],
 )
 verifier, indice, bilan = tp.verifier, tp.indice, tp.bilan

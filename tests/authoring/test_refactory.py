@@ -6,7 +6,6 @@ import json
 import pytest
 
 from autograder.authoring.compiler import code, markdown
-from autograder.kit.expliquer.epreuve import sans_enquete
 from tests.authoring.support import loaded
 from tests.support import observer_of, shared_data
 
@@ -28,7 +27,7 @@ def test_a_sort_that_may_change_its_argument_is_accepted_only_then(tmp_path):
             code("\n".join([*tests, option])),
         ]
         exercise = loaded(tmp_path, cells).tp.exercices["sort_age"]
-        observers = (sans_enquete(observer_of(program)) for program in data["correct"].values())
+        observers = (observer_of(program) for program in data["correct"].values())
         return sum(exercise.juger(observer).etat != "juste" for observer in observers)
 
     assert refused("# modifie : permis") == 0

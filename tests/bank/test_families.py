@@ -16,7 +16,6 @@ from autograder.authoring.compiler import compile_notebook
 from autograder.kit.exercices.assertions import Assertions
 from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.expliquer.cas import Cas
-from autograder.kit.expliquer.epreuve import sans_enquete
 from autograder.tp.assignment import Assignment
 from autograder.tp.markers import solution_of
 from autograder.tp.programme import CAPACITIES
@@ -54,7 +53,7 @@ def share(exercise, code):
         judge = Fonction(
             exercise.name, "", 1, exemples=shown, modifie=modifies, partiel=exercise.half_marks
         )
-    return judge.juger(sans_enquete(observer_of(code)), hidden).points
+    return judge.juger(observer_of(code), hidden).points
 
 
 def texts(exercise):
@@ -168,5 +167,5 @@ def test_an_exercise_compiles_like_a_teachers(family, tmp_path):
     cell = assignment.answer_cell(exercise.name)
     assert (cell.released_text, solution_of(cell.text)) == (exercise.starter, exercise.solution)
     for code, points in (exercise.solution, 3), (exercise.starter, 0):
-        observer = sans_enquete(observer_of(code))
+        observer = observer_of(code)
         assert declared.juger(observer, assignment.hidden[exercise.name]).points == points

@@ -9,7 +9,7 @@ import sys
 import types
 from unittest import mock
 
-from autograder.kit.expliquer.epreuve import sans_enquete
+from autograder.kit.enquete.enqueteur import avec_enquete
 from autograder.kit.observer.observateur import ObservateurLocal
 from autograder.tp.bundle import installed_kit
 from tests.support import assignment, run_cell, solutions
@@ -57,4 +57,4 @@ def judge_locally(tp, exercise, code, hidden=True, explain=True):
     cases = assignment(tp).hidden[exercise] if hidden else None
     observer = ObservateurLocal(namespace)
     judge = assignment(tp).tp.exercices[exercise].juger
-    return judge(observer if explain else sans_enquete(observer), cases)
+    return judge(avec_enquete(observer) if explain else observer, cases)

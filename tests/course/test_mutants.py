@@ -8,7 +8,6 @@ import pytest
 
 from autograder.authoring.typical_answers import RIGHT, typical_answers
 from autograder.kit.exercices.fonction import Fonction
-from autograder.kit.observer.observateur import ObservateurLocal
 from tests.course.local_judge import _definitions_before, judge_locally
 from tests.course.mutation import mutants, table_mutants
 from tests.support import assignment, every_tp, solutions
@@ -18,8 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 
 @pytest.fixture(autouse=True)
 def quick_verdicts(monkeypatch):
-    """No search for causes, and endless loops are cut early."""
-    monkeypatch.setattr(ObservateurLocal, "enquete", False, raising=False)
+    """Endless loops are cut early."""
     monkeypatch.setattr("autograder.kit.observer.garde.LIGNES_PAR_APPEL", 50_000)
 
 
@@ -28,7 +26,7 @@ def functions(tp):
 
 
 def passes(tp, name, program, hidden=True):
-    return judge_locally(tp, name, program, hidden).etat == "juste"
+    return judge_locally(tp, name, program, hidden, explain=False).etat == "juste"
 
 
 @every_tp

@@ -15,7 +15,6 @@ import tempfile
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from autograder.kit.expliquer.epreuve import sans_enquete
 from autograder.kit.observer.observateur import ObservateurLocal
 from autograder.tp.notebook import read_cells
 from tests.grading.beginners import TPS, beginners_copy
@@ -29,7 +28,7 @@ SECONDS_PER_CELL = 0.5
 def points_in_ipython(shell, tp, notebook, names):
     """The best that each answer earns, at its checks or at the end."""
     best = dict.fromkeys(names, 0)
-    observer = sans_enquete(ObservateurLocal(shell.user_ns))
+    observer = ObservateurLocal(shell.user_ns)
 
     def judge(name):
         verdict = assignment(tp).tp.exercices[name].juger(observer, assignment(tp).hidden[name])

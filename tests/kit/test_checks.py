@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from autograder.kit.exercices import tp as kit
+from autograder.kit.exercices.arret import VerificationEchouee
 from autograder.kit.exercices.exercice import Variable
 from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.exercices.jeu_de_tests import JeuDeTests
@@ -41,20 +42,20 @@ def notebook(monkeypatch):
 
 def test_a_right_answer_passes_and_a_wrong_one_raises_without_a_traceback(notebook):
     assert notebook(RIGHT + "verifier('double')").texte.startswith("✔ double")
-    with pytest.raises(kit.VerificationEchouee) as failure:
+    with pytest.raises(VerificationEchouee) as failure:
         notebook("def double(n): return '<b>' * n\nverifier('double')")
     assert len(failure.value._render_traceback_()) == 1
     assert "&lt;b&gt;&lt;b&gt;" in notebook.shown[0].html
 
 
 def test_a_wrong_helper_takes_the_blame(notebook):
-    with pytest.raises(kit.VerificationEchouee):
+    with pytest.raises(VerificationEchouee):
         notebook(QUADRUPLE + "def double(n): return n\nverifier('quadruple')")
     assert "`double`, qui n’est pas encore juste" in notebook.shown[0].texte
 
 
 def test_an_unknown_exercise_lists_the_known_ones(notebook):
-    with pytest.raises(kit.VerificationEchouee, match='"double", "quadruple"'):
+    with pytest.raises(VerificationEchouee, match='"double", "quadruple"'):
         notebook("verifier('triple')")
 
 

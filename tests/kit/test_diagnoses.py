@@ -2,11 +2,12 @@
 
 import pytest
 
+from autograder.kit.enquete.enqueteur import avec_enquete
+from autograder.kit.enquete.regles import REGLES_DES_INCIDENTS
 from autograder.kit.exercices.fonction import Fonction, Programme
 from autograder.kit.expliquer import pieges_communs
 from autograder.kit.expliquer.cas import Cas, Piege
-from autograder.kit.expliquer.incidents import REGLES_DES_INCIDENTS
-from tests.support import observer_of
+from tests import support
 
 TOTAL = Fonction(
     "total",
@@ -16,6 +17,10 @@ TOTAL = Fonction(
     patience=0.02,
 )
 DOUBLE = Programme("double", "", 2, exemples=[Cas("4", attendu="8")])
+
+
+def observer_of(*cells):
+    return avec_enquete(support.observer_of(*cells))
 
 
 def total(*lines, above=""):

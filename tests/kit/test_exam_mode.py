@@ -5,6 +5,7 @@ import contextlib
 import pytest
 
 from autograder.kit.exercices import tp as kit
+from autograder.kit.exercices.arret import VerificationEchouee
 from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.expliquer.cas import Cas
 from tests.support import assignment, run_cell
@@ -29,7 +30,7 @@ def shown(monkeypatch):
             run_cell(code, namespace)
         try:
             run_cell("command('double')", namespace | {"command": getattr(tp, command)})
-        except kit.VerificationEchouee as failure:
+        except VerificationEchouee as failure:
             return f"{views[0].texte} {views[0].html} {failure}"
         return f"{views[0].texte} {views[0].html}"
 

@@ -7,13 +7,13 @@ import pytest
 
 from autograder.classroom.stored_verdict import from_stored, to_stored
 from autograder.kit.api import Fonction, Scenario
-from autograder.kit.expliquer import constats, differences, fautes
+from autograder.kit.enquete import constats, differences, fautes
+from autograder.kit.enquete.enqueteur import avec_enquete
 from autograder.kit.expliquer.cas import Cas, Piege
-from autograder.kit.expliquer.epreuve import sans_enquete
 from autograder.kit.observer.ecart import Definition
 from autograder.kit.observer.observation import Appel
 from autograder.kit.observer.variantes import essayer_variantes
-from tests.support import observer_of
+from tests import support
 
 LISTS = ([4, 1, 3], [2, 7, 2, 5], [9, 6, 8, 3, 6], [5, 10], [3, 0, 1, 8, 2, 4])
 GOALS = {
@@ -32,6 +32,10 @@ GOALS = {
     "pairs": lambda t: [(x, x) for x in t],
     "longest": lambda t: max(map(str, t), key=len),
 }
+
+
+def observer_of(*cells):
+    return avec_enquete(support.observer_of(*cells))
 
 
 def exercise(goal, inputs=LISTS, **options):
@@ -245,7 +249,7 @@ def test_the_smallest_failing_example_is_shown():
 
 
 def test_without_the_inquiry_only_the_example_is_shown():
-    observer = sans_enquete(observer_of(program(SLIPS["cas-d-egalite"][1])))
+    observer = support.observer_of(program(SLIPS["cas-d-egalite"][1]))
     verdict = exercise("big").juger(observer)
     assert (verdict.etat, len(verdict.preuve)) == ("faux", 3)
     assert not (verdict.ligne or verdict.cause or verdict.pas_a_pas or verdict.retouche)
@@ -289,14 +293,14 @@ def test_searching_leaves_no_more_behind_than_judging(effect, tmp_path):
         path.write_text("")
         above = f"import pathlib, random\nvus, n, CHEMIN = [], 0, {str(path)!r}\n"
         code = above + "JOURNAL = pathlib.Path(CHEMIN)\n" + program(f"{effect}|return min(t)")
-        observer = observer_of(code)
+        observer = support.observer_of(code)
         names, function = set(observer.espace), observer.espace["f"]
         random.seed(0)
         assert exercise("max").juger(wrap(observer)).etat == "faux"
         assert (set(observer.espace), observer.espace["f"]) == (names, function)
         return observer.espace["vus"], observer.espace["n"], path.read_text(), random.random()
 
-    assert left_by(lambda observer: observer) == left_by(sans_enquete)
+    assert left_by(lambda observer: observer) == left_by(avec_enquete)
 
 
 @pytest.mark.parametrize(
@@ -360,6 +364,7 @@ def test_no_expected_value_goes_to_the_pupil():
             return observer.employer(tool, *arguments)
 
     sent, observer = [], observer_of(program("return t[0]"))
-    Fonction("f", "", 2, exemples=[Cas([], attendu=918273), Cas([1], attendu=918274)]).juger(Spy())
+    cases = [Cas([], attendu=918273), Cas([1], attendu=918274)]
+    Fonction("f", "", 2, exemples=cases).juger(avec_enquete(Spy()))
     assert len(sent) > 3
     assert "91827" not in "".join(sent)

@@ -14,7 +14,6 @@ import pytest
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpec
 
-from autograder.tp.bundle import KIT_FILE, bundle
 from tests.platforms.installations import cached, plain_environment, program, run
 from tests.support import assignment
 
@@ -49,9 +48,7 @@ class Run:
 
 def pupils_folder(tp, parent):
     ignored = shutil.ignore_patterns("__pycache__", ".*")
-    folder = shutil.copytree(assignment(tp).released, parent / tp, ignore=ignored)
-    (folder / KIT_FILE).write_text(bundle(), encoding="utf-8")
-    return folder
+    return shutil.copytree(assignment(tp).released, parent / tp, ignore=ignored)
 
 
 def _basthon_installation():

@@ -9,7 +9,6 @@ from typing import Any, Callable
 from ..affichage import Vue, message
 from ..exercices.arret import VerificationEchouee
 from ..exercices.tp import TP
-from ..expliquer.epreuve import sans_enquete
 from ..expliquer.incidents import nommer_incident
 from ..observer.observateur import ObservateurLocal
 from ..observer.observation import Appel
@@ -65,7 +64,7 @@ class Atelier:
     def exiger(self, *noms: str) -> None:
         """Refuse de continuer tant que ces exercices ne sont pas justes."""
         for nom in noms:
-            if self._tp.exercices[nom].juger(sans_enquete(self.observateur)).etat != "juste":
+            if self._tp.exercices[nom].juger(self.observateur).etat != "juste":
                 raise ActiviteImpossible(
                     f"Cette activité se sert de votre réponse à l’exercice `{nom}` : réussissez "
                     "sa vérification, puis revenez ici."

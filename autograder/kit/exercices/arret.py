@@ -10,7 +10,7 @@ from ..affichage import afficher, message
 
 
 class VerificationEchouee(AssertionError):
-    """Fait échouer la cellule, pour nbval et les scripts, sans dérouler la pile des appels."""
+    """Fait échouer la cellule, pour nbval, sans dérouler la pile des appels."""
 
     def _render_traceback_(self) -> list[str]:
         _laisser_passer_les_cellules_suivantes()
@@ -21,9 +21,16 @@ class VerificationEchouee(AssertionError):
         __traceback__ = property(lambda _: None, lambda _, pile: None)
 
 
-def echouer(phrase: str) -> None:
-    """JupyterLite annule les cellules en attente après toute exception : on n’en lève pas."""
-    if sys.platform == "emscripten" and "basthon" not in sys.modules:
+def est_un_script(espace: dict[str, Any]) -> bool:
+    """Un fichier lancé par Thonny ou par `python`, et non un notebook."""
+    return "__file__" in espace and "In" not in espace
+
+
+def echouer(phrase: str, espace: dict[str, Any]) -> None:
+    """Une exception arrêterait un script, ou les cellules en attente de JupyterLite."""
+    if est_un_script(espace):
+        afficher(message(phrase + "\n"))
+    elif sys.platform == "emscripten" and "basthon" not in sys.modules:
         afficher(message(phrase, "#808080"))
     else:
         raise VerificationEchouee(phrase) from None

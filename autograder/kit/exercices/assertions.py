@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..affichage import accorder
-from ..expliquer.cas import Piege
-from ..expliquer.diagnostics import preciser
-from ..expliquer.incidents import ecrire_incident, nommer_incident, piege_de_l_incident
-from ..expliquer.pieges_communs import NOMBRE_DE_PARAMETRES
+from ..expliquer.cas import Piege, preciser
+from ..expliquer.incidents import ecrire_incident, nommer_incident
+from ..expliquer.pieges_communs import NOM_INCONNU, NOMBRE_DE_PARAMETRES
 from ..expliquer.relecture import lire_fonction, situer
 from ..expliquer.verdict import Verdict
 from ..observer.observation import Appel, Code, Incident, Observateur, Observation, Portrait
@@ -210,9 +209,9 @@ def _compare_sans_assert(fonction: ast.FunctionDef) -> bool:
 
 def _tests_en_panne(incident: Incident) -> Verdict:
     constat = f"Vos tests s’arrêtent sur l’erreur {nommer_incident(incident)}."
-    conseil = "Seule une assertion fausse révèle le défaut : vérifiez les arguments de vos appels."
+    conseil = "Seule une assertion fausse révèle le défaut : vérifiez les noms et les arguments."
     preuve = (("Erreur", ecrire_incident(incident)),)
     verdict = Verdict("erreur", 0, constat, preuve, incident.ligne, conseil=conseil)
     # Les autres erreurs peuvent venir de la fonction testée, que l’élève n’a pas écrite.
-    piege = piege_de_l_incident(incident) if incident.nature == "NameError" else None
-    return verdict.explique_par(piege) if piege else verdict
+    nom = incident.detail.split("'")[1:2] if incident.nature == "NameError" else []
+    return verdict.explique_par(preciser(NOM_INCONNU, nom=nom[0])) if nom else verdict

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Sequence
 
-from ..expliquer.cas import Piege
-from ..expliquer.diagnostics import preciser
+from ..expliquer.cas import Piege, preciser
 from ..expliquer.verdict import Verdict
-from ..observer.inventaire import TOURNURES_CONNUES, inventorier, se_rappelle
+from ..observer.inventaire import TOURNURES_CONNUES, inventorier
 from ..observer.observation import Appel, Ligne, Observateur
+from ..observer.recursivite import se_rappelle
 
 RECURSIVITE = "récursivité"
 CONSTRUCTION_INTERDITE = Piege(
@@ -54,8 +54,11 @@ def contrainte_enfreinte(
     if inventaire is None:
         return Verdict("a_noter", 0, "Votre professeur vérifiera les contraintes de l’énoncé.")
     employes: dict[str, Ligne | None] = dict(inventaire)
-    if RECURSIVITE in (*interdits, *exiges) and _recursive(observateur, nom, employes, appels):
-        employes[RECURSIVITE] = employes.get(f"def {nom}")
+    if RECURSIVITE in (*interdits, *exiges):
+        vue = observateur.employer(se_rappelle, nom, list(appels)) if appels else None
+        # Quand on ne peut pas l’essayer, on en croit le texte de la fonction.
+        if vue or (vue is None and f"def {nom}" in employes):
+            employes[RECURSIVITE] = employes.get(f"def {nom}")
     refus = Verdict("faux", 0, "Une contrainte de l’énoncé n’est pas respectée.")
     for mot in interdits:
         if mot in employes:
@@ -66,15 +69,3 @@ def contrainte_enfreinte(
         if not (mot in employes or f"def {mot}" in employes or illisible):
             return refus.explique_par(preciser(CONSTRUCTION_EXIGEE, outil=nommer_outil(mot)))
     return None
-
-
-def _recursive(
-    observateur: Observateur, nom: str, employes: dict[str, Ligne | None], appels: Sequence[Appel]
-) -> bool:
-    vue = observateur.employer(se_rappelle, nom, list(appels))
-    if vue or f"def {nom}" not in employes:
-        return bool(vue)
-    # Une fonction qui retient ses résultats n’a plus à se rappeler : on en croit son texte.
-    portrait = observateur.decrire(nom)
-    facultatif = portrait.arite is not None and portrait.arite[0] < portrait.arite[1]
-    return vue is None or facultatif or bool(portrait.globales) or portrait.nature != "function"

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Callable, Mapping, Sequence
 
 from ..affichage import ecrire_valeur
-from ..expliquer.cas import Piege
-from ..expliquer.diagnostics import preciser
+from ..expliquer.cas import Piege, preciser
 from ..expliquer.pieges_communs import CELLULE_NON_EXECUTEE, NOM_ECRASE, NOM_MAL_ORTHOGRAPHIE
 from ..expliquer.verdict import Verdict
 from ..observer.observation import Inconnu, Observateur, Portrait

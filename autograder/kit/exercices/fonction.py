@@ -10,10 +10,9 @@ from typing import Any, Callable, Mapping, Sequence
 
 from ..affichage import abreger, accorder, ecrire_valeur
 from ..expliquer.cas import Cas, Essai, identiques
-from ..expliquer.echec import expliquer_echec
 from ..expliquer.epreuve import Epreuve
 from ..expliquer.incidents import ecrire_incident
-from ..expliquer.reduction import cas_tire
+from ..expliquer.tirage import cas_tire
 from ..expliquer.verdict import Verdict
 from ..observer.observation import Appel, Observateur, Observation, Portrait
 from .contraintes import contrainte_enfreinte
@@ -109,7 +108,7 @@ class Fonction(Exercice):
         return contrainte_enfreinte(observateur, self.nom, self.interdits, self.exiges, appels)
 
     def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        conseil = "Écrivez son code, exécutez sa cellule, puis relancez la vérification."
+        conseil = "Écrivez son code, exécutez-le, puis relancez la vérification."
         return self.rien_a_appeler(portrait, conseil)
 
     def _echec(
@@ -132,7 +131,7 @@ class Fonction(Exercice):
             un_seul_resultat=self.accepte is None
             and not any(isinstance(c, Propriete) for c in tous),
         )
-        return expliquer_echec(epreuve, self._points_partiels(essais))
+        return epreuve.verdict(self._points_partiels(essais))
 
     def _resultat(self) -> str:
         return "renvoyee" if self.modifie is None else "argument"

@@ -12,7 +12,8 @@ import warnings
 from dataclasses import replace
 from typing import Any, Collection
 
-from ..expliquer.cas import Piege
+from ..expliquer.cas import preciser
+from ..expliquer.pieges_communs import NOM_INCONNU
 from ..expliquer.syntaxe import verdict_de_syntaxe
 from ..expliquer.verdict import Verdict
 from ..observer.observation import Incident, Ligne
@@ -80,13 +81,7 @@ class Historique:
             re.search(rf"\bdel\b.*\b{inconnu.id}\b", c) for c in self._cellules
         ):
             return None
-        piege = Piege(
-            "nom-inconnu",
-            "Un nom que Python ne connaît pas",
-            f"`{inconnu.id}` n’est pas défini : Python n’a donc pas pu exécuter cette ligne.",
-            "Si c’est un texte, écrivez-le entre guillemets ; sinon, vérifiez son orthographe et "
-            "exécutez la cellule qui le définit. Exécutez ensuite celle de l’exercice.",
-        )
+        piege = preciser(NOM_INCONNU, nom=inconnu.id)
         ligne = _ligne_de_cellule(cellule, inconnu.lineno)
         constat = f"La cellule de `{nom}` a échoué à sa dernière exécution."
         return Verdict("erreur", 0, constat).explique_par(piege, ligne)
@@ -103,7 +98,7 @@ def _definit(cellule: str, nom: str) -> bool:
 
 @functools.lru_cache(maxsize=None)
 def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
-    """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
+    """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
     try:
         return frozenset(_noms_definis(_analyser(cellule)))
     except (SyntaxError, ValueError):

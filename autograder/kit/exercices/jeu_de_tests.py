@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Callable, Mapping, Sequence
 
 from ..affichage import accorder, ecrire_valeur
-from ..expliquer.cas import Cas, Piege, identiques
-from ..expliquer.diagnostics import preciser
+from ..expliquer.cas import Cas, Piege, identiques, preciser
 from ..expliquer.verdict import Verdict
 from ..observer.observation import Inconnu, Observateur
 from .exercice import Exercice

@@ -6,25 +6,35 @@ import os
 import sys
 import warnings
 from dataclasses import replace
-from typing import Any, Mapping, Sequence
+from typing import Any, Callable, Mapping, Sequence
 
 from ..affichage import Vue, afficher, en_html, encadre, message
-from ..expliquer.diagnostics import preciser
-from ..expliquer.epreuve import sans_enquete
+from ..enquete.enqueteur import avec_enquete
+from ..expliquer.cas import preciser
 from ..expliquer.pieges_communs import CELLULE_NON_EXECUTEE, FONCTION_APPELEE_FAUSSE
 from ..expliquer.verdict import Verdict
 from ..observer.observateur import ObservateurLocal
-from .arret import VerificationEchouee, echouer
+from ..observer.observation import Observateur
+from .arret import echouer, est_un_script
 from .bilan import LigneDuBilan, etat_de_la_redaction, rappels_du_bilan, vue_du_bilan
 from .copie import cellules_enregistrees
 from .exercice import Exercice, Redaction, Variable
 from .historique import Historique
+
+# Le kit d’un contrôle n’en a pas.
+_ENQUETE: Callable[[Observateur], Observateur] | None = avec_enquete
+_DEFINITION_PLUS_BAS = replace(
+    CELLULE_NON_EXECUTEE,
+    cause="Quand Python arrive à cette vérification, il lui manque une définition.",
+    conseil="Écrivez votre réponse, et ce dont elle se sert, au-dessus de sa vérification.",
+)
 
 
 class TP:
     """Les exercices d’un notebook, dans l’ordre.
 
     `numeros` remplace leur rang ; `lecon` cite les noms que leur fournissent les autres cellules.
+    Les `facultatifs` gardent leurs points, mais l’énoncé ne les demande pas.
     Avec `controle=True`, l’élève n’a ni explication ni indice : ils attendent la correction.
     """
 
@@ -35,11 +45,14 @@ class TP:
         numeros: Mapping[str, int] | None = None,
         lecon: Sequence[str] = (),
         controle: bool = False,
+        facultatifs: Sequence[str] = (),
     ) -> None:
         self.titre = titre
         self.exercices = {exercice.nom: exercice for exercice in exercices}
         self.lecon = lecon
         self.controle = controle
+        self.demandes = [e.nom for e in exercices if e.points and e.nom not in facultatifs]
+        self._enquete = None if controle else _ENQUETE
         self._numeros = numeros
         self._indices_lus = dict.fromkeys(self.exercices, 0)
         for exercice in exercices:
@@ -61,34 +74,41 @@ class TP:
 
     def verifier(self, nom: str, **caches: Any) -> float | None:
         """Essaie votre réponse et dit ce qui ne va pas. Exemple : `verifier("signature")`."""
-        exercice = self._trouver(nom)
-        nom = exercice.nom
-        observateur = ObservateurLocal(sys._getframe(1).f_globals)
-        prepares = exercice.preparer(**caches) if caches else None
-        if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        espace = sys._getframe(1).f_globals
+        exercice, observateur = self._trouver(nom, espace), ObservateurLocal(espace)
+        if exercice is None:
+            return None
+        nom, prepares = exercice.nom, exercice.preparer(**caches) if caches else None
+        a_la_correction = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+        enquete = _ENQUETE if a_la_correction else self._enquete
+        temoin = enquete(observateur) if enquete else observateur
+        if a_la_correction:
             # nbgrader lit la note dans la valeur de la cellule.
-            verdict = exercice.juger(observateur, prepares)
-            afficher(verdict.vue(nom))
+            verdict = exercice.juger(temoin, prepares)
+            afficher((verdict if enquete else _sans_explication(verdict)).vue(nom))
             return float(verdict.points)
         with warnings.catch_warnings():
             # Relire le code de l’élève répéterait les avertissements de Python, en rouge.
             warnings.simplefilter("ignore")
-            temoin = sans_enquete(observateur) if self.controle else observateur
             verdict = self._cellule_en_echec(nom, observateur) or self._imputer(
                 nom, exercice.juger(temoin, prepares), observateur
             )
-        afficher((_sans_explication(verdict) if self.controle else verdict).vue(nom))
+        if est_un_script(espace) and verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
+            verdict = verdict.explique_par(_DEFINITION_PLUS_BAS)
+        afficher((verdict if self._enquete else _sans_explication(verdict)).vue(nom))
         if verdict.etat not in ("juste", "a_noter"):
-            aide = exercice.indices and not self.controle
+            aide = exercice.indices and self._enquete
             suite = f' Un coup de pouce ? Exécutez indice("{nom}").' if aide else ""
-            echouer(f"La vérification n’est pas encore réussie.{suite}")
+            echouer(f"La vérification n’est pas encore réussie.{suite}", espace)
         return None
 
     def indice(self, nom: str) -> None:
         """Propose les indices d’un exercice, à ouvrir un par un : `indice("signature")`."""
-        exercice = self._trouver(nom)
+        exercice = self._trouver(nom, sys._getframe(1).f_globals)
+        if exercice is None:
+            return
         nom, indices = exercice.nom, exercice.indices
-        if not indices or self.controle:
+        if not indices or not self._enquete:
             afficher(message("Il n’y a pas d’indice pour cet exercice."))
             return
         volets = ""
@@ -116,15 +136,16 @@ class TP:
             else:
                 etat = self._etat_du_bilan(nom, observateur)
             lignes.append(LigneDuBilan(exercice, self.numero(nom), etat))
-        rappels = rappels_du_bilan(lignes, espace, cellules)
+        rappels = [] if est_un_script(espace) else rappels_du_bilan(lignes, espace, cellules)
         afficher(vue_du_bilan(self.titre, lignes, rappels))
 
-    def _trouver(self, nom: Any) -> Exercice:
+    def _trouver(self, nom: Any, espace: dict[str, Any]) -> Exercice | None:
         # `indice(signature)`, sans guillemets, se comprend aussi.
         cle = getattr(nom, "__name__", nom)
         if not isinstance(cle, str) or cle not in self.exercices:
             connus = ", ".join(f'"{connu}"' for connu in self.exercices)
-            raise VerificationEchouee(f"Cet exercice n’existe pas. Choisissez parmi {connus}.")
+            echouer(f"Cet exercice n’existe pas. Choisissez parmi {connus}.", espace)
+            return None
         return self.exercices[cle]
 
     def _etat_du_bilan(self, nom: str, observateur: ObservateurLocal) -> str:
@@ -132,7 +153,7 @@ class TP:
             return "erreur"
         if nom not in observateur.espace:
             return "non_execute"
-        verdict = self.exercices[nom].juger(sans_enquete(observateur))
+        verdict = self.exercices[nom].juger(observateur)
         if verdict.etat not in ("juste", "non_traite") and self._a_executer(nom, observateur):
             return "en_attente"
         return "recevable" if verdict.provisoire else verdict.etat
@@ -159,9 +180,9 @@ class TP:
         if absents:
             echecs = (self._cellule_en_echec(absent, observateur) for absent in absents)
             return next(filter(None, echecs), None) or self._verdict_d_attente(absents)
-        cites, rapide = observateur.decrire(nom).noms, sans_enquete(observateur)
+        cites = observateur.decrire(nom).noms
         for aide in list(self.exercices)[: list(self.exercices).index(nom)]:
-            if aide in cites and self.exercices[aide].juger(rapide).etat != "juste":
+            if aide in cites and self.exercices[aide].juger(observateur).etat != "juste":
                 return verdict.explique_par(preciser(FONCTION_APPELEE_FAUSSE, aide=aide))
         return verdict
 

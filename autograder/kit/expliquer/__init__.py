@@ -1,1 +1,1 @@
-"""Des observations à une cause, et la façon de la dire."""
+"""Les mots d’un verdict : un cas, un essai, un piège, et la façon de les dire à l’élève."""

@@ -18,6 +18,14 @@ CELLULE_NON_EXECUTEE = Piege(
     "Cliquez dans cette cellule et tapez Maj + Entrée, puis relancez la vérification.",
     "Python ne connaît que les cellules qui ont été exécutées.",
 )
+NOM_INCONNU = Piege(
+    "nom-inconnu",
+    "Un nom que Python ne connaît pas",
+    "`{nom}` n’est pas défini : Python n’a donc pas pu exécuter cette ligne.",
+    "Si c’est un texte, écrivez-le entre guillemets ; sinon, vérifiez son orthographe, et que ce "
+    "qui le définit a été exécuté.",
+    "Lire un message `NameError` ; définir avant d’utiliser.",
+)
 NOM_ECRASE = Piege(
     "nom-ecrase",
     "Une variable qui porte le nom de la fonction",

@@ -21,6 +21,11 @@ ETATS = {
 _RECEVABLE = ("✔", "recevable, à confirmer à la correction", "#3b78c4")
 
 
+def est_du_corrige(fichier: str) -> bool:
+    """Le correcteur prête des fonctions du corrigé : l’élève n’en répond pas, et ne les lit pas."""
+    return fichier.startswith("<corrigé")
+
+
 @dataclass(frozen=True)
 class Verdict:
     """Un état, des points et, en cas d’échec, une seule chose à regarder.

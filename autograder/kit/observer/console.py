@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import io
+import os
 import sys
 from typing import Any, Callable
 
@@ -69,13 +70,15 @@ class Console:
         return "".join(self.ecran.morceaux)[-SORTIE_GARDEE:]
 
     def __enter__(self) -> Console:
-        self._anciens = (sys.stdin, sys.stdout, sys.stderr, builtins.input)
+        self._anciens = (sys.stdin, sys.stdout, sys.stderr, builtins.input, os._exit)
         sys.stdin, sys.stdout, sys.stderr = _Clavier(self._ligne_suivante), self.ecran, _Ecran()
         builtins.input = self._saisir
+        # Le vrai `os._exit` emporterait le noyau, et tout le travail en cours.
+        os._exit = sys.exit  # type: ignore[assignment]
         return self
 
     def __exit__(self, *exception: object) -> None:
-        sys.stdin, sys.stdout, sys.stderr, builtins.input = self._anciens
+        sys.stdin, sys.stdout, sys.stderr, builtins.input, os._exit = self._anciens
 
     def _ligne_suivante(self) -> str | None:
         if self._repondre is None:

@@ -1,13 +1,22 @@
-"""Arrête une boucle sans fin, sans fil d’exécution ni signal, en comptant les lignes exécutées."""
+"""Arrête une boucle sans fin, sans fil d’exécution ni signal, en comptant les lignes exécutées.
+
+Quand chaque tour coûte plus cher que le précédent, compter ne suffit pas : la garde regarde aussi,
+de loin en loin, le temps de calcul et la taille des variables.
+"""
 
 from __future__ import annotations
 
 import dis
+import functools
 import sys
+import time
 from types import FrameType
 from typing import Any, Callable
 
 LIGNES_PAR_APPEL = 2_000_000
+_LIGNES_ENTRE_DEUX_RELEVES = 256
+_SECONDES_TOUJOURS_ACCORDEES = 0.25
+_OCTETS_DEMESURES = {int: 100_000, str: 50_000_000, list: 100_000_000, tuple: 100_000_000}
 # En Python 3.11, `while True: pass` saute sur lui-même sans jamais signaler de nouvelle ligne.
 _SAUT_SUR_PLACE = bytes([dis.opmap["JUMP_BACKWARD"], 1]) if sys.version_info[:2] == (3, 11) else b""
 
@@ -23,12 +32,26 @@ class TropLong(BaseException):
             self.rearmer()
 
 
+@functools.lru_cache(maxsize=None)
+def duree_accordee() -> float:
+    """En secondes : environ trois fois ce que coûte, ici, une boucle sans fin ordinaire."""
+    durees = []
+    for _ in range(5):
+        garde, cadre, debut = Garde(1), sys._getframe(), time.perf_counter()
+        garde._releve = -1
+        for _ in range(5000):
+            garde._compter(cadre, "line", None)
+        durees.append(time.perf_counter() - debut)
+    return max(min(durees) / 5000 * 2_000_000 * 4, 2 * _SECONDES_TOUJOURS_ACCORDEES)
+
+
 class Garde:
     """Surveille un appel à la fois."""
 
     def __init__(self, patience: float) -> None:
         self._budget = int(LIGNES_PAR_APPEL * patience)
-        self._reste = self._budget
+        self._reste = self._releve = self._budget
+        self._patience, self._depart = patience, 0.0
         self._base: FrameType | None = None
         self._en_pause = False
 
@@ -38,7 +61,7 @@ class Garde:
 
     def surveiller(self, action: Callable[[], Any]) -> Any:
         ancien = sys.gettrace()
-        self._reste = self._budget
+        self._recharger()
         self._base = sys._getframe()
         sys.settrace(self._entrer)
         try:
@@ -53,8 +76,12 @@ class Garde:
         try:
             return action()
         finally:
-            self._reste = self._budget
+            self._recharger()
             self._en_pause = False
+
+    def _recharger(self) -> None:
+        self._reste, self._releve = self._budget, max(self._budget - 24, 0)
+        self._depart = time.process_time()
 
     def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         if self._en_pause or cadre.f_code.co_name == "__del__":
@@ -65,9 +92,22 @@ class Garde:
 
     def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         self._reste -= 1
-        if self._reste < 0 and evenement in ("line", "opcode"):
-            raise self._arret()
+        if self._reste < self._releve:
+            if self._reste >= 0:
+                self._relever(cadre)
+            if self._reste < 0 and evenement in ("line", "opcode"):
+                raise self._arret()
         return self._compter
+
+    def _relever(self, cadre: FrameType) -> None:
+        # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
+        intervalle = min((self._budget - self._reste) // 16, _LIGNES_ENTRE_DEUX_RELEVES)
+        self._releve = max(self._reste - intervalle, 0)
+        duree = time.process_time() - self._depart
+        lent = duree > _SECONDES_TOUJOURS_ACCORDEES and duree > duree_accordee() * self._patience
+        valeurs = [v for v in cadre.f_locals.values() if type(v) in _OCTETS_DEMESURES]
+        if lent or any(v.__sizeof__() > _OCTETS_DEMESURES[type(v)] for v in valeurs):
+            self._reste = -1
 
     def _arret(self) -> TropLong:
         arret = TropLong()

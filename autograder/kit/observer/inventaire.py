@@ -7,12 +7,11 @@ import builtins
 import dis
 import linecache
 import sys
-from collections import Counter
-from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import Any, Iterator, Sequence
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, Iterator
 
 from .observateur import ObservateurLocal
-from .observation import Appel, Ligne
+from .observation import Ligne
 from .portrait import _texte_de
 
 _TOURNURES: dict[type, tuple[str, ...]] = {
@@ -47,7 +46,7 @@ def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Lign
     Les fonctions de l’élève sont notées `def nom`. Sans son texte, une fonction est notée `?`.
     """
     espace = observateur.espace
-    fonctions = _fonctions_de(espace.get(nom), espace)
+    fonctions = fonctions_de(espace.get(nom), espace)
     trouves: dict[str, Ligne] = {}
     if not fonctions:
         # `maximum = max`
@@ -60,33 +59,7 @@ def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Lign
     return list(trouves.items())
 
 
-def se_rappelle(observateur: ObservateurLocal, nom: str, appels: Sequence[Appel]) -> bool:
-    """Dans l’un de ces appels, une fonction de l’élève démarre-t-elle avant d’avoir fini ?"""
-    en_cours: Counter[CodeType] = Counter()
-    vue = False
-
-    def guetter(cadre: FrameType, evenement: str, argument: Any) -> None:
-        nonlocal vue
-        if cadre.f_globals is observateur.espace and evenement in ("call", "return"):
-            en_cours[cadre.f_code] += 1 if evenement == "call" else -1
-            if en_cours[cadre.f_code] > 1:
-                vue = True
-                sys.setprofile(None)
-
-    ancien = sys.getprofile()
-    for appel in appels:
-        en_cours.clear()
-        sys.setprofile(guetter)
-        try:
-            observateur.appeler(nom, [appel])
-        finally:
-            sys.setprofile(ancien)
-        if vue:
-            break
-    return vue
-
-
-def _fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
+def fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
     """Celles que l’élève a écrites : l’objet lui-même, ses méthodes, ou ce qu’il décore."""
     parties = [objet]
     if isinstance(objet, type):
@@ -118,7 +91,7 @@ def _noms_employes(
                 yield mot, numero
         elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
             objet = espace.get(mot, getattr(builtins, mot, None))
-            siennes = _fonctions_de(objet, espace)
+            siennes = fonctions_de(objet, espace)
             fonctions.extend(f for f in siennes if f not in fonctions)
             if siennes:
                 yield f"def {mot}", numero

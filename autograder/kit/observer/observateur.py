@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+import os
 import pickle
 import sys
 import traceback
@@ -21,6 +22,7 @@ _TYPES_SIMPLES = frozenset([type(None), bool, str, float])
 def simplifier(valeur: Any) -> Any:
     """Une copie faite de types de base : aucun `__eq__` de l’élève ne sera consulté."""
     reste = 500_000
+    scalaire_numpy: Any = getattr(sys.modules.get("numpy"), "generic", None)
 
     def copier(objet: Any, profondeur: int) -> Any:
         nonlocal reste
@@ -34,7 +36,11 @@ def simplifier(valeur: Any) -> Any:
             return int.__add__(objet, 0)
         if issubclass(nature, str):
             return str.__str__(objet)
+        if issubclass(nature, float):
+            return float.__mul__(objet, 1.0)
         profondeur += 1
+        if isinstance(scalaire_numpy, type) and issubclass(nature, scalaire_numpy):
+            return copier(objet.item(), profondeur)
         if issubclass(nature, dict):
             return {copier(c, profondeur): copier(v, profondeur) for c, v in dict.items(objet)}
         for base in (list, tuple, set, frozenset):
@@ -135,8 +141,9 @@ class ObservateurLocal:
         # Dans Jupyter, `exit()` arrêterait le noyau.
         sorties: dict[str, Any] = {
             nom: self.espace[nom]
-            for nom in ("exit", "quit")
+            for nom in ("exit", "quit", "_exit")
             if type(self.espace.get(nom)).__name__.endswith("ExitAutocall")
+            or self.espace.get(nom) is os._exit
         }
         self.espace.update(dict.fromkeys(sorties, sys.exit))
         try:

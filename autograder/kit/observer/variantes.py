@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import pickle
+import time
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any, Sequence
@@ -44,12 +46,14 @@ def essayer_variantes(
     variantes: Sequence[Sequence[Definition]],
     appels: Sequence[tuple[Appel, int]],
     budget: int,
+    secondes: float = 0,
 ) -> list[Serie]:
     """Une série par variante, tant que le budget dure. Chaque appel vient avec sa limite de pas.
 
-    Le premier des `noms` est celui que l’on appelle.
+    Le premier des `noms` est celui que l’on appelle. Avec des `secondes`, le temps compte aussi.
     """
     series: list[Serie] = []
+    fin = time.process_time() + secondes if secondes else math.inf
     tailles = [len(pickle.dumps(appel.arguments)) for appel, _ in appels]
     with Ecart(observateur.espace, noms) as ecart:
         for definitions in variantes:
@@ -60,7 +64,7 @@ def essayer_variantes(
                 definitions, variantes[0]
             )
             for (appel, limite), taille in zip(appels, tailles):
-                if copie is None or cout > budget:
+                if copie is None or cout > budget or time.process_time() > fin:
                     break
                 garde = _GardeEconome(copie.espace, limite)
                 observation = copie._un_appel(noms[0], appel, garde)
@@ -96,6 +100,10 @@ class _GardeEconome(Garde):
     @property
     def pas(self) -> int:
         return self._budget - self._reste
+
+    def _relever(self, cadre: FrameType) -> None:
+        # La pesée est plus stricte, et ne dépend pas de la machine.
+        self._releve = 0
 
     def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         if evenement == "line" and cadre.f_globals is self._espace:

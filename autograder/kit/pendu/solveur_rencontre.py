@@ -9,8 +9,9 @@ from collections import deque
 from dataclasses import replace
 from typing import Callable
 
+from ..enquete.regles import piege_de_l_incident
 from ..expliquer.cas import Piege
-from ..expliquer.incidents import ecrire_incident, nommer_incident, piege_de_l_incident
+from ..expliquer.incidents import ecrire_incident, nommer_incident
 from ..expliquer.syntaxe import verdict_de_syntaxe
 from ..expliquer.verdict import Verdict
 from ..observer.observateur import FICHIER_DU_TEXTE

@@ -7,10 +7,10 @@ import contextlib
 from dataclasses import replace
 from typing import Any
 
+from ..expliquer.cas import Essai, Piege
+from ..expliquer.relecture import hors_de_la_fonction
 from ..observer.observation import Ligne
 from .banc import Banc
-from .cas import Essai, Piege
-from .relecture import hors_de_la_fonction
 from .retouches_expressions import indice_de, nom_appele
 from .texte import Texte
 
@@ -47,7 +47,7 @@ def avec_la_condition_immobile(piege: Piege, banc: Banc, essai: Essai, ligne: Li
         return piege
     dernier_tour = [pas for pas in trace.pas if tours[-2] < pas.rang <= tours[-1]]
     changees = {variable.nom for pas in dernier_tour for variable in pas.changes}
-    # Une longue valeur n’est relevée qu’en partie : elle peut changer sans que cela se voie.
+    # Une longue valeur n’est relevée qu’en partie : elle peut changer sans que cela se voie.
     connues = {v.nom for v in trace.variables if "…" not in v.texte and "<" not in v.texte}
     for texte in banc.textes[:1] if len(dernier_tour) == tours[-1] - tours[-2] else ():
         for boucle in (b for b in texte.de_type(ast.While) if _meme_ligne(texte.ligne(b), ligne)):

@@ -8,12 +8,8 @@ from dataclasses import replace
 from typing import Sequence
 
 from ..affichage import accorder
-from ..observer.observation import Ligne
-from .banc import Banc
-from .cas import Diagnostic, Essai, Piege
-from .cas import preciser as preciser
-from .incidents import NOMS_DES_TYPES, piege_de_l_incident
-from .pieges_communs import (
+from ..expliquer.cas import Diagnostic, Essai, Piege, preciser
+from ..expliquer.pieges_communs import (
     ACCUMULATEUR_HORS_FONCTION,
     AFFICHAGE_EN_TROP,
     APPEND_AFFECTE,
@@ -32,11 +28,10 @@ from .pieges_communs import (
     RETURN_SANS_VALEUR,
     RIEN_D_AFFICHE,
     TOTAL_ECRASE,
-    TROUS_RESTANTS,
     TYPE_DU_RESULTAT,
     VARIABLE_GLOBALE,
 )
-from .relecture import (
+from ..expliquer.relecture import (
     append_affecte,
     lire_fonction,
     parametre_remplace,
@@ -44,8 +39,10 @@ from .relecture import (
     returns_du_premier_tour,
     situer,
     total_ecrase,
-    trou_restant,
 )
+from ..observer.observation import Ligne
+from .banc import Banc
+from .regles import NOMS_DES_TYPES, piege_de_l_incident
 from .valeurs import avec_la_condition_immobile, avec_la_position_absente
 
 
@@ -76,12 +73,6 @@ class Signes:
             parametres=accorder(len(self._portrait.parametres), "paramètre"),
         )
         return Diagnostic(piege, essai, self._portrait.debut)
-
-    def trous(self) -> Diagnostic | None:
-        trou = trou_restant(self._arbre) if self._arbre else None
-        return (
-            Diagnostic(TROUS_RESTANTS, self._essai, situer(trou, self._portrait)) if trou else None
-        )
 
     def boucle_sans_fin(self) -> Diagnostic | None:
         trace = self._banc.trace(self._essai)

@@ -6,9 +6,9 @@ import ast
 import re
 from typing import Any, Iterator, Sequence
 
+from ..expliquer.cas import Diagnostic, Essai, Piege, preciser
 from ..observer.trace import Trace
 from .banc import Banc
-from .cas import Diagnostic, Essai, Piege, preciser
 from .fautes import (
     APPEL_NON_FAIT,
     COMPARAISON_INCOMPLETE,

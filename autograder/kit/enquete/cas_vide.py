@@ -7,10 +7,10 @@ import re
 from dataclasses import replace
 from typing import Any, Callable, Iterator, Sequence
 
+from ..expliquer.cas import Diagnostic, Essai, preciser
 from ..observer.observation import Ligne
 from ..observer.trace import Trace
 from .banc import Banc
-from .cas import Diagnostic, Essai, preciser
 from .fautes import CAS_VIDE, COMPARAISON_INCOMPLETE
 from .retouches_expressions import VIDES_ECRITS, nom_appele
 from .texte import Texte

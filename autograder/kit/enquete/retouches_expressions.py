@@ -8,7 +8,7 @@ import difflib
 import re
 from typing import Any, Callable, Iterator
 
-from .cas import Piege
+from ..expliquer.cas import Piege
 from .fautes import (
     APPEL_NON_FAIT,
     AUTRE_COMPARAISON,

@@ -11,12 +11,10 @@ import random
 from itertools import islice
 from typing import Any, Callable, Iterator, Sequence
 
-from .banc import Banc
-from .cas import Cas, Essai
+from .cas import Cas
 
 _TIRAGES_PAR_REDUCTION = 60
 _CAS_PAR_REDUCTION = 16
-_REDUCTIONS_SUCCESSIVES = 6
 
 
 class _HasardSouffle(random.Random):
@@ -84,21 +82,3 @@ def _choix_plus_petits(choix: list[float]) -> Iterator[list[float]]:
             for largeur in (1, 2):
                 for debut in range(0, min(len(apres), 6 * largeur), largeur):
                     yield [*avant, valeur - 1, *apres[:debut], *apres[debut + largeur :]]
-
-
-def essai_reduit(banc: Banc, essai: Essai) -> Essai:
-    """Le plus petit cas voisin qui échoue de la même façon."""
-    for _ in range(0 if essai.observation.trop_long else _REDUCTIONS_SUCCESSIVES):
-        try:
-            voisins = essai.cas.plus_simples()
-        except Exception:
-            # Le tirage ou le corrigé bute sur un cas qu’il n’avait jamais rencontré.
-            break
-        if not voisins:
-            break
-        joues = (rejeu.essai for rejeu in banc.rejouer(voisins))
-        pareil = next((autre for autre in joues if autre.symptome == essai.symptome), None)
-        if pareil is None:
-            break
-        essai = pareil
-    return essai

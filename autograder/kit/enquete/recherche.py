@@ -8,9 +8,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Iterator, Sequence
 
+from ..expliquer.cas import Cas, Essai
+from ..expliquer.pieges_communs import PRINT_SANS_RETURN, RETURN_OUBLIE
+from ..expliquer.verdict import est_du_corrige
 from ..observer.ecart import Definition
-from .banc import Banc, Rejeu, est_du_corrige
-from .cas import Cas, Essai
+from .banc import Banc, Rejeu
 from .fautes import (
     CAS_D_EGALITE,
     CAS_VIDE,
@@ -18,7 +20,6 @@ from .fautes import (
     FAUTES_DECISIVES,
     RESULTAT_NON_AFFICHE,
 )
-from .pieges_communs import PRINT_SANS_RETURN, RETURN_OUBLIE
 from .retouches_expressions import retouches_d_expression
 from .retouches_instructions import gardes_du_cas_vide, retouches_d_instruction
 from .texte import Retouche
@@ -195,7 +196,7 @@ class Recherche:
         return sorted(justes, key=self._vraisemblance, reverse=True)
 
     def _compte_encore(self, piste: _Piste, trouvees: list[_Piste]) -> bool:
-        """Confirmer coûte cher : inutile de le faire pour une piste qu’une autre éclipse."""
+        """Confirmer coûte cher : inutile de le faire pour une piste qu’une autre éclipse."""
         ligne, vraisemblance = piste.retouches[0].ligne, self._vraisemblance(piste)
         return all(
             vraisemblance > self._vraisemblance(autre)

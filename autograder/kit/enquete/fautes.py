@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .cas import Piege
+from ..expliquer.cas import Piege
 
 _LIRE_UNE_CONDITION = "Évaluer une condition à la main, sur un exemple."
 _BORNES_D_UN_PARCOURS = "Les bornes d’un parcours : le premier indice, le dernier, celui de trop."

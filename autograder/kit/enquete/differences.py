@@ -7,9 +7,9 @@ import re
 from collections import Counter
 from typing import Any, Sequence
 
+from ..expliquer.cas import Diagnostic, Essai, Piege, preciser
 from ..observer.observation import Ligne
 from .banc import Banc
-from .cas import Diagnostic, Essai, Piege, preciser
 from .constats import fait_un_choix
 from .retouches_expressions import nom_appele
 
@@ -49,13 +49,6 @@ ECART_CONSTANT = Piege(
     "Dans tous les essais manqués, le résultat est trop {sens} de {ecart}.",
     "Regardez la valeur de départ, puis le premier et le dernier tour de boucle.",
     "Compter à partir de 0 ou de 1 ; essayer le plus petit cas.",
-)
-DIFFERENCES = (
-    ELEMENTS_EN_DESORDRE,
-    ELEMENTS_PERDUS,
-    ELEMENTS_EN_TROP,
-    ELEMENTS_REPETES,
-    ECART_CONSTANT,
 )
 
 

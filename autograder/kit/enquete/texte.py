@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, Iterator, Sequence, Tuple
 
+from ..expliquer.cas import Piege
 from ..observer.ecart import Definition
 from ..observer.observation import Ligne
-from .cas import Piege
 
 # Les octets de `debut` à `fin` sont remplacés par un texte.
 Coupe = Tuple[int, int, str]

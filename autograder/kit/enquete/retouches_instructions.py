@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from typing import Any, Iterator, Sequence
 
+from ..expliquer.pieges_communs import COMPTEUR_REINITIALISE, PRINT_SANS_RETURN, RETURN_OUBLIE
 from .fautes import (
     CAS_VIDE,
     COMPARAISON_POUR_AFFECTATION,
@@ -29,7 +30,6 @@ from .fautes import (
     VALEUR_ECRASEE,
     VALEUR_RENVOYEE,
 )
-from .pieges_communs import COMPTEUR_REINITIALISE, PRINT_SANS_RETURN, RETURN_OUBLIE
 from .retouches_expressions import METHODES_SANS_RESULTAT, VALEURS_VIDES, indice_de, nom_appele
 from .texte import Coupe, Retouche, Texte
 
@@ -75,7 +75,7 @@ def _est_un_elif(texte: Texte, noeud: Any) -> bool:
 
 
 def _est_une_sortie_voulue(texte: Texte, noeud: Any) -> bool:
-    """Un test écrit pour elle seule : s’il y a une faute, elle est plutôt dans ce test."""
+    """Un test écrit pour elle seule : s’il y a une faute, elle est plutôt dans ce test."""
     parent = texte.parents[noeud]
     return isinstance(noeud, _SORTIES) and isinstance(parent, ast.If) and parent.body == [noeud]
 

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Sequence
 
+from ..expliquer.cas import Cas, Essai
+from ..expliquer.epreuve import Epreuve
+from ..expliquer.verdict import est_du_corrige
 from ..observer.ecart import Definition, a_l_ecart, definitions_de
 from ..observer.observation import Ligne
 from ..observer.trace import LIGNES_SUIVIES, Trace, tracer
 from ..observer.variantes import essayer_variantes
-from .cas import Cas, Essai
-from .epreuve import Epreuve
 from .texte import Texte
 
 _TEXTE_MAXIMAL = 12_000
@@ -21,11 +22,6 @@ _PAS_MAXIMAUX = 20_000
 _LIGNES_D_UN_APPEL_SANS_FIN = 3000
 # De quoi rejouer le programme tel qu’il est, que la recherche ait épuisé son budget ou non.
 _BUDGET_D_UN_REJEU = 60_000
-
-
-def est_du_corrige(fichier: str) -> bool:
-    """Le correcteur prête des fonctions du corrigé : l’élève n’en répond pas, et ne les lit pas."""
-    return fichier.startswith("<corrigé")
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,16 @@ import difflib
 from dataclasses import replace
 from typing import Sequence
 
+from ..expliquer.cas import Diagnostic, Essai, preciser
+from ..expliquer.pieges_communs import AFFICHAGE_EN_TROP, RETURN_OUBLIE, RETURN_SANS_PRINT
 from .banc import Banc
-from .cas import Diagnostic, Essai, preciser
 from .cas_vide import cause_du_vide
 from .constats import Constats
 from .diagnostics import Signes
 from .differences import difference_commune
 from .fautes import CAS_VIDE, DEUX_PISTES, FAUTES_DECISIVES
-from .incidents import INCIDENTS_EVIDENTS
-from .pieges_communs import AFFICHAGE_EN_TROP, RETURN_OUBLIE, RETURN_SANS_PRINT
 from .recherche import Recherche, Reparation
+from .regles import INCIDENTS_EVIDENTS
 
 # En pas comptés, selon ce que l’on sait déjà : à un piège reconnu, il ne manque que sa ligne. Un
 # élève attend sa réponse, un professeur celles de toute une classe.
@@ -147,7 +147,7 @@ class Enquete:
         return self._hesiter(reparations) or indice
 
     def _oubli(self, reparation: Reparation) -> Diagnostic | None:
-        """Une ligne qui manque ne se cite pas : on dit ce que son absence a causé."""
+        """Une ligne qui manque ne se cite pas : on dit ce que son absence a causé."""
         vide = cause_du_vide(self._banc, self._manques, reparation.essai)
         if reparation.retouches[0].faute is CAS_VIDE:
             return vide

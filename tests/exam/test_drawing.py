@@ -4,12 +4,14 @@ import ast
 import io
 import json
 import zipfile
+from dataclasses import replace
 from itertools import combinations, permutations
 from random import Random
 
 import pytest
 
 from autograder.authoring import exams
+from autograder.authoring.bank.cases import program
 from autograder.authoring.bank.exam.plan import make_plan, read_themes
 from autograder.authoring.bank.exam.spreading import exposure, spread, stakes_of
 from autograder.authoring.bank.families import FAMILIES
@@ -17,6 +19,7 @@ from autograder.cli import main
 from autograder.tp.assignment import LETTERS
 from autograder.tp.catalogue import find, open_tps
 from autograder.tp.errors import UserError
+from tests.bank.test_families import share
 from tests.exam.cheating import draw, earned, lines_of
 from tests.exam.support import SEED, lay_out, solutions
 
@@ -159,3 +162,27 @@ def test_each_version_is_handed_out_by_itself(root):
     assert names == ["dicos_kit.py", "ds1_B.ipynb", "ds1_B_exercices.py"]
     page = made["ds1_B.html"].decode()
     assert "Version B" in page and "verifier" not in page and "noyau" not in page
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_versions_are_equally_hard_and_each_has_its_own_bug_to_find(seed):
+    papers = draw(f"fair {seed}", 4, ["sommer", "inverser", "corriger", "tester"], 30)
+    for exercises in zip(*(paper.exercises for paper in papers), strict=True):
+        assert len({exercise.rule.twists for exercise in exercises}) == 1
+    causes = []
+    for paper in papers:
+        for buggy in (one for one in paper.exercises if one.family == "corriger"):
+            (mended,) = set(buggy.solution.split("\n")) - set(buggy.starter.split("\n"))
+            shown = [one.starter + one.faulty for one in paper.exercises if one is not buggy]
+            assert "return" in mended or not any(mended in text for text in shown)
+            causes.append((buggy.name, buggy.remark.rpartition("`. ")[2]))
+    assert len(set(causes)) == len(causes) >= 4
+
+
+def test_every_bug_of_a_test_shows_on_its_examples_and_earns_nothing():
+    family = FAMILIES["corriger"]
+    for rank, rule in enumerate({rule.core: rule for rule in family.rules}.values()):
+        exercise = family(rank, 2, replace(rule, slip=2 + rank % 2))
+        wrong = program(exercise.starter)
+        assert any(wrong(*case.arguments) != case.expected for case in exercise.examples)
+        assert share(exercise, exercise.starter) == 0, exercise.starter

@@ -3,7 +3,7 @@
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 
@@ -41,7 +41,6 @@ class Family(ABC):
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
-        """All are meant to be equally hard."""
         return tuple(self._rules())
 
     @abstractmethod
@@ -59,13 +58,16 @@ class Pattern(Family):
     write: Callable[..., Draft]
     core: Axes
     details: Axes = field(default_factory=dict)
+    # By value of an axis, the decisions that it adds. A test's versions all get as many.
+    twists: Mapping[str, int] = field(default_factory=dict)
 
     def rule(self, **options: str) -> Rule:
         """An axis left out takes its first value. `write` may know easier values, for practice."""
         options = {axis: values[0] for axis, values in self._axes.items()} | options
         core = "-".join(options[axis] for axis in self.core)
         details = "-".join(options[axis] for axis in self.details)
-        return Rule(self.name, f"{self.name}:{core}", details, options)
+        twists = sum(self.twists.get(options[axis], 0) for axis in self.core)
+        return Rule(self.name, f"{self.name}:{core}", details, options, twists)
 
     def draft(self, seed: str, rule: Rule) -> Draft:
         """One seed tells the same story for all the rules that can share it."""
@@ -96,10 +98,12 @@ class Pattern(Family):
 
     def tell(self, seed: str, level: int, rule: Rule) -> Exercise:
         draft = self.draft(seed, rule)
+        slips = draft.slips if rule.slip is None else [draft.sown(rule.slip)]
+        rule = replace(rule, slip=None)
         # An easier rule is not for tests: it need not be told from the others.
         others = [other for other in self.rules if other.core != rule.core and rule in self.rules]
         far = [self.draft(seed, other).solution for other in others]
-        far += [draft.with_slip(slip) for slip in draft.slips if slip.right in draft.solution]
+        far += [draft.with_slip(slip) for slip in slips if slip.right in draft.solution]
         near = [self.draft(seed, other).solution for other in self.near(rule)]
         chooser = Chooser(draft, far, near, Random(f"cases {seed}"))
         examples = chooser.examples()

@@ -27,6 +27,10 @@ class Rule:
     core: str
     details: str
     options: Mapping[str, str] = field(compare=False, repr=False)
+    # How many more decisions it asks for than the family's usual rule.
+    twists: int = 0
+    # In a test, for the task of debugging: which of the draft's slips is sown.
+    slip: int | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,16 @@ class Slip:
     right: str
     wrong: str
     why: str
+
+
+def early_return(result: str) -> Slip:
+    why = "Placé dans la boucle, `return` l’arrêtait dès la fin du premier tour."
+    return Slip(f"    return {result}", f"        return {result}", why)
+
+
+def reversed_test(left: str, sign: str, right: str) -> Slip:
+    why = "La comparaison était écrite à l’envers."
+    return Slip(f"{left} {sign} {right}", f"{right} {sign} {left}", why)
 
 
 @dataclass(frozen=True)
@@ -66,6 +80,8 @@ class Draft:
     # The first is shown as an example, the others are hidden.
     edges: Sequence[Arguments] = ()
     slips: Sequence[Slip] = ()
+    # For tests alone, whose versions each need their own.
+    spare_slips: Sequence[Slip] = ()
     # The examples all use one first argument, which they name.
     shares_data: bool = False
     # The result is the first argument, after the call.
@@ -93,6 +109,10 @@ class Draft:
     @property
     def with_blanks(self) -> str:
         return self._code("...")
+
+    def sown(self, rank: int) -> Slip:
+        slips = [*self.slips, *self.spare_slips]
+        return slips[rank % len(slips)]
 
     def with_slip(self, slip: Slip) -> str:
         before, _, after = self.solution.rpartition(slip.right)

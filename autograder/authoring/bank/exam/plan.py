@@ -49,6 +49,7 @@ class Slot:
     pattern: Pattern
     level: int
     points: float
+    twists: int
 
     @property
     def minutes(self) -> int:
@@ -60,7 +61,9 @@ class Slot:
 
     @property
     def rules(self) -> list[Rule]:
-        return [rule for rule in self.family.rules if rule.pattern == self.pattern.name]
+        """All equally hard."""
+        kind = self.pattern.name, self.twists
+        return [rule for rule in self.family.rules if (rule.pattern, rule.twists) == kind]
 
 
 @dataclass(frozen=True)
@@ -105,8 +108,9 @@ def make_plan(themes: Sequence[str], minutes: int, dice: Random) -> Plan:
     for family, level, points in zip(families, levels, _points(spent), strict=True):
         rank = 1 + sum(slot.family is family for slot in slots)
         name = _FUNCTIONS.get(family.name, family.name) + f"_{rank}" * (rank > 1)
-        busy = [*families, *(slot.pattern for slot in slots)]
-        slots.append(Slot(name, family, _pattern(family, themes, busy, dice), level, points))
+        shown = [slot.pattern for slot in slots if slot.family is not slot.pattern]
+        pattern = _pattern(family, themes, families, shown, dice)
+        slots.append(Slot(name, family, pattern, level, points, _twists(family, pattern, dice)))
     return Plan(tuple(slots), min(minutes, needed))
 
 
@@ -149,10 +153,21 @@ def _points(minutes: Sequence[int]) -> list[float]:
 
 
 def _pattern(
-    family: Family, themes: Sequence[str], busy: Sequence[Family], dice: Random
+    family: Family,
+    themes: Sequence[str],
+    written: Sequence[Family],
+    shown: Sequence[Family],
+    dice: Random,
 ) -> Pattern:
     """Supplied code should be about what was taught, and show the way to no other exercise."""
     if not isinstance(family, Derived):
         return PATTERNS[family.name]
-    uses, patterns = Counter(busy), dice.sample(family.patterns, len(family.patterns))
-    return min(patterns, key=lambda pattern: (uses[pattern], pattern.name not in themes))
+    patterns = dice.sample(family.patterns, len(family.patterns))
+    return min(patterns, key=lambda one: (one in shown, one in written, one.name not in themes))
+
+
+def _twists(family: Family, pattern: Pattern, dice: Random) -> int:
+    """The difficulty that has the most rules, to keep versions apart."""
+    cores = {rule.core: rule.twists for rule in family.rules if rule.pattern == pattern.name}
+    counts = Counter(cores.values())
+    return dice.choice([twists for twists in counts if counts[twists] == max(counts.values())])

@@ -4,12 +4,13 @@ An answer to another core earns nothing (`cases.Chooser` sees to it). So all tha
 answers can earn elsewhere, under any names, is the points of the cores that the two share.
 """
 
-import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
 from autograder.authoring.bank.exam.plan import TOTAL, Slot
+from autograder.authoring.bank.families.faults import Debugging
 from autograder.authoring.bank.model import Rule
 from autograder.tp.errors import UserError
 
@@ -21,7 +22,6 @@ _STARTS = 12
 # What two different tests may share without it weighing on the draw.
 _HARMLESS = 4
 _FORBIDDEN = 1e9
-_COST_OF_A_LINE = 60
 
 
 def stakes_of(slots: Sequence[Slot], rules: Sequence[Rule]) -> dict[str, float]:
@@ -41,6 +41,7 @@ def spread(
     search = _Search(slots, outsiders, dice)
     versions: list[list[Rule]] = []
     used: Counter[Rule] = Counter()
+    first_slip = dice.randrange(1000)
     for made in range(count):
         cores = search.next_version()
         if cores is None:
@@ -54,7 +55,15 @@ def spread(
             alike = [rule for rule in slot.rules if rule.core == core]
             rules.append(min(dice.sample(alike, len(alike)), key=used.__getitem__))
         used.update(rules)
-        versions.append(rules)
+        # Neighbouring versions never have the same bug to find.
+        versions.append(
+            [
+                replace(rule, slip=first_slip + made)
+                if isinstance(slot.family, Debugging)
+                else rule
+                for slot, rule in zip(slots, rules, strict=True)
+            ]
+        )
     return versions
 
 
@@ -86,8 +95,7 @@ class _Search:
     def __init__(self, slots: Sequence[Slot], outsiders: Sequence[Stakes], dice: Random) -> None:
         self._slots, self._dice = slots, dice
         self._siblings, self._outsiders = _Papers(), _Papers(outsiders)
-        self._lines = [_lines_to_write(slot) for slot in slots]
-        self._usual_lines = sum(statistics.fmean(lines.values()) for lines in self._lines)
+        self._cores = [list(dict.fromkeys(rule.core for rule in slot.rules)) for slot in slots]
 
     def next_version(self) -> list[str] | None:
         best = min((self._descend() for _ in range(_STARTS)), key=self._cost)
@@ -98,12 +106,12 @@ class _Search:
 
     def _descend(self) -> list[str]:
         """From a draw, changes one exercise at a time for as long as that helps."""
-        cores = [self._dice.choice(list(lines)) for lines in self._lines]
+        cores = [self._dice.choice(choices) for choices in self._cores]
         cost, before = self._cost(cores), float("inf")
         while cost < before:
             before = cost
             for rank in self._dice.sample(range(len(cores)), len(cores)):
-                for core in self._lines[rank]:
+                for core in self._cores[rank]:
                     other = [*cores[:rank], core, *cores[rank + 1 :]]
                     if (its_cost := self._cost(other)) < cost:
                         cores, cost = other, its_cost
@@ -114,17 +122,9 @@ class _Search:
 
     def _cost(self, cores: Sequence[str]) -> float:
         stakes = self._stakes(cores)
-        lines = sum(its[core] for its, core in zip(self._lines, cores, strict=True))
-        cost = _COST_OF_A_LINE * (lines - self._usual_lines) ** 2
-        cost += _FORBIDDEN * (len(cores) - len(stakes))
+        cost = _FORBIDDEN * (len(cores) - len(stakes))
         for shared in self._siblings.exposures(stakes):
             cost += shared**4 + _FORBIDDEN * (shared >= HALF)
         for shared in self._outsiders.exposures(stakes):
             cost += max(shared - _HARMLESS, 0) ** 4 + _FORBIDDEN / 1e4 * (shared >= HALF)
         return cost
-
-
-def _lines_to_write(slot: Slot) -> dict[str, int]:
-    """By core. A mean takes more lines than a sum: no version should gather the long ones."""
-    written = slot.family is slot.pattern
-    return {rule.core: len(slot.pattern.draft("", rule).body) * written for rule in slot.rules}

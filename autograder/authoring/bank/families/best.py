@@ -4,7 +4,7 @@ from random import Random
 
 from autograder.authoring.bank.family import Pattern
 from autograder.authoring.bank.french import capital
-from autograder.authoring.bank.model import Arguments, Draft, Slip
+from autograder.authoring.bank.model import Arguments, Draft, Slip, early_return, reversed_test
 from autograder.authoring.bank.stories import MEASURES
 
 
@@ -75,15 +75,19 @@ def _write(dice: Random, goal: str, tie: str, empty: str) -> Draft:
         draw=draw,
         edges=[(entries, story.values[3])[: 1 + close] for entries in edges],
         slips=[
-            Slip(
-                f"{compared} {sign} record:",
-                f"record {sign} {compared}:",
-                "La comparaison était écrite à l’envers.",
-            ),
+            reversed_test(compared, sign, "record"),
             Slip(
                 f"record = {compared}",
                 f"{compared} = record",
                 "L’affectation était écrite à l’envers : le record ne changeait jamais.",
+            ),
+        ],
+        spare_slips=[
+            early_return("resultat"),
+            Slip(
+                f"resultat = {value}",
+                f"resultat = {value.replace(item.code, measure.code, 1)}",
+                f"C’est le nom qu’il faut retenir, et non {measure.le}.",
             ),
         ],
     )
@@ -103,4 +107,5 @@ BEST = Pattern(
         )
     },
     details={"tie": ("premier", "dernier"), "empty": ("none", "chaine")},
+    twists=dict.fromkeys(("max-tous", "min-tous", "proche-nom", "proche-couple"), 1),
 )

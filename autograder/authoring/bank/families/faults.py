@@ -46,6 +46,7 @@ class Debugging(Derived):
         pattern = self._pattern(rule)
         draft = pattern.draft(seed, rule)
         slip = Random(f"slip {seed}").choice(draft.slips)
+        slip = slip if rule.slip is None else draft.sown(rule.slip)
         faulty = draft.with_slip(slip)
         exercise = pattern.tell(seed, GUIDED, rule)
         lines = list(zip(faulty.split("\n"), draft.solution.split("\n"), strict=True))

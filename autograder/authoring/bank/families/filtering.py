@@ -4,7 +4,7 @@ from random import Random
 
 from autograder.authoring.bank.family import Pattern
 from autograder.authoring.bank.french import Comparison
-from autograder.authoring.bank.model import Arguments, Draft, Slip
+from autograder.authoring.bank.model import Arguments, Draft, Slip, early_return, reversed_test
 from autograder.authoring.bank.stories import MEASURES
 
 
@@ -55,6 +55,7 @@ def _write(dice: Random, side: str, result: str, bound: str, style: str = "boucl
             return story.with_threshold(dice)
         return story.draw(dice), *sorted(dice.sample(story.values, 2))
 
+    kept_line = add.replace("⟦", "").replace("⟧", "")
     suffix = {"dessus": "au_dessus", "dessous": "en_dessous", "entre": "entre", "hors": "extremes"}
     return Draft(
         title=f"Une sélection {item.de}",
@@ -77,12 +78,19 @@ def _write(dice: Random, side: str, result: str, bound: str, style: str = "boucl
         remark=remark if two_bounds else f"{remark} {Comparison.of(side, bound).remark}",
         draw=draw,
         edges=[({}, *story.values[2 : 4 if two_bounds else 3])],
-        slips=[
+        slips=[early_return("selection")],
+        spare_slips=[
+            reversed_test(*test.split()[:3]),
             Slip(
-                "    return selection",
-                "        return selection",
-                "Placé dans la boucle, `return` l’arrêtait dès la fin du premier tour.",
-            )
+                kept_line,
+                f"selection = {{{key}: {value}}}" if result == "dict" else f"selection = [{key}]",
+                "L’affectation remplaçait tout le résultat, au lieu de le compléter.",
+            ),
+            Slip(
+                kept_line,
+                f"selection[{value}] = {key}" if result == "dict" else f"selection.append({value})",
+                "La clé et la valeur étaient confondues.",
+            ),
         ],
         shares_data=True,
         requires="compréhension" * (style == "comprehension"),
@@ -97,4 +105,5 @@ SELECT = Pattern(
     _write,
     core={"side": ("dessus", "dessous", "entre", "hors"), "result": ("dict", "list")},
     details={"bound": ("strict", "large")},
+    twists={"entre": 1, "hors": 1},
 )

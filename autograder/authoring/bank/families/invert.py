@@ -123,4 +123,5 @@ INVERT = Pattern(
     _write,
     core={"clash": ("premier", "conflit", "liste", "nombre", "a", "z", "long", "court")},
     details={"tie": ("premier", "dernier")},
+    twists=dict.fromkeys(("conflit", "liste", "nombre", "a", "z"), 1) | {"long": 2, "court": 2},
 )

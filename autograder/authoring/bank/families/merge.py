@@ -115,4 +115,5 @@ MERGE = Pattern(
     (4, 6, 8),
     _write,
     core={"keys": ("toutes", "communes", "premier"), "clash": ("somme", "max", "min")},
+    twists={"toutes": 1},
 )

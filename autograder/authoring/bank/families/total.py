@@ -4,7 +4,7 @@ from random import Random
 
 from autograder.authoring.bank.family import Pattern
 from autograder.authoring.bank.french import Comparison, capital
-from autograder.authoring.bank.model import Draft, Slip
+from autograder.authoring.bank.model import Draft, Slip, early_return, reversed_test
 from autograder.authoring.bank.stories import ADDITIVE
 
 
@@ -24,6 +24,7 @@ def _write(dice: Random, what: str, side: str, bound: str, empty: str) -> Draft:
     ]
     hint = "Quelle ligne ne doit s’exécuter qu’une fois, avant la boucle ?"
     remark = f"Le total part de 0 avant la boucle et se renvoie après elle. {test.remark}"
+    last_slip = early_return("total")
     if what == "somme":
         title, name = f"Une somme {measure.de}", f"somme_{measure.codes}"
         task, docstring = (
@@ -57,6 +58,9 @@ def _write(dice: Random, what: str, side: str, bound: str, empty: str) -> Draft:
             "total et le compteur.",
             "Après la boucle, diviser, sauf si le compteur est resté nul.",
         ]
+        last_slip = Slip(
+            "total / nombre", f"total / len({table})", "Seules comptent les valeurs retenues."
+        )
         hint = "Par quel nombre faut-il diviser ? Peut-il être nul ?"
         remark = f"On divise par le nombre de valeurs retenues, s’il n’est pas nul. {test.remark}"
     return Draft(
@@ -87,6 +91,7 @@ def _write(dice: Random, what: str, side: str, bound: str, empty: str) -> Draft:
             ),
             Slip("total = 0", "total = 1", "Une somme part de 0."),
         ],
+        spare_slips=[reversed_test(value, test.sign, "seuil"), last_slip],
         shares_data=True,
     )
 
@@ -99,4 +104,5 @@ TOTAL = Pattern(
     _write,
     core={"what": ("somme", "nombre", "ecarts", "moyenne"), "side": ("dessus", "dessous")},
     details={"bound": ("strict", "large"), "empty": ("none", "zero")},
+    twists={"moyenne": 1},
 )

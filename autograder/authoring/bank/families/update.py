@@ -167,4 +167,5 @@ UPDATE = Pattern(
             "retirer-supprime",
         )
     },
+    twists={"ajouter-ignore": -1, "max-cree": 1, "min-cree": 1},
 )

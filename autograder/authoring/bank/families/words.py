@@ -5,7 +5,7 @@ from random import Random
 
 from autograder.authoring.bank.family import Pattern
 from autograder.authoring.bank.french import Comparison, Noun, capital
-from autograder.authoring.bank.model import Arguments, Draft, Slip
+from autograder.authoring.bank.model import Arguments, Draft, Slip, early_return, reversed_test
 from autograder.authoring.bank.stories import WORDS
 
 _LENGTH = Noun("longueur", feminine=True)
@@ -122,6 +122,10 @@ def _count(dice: Random, by: str, side: str, bound: str, style: str = "in") -> D
                 "`= +1` range la valeur 1, sans rien ajouter au compte précédent.",
             ),
         ],
+        spare_slips=[
+            early_return("compte"),
+            reversed_test(f"len({item.code})", test.sign, "seuil"),
+        ],
         shares_data=filtered,
         requires=".get" * (style == "get"),
     )
@@ -194,6 +198,14 @@ def _group(dice: Random, by: str, kept: str) -> Draft:
                 "repartait de zéro à chaque tour.",
             ),
         ],
+        spare_slips=[
+            early_return("groupes"),
+            Slip(
+                f".append({added})",
+                f".append({key.variable})",
+                f"{capital(key.noun.le)} sert de clé : ce n’est pas elle qu’il faut ranger.",
+            ),
+        ],
     )
 
 
@@ -205,6 +217,7 @@ COUNT = Pattern(
     _count,
     core={"by": ("mot", *_KEYS), "side": ("dessus", "dessous")},
     details={"bound": ("strict", "large")},
+    twists=dict.fromkeys(_KEYS, 1),
 )
 GROUP = Pattern(
     "regrouper",
@@ -213,4 +226,5 @@ GROUP = Pattern(
     (4, 6, 8),
     _group,
     core={"by": tuple(_KEYS), "kept": ("tous", "uniques", "indices")},
+    twists={"uniques": 1, "indices": 1},
 )

@@ -30,7 +30,7 @@ _CONSTANT = (
 
 
 def adapt(draft: Assignment, source: Assignment, exercises: str | None) -> Outcome:
-    if source.is_test:
+    if source.letters:
         raise UserError(
             f"« {source.name} » est un contrôle à versions : pour en obtenir un autre, lancez "
             "« dicos controle »."

@@ -49,7 +49,7 @@ class CorrectionFails(UserError):
 
 def generate(tp: Assignment, write: bool = True) -> Outcome:
     """Nothing is written unless all is well; without `write`, nothing is written at all."""
-    if tp.is_test and not tp.letter:
+    if tp.letters and not tp.letter:
         return _generate_versions(tp, write)
     outcome = Outcome(tp.name, tp.written_notebook)
     with tempfile.TemporaryDirectory() as scratch:

@@ -45,7 +45,7 @@ def receive(
     others = [fingerprint(other) for name, other in ready_tps().items() if name != tp.name]
     stems = [one.stem for letter, one in tp.versions.items() if letter]
     delivery = sort_files(paths, fingerprint(tp), others, pupils, classroom.root, stems)
-    if not tp.is_test:
+    if not tp.letters:
         return delivery
     versions = Versions(tp)
     hand_ins = (

@@ -80,7 +80,7 @@ def _mirror(files: Files, folder: Path, held: Iterable[Path]) -> None:
 
 
 def _graded_cells(tp: Assignment) -> set[tuple[str | None, str]]:
-    if tp.is_test:
+    if tp.letters:
         # A test drawn again keeps the names of its exercises, but not their parameters.
         return {
             (letter, cell.released_text.partition("\n")[0])

@@ -23,7 +23,7 @@ def handouts(
     from autograder.distribution.pdf import pdf_of
 
     parts = {f"{stem}.pdf": [page] for stem, page in written.items()}
-    for suffix in ("", CORRECTION)[: 1 + with_corrections] if tp.is_test else ():
+    for suffix in ("", CORRECTION)[: 1 + with_corrections] if tp.letters else ():
         parts[f"{tp.name}{suffix}.pdf"] = [written[one.stem + suffix] for one in versions]
     # Each takes a second or two to typeset.
     return {name: pdf_of(*held) for name, held in parts.items() if only_pdf in ("", name)}

@@ -55,7 +55,10 @@ class CopyCode:
         self.assignment = assignment
         self._splits = splits
         code = {slot: cell for slot, cell in enumerate(assignment.statement) if cell.kind == "code"}
-        self.slots = {str(c.exercise): slot for slot, c in code.items() if c.role == "answer"}
+        answers = {slot: cell for slot, cell in code.items() if cell.role == "answer"}
+        self.slots = {name: slot for slot, cell in answers.items() for name in cell.answers}
+        # The Python name behind each exercise: several may share one, as a class's methods do.
+        self.defined = {name: answers[slot].answers[name] for name, slot in self.slots.items()}
         self.supplied = {
             slot: self._block(f"<énoncé {slot + 1}>", slot, cell.released_text)
             for slot, cell in code.items()
@@ -79,7 +82,14 @@ class CopyCode:
         self.attempts = {name: self._attempts(name) for name in self.slots}
 
     def is_function(self, name: str) -> bool:
-        return any(facts.nature == "def" for facts in self.solutions[name].binders(name))
+        return any(
+            facts.nature == "def" for facts in self.solutions[name].binders(self.defined[name])
+        )
+
+    def earlier(self, name: str) -> list[str]:
+        """The exercises above it whose solutions can be lent without answering it."""
+        above = (other for other, slot in self.slots.items() if slot < self.slots[name])
+        return [other for other in above if self.defined[other] != self.defined[name]]
 
     def is_own(self, name: str, block: Block) -> bool:
         in_place = block.piece is not None and block.piece.origin == "own"
@@ -87,6 +97,8 @@ class CopyCode:
 
     def contenders(self, name: str) -> list[Block]:
         """The last real attempt in the answer's own cell, then the last one made elsewhere."""
+        if len(self._homes(name)) > 1:
+            return self.attempts[name][::-1]
         last = {self.is_own(name, block): block for block in self.attempts[name]}
         return [last[own] for own in (True, False) if own in last]
 
@@ -97,7 +109,9 @@ class CopyCode:
             for block in self.pupil_blocks
             if not self.is_function(name) and block not in self.attempts[name]
             if attempt is None or block.rank > attempt.rank
-            if any(name in facts.touches and facts.nature == "other" for facts in block.statements)
+            if any(
+                self.defined[name] in f.touches and f.nature == "other" for f in block.statements
+            )
         ]
 
     def reached_from(self, names: Iterable[str]) -> set[str]:
@@ -132,25 +146,32 @@ class CopyCode:
     def _block(self, file: str, slot: int | None, text: str, piece: Piece | None = None) -> Block:
         return Block(file, slot, self._splits.get(text) or Split(text, ()), piece)
 
+    def _homes(self, name: str) -> list[int]:
+        """The answer cells that define the same name as this exercise."""
+        return sorted({self.slots[n] for n in self.slots if self.defined[n] == self.defined[name]})
+
     def _attempts(self, name: str) -> list[Block]:
         stub = _code_of(self.supplied[self.slots[name]].split.text)
         natures = ("def",) if self.is_function(name) else ("def", "other")
-        heading = re.compile(rf"^\s*(?:(?:[Dd]ef|class) +{name}\b|{name} *=)", re.M)
+        defined, homes = self.defined[name], self._homes(name)
+        heading = re.compile(rf"^\s*(?:(?:[Dd]ef|class) +{defined}\b|{defined} *=)", re.M)
 
         def is_attempt(block: Block) -> bool:
             if _code_of(block.split.text) == stub:
                 return False
             if self.is_own(name, block):
                 real = [f for f in block.statements if f.nature not in ("stub", "import", "trial")]
-                elsewhere = all(set(f.binds) & set(self.slots) - {name} for f in real)
+                elsewhere = all(set(f.binds) & {*self.defined.values()} - {defined} for f in real)
                 return bool(block.split.syntax_error) or not elsewhere
+            if block.slot in homes and block.piece and block.piece.origin == "own":
+                return False
             if block.split.syntax_error and heading.search(block.split.text):
                 return True
-            return any(facts.nature in natures for facts in block.binders(name))
+            return any(facts.nature in natures for facts in block.binders(defined))
 
         found = [block for block in self.pupil_blocks if is_attempt(block)]
         # Half of a split cell may hold only a helper or a trial.
-        defining = [b for b in found if heading.search(b.split.text) or b.binders(name)]
+        defining = [b for b in found if heading.search(b.split.text) or b.binders(defined)]
         return sorted(defining or found, key=lambda block: block.rank)
 
 

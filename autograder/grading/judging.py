@@ -43,12 +43,11 @@ class Judging:
         self._trials = Trials(code.assignment, session, blank)
         self._obstacles = Obstacles(code, readings.facts, session.replay)
         self._tried: dict[str, list[Trial]] = {}
-        names = list(code.slots)
-        reached = {name: code.reached_from([name]) for name in names}
+        reached = {name: code.reached_from([code.defined[name]]) for name in code.slots}
         # By exercise, the earlier ones that its answer may use.
         self._helpers = {
-            name: [helper for helper in names[:rank] if name in reached[helper]]
-            for rank, name in enumerate(names)
+            name: [helper for helper in code.earlier(name) if code.defined[name] in reached[helper]]
+            for name in code.slots
         }
         self._latest: Program = ()
         self._repaired: dict[str, list[str]] = {}
@@ -139,7 +138,9 @@ class Judging:
     def _answer(self, name: str, endless: Collection[str]) -> Answer:
         best, attempt = self._best(name), self._attempt(name)
         starter = self._assignment.answer_cell(name).released_text
-        if not best.right and name in self._blank and self._untouched(name):
+        # What passes may be the answer to another exercise that defines the same name.
+        shared = list(self._code.defined.values()).count(self._code.defined[name]) > 1
+        if name in self._blank and (shared or (not best.right and self._untouched(name))):
             return Answer(starter, BLANK)
         verdict = best.verdict if best.right else self._on_failure(name, attempt, endless)
         if attempt and not self._code.is_own(name, attempt):
@@ -184,7 +185,7 @@ class Judging:
         verdict = best.verdict
         if attempt and verdict.diagnostic == "cellule-non-executee":
             self._flag(name, "la cellule est remplie, mais ne définit pas ce nom")
-            return on_missing_name(name)
+            return on_missing_name(self._code.defined[name])
         if not lent:
             return verdict
         if verdict.ligne and est_du_corrige(verdict.ligne.fichier):
@@ -222,14 +223,15 @@ class Judging:
         if not failed or best.fingerprint.filename.startswith("<cellule"):
             return None
         self._session.load(best.program)
-        is_class = self._session.decrire(name).nature == "type"
+        is_class = self._session.decrire(self._code.defined[name]).nature == "type"
         return None if is_class else on_cell(failed[0])
 
     def _with_right_helpers(self, name: str, attempt: Block | None) -> tuple[Trial, list[str]]:
         """A mistake is charged once: in the exercise where it was made."""
         best = self._best(name)
-        earlier = list(self._code.slots)[: list(self._code.slots).index(name)]
-        unfit = [helper for helper in earlier if not self._fit_to_help(helper, name)]
+        unfit = [
+            helper for helper in self._code.earlier(name) if not self._fit_to_help(helper, name)
+        ]
         lent = [helper for helper in unfit if helper in self._helpers[name]]
         if not lent:
             return best, []

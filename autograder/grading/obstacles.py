@@ -24,7 +24,7 @@ class Obstacles:
             place
             for place in sorted(self._replay.runaways & self._facts.keys())
             if self._code.reached_from(endless).isdisjoint(self._facts[place].reads)
-            if name in self._affected_by([self._facts[place]])
+            if self._code.defined[name] in self._affected_by([self._facts[place]])
         ]
 
     def behind(self, name: str, incidents: Sequence[Incident]) -> str | None:
@@ -34,11 +34,12 @@ class Obstacles:
             # A function that imports the module has its dotted name among those that it reads.
             names = {n for f in self._facts.values() for n in f.reads if n.split(".")[0] == module}
             reached = self._code.reached_from(names.union(*(facts.binds for facts in importing)))
-            if name in reached:
+            if self._code.defined[name] in reached:
                 return _lacks(module)
         for place, seen in self._replay.failures.items():
             why = seen.incident and self._why(seen.incident, in_a_cell=True)
-            if why and place in self._facts and name in self._affected_by([self._facts[place]]):
+            facts = [self._facts[place]] if place in self._facts else []
+            if why and self._code.defined[name] in self._affected_by(facts):
                 return why
         return next(filter(None, map(self._why, incidents)), None)
 

@@ -33,7 +33,9 @@ class Readings:
         # result is unused is muted, and an import that nothing else needs is left out.
         self._showing = {name for facts in course for name in facts.binds}
         self._showing -= {name for facts in others for name in facts.binds}
-        needed = {"*", *code.slots}.union(*(set(f.reads) - {self._muted(f)} for f in others))
+        needed = {"*", *code.defined.values()}.union(
+            *(set(f.reads) - {self._muted(f)} for f in others)
+        )
         self._left_out = {facts for facts in course if needed.isdisjoint(facts.binds)}
         self.loads_the_course = any(facts not in self._left_out for facts in course)
 
@@ -68,9 +70,10 @@ class Readings:
 
     def attempt(self, name: str, block: Block) -> Program:
         """The cell, less `signature = signature("abc")` or a stub left below the real answer."""
-        natures = {facts.nature for facts in block.binders(name)}
+        defined = self._code.defined[name]
+        natures = {facts.nature for facts in block.binders(defined)}
         best = {"def"} if "def" in natures else natures - {"stub"} or natures
-        kept = [f for f in block.statements if name not in f.binds or f.nature in best]
+        kept = [f for f in block.statements if defined not in f.binds or f.nature in best]
         sequels = [one for one in self._code.sequels(name, block) if one.slot == block.slot]
         rest = (statement for one in sequels for statement in self._whole(one))
         return (*self._statements(block, kept), *rest, _FREE_BUILTINS)
@@ -83,7 +86,9 @@ class Readings:
         statements: list[Statement] = []
         for statement in program:
             facts = self.facts.get(place_of(statement))
-            rebound = [name for name in helpers if facts and name in facts.binds]
+            rebound = [
+                name for name in helpers if facts and self._code.defined[name] in facts.binds
+            ]
             statements += [statement, *self.solutions(rebound)]
         return (*statements, *self.solutions(helpers))
 

@@ -51,7 +51,7 @@ class Trials:
 
     def judge(self, name: str, program: Program, explain: bool = False) -> Trial:
         self._session.load(program)
-        fingerprint = self._session.fingerprint(name)
+        fingerprint = self._fingerprint(name)
         key = name, self._key(name, fingerprint, program)
         known = self._judged.get(key)
         if known is None or (explain and not (known.explained or known.right)):
@@ -64,12 +64,15 @@ class Trials:
                 self._session.replay.forget()
         return replace(known, program=program, fingerprint=fingerprint)
 
+    def _fingerprint(self, name: str) -> Fingerprint:
+        return self._session.fingerprint(self._assignment.tp.exercices[name].defini)
+
     def _has_changed(self, name: str, before: Fingerprint) -> bool:
         if not before.whole:
             return True
         # After a failed import, asking again also tells which module was missing.
         may_have = before.reaches_data or bool(self._session.incidents)
-        return may_have and self._session.fingerprint(name).whole != before.whole
+        return may_have and self._fingerprint(name).whole != before.whole
 
     def _key(self, name: str, fingerprint: Fingerprint, program: Program) -> object:
         alone = not getattr(self._assignment.tp.exercices[name], "lit_tout_le_notebook", False)

@@ -31,7 +31,7 @@ def check_namesakes(
     `snapshot` is the class's own copy of the TP, if it has one.
     """
     # A test knows its own copies by their examples.
-    if tp.home.resolve() == snapshot.home.resolve() or tp.is_test:
+    if tp.home.resolve() == snapshot.home.resolve() or tp.letters:
         return
     ours = tp.blank_copy
     for rival in _rivals(tp, places):

@@ -131,8 +131,8 @@ class _Repair:
             expected, text = self._statement[slot], self._texts[slot]
             if expected.kind == cell.kind:
                 if expected.role == "answer":
-                    name = re.escape(str(expected.exercise))
-                    if re.search(rf"^(?:def +{name}\b|{name} *[=:\[])", cell.text, re.M):
+                    name = re.escape(expected.answers[str(expected.exercise)])
+                    if re.search(rf"^(?:(?:def|class) +{name}\b|{name} *[=:\[])", cell.text, re.M):
                         return slot
                 elif expected.role == "written" and slot == anchor + 1:
                     # Not the next paragraph of the lesson, in an earlier wording.

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, Self
 
-from autograder.tp.cell import Cell, identifier
+from autograder.tp.cell import TEST_TAG, Cell
 from autograder.tp.errors import UserError
 from autograder.tp.notebook import read_notebook
 
@@ -66,7 +66,8 @@ class Assignment:
     @property
     def is_test(self) -> bool:
         """Whether pupils sit it alone, between a start and an end that the teacher gives."""
-        return bool(self.letters)
+        cells = self.cells if not self.letters and self.notebook.is_file() else ()
+        return bool(self.letters) or any(TEST_TAG in cell.tags for cell in cells)
 
     @property
     def stem(self) -> str:
@@ -145,7 +146,7 @@ class Assignment:
         return self
 
     def answer_cell(self, exercise: str) -> Cell:
-        return next(cell for cell in self.cells if cell.grade_id == identifier(exercise))
+        return next(cell for cell in self.cells if exercise in cell.answers)
 
     def graded_cell(self, exercise: str) -> Cell:
         """The cell that carries the exercise's points in the gradebook."""

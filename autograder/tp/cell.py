@@ -13,6 +13,9 @@ TEST_SUFFIX = "_test"
 NAME_CELL = "identite"
 # What `verifier` is called in a notebook that has a function of that name.
 SPARE_CHECK = "verifier_exercice"
+# Tags: `repond:depiler:Pile` on an answer cell; on the name cell, the mark of a teacher's own test.
+ANSWERS_TAG = "repond"
+TEST_TAG = "controle"
 
 Kind = Literal["code", "markdown", "raw"]
 Role = Literal["lesson", "teacher", "name", "answer", "written", "test"]
@@ -76,6 +79,13 @@ class Cell:
         if self.role == "test":
             return name.removesuffix(TEST_SUFFIX)
         return name if name and self.role in ("answer", "written") else None
+
+    @cached_property
+    def answers(self) -> dict[str, str]:
+        """The exercises that it answers, several for a class, each with the name it defines."""
+        tags = (tag.split(":") for tag in self.tags if tag.startswith(f"{ANSWERS_TAG}:"))
+        own = {str(self.exercise): str(self.exercise)} | {tag[1]: tag[-1] for tag in tags}
+        return own if self.role in ("answer", "written") else {}
 
     @cached_property
     def released_text(self) -> str:

@@ -87,6 +87,7 @@ def _check_cells(name: str, cells: tuple[Cell, ...], tp: TP) -> None:
             start = cell.text.strip().partition("\n")[0]
             raise refuse(f"un repère ### BEGIN ou ### END est mal placé (cellule « {start} »)")
     by_role = {(cell.role, name_in(cell.grade_id or "")): cell for cell in cells}
+    by_role |= {(cell.role, name): cell for cell in cells for name in cell.answers}
     for exercise in tp.exercices.values():
         wanted: list[tuple[Any, str]] = [("written", exercise.nom)]
         if not isinstance(exercise, Redaction):

@@ -3394,6 +3394,11 @@ class Exercice:
     pieges: Sequence[Piege] = ()
     capacites: Sequence[str] = ()
 
+    @property
+    def defini(self) -> str:
+        """Le nom que la réponse définit."""
+        return self.nom
+
     def preparer(self, **options: Any) -> Any:
         """Transforme les options du bloc de tests cachés en ce que `juger` recevra."""
         if options:
@@ -3405,12 +3410,12 @@ class Exercice:
 
     def introuvable(self, portrait: Portrait) -> Verdict:
         """Le verdict quand le nom demandé n’existe pas."""
-        constat = f"Python ne connaît pas `{self.nom}`."
+        constat = f"Python ne connaît pas `{self.defini}`."
         voisins = [v for v in portrait.voisins if v not in self.noms_reserves]
         if voisins:
-            piege = preciser(NOM_MAL_ORTHOGRAPHIE, nom=self.nom, voisin=voisins[0])
+            piege = preciser(NOM_MAL_ORTHOGRAPHIE, nom=self.defini, voisin=voisins[0])
             return Verdict("erreur", 0, constat).explique_par(piege)
-        piege = preciser(CELLULE_NON_EXECUTEE, nom=self.nom)
+        piege = preciser(CELLULE_NON_EXECUTEE, nom=self.defini)
         return Verdict("non_traite", 0, constat).explique_par(piege)
 
     def rien_a_appeler(self, portrait: Portrait, conseil: str) -> Verdict | None:
@@ -3418,8 +3423,10 @@ class Exercice:
         if not portrait.existe:
             return self.introuvable(portrait)
         if not portrait.appelable:
-            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
-            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
+            piege = preciser(NOM_ECRASE, nom=self.defini, nature=portrait.nature)
+            return Verdict("erreur", 0, f"`{self.defini}` n’est pas une fonction.").explique_par(
+                piege
+            )
         if portrait.vide:
             return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
         return None
@@ -6170,6 +6177,14 @@ class Fonction(Exercice):
     exiges: Sequence[str] = ()
     # Un scénario peut lire d’autres noms que celui de l’exercice.
     lit_tout_le_notebook: bool = False
+    # Ce qui est demandé, si ce n’est pas `nom` : `Pile.depiler`, ou `f` pour l’exercice `f_2`.
+    cible: str = ""
+    # Tiré d’un corrigé quelconque : ce que le professeur n’a pas dit n’est pas une règle.
+    importe: bool = False
+
+    @property
+    def defini(self) -> str:
+        return self.cible.partition(".")[0] or self.nom
 
     def preparer(self, **options: Any) -> list[Cas]:
         return self._cas_caches(**options)
@@ -6203,7 +6218,7 @@ class Fonction(Exercice):
         tous = [*self.exemples, *(caches or ())]
         if not tous:
             recevable = Verdict("juste", self.points, _SANS_EXEMPLE, provisoire=True)
-            vide = self._sans_reponse(observateur.decrire(self.nom))
+            vide = self._sans_reponse(observateur.decrire(self.defini))
             return vide or self._contrainte_enfreinte(observateur, []) or recevable
         appels = [self._appel(cas) for cas in tous]
         essais = self.jouer(observateur, tous)
@@ -6211,7 +6226,7 @@ class Fonction(Exercice):
             constat = f"{accorder(len(essais), 'test réussi', 'tests réussis')} sur {len(tous)}."
             juste = Verdict("juste", self.points, constat, conseil=self._remarque(essais))
             return self._contrainte_enfreinte(observateur, appels) or juste
-        portrait = observateur.decrire(self.nom)
+        portrait = observateur.decrire(self.defini)
         refus = self._sans_reponse(portrait)
         if refus is None and self._points_partiels(essais):
             refus = self._contrainte_enfreinte(observateur, appels)
@@ -6219,7 +6234,8 @@ class Fonction(Exercice):
 
     def jouer(self, observateur: Observateur, tous: Sequence[Cas]) -> list[Essai]:
         """Un essai par cas, jusqu’au premier qui est trop long. Les exemples viennent en tête."""
-        observations = observateur.appeler(self.nom, [self._appel(c) for c in tous], self.patience)
+        appels = [self._appel(cas) for cas in tous]
+        observations = observateur.appeler(self.defini, appels, self.patience)
         return [
             self._essai(cas, observation, visible=rang < len(self.exemples))
             for rang, (cas, observation) in enumerate(zip(tous, observations))
@@ -6228,7 +6244,7 @@ class Fonction(Exercice):
     def _contrainte_enfreinte(
         self, observateur: Observateur, appels: list[Appel]
     ) -> Verdict | None:
-        return contrainte_enfreinte(observateur, self.nom, self.interdits, self.exiges, appels)
+        return contrainte_enfreinte(observateur, self.defini, self.interdits, self.exiges, appels)
 
     def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
         conseil = "Écrivez son code, exécutez-le, puis relancez la vérification."
@@ -6241,7 +6257,7 @@ class Fonction(Exercice):
         simples = [essai for essai in essais if not isinstance(essai.cas, Scenario)]
         suffisent = not all(essai.reussi for essai in simples)
         epreuve = Epreuve(
-            self.nom,
+            self.defini,
             simples if suffisent else essais,
             portrait,
             observateur,
@@ -6337,7 +6353,7 @@ class Fonction(Exercice):
 
     def _ecrire_appel(self, essai: Essai) -> str:
         arguments = ", ".join(ecrire_argument(a, self.donnees) for a in essai.arguments)
-        return f"{self.nom}({arguments})"
+        return f"{self.defini}({arguments})"
 
 
 def texte_affiche(observation: Observation) -> str:
@@ -8144,7 +8160,7 @@ class TP:
     def _etat_du_bilan(self, nom: str, observateur: ObservateurLocal) -> str:
         if self._cellule_en_echec(nom, observateur):
             return "erreur"
-        if nom not in observateur.espace:
+        if self.exercices[nom].defini not in observateur.espace:
             return "non_execute"
         verdict = self.exercices[nom].juger(observateur)
         if verdict.etat not in ("juste", "non_traite") and self._a_executer(nom, observateur):
@@ -8154,6 +8170,7 @@ class TP:
     def _cellule_en_echec(self, nom: str, observateur: ObservateurLocal) -> Verdict | None:
         """La dernière version de la réponse, ou d’une fonction écrite pour elle, est refusée."""
         historique = Historique(observateur.espace, self.exercices)
+        nom = self.exercices[nom].defini if nom in self.exercices else nom
         cites = observateur.decrire(nom).noms
         aides = [n for n in cites if n not in self.exercices and n not in self.lecon]
         # Un nom de méthode, ou de variable d’essai, ne désigne pas une fonction de l’élève.
@@ -8162,8 +8179,9 @@ class TP:
 
     def _a_executer(self, nom: str, observateur: ObservateurLocal) -> list[str]:
         """Les noms du TP dont cette réponse se sert, et que Python ne connaît pas."""
-        cites = set(observateur.decrire(nom).noms) - set(observateur.espace)
-        return [autre for autre in (*self.lecon, *self.exercices) if autre in cites]
+        cites = set(observateur.decrire(self.exercices[nom].defini).noms) - set(observateur.espace)
+        definis = [autre for autre, exercice in self.exercices.items() if exercice.defini == autre]
+        return [autre for autre in (*self.lecon, *definis) if autre in cites]
 
     def _imputer(self, nom: str, verdict: Verdict, observateur: ObservateurLocal) -> Verdict:
         """Ne reproche pas à un exercice une cellule non exécutée, ni l’erreur d’un précédent."""

@@ -26,6 +26,11 @@ class Exercice:
     pieges: Sequence[Piege] = ()
     capacites: Sequence[str] = ()
 
+    @property
+    def defini(self) -> str:
+        """Le nom que la réponse définit."""
+        return self.nom
+
     def preparer(self, **options: Any) -> Any:
         """Transforme les options du bloc de tests cachés en ce que `juger` recevra."""
         if options:
@@ -37,12 +42,12 @@ class Exercice:
 
     def introuvable(self, portrait: Portrait) -> Verdict:
         """Le verdict quand le nom demandé n’existe pas."""
-        constat = f"Python ne connaît pas `{self.nom}`."
+        constat = f"Python ne connaît pas `{self.defini}`."
         voisins = [v for v in portrait.voisins if v not in self.noms_reserves]
         if voisins:
-            piege = preciser(NOM_MAL_ORTHOGRAPHIE, nom=self.nom, voisin=voisins[0])
+            piege = preciser(NOM_MAL_ORTHOGRAPHIE, nom=self.defini, voisin=voisins[0])
             return Verdict("erreur", 0, constat).explique_par(piege)
-        piege = preciser(CELLULE_NON_EXECUTEE, nom=self.nom)
+        piege = preciser(CELLULE_NON_EXECUTEE, nom=self.defini)
         return Verdict("non_traite", 0, constat).explique_par(piege)
 
     def rien_a_appeler(self, portrait: Portrait, conseil: str) -> Verdict | None:
@@ -50,8 +55,10 @@ class Exercice:
         if not portrait.existe:
             return self.introuvable(portrait)
         if not portrait.appelable:
-            piege = preciser(NOM_ECRASE, nom=self.nom, nature=portrait.nature)
-            return Verdict("erreur", 0, f"`{self.nom}` n’est pas une fonction.").explique_par(piege)
+            piege = preciser(NOM_ECRASE, nom=self.defini, nature=portrait.nature)
+            return Verdict("erreur", 0, f"`{self.defini}` n’est pas une fonction.").explique_par(
+                piege
+            )
         if portrait.vide:
             return Verdict("non_traite", 0, "La fonction est encore vide.", conseil=conseil)
         return None

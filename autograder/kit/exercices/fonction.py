@@ -47,6 +47,14 @@ class Fonction(Exercice):
     exiges: Sequence[str] = ()
     # Un scénario peut lire d’autres noms que celui de l’exercice.
     lit_tout_le_notebook: bool = False
+    # Ce qui est demandé, si ce n’est pas `nom` : `Pile.depiler`, ou `f` pour l’exercice `f_2`.
+    cible: str = ""
+    # Tiré d’un corrigé quelconque : ce que le professeur n’a pas dit n’est pas une règle.
+    importe: bool = False
+
+    @property
+    def defini(self) -> str:
+        return self.cible.partition(".")[0] or self.nom
 
     def preparer(self, **options: Any) -> list[Cas]:
         return self._cas_caches(**options)
@@ -80,7 +88,7 @@ class Fonction(Exercice):
         tous = [*self.exemples, *(caches or ())]
         if not tous:
             recevable = Verdict("juste", self.points, _SANS_EXEMPLE, provisoire=True)
-            vide = self._sans_reponse(observateur.decrire(self.nom))
+            vide = self._sans_reponse(observateur.decrire(self.defini))
             return vide or self._contrainte_enfreinte(observateur, []) or recevable
         appels = [self._appel(cas) for cas in tous]
         essais = self.jouer(observateur, tous)
@@ -88,7 +96,7 @@ class Fonction(Exercice):
             constat = f"{accorder(len(essais), 'test réussi', 'tests réussis')} sur {len(tous)}."
             juste = Verdict("juste", self.points, constat, conseil=self._remarque(essais))
             return self._contrainte_enfreinte(observateur, appels) or juste
-        portrait = observateur.decrire(self.nom)
+        portrait = observateur.decrire(self.defini)
         refus = self._sans_reponse(portrait)
         if refus is None and self._points_partiels(essais):
             refus = self._contrainte_enfreinte(observateur, appels)
@@ -96,7 +104,8 @@ class Fonction(Exercice):
 
     def jouer(self, observateur: Observateur, tous: Sequence[Cas]) -> list[Essai]:
         """Un essai par cas, jusqu’au premier qui est trop long. Les exemples viennent en tête."""
-        observations = observateur.appeler(self.nom, [self._appel(c) for c in tous], self.patience)
+        appels = [self._appel(cas) for cas in tous]
+        observations = observateur.appeler(self.defini, appels, self.patience)
         return [
             self._essai(cas, observation, visible=rang < len(self.exemples))
             for rang, (cas, observation) in enumerate(zip(tous, observations))
@@ -105,7 +114,7 @@ class Fonction(Exercice):
     def _contrainte_enfreinte(
         self, observateur: Observateur, appels: list[Appel]
     ) -> Verdict | None:
-        return contrainte_enfreinte(observateur, self.nom, self.interdits, self.exiges, appels)
+        return contrainte_enfreinte(observateur, self.defini, self.interdits, self.exiges, appels)
 
     def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
         conseil = "Écrivez son code, exécutez-le, puis relancez la vérification."
@@ -118,7 +127,7 @@ class Fonction(Exercice):
         simples = [essai for essai in essais if not isinstance(essai.cas, Scenario)]
         suffisent = not all(essai.reussi for essai in simples)
         epreuve = Epreuve(
-            self.nom,
+            self.defini,
             simples if suffisent else essais,
             portrait,
             observateur,
@@ -214,7 +223,7 @@ class Fonction(Exercice):
 
     def _ecrire_appel(self, essai: Essai) -> str:
         arguments = ", ".join(ecrire_argument(a, self.donnees) for a in essai.arguments)
-        return f"{self.nom}({arguments})"
+        return f"{self.defini}({arguments})"
 
 
 def texte_affiche(observation: Observation) -> str:

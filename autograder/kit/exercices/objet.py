@@ -19,7 +19,7 @@ class Objet(Fonction):
             return self.introuvable(portrait)
         if portrait.vide or portrait.nature == "ellipsis":
             conseil = "Complétez sa cellule, exécutez-la, puis relancez la vérification."
-            return Verdict("non_traite", 0, f"`{self.nom}` reste à écrire.", conseil=conseil)
+            return Verdict("non_traite", 0, f"`{self.defini}` reste à écrire.", conseil=conseil)
         return None
 
 
@@ -28,6 +28,6 @@ class CodeRelu(Objet):
     """Du code sans aucun test, que le professeur note."""
 
     def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        portrait = observateur.decrire(self.nom)
+        portrait = observateur.decrire(self.defini)
         vide = self._sans_reponse(portrait) if portrait.existe else None
         return vide or Verdict("a_noter", 0, "Ce code est lu par votre professeur.")

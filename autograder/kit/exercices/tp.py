@@ -151,7 +151,7 @@ class TP:
     def _etat_du_bilan(self, nom: str, observateur: ObservateurLocal) -> str:
         if self._cellule_en_echec(nom, observateur):
             return "erreur"
-        if nom not in observateur.espace:
+        if self.exercices[nom].defini not in observateur.espace:
             return "non_execute"
         verdict = self.exercices[nom].juger(observateur)
         if verdict.etat not in ("juste", "non_traite") and self._a_executer(nom, observateur):
@@ -161,6 +161,7 @@ class TP:
     def _cellule_en_echec(self, nom: str, observateur: ObservateurLocal) -> Verdict | None:
         """La dernière version de la réponse, ou d’une fonction écrite pour elle, est refusée."""
         historique = Historique(observateur.espace, self.exercices)
+        nom = self.exercices[nom].defini if nom in self.exercices else nom
         cites = observateur.decrire(nom).noms
         aides = [n for n in cites if n not in self.exercices and n not in self.lecon]
         # Un nom de méthode, ou de variable d’essai, ne désigne pas une fonction de l’élève.
@@ -169,8 +170,9 @@ class TP:
 
     def _a_executer(self, nom: str, observateur: ObservateurLocal) -> list[str]:
         """Les noms du TP dont cette réponse se sert, et que Python ne connaît pas."""
-        cites = set(observateur.decrire(nom).noms) - set(observateur.espace)
-        return [autre for autre in (*self.lecon, *self.exercices) if autre in cites]
+        cites = set(observateur.decrire(self.exercices[nom].defini).noms) - set(observateur.espace)
+        definis = [autre for autre, exercice in self.exercices.items() if exercice.defini == autre]
+        return [autre for autre in (*self.lecon, *definis) if autre in cites]
 
     def _imputer(self, nom: str, verdict: Verdict, observateur: ObservateurLocal) -> Verdict:
         """Ne reproche pas à un exercice une cellule non exécutée, ni l’erreur d’un précédent."""

@@ -15,8 +15,8 @@ from autograder.kit.exercices.fonction import Programme
 from autograder.kit.exercices.objet import CodeRelu
 from autograder.kit.expliquer.verdict import Verdict, est_du_corrige
 from autograder.sandbox.guest.fingerprint import own_digest
-from autograder.sandbox.replay import place_of
-from autograder.sandbox.session import CRASH, Session
+from autograder.sandbox.replay import CRASH, place_of
+from autograder.sandbox.session import Session
 from autograder.tp.assignment import Assignment
 
 _EARLIER_ATTEMPTS_TRIED = 4

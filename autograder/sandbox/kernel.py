@@ -50,6 +50,9 @@ class KernelRuntime:
         code = f"display({{'text/plain': service.handle({request!r})}}, raw=True)"
         return self._execute(code, _DIALOGUE_SECONDS if partner else seconds, partner)
 
+    def reset_files(self) -> None:
+        shutil.copytree(self._folder, self._scratch.name, dirs_exist_ok=True)
+
     def close(self) -> None:
         """The kernel serves the copy's next exercise."""
 

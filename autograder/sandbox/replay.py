@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from autograder.kit.observer.observation import Observation
+from autograder.kit.observer.observation import Incident, Observation
 from autograder.sandbox.channel import Channel
 from autograder.sandbox.guest.facts import Outcome, Statement
 from autograder.sandbox.interpreter import FUEL_PER_CALL, Stopped
@@ -13,9 +13,16 @@ _FUEL_WHEN_PATIENT = 10 * FUEL_PER_CALL
 _MOST_RUNAWAYS = 40
 _MOST_WAITS = 2
 _MOST_RETRIED = 2
+CRASH = Incident("Plantage", "l’interpréteur Python s’est arrêté net")
+DISK_FULL = Incident("OSError", "le programme écrit trop de données dans ses fichiers")
 
 # A statement, whichever program it is part of.
 Place = tuple[str, int]
+
+
+def stopped(stop: Stopped) -> Observation:
+    incident = {"crash": CRASH, "disk": DISK_FULL}.get(stop.reason)
+    return Observation(incident=incident, trop_long=incident is None)
 
 
 def place_of(statement: Statement) -> Place:
@@ -75,9 +82,12 @@ class Replay:
         if is_new or done is None or done != list(program[: len(done)]):
             try:
                 self._channel.send(type(None), FUEL_PER_CALL, "restart", is_new and self._compiled)
+                if self._channel.interpreter and not is_new:
+                    self._channel.interpreter.reset_files()
             except Stopped:
                 if is_new:
                     raise
+                self._channel.close()
                 return self._restarted_unless_leading_to(program)
             done = self._done = []
         return done
@@ -101,7 +111,7 @@ class Replay:
             self._dropped.add(place)
         self.runaways.add(place)
         self._patient.discard(place)
-        self.failures[place] = Observation(trop_long=True)
+        self.failures[place] = stopped(stop)
         self._waits += stop.reason == "clock"
         if len(self.runaways) > _MOST_RUNAWAYS or self._waits > _MOST_WAITS:
             raise stop

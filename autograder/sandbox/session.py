@@ -8,12 +8,11 @@ from autograder.kit.observer.observation import Appel, Incident, Observation, Po
 from autograder.sandbox.channel import Channel
 from autograder.sandbox.guest.facts import Fingerprint, Statement
 from autograder.sandbox.interpreter import FUEL_PER_CALL, Partner, Runtime, Stopped
-from autograder.sandbox.replay import Replay
+from autograder.sandbox.replay import Replay, stopped
 
 # Right answers need a hundredth of this; past it, calls are made one by one.
 _FUEL_PER_BATCH = FUEL_PER_CALL // 6
 _LONGEST_SOURCE = 20_000
-CRASH = Incident("Plantage", "l’interpréteur Python s’est arrêté net")
 
 
 class Session:
@@ -97,7 +96,7 @@ class Session:
                 observations += self._call(nom, [call], patience, FUEL_PER_CALL)
             except Stopped as stop:
                 observations.append(self._stopped(stop))
-                if stop.reason == "crash":
+                if observations[-1].incident:
                     return observations + observations[-1:] * (len(appels) - len(observations))
             if observations[-1].trop_long:
                 break
@@ -141,7 +140,6 @@ class Session:
         return self._channel.send(shape, fuel, *request, partner=partner)
 
     def _stopped(self, stop: Stopped) -> Observation:
-        if stop.reason != "crash":
-            return Observation(trop_long=True)
-        self.incidents.append(CRASH)
-        return Observation(incident=CRASH)
+        seen = stopped(stop)
+        self.incidents += [seen.incident] if seen.incident else []
+        return seen

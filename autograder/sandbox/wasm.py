@@ -1,12 +1,15 @@
-"""The confined runtime: CPython in WebAssembly, with one read-only folder and nothing else."""
+"""The confined runtime: CPython in WebAssembly, with one scratch folder and nothing else."""
 
+import contextlib
 import functools
+import shutil
 import sys
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, Literal, NoReturn
 
 from wasmtime import Engine, Store, WasiConfig, WasmtimeError
 from wasmtime.component import Component, Linker
@@ -14,6 +17,7 @@ from wasmtime.component import Component, Linker
 from autograder.sandbox import interpreter as limits
 from autograder.sandbox.build import ensure_built, new_engine
 from autograder.sandbox.interpreter import Partner, Stopped
+from autograder.sandbox.scratch import Scratch, starting_files
 
 
 @functools.cache
@@ -54,13 +58,17 @@ class _Caller:
 
 
 _idle_callers: list[_Caller] = []
+_WATCH_SECONDS = 0.05
+# A file that is deleted while open still grows, unseen in its folder.
+_MOST_DISK_LOST = 25 * limits.SCRATCH_BYTES
 
 
 class WasmRuntime:
     """Runs one interpreter at a time: the clock backstop stops every store of the process."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.files = starting_files(folder)
+        self.idle_scratches: list[Scratch] = []
         self.engine, self.component = _load()
         self.linker = Linker(self.engine)
         self.linker.add_wasip2()
@@ -83,14 +91,18 @@ class WasmInterpreter:
         self._store.set_limits(memory_size=limits.MEMORY_BYTES)
         self._store.set_fuel(limits.FUEL_PER_CALL)
         self._store.set_epoch_deadline(1)
+        idle = runtime.idle_scratches
+        self._scratch = idle.pop() if idle else Scratch(runtime.files)
+        self._scratch.reset()
         wasi = WasiConfig()
-        wasi.preopen_dir(str(runtime.folder), "/", fs_mutable=False)
+        wasi.preopen_dir(self._scratch.path, "/", fs_mutable=True)
         self._store.set_wasi(wasi)
         instance = runtime.linker.instantiate(self._store, runtime.component)
         self._handle: Any = instance.get_func(self._store, "handle")
         self._partner: Partner | None = None
         self._fuel = self._exchanges = self.fuel_burnt = 0
         self._stuck = False
+        self._disk_lost = 0
 
     def send(self, request: str, fuel: int, partner: Partner | None = None) -> str:
         self._partner, self._fuel = partner, fuel
@@ -99,6 +111,8 @@ class WasmInterpreter:
         reply = self._wait_for(request, limits.WALL_SECONDS * max(1, fuel / limits.FUEL_PER_CALL))
         left = self._store.get_fuel()
         self.fuel_burnt += fuel - left
+        if self._scratch.overflows():
+            raise Stopped("disk")
         if isinstance(reply, str) and len(reply) <= limits.REPLY_CHARACTERS:
             return reply
         if isinstance(reply, str | WasmtimeError | UnicodeError):
@@ -115,9 +129,16 @@ class WasmInterpreter:
             self._store.set_fuel(self._fuel)
         return line
 
+    def reset_files(self) -> None:
+        self._scratch.reset()
+
     def close(self) -> None:
         if not self._stuck:
             self._store.close()
+        if self._stuck or self._scratch.overflows():
+            self._scratch.discard()
+        else:
+            self._runtime.idle_scratches.append(self._scratch)
 
     def _wait_for(self, request: str, seconds: float) -> str | Exception:
         """The clock starts again after each exchange of a dialogue."""
@@ -126,18 +147,28 @@ class WasmInterpreter:
         except IndexError:
             caller = _Caller()
         caller.calls.put(functools.partial(self._call, request))
+        deadline, exchanges, free = time.monotonic() + seconds, self._exchanges, None
         while True:
-            exchanges = self._exchanges
-            try:
-                reply = caller.replies.get(timeout=seconds)
-            except Empty:
-                if exchanges == self._exchanges:
-                    self._stuck, self._partner = True, None
-                    self._runtime.engine.increment_epoch()
-                    raise Stopped("clock") from None
-            else:
+            with contextlib.suppress(Empty):
+                reply = caller.replies.get(timeout=_WATCH_SECONDS)
                 _idle_callers.append(caller)
                 return reply
+            if exchanges != self._exchanges:
+                deadline, exchanges = time.monotonic() + seconds, self._exchanges
+            before, free = free, shutil.disk_usage(self._scratch.path).free
+            self._disk_lost += (before or free) - free
+            full = self._scratch.overflows()
+            if full or time.monotonic() > deadline or self._disk_lost > _MOST_DISK_LOST:
+                self._stop(caller, "disk" if full else "clock")
+
+    def _stop(self, caller: _Caller, reason: Literal["disk", "clock"]) -> NoReturn:
+        self._stuck, self._partner = True, None
+        self._runtime.engine.increment_epoch()
+        # Unless it is blocked, the guest stops at once, and its files can be closed.
+        with contextlib.suppress(Empty):
+            caller.replies.get(timeout=1)
+            self._stuck = False
+        raise Stopped(reason)
 
     def _call(self, request: str) -> str:
         self._runtime.running[threading.get_ident()] = self

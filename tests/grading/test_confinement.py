@@ -1,6 +1,8 @@
 """What a copy cannot do, tried on files and a server that the test sets up."""
 
+import contextlib
 import socket
+import sqlite3
 import sys
 import textwrap
 
@@ -9,6 +11,7 @@ import pytest
 from autograder.kit.observer.observation import Appel
 from autograder.sandbox import interpreter
 from autograder.sandbox.guest.facts import Statement
+from autograder.sandbox.replay import DISK_FULL
 from autograder.sandbox.session import Session
 from autograder.sandbox.wasm import WasmRuntime
 from tests.grading.support import TP2, mark, new_cell
@@ -39,17 +42,47 @@ def test_no_other_file_can_be_read(runtime, tmp_path):
         assert seen.incident.nature in ("PermissionError", "FileNotFoundError")
 
 
-def test_no_file_can_be_written(runtime, tmp_path):
+def test_what_a_program_writes_is_its_own_and_reaches_nobody(runtime, tmp_path):
     before = {path: path.read_bytes() for path in tmp_path.rglob("*.txt")}
+    look = "import os\nreturn os.listdir(), open('donnees.txt').read()"
+    written = "with open('neuf.txt', 'w') as f: f.write('à')\nreturn open('neuf.txt').read()"
+    assert observe(runtime, written).valeur == "à"
     for action in (
-        "open('donnees.txt', 'w')",
-        "open('neuf.txt', 'w')",
+        "open('donnees.txt', 'w').write('hiver')",
         "open('../neuf.txt', 'w')",
-        "os.remove('donnees.txt')",
+        "os.remove('donnees.txt'); os.makedirs('donnees.txt/a')",
         "os.rename('donnees.txt', 'autre.txt')",
+        f"os.remove('donnees.txt'); os.symlink({'../' * 9 + str(tmp_path)!r}, 'donnees.txt')",
     ):
-        assert observe(runtime, f"import os\n{action}").incident is not None
+        observe(runtime, f"import os\n{action}")
+        assert observe(runtime, look).valeur == (["donnees.txt"], "été")
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.txt")} == before
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "f = open('gros', 'w')\nwhile True: f.write('x' * 10**6)",
+        "open('gros', 'w').write('x' * 30 * 10**6)",
+        "for n in range(10**6): open(str(n), 'w').close()",
+    ],
+)
+def test_the_scratch_folder_is_bounded(runtime, body):
+    assert observe(runtime, body).incident == DISK_FULL
+    assert observe(runtime, "import os\nreturn os.listdir()").valeur == ["donnees.txt"]
+
+
+def test_sqlite_works_on_a_copy_of_the_database_given(tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "villes.db")) as database:
+        database.executescript("CREATE TABLE villes (nom); INSERT INTO villes VALUES ('Albi')")
+    before, runtime = (tmp_path / "villes.db").read_bytes(), WasmRuntime(tmp_path)
+    body = """import sqlite3
+with sqlite3.connect('villes.db') as base:
+    base.execute("INSERT INTO villes VALUES ('Sète')")
+return sqlite3.connect('villes.db').execute('SELECT nom FROM villes ORDER BY 1').fetchall()"""
+    for _ in range(2):
+        assert observe(runtime, body).valeur == [("Albi",), ("Sète",)]
+    assert (tmp_path / "villes.db").read_bytes() == before
 
 
 def test_the_teachers_environment_is_out_of_sight(runtime, monkeypatch):

@@ -7,6 +7,8 @@ from typing import Any
 
 # With these, what a function reaches cannot be read in its code.
 _INDIRECT = frozenset(["eval", "exec", "globals", "vars", "__main__", "__globals__"])
+# Nor with these, since files change.
+_INDIRECT |= {"open", "connect", "read_text", "listdir", "exists"}
 # Later versions write shared objects as references, so equal values could differ.
 _MARSHAL_VERSION = 2
 

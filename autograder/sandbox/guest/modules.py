@@ -28,6 +28,12 @@ class StandIn:
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         return arguments[0] if arguments else self
 
+    def __setitem__(self, key: object, value: object) -> None:
+        return None
+
+    def __mro_entries__(self, bases: object) -> tuple[type, ...]:
+        return ()
+
     def __iter__(self) -> Iterator[Any]:
         return iter(())
 
@@ -36,6 +42,15 @@ class StandIn:
 
     def __exit__(self, *exception: object) -> None:
         return None
+
+
+class _OwnModule:
+    """A copy's modules all run among the notebook's variables, where each finds the others."""
+
+    __all__ = ()
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.__dict__ = namespace
 
 
 def compile_course() -> list[tuple[str, str]]:
@@ -52,7 +67,9 @@ class _CompiledLoader(SourceFileLoader):
 
 
 class Modules:
-    def __init__(self) -> None:
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self._own = _OwnModule(namespace)
+        # By name. A module of the copy itself has no code.
         self.compiled: Mapping[str, str] = {}
         self.missing: set[str] = set()
         self.standing_in = False
@@ -63,6 +80,7 @@ class Modules:
     def reset(self) -> None:
         """The copy may have changed the data of the TP's modules; the kit holds none."""
         self.standing_in = False
+        sys.path_importer_cache.clear()
         for name in sys.modules.keys() - self._preloaded - {"dicos_kit"}:
             if Path(f"{name}.py").is_file():
                 del sys.modules[name]
@@ -75,10 +93,14 @@ class Modules:
         return spec_from_file_location(name, loader.path, loader=loader)
 
     def _import(self, name: str, globals: Any = None, *arguments: Any, **options: Any) -> Any:
+        if self.compiled.get(name) == "":
+            return self._own
         try:
             return _real_import(name, globals, *arguments, **options)
         except ModuleNotFoundError:
-            if not isinstance(globals, dict) or globals.get("__name__") != "__main__":
+            importer = globals.get("__name__", "") if isinstance(globals, dict) else ""
+            supplied = Path(f"{importer}.py").is_file() and not COURSE_MODULE.fullmatch(importer)
+            if importer != "__main__" and not supplied:
                 raise
             self.missing.add(name.partition(".")[0])
             if not self.standing_in:

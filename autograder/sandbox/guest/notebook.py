@@ -42,7 +42,7 @@ class Notebook:
     def __init__(self, guarded: bool) -> None:
         self._namespace: dict[str, Any] = {}
         self._texts: dict[str, str] = {}
-        self._modules = Modules()
+        self._modules = Modules(self._namespace)
         self._guarded = guarded
         self._failed = False
         self.observer = ObservateurLocal(self._namespace, avec_garde=guarded)

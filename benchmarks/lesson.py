@@ -96,7 +96,7 @@ def main(minutes: float, folder: Path) -> None:
                     pool.map(lambda n: pupil(teacher.pupils, n, end, heavy), NAMES[:PUPILS])
                 )
         finally:
-            teacher.press("stop")
+            teacher.post(f"{teacher.start}/arret")
     waits = [wait for run in runs for wait in run[0]]
     late = statistics.quantiles(waits, n=20)[-1]
     print(f"{len(waits)} saves, {sum(run[1] for run in runs)} lost or refused")

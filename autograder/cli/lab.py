@@ -19,7 +19,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def declare_server_options(parser: argparse.ArgumentParser) -> None:
-    """The options of every command that starts JupyterLab."""
+    """The options of every command that starts a server for this computer."""
     parser.add_argument(
         "--sans-navigateur", action="store_true", help="afficher l’adresse sans l’ouvrir"
     )
@@ -34,12 +34,18 @@ def _port(typed: str) -> int:
     return int(typed)
 
 
+def open_desk(root: Path, page: str, arguments: argparse.Namespace) -> None:
+    from autograder.desk.server import serve
+    from autograder.distribution.lab import announce
+
+    browser = not arguments.sans_navigateur
+    serve(root, page, arguments.port, lambda address: announce("Le bureau", address, browser))
+
+
 def run(arguments: argparse.Namespace) -> int:
     if arguments.prof:
-        from autograder.desk.server import serve
-
-        folder = (arguments.dossier or Path()).expanduser()
-        serve(folder, arguments.port, browser=not arguments.sans_navigateur)
+        folder = (arguments.dossier or Path()).expanduser().resolve()
+        open_desk(folder.parent if (folder / "classe.json").is_file() else folder, "/", arguments)
         return 0
 
     from autograder.distribution.lab import launch

@@ -1,7 +1,6 @@
 """`dicos seance`."""
 
 import argparse
-import contextlib
 import json
 import sys
 from pathlib import Path
@@ -39,13 +38,16 @@ def _port(typed: str) -> int:
 def run(arguments: argparse.Namespace) -> int:
     if not (arguments.preparer or (arguments.tp and arguments.classe)):
         raise UserError("Il manque le TP ou la classe : dicos seance tp2 --classe 1G3.")
-    import asyncio
     import webbrowser
 
+    from autograder.classroom.folder import Classroom
     from autograder.classroom.listing import OtherClass
     from autograder.cli.terminal import TerminalProgress, say
+    from autograder.desk.server import serve
+    from autograder.desk.visit import class_url
     from autograder.lesson.network import EVERYWHERE
-    from autograder.lesson.server import opened, prepare, serve
+    from autograder.lesson.server import Lesson, prepare, welcome_class
+    from autograder.tp.catalogue import find
 
     if arguments.preparer:
         with TerminalProgress() as progress:
@@ -53,22 +55,24 @@ def run(arguments: argparse.Namespace) -> int:
         say("Cet ordinateur est prêt : une séance n’aura pas besoin d’Internet.")
         return 0
 
-    def announce(pupils: str, teacher: str) -> None:
+    classroom, source = Classroom(arguments.classe.resolve()), find(arguments.tp).loaded()
+    try:
+        with TerminalProgress() as progress:
+            welcome_class(classroom, arguments.liste, arguments.oui, progress)
+            host = arguments.hote or EVERYWHERE
+            lesson = Lesson(classroom, source, progress, host, arguments.port)
+    except OtherClass as question:
+        raise UserError(f"{question} Si oui, relancez la commande avec --oui.") from None
+
+    def announce(teacher: str) -> None:
+        pupils = lesson.addresses[0]
         if arguments.json:
             print(json.dumps({"eleves": pupils, "professeur": teacher}), flush=True)
             return
-        say(f"À écrire au tableau : {pupils}", f"Votre page : {teacher}", "Pour arrêter : Ctrl+C.")
+        say(f"À écrire au tableau : {pupils}", f"Votre page : {teacher}", "Pour arrêter : Ctrl+C.")
         if sys.stdout.isatty() and not arguments.sans_navigateur:
             webbrowser.open(teacher)
 
-    with contextlib.ExitStack() as stack:
-        try:
-            with TerminalProgress() as progress:
-                what = arguments.tp, arguments.classe, arguments.liste, arguments.oui
-                lesson = stack.enter_context(opened(*what, progress))
-        except OtherClass as question:
-            raise UserError(f"{question} Si oui, relancez la commande avec --oui.") from None
-        with contextlib.suppress(KeyboardInterrupt):
-            asyncio.run(serve(lesson, arguments.hote or EVERYWHERE, arguments.port, announce))
+    serve(classroom.root.parent, class_url(classroom, "seance"), None, announce, lesson)
     print("Séance arrêtée. Les copies restent dans le dossier de la classe.", file=sys.stderr)
     return 0

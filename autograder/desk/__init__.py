@@ -1,1 +1,1 @@
-"""The teacher's desk: `dicos lab --prof`."""
+"""The teacher's one web application."""

@@ -1,72 +1,79 @@
-"""Serves the desk with Voilà, which runs a notebook by itself and shows only its widgets."""
+"""Starts the desk, for this computer alone, and serves it until the teacher stops it."""
 
-import importlib
+import asyncio
+import contextlib
+import logging
+import secrets
+import signal
+import socket
 import tempfile
-import warnings
+import time
+from collections.abc import Callable
 from pathlib import Path
 
-from autograder.classroom.folder import Classroom
-from autograder.desk.companions import Companions
-from autograder.desk.routes import routes
-from autograder.distribution.lab import Extension, launch
-from autograder.tp import limits
-from autograder.tp.cell import Cell
-from autograder.tp.notebook import as_notebook
-from autograder.tp.storage import write_json
+import platformdirs
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
 
-# An upload is one websocket message, and Tornado silently hangs up past 10 MB by default.
-_LARGEST_MESSAGE = limits.ARCHIVE_BYTES + 100 * limits.MEGABYTE
-_SETTINGS: dict[str, dict[str, object]] = {
-    "ServerApp": {
-        "max_buffer_size": _LARGEST_MESSAGE,
-        "tornado_settings": {
-            "websocket_max_message_size": _LARGEST_MESSAGE,
-            # Otherwise Voilà fetches MathJax from the web.
-            "mathjax_url": None,
-            "mathjax_config": None,
-        },
-    },
-    # A restarted kernel would know nothing of the page; desk.js notices one that is gone.
-    "KernelRestarter": {"restart_limit": 0},
-    # Each reload leaves a kernel behind. One that works, or has its page, is never culled.
-    "MappingKernelManager": {"cull_idle_timeout": 300, "cull_interval": 60},
-    "VoilaConfiguration": {
-        "template": "bureau",
-        "extension_denylist": ["@jupyter/nbgrader", "@jupyter-notebook/lab-extension"],
-    },
-}
+from autograder.desk.handlers import application
+from autograder.desk.office import Office
+from autograder.lesson.network import listen
+from autograder.lesson.server import Lesson
+from autograder.tp.storage import digest, write_text
+
+_LOOPBACK = "127.0.0.1"
+_SECONDS_AN_ADDRESS_LASTS = 12 * 3600
 
 
-def serve(folder: Path, port: int | None, browser: bool) -> None:
-    """`folder` holds the class folders, or is one of them."""
-    root = folder.resolve()
-    if Classroom(root).register_path.is_file():
-        root = root.parent
-    # Importing Voilà turns on Jupyter's deprecation warnings, which mean nothing to a teacher.
-    with warnings.catch_warnings():
-        importlib.import_module("voila")
+def serve(
+    root: Path,
+    page: str,
+    port: int | None,
+    announce: Callable[[str], None],
+    lesson: Lesson | None = None,
+) -> None:
+    """`root` holds the class folders. `announce` gets `page`'s address, once it answers."""
+    # A mistyped address is no news for the teacher's terminal.
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
     root.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="dicos-bureau-", ignore_cleanup_errors=True) as name:
-        scratch, companions = Path(name), Companions(Path(name))
-        _write_notebook(scratch / "bureau.ipynb", root)
-        data = Path(__file__).with_name("jupyter")
-        extension = Extension(data, _SETTINGS, routes(root, Path.cwd(), companions))
+    sockets, token = _address_for(root, port)
+
+    async def run(office: Office) -> None:
+        server = HTTPServer(application(office))
+        server.add_sockets(sockets)
+        # Windows has no such signal, and a thread no signal at all.
+        with contextlib.suppress(NotImplementedError, RuntimeError):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, office.stopped.set)
         try:
-            page = "voila/render/bureau.ipynb"
-            launch(scratch, page, name="Le bureau", extension=extension, port=port, browser=browser)
+            if lesson:
+                office.reason = office.lessons[lesson.classroom] = lesson
+                lesson.open()
+            announce(f"http://{_LOOPBACK}:{sockets[0].getsockname()[1]}{page}?jeton={token}")
+            await office.stopped.wait()
         finally:
-            companions.stop()
+            server.stop()
+            office.close()
+            await server.close_all_connections()
+
+    scratch = tempfile.TemporaryDirectory(prefix="dicos-bureau-", ignore_cleanup_errors=True)
+    with scratch, contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(run(Office(root, Path(scratch.name).resolve(), token)))
 
 
-def _write_notebook(path: Path, root: Path) -> None:
-    drafts = str(path.with_name("brouillons.json"))
-    code = [
-        "import os, pathlib",
-        "from autograder.desk.page import Desk",
-        # A teacher's own TP are in the folder where the command was typed.
-        f"os.chdir({str(Path.cwd())!r})",
-        f"Desk(pathlib.Path({str(root)!r}), pathlib.Path({drafts!r})).widget",
-    ]
-    notebook = as_notebook([Cell("code", "\n".join(code))])
-    notebook["metadata"]["title"] = "Bureau du professeur"
-    write_json(path, notebook)
+def _address_for(root: Path, port: int | None) -> tuple[list[socket.socket], str]:
+    """The port and the token of the day's last start, so that an open page finds us again."""
+    note = platformdirs.user_data_path("dicos", appauthor=False) / "bureau" / digest(bytes(root))
+    last, token = "0", secrets.token_urlsafe(24)
+    with contextlib.suppress(OSError, ValueError):
+        if time.time() - note.stat().st_mtime < _SECONDS_AN_ADDRESS_LASTS:
+            last, token = note.read_text(encoding="ascii").split()
+    try:
+        sockets = listen(_LOOPBACK, port) if port else bind_sockets(int(last), _LOOPBACK)
+    except OSError:
+        # Another desk has it, and its pages must go on finding it.
+        return bind_sockets(0, _LOOPBACK), token
+    with contextlib.suppress(OSError):
+        note.parent.mkdir(0o700, parents=True, exist_ok=True)
+        write_text(note, f"{sockets[0].getsockname()[1]} {token}")
+        note.touch()
+    return sockets, token

@@ -9,8 +9,6 @@ import sysconfig
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -36,7 +34,6 @@ _UNWANTED_PLUGINS = [
     "@jupyterlab/extensionmanager-extension",
     "@jupyter-notebook/lab-extension",
     "@jupyterlite/pyodide-kernel-extension",
-    "@voila-dashboards/jupyterlab-preview",
     # These two need nbgrader's exchange, which we do not use.
     "@jupyter/nbgrader:assignment-list",
     "@jupyter/nbgrader:course-list",
@@ -50,23 +47,11 @@ _TEACHER_PLUGINS = [
 ]
 
 
-@dataclass(frozen=True)
-class Extension:
-    """What turns the server into a Voilà site: a Jupyter data folder, settings and more routes."""
-
-    data: Path
-    settings: Mapping[str, Mapping[str, Any]]
-    routes: Sequence[Any]
-
-
 def launch(
     root: Path,
     page: str = "lab",
     *,
-    name: str = "JupyterLab",
     formgrader: bool = False,
-    extension: Extension | None = None,
-    routes: Sequence[Any] = (),
     port: int | None = None,
     browser: bool = True,
 ) -> None:
@@ -83,19 +68,16 @@ def launch(
         # nbgrader reads its configuration in the current folder.
         contextlib.chdir(root),
     ):
-        _write_configuration(Path(scratch), formgrader, extension)
+        _write_configuration(Path(scratch), formgrader)
         os.environ.update(_environment(Path(scratch)))
-        if extension is not None:
-            os.environ["JUPYTER_PATH"] += f"{os.pathsep}{extension.data}"
         server = _server(root, port)
-        server.web_app.add_handlers(".*", [*routes, *(extension.routes if extension else ())])
         token = server.identity_provider.token
         address = f"http://127.0.0.1:{server.port}/{quote(page)}?token={token}"
-        server.io_loop.add_callback(_announce, name, address, browser)
+        server.io_loop.add_callback(announce, "JupyterLab", address, browser)
         server.start()
 
 
-def _write_configuration(scratch: Path, formgrader: bool, extension: Extension | None) -> None:
+def _write_configuration(scratch: Path, formgrader: bool) -> None:
     disabled = _UNWANTED_PLUGINS + ([] if formgrader else _TEACHER_PLUGINS)
     page = {"disabledExtensions": dict.fromkeys(disabled, True), "buildCheck": False}
     write_json(scratch / "labconfig" / "page_config.json", page)
@@ -103,15 +85,12 @@ def _write_configuration(scratch: Path, formgrader: bool, extension: Extension |
     extensions = {
         "jupyter_lsp": False,
         "notebook": False,
-        "voila": False,
-        "voila.server_extension": extension is not None,
         "nbgrader.server_extensions.assignment_list": False,
         "nbgrader.server_extensions.course_list": False,
         "nbgrader.server_extensions.formgrader": formgrader,
         "nbgrader.server_extensions.validate_assignment": False,
     }
-    server = dict(extension.settings if extension else {})
-    server["ServerApp"] = {**server.get("ServerApp", {}), "jpserver_extensions": extensions}
+    server: dict[str, Any] = {"ServerApp": {"jpserver_extensions": extensions}}
     # Formgrader's pages would confine the login cookie to their own address.
     server["IdentityProvider"] = {"cookie_options": {"path": "/"}}
     write_json(scratch / "jupyter_server_config.json", server)
@@ -147,7 +126,8 @@ def _environment(scratch: Path) -> dict[str, str]:
         "JUPYTER_RUNTIME_DIR": str(scratch / "runtime"),
         "JUPYTERLAB_SETTINGS_DIR": str(kept / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(scratch / "workspaces"),
-        "JUPYTER_TOKEN": secrets.token_hex(24),
+        # The desk gives its own, to know the address of the editor that it starts.
+        "JUPYTER_TOKEN": os.environ.get("DICOS_JETON") or secrets.token_hex(24),
     }
 
 
@@ -183,7 +163,7 @@ def _require_free(port: int) -> None:
         ) from error
 
 
-def _announce(name: str, address: str, browser: bool) -> None:
+def announce(name: str, address: str, browser: bool) -> None:
     print(f"{name} est prêt, à cette adresse :\n\n    {address}\n")
     print("Laissez cette fenêtre ouverte. Pour arrêter, enregistrez, puis tapez ici Ctrl + C.")
     sys.stdout.flush()

@@ -7,7 +7,7 @@ from traitlets.config import Config
 from autograder.authoring.preprocessors import configure_release
 from autograder.classroom.folder import Classroom
 from autograder.classroom.gradebook import database_url
-from autograder.formgrader import converters, page
+from autograder.formgrader import converters
 from autograder.formgrader.guard import guard_pages
 
 
@@ -34,7 +34,4 @@ def configure_class(config: Config, config_file: str) -> None:
     config.GenerateFeedback.preprocessors = []
 
     config.FormgradeExtension.debug = False
-    config.HTMLExporter.template_name = "dicos"
-    config.HTMLExporter.extra_template_basedirs = page.TEMPLATE_FOLDERS
-    config.HTMLExporter.preprocessors = [page.MarkingPage]
     guard_pages(classroom)

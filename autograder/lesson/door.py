@@ -1,6 +1,7 @@
-"""Who gets in: a free name needs nothing; a name in use, its code or the teacher's consent."""
+"""Who gets in. A name takes its code or the teacher's consent, unless it is free, in a TP."""
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -37,6 +38,14 @@ class Door:
         self._forget_the_silent()
         return {k: d for k, d in self._demands.items() if d.consent is None and not d.welcome}
 
+    @property
+    def doubts(self) -> dict[str, list[Pupil]]:
+        """By waiting request, its pupils who are at work elsewhere, or asked for twice."""
+        waiting, room = self.waiting, self._room
+        busy = (pupil.id for team in room.active if team.online for pupil in room.authors(team))
+        claims = Counter([*busy, *(pupil.id for one in waiting.values() for pupil in one.pupils)])
+        return {key: [p for p in one.pupils if claims[p.id] > 1] for key, one in waiting.items()}
+
     def answer(self, request: str, consent: bool) -> None:
         if demand := self.waiting.get(request):
             demand.consent = consent
@@ -54,12 +63,13 @@ class Door:
         demand.asked_at = time.time()
         if demand.welcome is None:
             unproven = [pupil for pupil, code in claims if not self._proves(pupil, code)]
-            guarded = any(self._room.roll.codes_required or pupil.taken for pupil in unproven)
+            strict = self._room.roll.codes_required or self._room.schedule.timed
+            guarded = any(strict or pupil.taken for pupil in unproven)
             if not guarded or demand.consent:
                 codes = [{"name": pupil.name, "code": pupil.code} for pupil in unproven]
                 demand.welcome = {"token": self._room.enter(pupils), "codes": codes}
             elif request not in self._demands and len(self.waiting) >= MOST_PUPILS:
-                raise Refusal(429, "rate", "Trop de demandes attendent : patientez un peu.")
+                raise Refusal(429, "rate", "Trop de demandes attendent : patientez un peu.")
         self._demands[request] = demand
         return demand.welcome
 

@@ -1,25 +1,66 @@
-"""Where the lesson listens, and the address to write on the board."""
+"""Where and how the lesson listens, and the address to write on the board."""
 
 import errno
 import ipaddress
 import re
 import socket
+from collections.abc import Callable
+from typing import Any
 
 import psutil
-from tornado.netutil import bind_sockets
+from tornado.httpserver import HTTPServer
+from tornado.iostream import IOStream
+from tornado.netutil import add_accept_handler, bind_sockets
 
+from autograder.lesson.refusal import SAVE_BYTES
 from autograder.tp.errors import UserError
 
 EVERYWHERE = "0.0.0.0"
 # Always the same if it can be: pupils' browsers keep the site, and unsent work, by address.
 _USUAL_PORTS = range(8000, 8020)
 _VIRTUAL = re.compile(r"docker|br-|veth|virtual|vbox|vmnet|vmware|wsl|tun|tap|vpn|wg", re.I)
+# macOS gives a process 256 descriptors, and saving a copy needs some.
+_MOST_CONNECTIONS = 128
+
+
+class Gate(HTTPServer):
+    """Keeps no idle connection, and leaves those past a limit in the system's queue."""
+
+    def serve(self, listening: socket.socket) -> Callable[[], None]:
+        """Gives the way to stop."""
+        self._listening = listening
+        self.conn_params.no_keep_alive = True
+        self.conn_params.header_timeout, self.conn_params.body_timeout = 5, 60
+        # A little over the limit is read, so that the pupil can be told why it is refused.
+        self.conn_params.max_body_size = 4 * SAVE_BYTES
+        self._pause: Callable[[], None] | None = None
+        self._admit(True)
+        return self._shut
+
+    def on_close(self, server_conn: Any) -> None:
+        super().on_close(server_conn)
+        self._admit(self._listening.fileno() >= 0)
+
+    def _accept(self, connection: socket.socket, address: Any) -> None:
+        self.handle_stream(IOStream(connection), address)
+        self._admit(len(self._connections) < _MOST_CONNECTIONS)
+
+    def _admit(self, wanted: bool) -> None:
+        if wanted and not self._pause:
+            self._pause = add_accept_handler(self._listening, self._accept)
+        elif self._pause and not wanted:
+            self._pause()
+            self._pause = None
+
+    def _shut(self) -> None:
+        self._admit(False)
+        self._listening.close()
 
 
 def listen(host: str, port: int | None) -> list[socket.socket]:
     for candidate in _USUAL_PORTS if port is None else [port]:
         try:
-            return bind_sockets(candidate, host, socket.AF_INET)
+            return bind_sockets(candidate, host, socket.AF_INET, backlog=1024)
         except OSError as error:
             if error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 raise UserError(f"« {host} » n’est pas une adresse de cet ordinateur.") from error

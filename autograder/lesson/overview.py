@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.lesson.room import Room, Team
+from autograder.lesson.saves import Kept, texts_of
 from autograder.lesson.watch import Standing, Watch
 from autograder.reports.rendering import LOOKS, Look
-from autograder.tp.cell import TEST_SUFFIX, name_in
+from autograder.tp.assignment import Assignment
+from autograder.tp.cell import TEST_SUFFIX, identifier, name_in
 
 _MINUTES_TO_BE_STUCK = 4
 _MINUTES_A_MISTAKE_IS_CURRENT = 10
@@ -116,3 +118,16 @@ def row_of(room: Room, watch: Watch, team: Team) -> Row:
         for column, (name, exercise) in enumerate(tp.exercices.items())
     ]
     return Row(team, " et ".join(p.name for p in room.authors(team) or team.pupils), boxes)
+
+
+def history_of(tp: Assignment, team: Team) -> list[tuple[Kept | None, dict[str, bool]]]:
+    """The copy, then its earlier saves: the exercises begun, and whether they differ from now."""
+    blank = texts_of(tp.blank_copy)
+    now = texts_of(team.saves.latest.cells) if team.saves.latest else blank
+    cells = {identifier(name): str(tp.tp.numero(name) or "Défi") for name in tp.tp.exercices}
+
+    def begun(texts: dict[str, int]) -> dict[str, bool]:
+        own = (cell for cell in cells if texts.get(cell) not in (None, blank.get(cell)))
+        return {cells[cell]: texts[cell] != now.get(cell) for cell in own}
+
+    return [(None, begun(now)), *((kept, begun(kept.texts)) for kept in reversed(team.saves.kept))]

@@ -4,6 +4,7 @@ import base64
 import functools
 import json
 import re
+import secrets
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -29,7 +30,7 @@ Reply = dict[str, Any] | None
 
 
 class PupilApi:
-    """Each method answers one route, given the token, the body and the caller's address."""
+    """Each route gets a token (at the door, the board's pass), the body and the address."""
 
     def __init__(self, room: Room, door: Door, handouts: Mapping[str, Handout]) -> None:
         self._room, self._door, self._handouts = room, door, handouts
@@ -37,6 +38,15 @@ class PupilApi:
         self._by_address = Rate(1000, 10, _TOO_FAST)
         self._by_team = Rate(50, 10, _TOO_FAST)
         self._refused = Rate(5, 60, _TOO_FAST)
+        self._guesses = Rate(40, 60, "Trop d’adresses fausses : attendez une minute.")
+
+    def pass_for(self, code: str, address: str) -> str:
+        """Empty, unless `code` is the one written on the board."""
+        self._guesses.check(address)
+        if secrets.compare_digest(code.upper(), self._room.board_code):
+            return self._room.board_pass
+        self._guesses.count(address)
+        return ""
 
     def lesson(self, token: str, body: dict[str, Any], address: str) -> Reply:
         self._by_address.count(address)
@@ -49,13 +59,15 @@ class PupilApi:
             "notebook": f"{assignment.name}.ipynb",
             "test": test,
             "partners": not test,
-            "codes": roll.codes_required,
-            "pupils": pupils,
+            "codes": roll.codes_required or test,
+            "pupils": pupils if self._is_pass(token) else None,
             "free_names": not roll.listed,
         }
 
     def enter(self, token: str, body: dict[str, Any], address: str) -> Reply:
         self._by_address.count(address)
+        if not self._is_pass(token):
+            raise Refusal(403, "board", "Il manque le code écrit au tableau.")
         claims = [self._claim(one) for one in _field(body, "pupils", list)[:3]]
         most = 1 if self._room.schedule.timed else 2
         if not 1 <= len({pupil.id for pupil, _ in claims}) == len(claims) <= most:
@@ -67,8 +79,11 @@ class PupilApi:
         if self._room.schedule.phase(team.pupils[0].id, time.time()) != "open":
             raise not_open()
         latest, handout = team.saves.latest, self._handouts[team.version]
+        news, team.news = team.news, ""
         return {
             "key": team.key,
+            "restarts": team.restarts,
+            "news": news,
             "names": team.names,
             "revision": latest.revision if latest else "",
             "notebook": latest.notebook if latest else None,
@@ -91,8 +106,9 @@ class PupilApi:
     def state(self, token: str, body: dict[str, Any], address: str) -> Reply:
         team = self._team(token, address)
         team.cell = body["cell"][:100] if isinstance(body.get("cell"), str) else None
-        if "help" in body:
-            team.help_since = (team.help_since or time.time()) if body["help"] else None
+        if "help" in body and bool(body["help"]) != bool(team.help_since):
+            team.help_since = time.time() if body["help"] else None
+            self._room.save()
         return self._state(team)
 
     def leave(self, token: str, body: dict[str, Any], address: str) -> Reply:
@@ -107,6 +123,10 @@ class PupilApi:
         self._by_team.count(team.key)
         team.seen_at = time.time()
         return team
+
+    def _is_pass(self, token: str) -> bool:
+        expected = self._room.board_pass.encode()
+        return secrets.compare_digest(token.encode(errors="replace"), expected)
 
     def _claim(self, claim: object) -> tuple[Pupil, str]:
         if not isinstance(claim, dict):
@@ -155,6 +175,7 @@ class _Api(_Quiet):
         if method is None:
             raise web.HTTPError(405)
         token = self.request.headers.get("Authorization", "").removeprefix("Bearer ")
+        token = token or self.get_cookie(_cookie(self), "")
         try:
             reply = method(token, self._body(), str(self.request.remote_ip))
         except Refusal as refusal:
@@ -183,6 +204,29 @@ class _Api(_Quiet):
         return body
 
 
+class _Board(_Quiet):
+    """The address on the board. Without its code, the page that opens asks for it."""
+
+    def initialize(self, api: PupilApi, entry: str) -> None:
+        self._api, self._entry = api, entry
+
+    def get(self, code: str) -> None:
+        try:
+            given = self._api.pass_for(code, str(self.request.remote_ip)) if code else ""
+        except Refusal as refusal:
+            self.set_status(refusal.status)
+            self.set_header("Content-Type", "text/plain; charset=utf-8")
+            self.write(str(refusal))
+            return
+        if given:
+            self.set_cookie(_cookie(self), given, httponly=True, samesite="Lax")
+        self.redirect(self._entry)
+
+
+def _cookie(handler: web.RequestHandler) -> str:
+    return f"salle-{handler.request.host.partition(':')[2]}"
+
+
 class _Site(_Quiet):
     def initialize(self, site: LessonSite) -> None:
         self._site = site
@@ -190,10 +234,6 @@ class _Site(_Quiet):
     async def get(self, path: str) -> None:
         file = self._site.files.get(path)
         if file is None:
-            # The address on the board, or a bookmark from before an upgrade.
-            if path == "/" or path.split("/")[3:] == self._site.entry.split("/")[3:]:
-                self.redirect(self._site.entry)
-                return
             raise web.HTTPError(404)
         gzipped = (
             file.gzipped if "gzip" in self.request.headers.get("Accept-Encoding", "") else None
@@ -223,6 +263,7 @@ def pupil_application(api: PupilApi, site: LessonSite) -> web.Application:
         ("/api/copy", _Api, {"GET": api.copy, "PUT": api.save}),
         ("/api/state", _Api, {"POST": api.state}),
         ("/api/leave", _Api, {"POST": api.leave}),
+        ("/([A-Za-z0-9]*)/?", _Board, {"api": api, "entry": site.entry}),
         ("(.*)", _Site, {"site": site}),
     ]
     return web.Application(routes, compress_response=True, log_function=lambda handler: None)

@@ -18,8 +18,8 @@ FORMAT = 1
 _SIGNS = "ACDEFHJKMNPRTUVWXY34679"
 
 
-def _new_code() -> str:
-    return "".join(secrets.choice(_SIGNS) for _ in range(5))
+def new_code(length: int = 5) -> str:
+    return "".join(secrets.choice(_SIGNS) for _ in range(length))
 
 
 @dataclass(eq=False)
@@ -28,7 +28,7 @@ class Pupil:
 
     id: str
     name: str
-    code: str = field(default_factory=_new_code)
+    code: str = field(default_factory=new_code)
     # Someone has come in under this name, so it now takes the code or the teacher's consent.
     taken: bool = False
     # The ids of those who came onto the list when this name had left it.
@@ -79,6 +79,14 @@ class Roll:
         self.pupils = {one.id: one for one in present}
         self.save()
 
+    def has_left(self, pupil: Pupil) -> None:
+        pupil.successors = []
+        self.save()
+
+    def require_codes(self, required: bool) -> None:
+        self.codes_required = required
+        self.save()
+
     def named(self, typed: str) -> Pupil:
         """The pupil of that name, who joins the roll only once admitted."""
         name = tidy(typed)
@@ -100,7 +108,7 @@ class Roll:
         self.save()
 
     def release(self, pupil: Pupil) -> None:
-        pupil.code, pupil.taken = _new_code(), False
+        pupil.code, pupil.taken = new_code(), False
         self.save()
 
     def save(self) -> None:

@@ -1,5 +1,6 @@
 """One lesson: who works with whom, on which copy. All but the signs of life survives a restart."""
 
+import datetime
 import hashlib
 import secrets
 import time
@@ -9,8 +10,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from autograder.lesson.pairing import merged
 from autograder.lesson.refusal import Refusal
-from autograder.lesson.roll import Pupil, Roll
+from autograder.lesson.roll import Pupil, Roll, new_code
 from autograder.lesson.saves import Save, Saves
 from autograder.lesson.schedule import Schedule
 from autograder.tp.assignment import Assignment
@@ -20,6 +22,11 @@ from autograder.tp.storage import read_json, write_json
 FORMAT = 1
 _SECONDS_TO_OFFLINE = 12
 _MOST_TOKENS = 2000
+_STORED = ("collected", "help_since", "restarts")
+_PAIRED = (
+    "Vos deux copies sont réunies. Là où vous aviez répondu tous les deux, la seconde réponse "
+    "suit la première, en texte."
+)
 
 
 @dataclass(eq=False)
@@ -31,9 +38,13 @@ class Team:
     saves: Saves
     # The digest of the copy last handed to the grader.
     collected: str = ""
-    seen_at: float = 0
     help_since: float | None = None
+    # How many times its copy was set aside: a browser must then forget its own.
+    restarts: int = 0
+    seen_at: float = 0
     cell: str | None = None
+    # For its pupils to read when their copy next opens.
+    news: str = ""
 
     @property
     def key(self) -> str:
@@ -56,6 +67,12 @@ class Room:
         self.roll, self.versions = roll, versions
         stored = read_json(self._path) if self._path.is_file() else {}
         self.id: str = stored.get("id") or secrets.token_hex(8)
+        # The same all day, since a lesson that is started again keeps its address on the board.
+        self._day = datetime.date.today().isoformat()
+        today = stored.get("day") == self._day
+        self.board_code: str = stored["board_code"] if today else new_code(4)
+        # What that code is exchanged for: too long to guess, so its use needs no limit.
+        self.board_pass: str = stored["board_pass"] if today else secrets.token_hex(16)
         self.schedule = Schedule(**stored.get("schedule", {}) | {"timed": is_test})
         # Next week's lesson on the same TP starts open; a test stays as the teacher left it.
         self.schedule.ended_at = self.schedule.ended_at if is_test else None
@@ -67,11 +84,13 @@ class Room:
                     f"autre nom, ou déplacez le dossier « {folder} »."
                 )
             team = self._team([roll.ever[pupil] for pupil in one["pupils"]], one["version"])
-            team.collected = one.get("collected", "")
+            vars(team).update({key: one[key] for key in _STORED if key in one})
+            team.help_since = team.help_since if today else None
         # By pupil, the team last joined. By token's digest, its team and whether it still holds.
         self._current: dict[str, str] = stored.get("current", {})
         self._tokens: dict[str, list[Any]] = stored.get("tokens", {})
         self.on_save: Callable[[Team], None] = lambda team: None
+        self.points: Callable[[Team], dict[str, float]] = lambda team: {}
         self.follow_renamings()
 
     @property
@@ -125,6 +144,7 @@ class Room:
         self._current.pop(pupil.id, None)
         if team and not self.authors(team):
             team.saves.set_aside()
+            team.restarts, team.help_since = team.restarts + 1, None
         self.roll.release(pupil)
         self.save()
 
@@ -153,27 +173,31 @@ class Room:
     def save(self) -> None:
         teams = [
             {"pupils": [pupil.id for pupil in team.pupils], "version": team.version}
-            | {"collected": team.collected}
+            | {key: getattr(team, key) for key in _STORED}
             for team in self.teams.values()
         ]
         stored = {"format": FORMAT, "id": self.id, "schedule": asdict(self.schedule)}
+        stored |= {"day": self._day, "board_code": self.board_code, "board_pass": self.board_pass}
         people = {"teams": teams, "current": self._current, "tokens": self._tokens}
         write_json(self._path, stored | people)
 
     def _seat(self, pupils: Sequence[Pupil], *also: Team) -> Team:
-        """They go on from the copy that is further on; any other joins their earlier saves."""
+        """They go on from all that they had written; each copy also joins their earlier saves."""
         former = dict.fromkeys(one for one in (*map(self.team_of, pupils), *also) if one)
-        work = [(one.saves.latest, one.version) for one in former if one.saves.latest]
-        work.sort(key=lambda pair: -pair[0].length)
+        work = [(one, one.saves.latest) for one in former if one.saves.latest]
         team = self.teams.get(_key(pupils)) or self._team(pupils, self._version_for(pupils[0]))
-        for rank, (save, version) in enumerate(work):
-            if save is team.saves.latest:
-                continue
-            if rank:
+        if work and [one for one, _ in work] != [team]:
+            (first, whole), *others = work
+            for other, save in others:
                 team.saves.keep(save, "ancienne")
-            else:
-                team.version = version
-                self.restore(team, save)
+                ours, theirs = self.points(first), self.points(other)
+                better = [name for name, points in theirs.items() if points > ours.get(name, 0)]
+                if other.version == first.version:
+                    team.saves.keep(whole, "ancienne")
+                    whole = merged(self.versions[first.version], whole, save, better)
+                    team.news = _PAIRED
+            team.version = first.version
+            self.restore(team, whole)
         self._end_tokens(pupils)
         self._current |= {pupil.id: team.key for pupil in pupils}
         return team

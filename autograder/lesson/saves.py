@@ -4,7 +4,9 @@ import gzip
 import json
 import secrets
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
@@ -37,7 +39,7 @@ class Save:
         metadata = notebook.get("metadata")
         metadata = (metadata if isinstance(metadata, dict) else {}) | {_REVISION: revision}
         data = json.dumps(notebook | {"metadata": metadata}).encode()
-        return cls(data, read_cells(data), revision, time.time())
+        return cls(data, read_cells(data, whole=True), revision, time.time())
 
     @property
     def notebook(self) -> dict[str, Any]:
@@ -61,8 +63,17 @@ class Kept:
     def refused(self) -> bool:
         return "-refusee" in self.path.name
 
+    @cached_property
+    def texts(self) -> dict[str, int]:
+        return texts_of(self.read().cells)
+
     def read(self) -> Save:
         return Save.of(json.loads(gzip.decompress(self.path.read_bytes())))
+
+
+def texts_of(cells: Iterable[Cell]) -> dict[str, int]:
+    """A hash of each identified cell, to tell which answers two saves share."""
+    return {cell.grade_id: hash(cell.text.strip()) for cell in cells if cell.grade_id}
 
 
 class Saves:
@@ -110,7 +121,7 @@ class Saves:
         data = self._path.read_bytes()
         try:
             revision = json.loads(data)["metadata"][_REVISION]
-            return Save(data, read_cells(data), revision, self._path.stat().st_mtime)
+            return Save(data, read_cells(data, whole=True), revision, self._path.stat().st_mtime)
         except (ValueError, LookupError, TypeError, Unreadable):
             # A power cut can leave a file empty.
             return next((kept.read() for kept in reversed(self.kept) if not kept.refused), None)

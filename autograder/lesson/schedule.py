@@ -36,10 +36,12 @@ class Schedule:
         return None if self.deadline is None else max(0, round(self.end_for(pupil) - now))
 
     def open(self, minutes: int, now: float) -> None:
-        """Starts the test, or gives everyone these minutes more."""
-        running = self.ended_at is None and self.deadline is not None
-        self.deadline = (max(now, self.deadline or now) if running else now) + 60 * minutes
-        self.ended_at = None
+        """Starts the test, or starts it again; asked twice, it does so once."""
+        if self.phase("", now) != "open":
+            self.deadline, self.ended_at = now + 60 * minutes, None
+
+    def extend(self, minutes: int, now: float) -> None:
+        self.deadline = max(now, self.deadline or now) + 60 * minutes
 
     def close(self, now: float) -> None:
         """Extra time then runs from now."""

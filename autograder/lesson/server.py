@@ -1,20 +1,16 @@
-"""Prepares a lesson, then serves its two sides until the teacher stops it."""
+"""A lesson under way: its room, its judges and the pupils' server. The desk shows it."""
 
 import asyncio
 import contextlib
-import logging
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import time
 from pathlib import Path
 
-from tornado.httpserver import HTTPServer
+from filelock import FileLock, Timeout
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.listing import check_list, relist
-from autograder.classroom.register import Register
 from autograder.classroom.run import Progress, Request
 from autograder.distribution.site.served import (
-    Handout,
     LessonSite,
     handout,
     lesson_site,
@@ -22,27 +18,15 @@ from autograder.distribution.site.served import (
 )
 from autograder.intake.class_list import read_class_list
 from autograder.lesson import network
-from autograder.lesson.actions import Actions
-from autograder.lesson.closing import Closing
 from autograder.lesson.door import Door
 from autograder.lesson.pupil_routes import PupilApi, pupil_application
-from autograder.lesson.refusal import SAVE_BYTES
 from autograder.lesson.roll import Roll
 from autograder.lesson.room import Room
-from autograder.lesson.running import Running, alone, post
-from autograder.lesson.teacher_routes import Console, teacher_application
 from autograder.lesson.watch import Watch
 from autograder.reports.jobs import grade_and_publish
 from autograder.sandbox import build
-from autograder.tp.catalogue import find
+from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
-
-
-@dataclass(frozen=True)
-class Lesson:
-    closing: Closing
-    handouts: dict[str, Handout]
-    site: LessonSite
 
 
 def prepare(progress: Progress) -> LessonSite:
@@ -55,7 +39,7 @@ def prepare(progress: Progress) -> LessonSite:
 
 def welcome_class(
     classroom: Classroom, class_list: Path | None, confirmed: bool, progress: Progress
-) -> Register:
+) -> None:
     """Creates the class if need be, and gives it this list."""
     roster = read_class_list(class_list) if class_list else None
     register = classroom.read_register()
@@ -71,57 +55,56 @@ def welcome_class(
         register = classroom.read_register()
         relist(register, roster or register.roster)
         classroom.write_register(register)
-    return register
 
 
-@contextlib.contextmanager
-def opened(
-    typed: str, folder: Path, class_list: Path | None, confirmed: bool, progress: Progress
-) -> Iterator[Lesson]:
-    classroom = Classroom(folder.resolve())
-    source = find(typed)
-    versions = {letter: one.loaded() for letter, one in source.versions.items()}
-    handouts = {letter: handout(one) for letter, one in versions.items()}
-    # A wrong list must not leave a new class folder behind.
-    if class_list:
-        read_class_list(class_list)
-    site = prepare(progress)
-    with alone(classroom) as lessons:
-        register = welcome_class(classroom, class_list, confirmed, progress)
-        try:
-            names = register.roster or register.known
-            roll = Roll(lessons / "eleves.json", names, listed=bool(register.roster))
-            room = Room(lessons / source.name, roll, versions, source.is_test)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            damaged = f"Un fichier de « {lessons} » est abîmé : restaurez-en une sauvegarde."
-            raise UserError(damaged) from error
-        yield Lesson(Closing(classroom, source, room), handouts, site)
+class Lesson:
+    """Slow to make, in any thread; from `open` on, it belongs to the event loop."""
+
+    def __init__(
+        self,
+        classroom: Classroom,
+        source: Assignment,
+        progress: Progress,
+        host: str = network.EVERYWHERE,
+        port: int | None = None,
+    ) -> None:
+        self.classroom, self.source = classroom, source
+        versions = {letter: one.loaded() for letter, one in source.versions.items()}
+        handouts = {letter: handout(one) for letter, one in versions.items()}
+        site, folder = prepare(progress), classroom.root / "seances"
+        with contextlib.ExitStack() as held:
+            held.enter_context(_alone(folder))
+            register = classroom.read_register()
+            try:
+                names = register.roster or register.known
+                roll = Roll(folder / "eleves.json", names, listed=bool(register.roster))
+                self.room = Room(folder / source.name, roll, versions, source.is_test)
+            except (ValueError, LookupError, TypeError, AttributeError) as error:
+                damaged = f"Un fichier de « {folder} » est abîmé : restaurez-en une sauvegarde."
+                raise UserError(damaged) from error
+            self._sockets = network.listen(host, port)
+            self._held = held.pop_all()
+        self.door, self.watch = Door(self.room), Watch(self.room)
+        port = self._sockets[0].getsockname()[1]
+        # What pupils may type, the likeliest first.
+        self.addresses = [f"{one}/{self.room.board_code}" for one in network.addresses(host, port)]
+        self.started_at, self.closing = time.time(), False
+        self._pupils = pupil_application(PupilApi(self.room, self.door, handouts), site)
+
+    def open(self) -> None:
+        self._held.callback(network.Gate(self._pupils).serve(self._sockets[0]))
+        self._held.callback(asyncio.create_task(self.watch.run()).cancel)
+
+    def close(self) -> None:
+        self._held.close()
 
 
-async def serve(
-    lesson: Lesson, host: str, port: int | None, announce: Callable[[str, str], None]
-) -> None:
-    """`announce` gets the pupils' address and the teacher's, once both answer."""
-    # A pupil's mistyped address is no news for the teacher's terminal.
-    logging.getLogger("tornado.general").setLevel(logging.ERROR)
-    room = lesson.closing.room
-    public, private = network.listen(host, port), network.listen("127.0.0.1", 0)
-    door, watch = Door(room), Watch(room)
-    addresses = network.addresses(host, public[0].getsockname()[1])
-    console = Console(Actions(room, door, lesson.closing), watch, addresses)
-    pupils = pupil_application(PupilApi(room, door, lesson.handouts), lesson.site)
-    # A little over the limit is read, so that the pupil can be told why it is refused.
-    limits = {"max_body_size": 4 * SAVE_BYTES, "body_timeout": 60, "idle_connection_timeout": 60}
-    servers = [HTTPServer(pupils, **limits), HTTPServer(teacher_application(console))]
-    for server, sockets in zip(servers, (public, private), strict=True):
-        server.add_sockets(sockets)
-    judging = asyncio.create_task(watch.run())
-    teacher = f"http://127.0.0.1:{private[0].getsockname()[1]}/?jeton={console.token}"
-    post(lesson.closing.classroom, Running(lesson.closing.source.name, addresses[0], teacher))
-    announce(addresses[0], teacher)
+def _alone(folder: Path) -> contextlib.AbstractContextManager[object]:
+    folder.mkdir(parents=True, exist_ok=True)
     try:
-        await console.actions.stopped.wait()
-    finally:
-        judging.cancel()
-        for server in servers:
-            server.stop()
+        return FileLock(folder / ".verrou", thread_local=False).acquire(timeout=0)
+    except Timeout:
+        raise UserError(
+            f"Une séance est déjà en cours pour « {folder.parent.name} » : arrêtez-la d’abord, "
+            "depuis sa page."
+        ) from None

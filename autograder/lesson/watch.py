@@ -1,9 +1,14 @@
-"""Keeps the grader's verdicts on each copy up to date, for the teacher's eyes alone."""
+"""Keeps the grader's verdicts on each copy up to date, for the teacher's eyes alone.
+
+Only a copy's newest save is judged. A copy then gives way to the others for as long as they would
+need to get as much time, and one worker is kept for the copies that are quick to judge.
+"""
 
 import asyncio
 import contextlib
 import logging
 import os
+import re
 import time
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -20,7 +25,10 @@ from autograder.tp.cell import Cell, name_in
 WRONG = ("faux", "erreur", "trop_long")
 # A state is quick to find and a cause is not: causes wait this long behind other pupils' states.
 _SECONDS_A_CAUSE_WAITS = 20
-_MOST_WORKERS = 3
+_QUICK_SECONDS = 0.5
+_WORKERS = 3 if (os.cpu_count() or 1) > 2 else 2
+# What a cell may bind or change: a definition's name, and any word of another unindented line.
+_AT_TOP_LEVEL = re.compile(r"^(?:(?:def|class)\s+(\w+)|([^\s#].*))", re.M)
 
 
 @dataclass
@@ -40,17 +48,22 @@ class Watched:
     # When the oldest save not yet judged came in.
     pending_since: float | None = None
     busy: bool = False
+    rests_until: float = 0
+    # Last time, as with an endless loop.
+    slow: bool = False
 
     @property
     def unexplained(self) -> list[str]:
         return [n for n, one in self.standings.items() if one.wrong_since and not one.explained]
 
-    @property
-    def due(self) -> float | None:
-        if self.busy or not (self.pending_since or self.unexplained):
+    def due(self, quick: bool) -> float | None:
+        """Its place in a worker's queue, if it has one."""
+        if self.busy or (quick and (self.slow or not self.pending_since)):
             return None
-        waiting = [self.standings[n].changed_at + _SECONDS_A_CAUSE_WAITS for n in self.unexplained]
-        return self.pending_since or min(waiting)
+        if self.pending_since:
+            return max(self.pending_since, self.rests_until)
+        changes = (self.standings[name].changed_at for name in self.unexplained)
+        return min((moment + _SECONDS_A_CAUSE_WAITS for moment in changes), default=None)
 
 
 class Watch:
@@ -59,6 +72,9 @@ class Watch:
         self._wake = asyncio.Event()
         self.watched: dict[Team, Watched] = {}
         room.on_save = self._notice
+        room.points = lambda team: {
+            name: one.answer.verdict.points for name, one in self.standings(team).items()
+        }
         for team in room.active:
             if team.saves.latest:
                 self._notice(team)
@@ -67,46 +83,43 @@ class Watch:
         return self.watched[team].standings if team in self.watched and team.saves.latest else {}
 
     async def run(self) -> None:
-        await asyncio.gather(
-            *(self._work() for _ in range(min(os.cpu_count() or 1, _MOST_WORKERS)))
-        )
+        await asyncio.gather(*(self._work(quick=rank == 0) for rank in range(_WORKERS)))
 
     def _notice(self, team: Team) -> None:
         watched = self.watched.setdefault(team, Watched())
         watched.pending_since = watched.pending_since or time.time()
         self._wake.set()
 
-    async def _work(self) -> None:
+    async def _work(self, quick: bool) -> None:
         while True:
             pool = process_pool(1)
             try:
-                pool.submit(_get_ready, _job(self._first_version))
-                while await self._judge_next(pool):
-                    pass
+                first = next(iter(self._room.versions.values()))
+                await asyncio.wait([asyncio.wrap_future(pool.submit(_get_ready, first, quick))])
+                while await self._judge(await self._next(quick), pool):
+                    self._wake.set()
             finally:
                 pool.shutdown(wait=False, cancel_futures=True)
 
-    @property
-    def _first_version(self) -> Assignment:
-        return next(iter(self._room.versions.values()))
-
-    async def _judge_next(self, pool: ProcessPoolExecutor) -> bool:
-        """Says whether the worker is still fit for use."""
-        while not (due := {t: w.due for t, w in self.watched.items() if w.due}):
+    async def _next(self, quick: bool) -> Team:
+        while not (due := {t: at for t, w in self.watched.items() if (at := w.due(quick))}):
             self._wake.clear()
             await self._wake.wait()
-        team = min(due, key=lambda one: due[one] or 0)
+        return min(due, key=due.__getitem__)
+
+    async def _judge(self, team: Team, pool: ProcessPoolExecutor) -> bool:
+        """Says whether the worker is still fit for use."""
         watched, assignment = self.watched[team], self._room.versions[team.version]
-        explain = watched.pending_since is None
+        explain, start = watched.pending_since is None, time.time()
         if explain:
-            names = watched.unexplained
+            names = watched.unexplained[:1]
         else:
             cells = team.saves.latest.cells if team.saves.latest else ()
-            names = _changed(assignment, watched.cells, cells)
+            names = _affected(assignment, watched.cells, cells)
             watched.cells, watched.pending_since = cells, None
         watched.busy, fit = True, True
         try:
-            task = pool.submit(_mark, _job(assignment), watched.cells, names, explain)
+            task = pool.submit(_mark, assignment, watched.cells, names, explain)
             answers = (await asyncio.wrap_future(task)).answers
         except Exception:
             logging.exception("Le correcteur n’a pas pu juger une copie.")
@@ -115,37 +128,46 @@ class Watch:
         for name, answer in answers.items():
             watched.standings[name] = _updated(watched.standings.get(name), answer, explain)
         watched.busy = False
+        if not explain:
+            cost = time.time() - start
+            watched.rests_until = start + cost * len(self.watched) / _WORKERS
+            watched.slow = cost > _QUICK_SECONDS
         return fit
 
 
 def _updated(old: Standing | None, answer: Answer, explained: bool) -> Standing:
     now, wrong = time.time(), answer.verdict.etat in WRONG
     if old and old.answer.text == answer.text and wrong == bool(old.wrong_since):
-        return (
-            old
-            if old.explained and wrong
-            else Standing(answer, old.changed_at, old.wrong_since, explained)
-        )
+        seen, sees = old.answer.verdict, answer.verdict
+        same = old.explained and (seen.constat, seen.preuve) == (sees.constat, sees.preuve)
+        return old if same else Standing(answer, old.changed_at, old.wrong_since, explained)
     return Standing(answer, now, (old and old.wrong_since) or now if wrong else None, explained)
 
 
-def _changed(assignment: Assignment, old: Sequence[Cell], new: Sequence[Cell]) -> list[str]:
-    """The exercises whose own cell has changed; all of them if any other cell has."""
-    exercises = list(assignment.tp.exercices)
-    changed = {name_in(cell.grade_id or "") for cell in set(old) ^ set(new)}
-    return [name for name in exercises if name in changed or not changed <= set(exercises)]
+def _affected(assignment: Assignment, old: Sequence[Cell], new: Sequence[Cell]) -> list[str]:
+    """The exercises whose cell has changed, or uses such a cell; all, if any other cell has."""
+    exercises, changed = list(assignment.tp.exercices), set(old) ^ set(new)
+    if not {name_in(cell.grade_id or "") for cell in changed} <= set(exercises):
+        return exercises
+    answers, users = [c for c in new if name_in(c.grade_id or "") in exercises], changed
+    while users:
+        tops = (found for cell in users for found in _AT_TOP_LEVEL.findall(cell.text))
+        bound = _words(" ".join(map("".join, tops)))
+        users = {cell for cell in answers if cell not in changed and bound & _words(cell.text)}
+        changed |= users
+    return [name for name in exercises if any(name == name_in(c.grade_id or "") for c in changed)]
 
 
-def _job(assignment: Assignment) -> Job:
-    return Job(assignment, ())
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
-def _get_ready(job: Job) -> None:
+def _get_ready(assignment: Assignment, quick: bool) -> None:
     # Saving a copy matters more than judging it.
     with contextlib.suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
-    marker_for(job)
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 2 if quick else 10))
+    _mark(assignment, assignment.blank_copy, list(assignment.tp.exercices), False)
 
 
-def _mark(job: Job, cells: Sequence[Cell], names: list[str], explain: bool) -> MarkedCopy:
-    return MarkedCopy(marker_for(job).mark(cells, names, explain).answers)
+def _mark(tp: Assignment, cells: Sequence[Cell], names: list[str], explain: bool) -> MarkedCopy:
+    return MarkedCopy(marker_for(Job(tp, ())).mark(cells, names, explain).answers)

@@ -22,12 +22,12 @@ def write_bytes(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.tmp")
     try:
         draft.write_bytes(data)
-        _replace(draft, path)
+        rename(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def _replace(draft: Path, path: Path) -> None:
+def rename(draft: Path, path: Path) -> None:
     # Windows refuses while an antivirus or OneDrive has either file open, which is brief.
     for pause in _PAUSES:
         try:

@@ -139,7 +139,7 @@ def test_a_copy_outlives_the_server_and_follows_its_pupil(lesson, sit):
     knock(first, lesson, LEA)
     expect(lea.dialog).to_contain_text("doit donner son accord")
     request = re.search(r'name="request" value="(\w+)"', lesson.teacher.page())[1]
-    assert lesson.teacher.press("accept", request=request) == 200
+    assert lesson.teacher.press("accepter", demandes=request) == 200
     note_code(first)
     assert "sur le second poste" in lea.text
     expect(lea.bar).to_contain_text("Versions précédentes")

@@ -1,105 +1,65 @@
 """Simulated pupils' pages and a teacher's, talking to a real lesson server over the loopback."""
 
-import asyncio
 import contextlib
 import json
 import secrets
-import threading
-import time
-import urllib.error
-import urllib.parse
 import urllib.request
-from concurrent.futures import Future
+from http.cookiejar import CookieJar
 
-from autograder.lesson.server import opened, serve
+from autograder.classroom.folder import Classroom
+from autograder.desk.visit import class_url
+from autograder.lesson.server import Lesson, welcome_class
+from autograder.tp.catalogue import find
+from autograder.tp.progress import Progress
+from tests.desk.support import DIRECT, Desk, fetch, serving
 from tests.support import blank_copy
 
-_OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
+class Teacher(Desk):
+    """Addresses start from the lesson's page."""
 
-def fetch(url, data=None, method=None, headers=None):
-    request = urllib.request.Request(url, data, headers or {}, method=method)
-    try:
-        reply = _OPENER.open(request, timeout=60)
-    except urllib.error.HTTPError as refusal:
-        reply = refusal
-    with reply:
-        return reply.status, reply.read(), reply.headers
-
-
-def until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "still waiting"
-        time.sleep(0.4)
-    return result
-
-
-class Silent:
-    def stage(self, label, total=None): ...
-
-    def advance(self): ...
-
-    def warn(self, sentence): ...
-
-
-class Teacher:
     def __init__(self, pupils, teacher, room=None):
+        super().__init__(teacher)
         self.pupils, self.room = pupils, room
-        self.root, _, self.token = teacher.partition("/?jeton=")
 
-    def page(self, path="/"):
-        status, body, _ = fetch(f"{self.root}{path}?jeton={self.token}")
-        assert status == 200, body
-        return body.decode().replace("\u00a0", " ")
+    def page(self, path=""):
+        return self.get(self.start + path)
 
-    def press(self, action, **fields):
-        form = urllib.parse.urlencode({"jeton": self.token, "action": action, **fields})
-        return fetch(f"{self.root}/action", form.encode())[0]
+    def press(self, gesture, **fields):
+        """Whether it was accepted."""
+        return "go" in self.post(f"{self.start}/gestes", geste=gesture, **fields)
 
     def finish(self):
-        assert self.press("finish") == 200
-        until(lambda: "Corriger de nouveau" in self.page() or 'p class="card wrong' in self.page())
+        return self.post(f"{self.start}/fin")
 
 
 @contextlib.contextmanager
-def lesson(tp, classroom, class_list=None):
-    ready = Future()
-
-    def run():
-        try:
-            with opened(tp, classroom, class_list, False, Silent()) as prepared:
-
-                def announce(pupils, teacher):
-                    ready.set_result(Teacher(pupils, teacher, prepared.closing.room))
-
-                asyncio.run(serve(prepared, "127.0.0.1", 0, announce))
-        except Exception as error:
-            ready.set_exception(error)
-
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    teacher = ready.result()
-    try:
-        yield teacher
-    finally:
-        if thread.is_alive():
-            with contextlib.suppress(OSError):
-                teacher.press("stop")
-        thread.join(30)
+def lesson(tp, folder, class_list=None):
+    classroom = Classroom(folder.resolve())
+    welcome_class(classroom, class_list, False, Progress())
+    held = Lesson(classroom, find(tp), Progress(), "127.0.0.1", 0)
+    with serving(folder.parent, class_url(classroom, "seance"), held) as desk:
+        yield Teacher(held.addresses[0], desk.address, held.room)
 
 
 class Page:
-    """One browser."""
+    """One browser, in which the address on the board was typed."""
 
     def __init__(self, address):
-        self.address, self.token, self.revision = address, "", ""
-        self.request = secrets.token_hex(16)
+        self.token, self.revision, self.request = "", "", secrets.token_hex(16)
+        self.open(address)
+
+    def open(self, address):
+        cookies = urllib.request.HTTPCookieProcessor(CookieJar())
+        self.address = address.rpartition("/")[0]
+        self._opener = urllib.request.build_opener(DIRECT, cookies)
+        fetch(address, opener=self._opener)
 
     def call(self, method, route, body=None):
         data = None if body is None else json.dumps(body).encode()
-        headers = {"Authorization": f"Bearer {self.token}"}
-        status, reply, _ = fetch(f"{self.address}/api/{route}", data, method, headers)
+        token = "" if route in ("lesson", "enter") else self.token
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        status, reply, _ = fetch(f"{self.address}/api/{route}", data, method, headers, self._opener)
         return status, json.loads(reply)
 
     def enter(self, *names, code=""):
@@ -137,10 +97,19 @@ def work(text):
 
 def last_cell(page):
     page.load()
-    return page.copy["notebook"] and page.copy["notebook"]["cells"][-1]["source"]
+    return page.copy["notebook"] and "".join(page.copy["notebook"]["cells"][-1]["source"])
 
 
 def entered(teacher, *names, code=""):
     page = Page(teacher.pupils)
     assert page.enter(*names, code=code) == 200
     return page
+
+
+def admitted(teacher, *names):
+    """A page for each of these pupils, let in by one click of the teacher's."""
+    pages = [Page(teacher.pupils) for _ in names]
+    assert {page.enter(name) for page, name in zip(pages, names, strict=True)} == {202}
+    assert teacher.press("accepter", demandes=" ".join(page.request for page in pages))
+    assert {page.enter(name) for page, name in zip(pages, names, strict=True)} == {200}
+    return pages

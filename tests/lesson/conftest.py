@@ -7,6 +7,7 @@ import pytest
 
 from autograder.distribution.site.served import LessonSite, SiteFile
 from autograder.lesson import closing, server, watch
+from tests.desk.support import own_settings  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -62,8 +62,8 @@ def test_the_teacher_says_whose_name_was_corrected(week):
         assert last_cell(entered(teacher, "DUPONT Léo")) is None
         known = ids(teacher)
         pupil = known["DUPOND Léa"]
-        assert teacher.press("renamed", pupil=pupil, newcomer=known["ROUX Zoé"]) == 404
-        assert teacher.press("renamed", pupil=pupil, newcomer=known["DUPONT Léa"]) == 200
+        assert not teacher.press("renommer", eleve=pupil, valeur=known["ROUX Zoé"])
+        assert teacher.press("renommer", eleve=pupil, valeur=known["DUPONT Léa"])
         assert "DUPOND" not in teacher.page()
     with week() as teacher:
         assert Page(teacher.pupils).enter("DUPONT Léa") == 202
@@ -78,10 +78,9 @@ def test_what_was_written_under_both_names_is_kept_in_every_tp(week):
     with week() as teacher:
         entered(teacher, "DUPONT Léa", code=code).save(work("begun again"))
         known = ids(teacher)
-        teacher.press("renamed", pupil=known["DUPOND Léa"], newcomer=known["DUPONT Léa"])
-        assert last_cell(entered(teacher, "DUPONT Léa", code=code)) == "last week's long work"
-        [team] = teacher.room.active
-        assert "begun again" in [one.read().cells[-1].text for one in team.saves.kept]
+        teacher.press("renommer", eleve=known["DUPOND Léa"], valeur=known["DUPONT Léa"])
+        cells = entered(teacher, "DUPONT Léa", code=code).copy["notebook"]["cells"]
+        assert {"last week's long work", "begun again"} <= {"".join(c["source"]) for c in cells}
     with week(tp="tp3") as teacher:
         assert last_cell(entered(teacher, "DUPONT Léa", code=code)) == "another TP"
 
@@ -91,6 +90,4 @@ def test_the_copy_of_a_pupil_who_left_is_not_marked_as_a_namesakes(week):
         leaves(teacher, "his", "MARTIN Thomas (1)")
     with week("THOMAS Martin") as teacher:
         assert last_cell(entered(teacher, "THOMAS Martin")) is None
-        teacher.finish()
-        assert "MARTIN Thomas (1) n’est plus dans la liste" in teacher.page()
-        assert "Aucune copie" in teacher.page()
+        assert "Aucune copie" in teacher.finish()["error"]

@@ -7,8 +7,9 @@ import pytest
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import load_results
+from tests.desk.support import until
 from tests.exam.support import SEED, copy_of, lay_out, solutions, without_metadata
-from tests.lesson.classmates import entered, lesson, until
+from tests.lesson.classmates import admitted, lesson
 
 NAMES = ["DUPONT Léa", "PETIT Paul", "ROUX Zoé"]
 
@@ -24,9 +25,9 @@ def test_each_pupil_gets_one_version_and_its_mark(tmp_path, roster, monkeypatch)
     root = lay_out(tmp_path)
     monkeypatch.chdir(root)
     with lesson("ds1", root / "1G3", roster) as teacher:
-        pages = [entered(teacher, name) for name in NAMES]
+        pages = admitted(teacher, *NAMES)
         assert [page.load() for page in pages] == [423] * 3
-        teacher.press("open", minutes="25")
+        teacher.press("ouvrir", minutes="25")
         assert [page.load() for page in pages] == [200] * 3
         letters = [teacher.room.teams[page.copy["key"]].version for page in pages]
         assert sorted(letters) == ["A", "B", "C"]
@@ -42,12 +43,12 @@ def test_each_pupil_gets_one_version_and_its_mark(tmp_path, roster, monkeypatch)
         lea.save(copy_of(root, letters[0], NAMES[0]))
         # Paul hands in Léa's notebook, whole.
         paul.save(copy_of(root, letters[0], NAMES[1]))
-        teacher.press("extra", pupil=zoe.copy["key"], minutes="8")
-        teacher.press("close")
+        teacher.press("temps", eleve=zoe.copy["key"], minutes="8")
+        teacher.press("fermer")
         assert (lea.state()["phase"], zoe.state()["phase"]) == ("closed", "open")
         assert zoe.save(without_metadata(copy_of(root, letters[2], NAMES[2]))) == 200
         for page in lea, zoe:
-            until(lambda page=page: f'{page.copy["key"]}#e0" class="right' in teacher.page())
+            until(lambda page=page: f'{page.copy["key"]}#e0" class="box right' in teacher.page())
         teacher.finish()
     results = {one.name: one for one in load_results(Classroom(root / "1G3"), "ds1").pupils}
     assert (results[NAMES[0]].mark, results[NAMES[2]].mark) == (20, 20)

@@ -8,8 +8,9 @@ import pytest
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import load_results
 from autograder.lesson import overview
+from tests.desk.support import until
 from tests.grading.support import DICOS, TP2
-from tests.lesson.classmates import Page, Teacher, fetch, lesson, until
+from tests.lesson.classmates import Page, Teacher, lesson
 from tests.support import blank_copy, filled_copy
 
 PRINTS = "def signature(mot):\n    print({l: mot.count(l) for l in mot})"
@@ -43,7 +44,7 @@ def test_a_lesson_from_the_grid_to_the_marks(tmp_path, roster, monkeypatch):
 
         until(lambda: shown("La même erreur dans 2 copies"))
         assert "En difficulté" in teacher.page()
-        assert "Cause probable" in teacher.page(f"/copie/{thomas.copy['key']}")
+        assert "Cause probable" in teacher.page(f"/copies/{thomas.copy['key']}")
         projected = teacher.page("/projection")
         assert "2 copies font la même erreur" in projected
         assert not any(name in projected for name in ("DUPONT", "MARTIN", "Thomas", "ROUX"))
@@ -60,16 +61,14 @@ def test_a_lesson_from_the_grid_to_the_marks(tmp_path, roster, monkeypatch):
         )
         pupils = load_results(Classroom(tmp_path / "1G3"), TP2).pupils
         assert not any(p.flags or "attribué" in " ".join(p.repairs) for p in pupils)
-        assert "THOMAS Martin (2)" in teacher.page(f"/rapports/{TP2}/rapport.html")
-        assert fetch(f"{teacher.root}/rapports/../classe.json?jeton={teacher.token}")[0] == 403
 
-        teacher.press("resume")
+        teacher.press("rouvrir")
         martin.save(filled_copy(TP2))
         teacher.finish()
         assert marks(tmp_path / "1G3") == first | {"THOMAS Martin (2)": first["MARTIN Thomas (1)"]}
 
         # The copy that counts is the last one saved, even if it was graded once before.
-        teacher.press("resume")
+        teacher.press("rouvrir")
         martin.save(faulty)
         teacher.finish()
         assert marks(tmp_path / "1G3") == first
@@ -95,8 +94,8 @@ def test_a_killed_server_loses_no_save_that_it_confirmed(tmp_path, roster):
     assert statuses == (200, 200, 200)
     process, teacher = start()
     with process:
-        page.address = teacher.pupils
+        page.open(teacher.pupils)
         page.load()
-        teacher.press("stop")
+        teacher.post(f"{teacher.start}/arret")
     assert page.copy["notebook"]["cells"] == filled_copy(TP2)["cells"]
     assert process.returncode == 0

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from autograder.distribution.site import lite, retouching, runtime
 from autograder.distribution.statement import files_under
-from autograder.tp.storage import write_bytes
+from autograder.tp.storage import rename, write_bytes
 
 _ASSETS = Path(__file__).with_name("assets")
 _BUILT_FROM = (
@@ -38,7 +38,7 @@ def built_shell() -> Path:
         if not folder.is_dir():
             with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as name:
                 _build(Path(name) / "project", Path(name) / "shell")
-                (Path(name) / "shell").rename(folder)
+                rename(Path(name) / "shell", folder)
     return folder
 
 

@@ -67,7 +67,8 @@ export function copyActions(place, keeper, python) {
     const rows = Object.entries({ ...place.files, ...copy.files }).map(([name, bytes]) =>
       row(name, () => download(name, bytes)),
     );
-    return tell("Fichiers du TP", ...rows);
+    const renamed = !isSecureContext && "Si votre navigateur ajoute « .txt » au nom d’un programme, retirez-le pour vous en servir.";
+    return tell("Fichiers du TP", ...rows, renamed);
   }
 
   const picker = element("input", { type: "file", hidden: true });

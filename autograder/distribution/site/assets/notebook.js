@@ -2,6 +2,7 @@
 import { element } from "./dialog.js";
 
 const WIDGET = "application/vnd.jupyter.widget-view+json";
+const SAFE_ENDING = /\.(txt|json|csv|tsv|png|jpe?g|gif)$/i;
 const NAME_VARIABLES = ["nom", "binome"];
 
 export const gradeId = (cell) => cell?.metadata?.nbgrader?.grade_id;
@@ -67,8 +68,11 @@ export function answersTo(statement, notebook) {
   return 2 * expected.filter((id) => found.has(id)).length >= expected.length;
 }
 
+/** Over plain HTTP, Chromium blocks a download unless its name has an ending that it knows is safe. */
 export function download(name, content) {
-  element("a", { download: name, href: URL.createObjectURL(new Blob([content])) }).click();
+  const blocked = !isSecureContext && navigator.userAgent.includes("Chrome/") && !SAFE_ENDING.test(name);
+  const ending = !blocked ? "" : name.endsWith(".ipynb") ? ".json" : ".txt";
+  element("a", { download: name + ending, href: URL.createObjectURL(new Blob([content])) }).click();
 }
 
 export function downloadCopy(notebook, name, fileName) {

@@ -36,12 +36,21 @@ async function askNames(lesson, earlier, refusal) {
     body: [
       refusal && element("p", { className: "refusal", role: "alert" }, refusal),
       ...seats.flatMap(({ fields }) => fields),
-      element("small", {}, "Code oublié ? Laissez la case vide : votre professeur pourra vous faire entrer."),
+      element("small", {}, "Pas de code, ou code oublié ? Laissez la case vide : votre professeur pourra vous faire entrer."),
     ],
     choices: { enter: "Entrer" },
     wall: true,
   });
   return seats.map(({ entry }) => entry()).filter(Boolean);
+}
+
+/** Leaves the page: the server exchanges the code for a cookie, then sends us back. */
+async function askBoardCode(lesson) {
+  const [label, code] = field("Le code écrit au tableau", { required: true, pattern: "\\s*[A-Za-z0-9]{4}\\s*", className: "secret" });
+  const hint = element("small", {}, "Ce sont les quatre derniers caractères de l’adresse. Si cette question revient, relisez-les.");
+  await ask({ title: lesson.title, body: [label, hint], choices: { next: "Continuer" }, wall: true });
+  location.replace(`/${code.value.trim()}`);
+  return new Promise(() => {});
 }
 
 async function knock(pupils) {
@@ -77,6 +86,7 @@ function showCodes(codes) {
 /** Resolves with the pupil's token. */
 export async function enter(lesson) {
   for (let pupils = [], refusal = ""; ; lesson = (await insist("GET", "lesson")).data) {
+    if (!lesson.pupils) return askBoardCode(lesson);
     pupils = await askNames(lesson, pupils, refusal);
     const { status, data } = await knock(pupils);
     if (status === 200) {

@@ -1,7 +1,7 @@
 // The live lesson: the teacher's computer admits the pupil, hands out the TP and holds the copy.
 import { ask, pause, show } from "../dialog.js";
 import { claim } from "../keeper.js";
-import { fromBase64, signed, typed } from "../notebook.js";
+import { fromBase64, namesIn, signed, typed } from "../notebook.js";
 import { copiesIn, keepVersion, remember, remembered } from "../storage.js";
 import { enter } from "./entrance.js";
 import { RETRY_MS, call, insist } from "./server.js";
@@ -10,6 +10,21 @@ import { Sync, saveRequest } from "./sync.js";
 const SET_ASIDE =
   "Votre copie a changé depuis votre passage sur cet ordinateur. Ce que vous y aviez écrit sans " +
   "pouvoir l’envoyer est dans « Menu », puis « Versions précédentes ».";
+
+const PARTNER =
+  "Écrire le nom de votre binôme ici ne suffit pas. Dans « Menu », choisissez « Changer d’élève », " +
+  "puis entrez à deux : vous retrouverez votre travail.";
+const ALONE = "Un contrôle se fait sans binôme : cette copie ne compte que pour vous.";
+
+/** The door says whose a copy is, whatever its first cell says. */
+function watchPartner(bar, keeper, advice) {
+  let named = false;
+  keeper.addEventListener("change", () => {
+    const now = namesIn(keeper.copy.notebook).length > keeper.copy.names.length;
+    if (now && !named) bar.warn(advice);
+    if (!(named = now)) bar.withdraw(advice);
+  });
+}
 
 /** Waits for a test to open. Null if the token is worth nothing, or if the pupil leaves. */
 async function admitted(token) {
@@ -32,7 +47,8 @@ async function admitted(token) {
 
 /** This browser's copy if it continues the teacher's, otherwise the teacher's. */
 async function reconcile(scope, given, token) {
-  const id = `${scope} ${given.key}`;
+  // Once the teacher has set a copy aside, what this browser holds of it is nobody's.
+  const id = `${scope} ${given.key}${given.restarts ? ` ${given.restarts}` : ""}`;
   await claim(id);
   const local = (await copiesIn(scope)).find((copy) => copy.id === id);
   const confirmed = given.notebook && typed(given.notebook);
@@ -46,7 +62,7 @@ async function reconcile(scope, given, token) {
   const notebook = signed(ours ? local.notebook : (given.notebook ?? given.statement), given.names);
   const unanswered = ours ? local.sync.after.slice(1) : [];
   const sync = { confirmed, after: [given.revision, ...unanswered] };
-  return { copy: { ...local, id, scope, names: given.names, notebook, sync }, notice: unsent ? SET_ASIDE : "" };
+  return { copy: { ...local, id, scope, names: given.names, notebook, sync }, notice: unsent ? SET_ASIDE : given.news };
 }
 
 export async function joinLesson() {
@@ -87,6 +103,7 @@ export async function joinLesson() {
     },
     follow(bar, keeper, activeCell) {
       bar.warn(notice);
+      watchPartner(bar, keeper, lesson.partners ? PARTNER : ALONE);
       sync = new Sync({ token, fileName: lesson.notebook, activeCell, leave }, keeper, bar);
     },
   };

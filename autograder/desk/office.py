@@ -1,0 +1,93 @@
+"""What lasts as long as the desk's server."""
+
+import asyncio
+import contextlib
+import re
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+from typing import Literal, NamedTuple
+
+from autograder.classroom.folder import Classroom
+from autograder.intake.names import tidy
+from autograder.lesson.server import Lesson
+from autograder.reports.publish import publish_outdated
+from autograder.tp.errors import UserError
+
+# What Windows refuses, and the bracket, which nbgrader takes for a pattern.
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\[\]]|^\.|\.$')
+_LONGEST_NAME = 60
+_IDLE_SECONDS = 3
+
+
+class Notice(NamedTuple):
+    """What an action answers. `undo` is the address that takes it back."""
+
+    text: str
+    tone: Literal["right", "partly", "wrong"] = "right"
+    details: tuple[str, ...] = ()
+    undo: str = ""
+
+
+@dataclass
+class Office:
+    """`root` holds the class folders, and `scratch` what the browser has sent."""
+
+    root: Path
+    scratch: Path
+    token: str
+    lessons: dict[Classroom, Lesson] = field(default_factory=dict)
+    # The lesson that the desk was started for: stopping it stops the desk.
+    reason: Lesson | None = None
+    # JupyterLab and its port, once a TP has been opened in it.
+    editor: tuple[subprocess.Popen[bytes], int] | None = None
+    # Kept until the browser comes for them.
+    notices: list[Notice] = field(default_factory=list)
+    downloads: dict[str, tuple[str, bytes]] = field(default_factory=dict)
+    stopped: asyncio.Event = field(default_factory=asyncio.Event)
+    _stale: dict[Classroom, asyncio.TimerHandle] = field(default_factory=dict)
+
+    @property
+    def classes(self) -> dict[str, Classroom]:
+        found = sorted(path.parent for path in self.root.glob("*/classe.json"))
+        return {folder.name: Classroom(folder.resolve()) for folder in found}
+
+    def new_class(self, typed: str) -> Classroom:
+        """A free place for it: nothing is written yet."""
+        name = tidy(typed)
+        if not name:
+            raise UserError("Donnez un nom à la classe, par exemple « 1re NSI ».")
+        reserved = PureWindowsPath(name).is_reserved()
+        if _FORBIDDEN.search(name) or len(name) > _LONGEST_NAME or reserved:
+            raise UserError(
+                f"« {name} » ne peut pas nommer un dossier : choisissez un nom court, fait de "
+                "lettres, de chiffres, d’espaces et de tirets."
+            )
+        if name.casefold() in map(str.casefold, self.classes):
+            raise UserError(f"La classe « {name} » existe déjà.")
+        if (self.root / name).is_file() or any((self.root / name).glob("[!.]*")):
+            raise UserError(f"« {self.root / name} » existe déjà : choisissez un autre nom.")
+        return Classroom(self.root / name)
+
+    def publish_when_idle(self, classroom: Classroom) -> None:
+        """Marks come a keystroke apart, and the class's pages take longer than that to write."""
+        if timer := self._stale.get(classroom):
+            timer.cancel()
+        loop = asyncio.get_running_loop()
+        self._stale[classroom] = loop.call_later(
+            _IDLE_SECONDS, lambda: loop.run_in_executor(None, self._publish, classroom)
+        )
+
+    def close(self) -> None:
+        for lesson in self.lessons.values():
+            lesson.close()
+        if self.editor:
+            self.editor[0].terminate()
+        for classroom in self._stale:
+            self._publish(classroom)
+
+    def _publish(self, classroom: Classroom) -> None:
+        # Pages that cannot be written say that they are withdrawn, and opening one says why.
+        with contextlib.suppress(UserError, OSError):
+            if classroom in self.classes.values():
+                publish_outdated(classroom)

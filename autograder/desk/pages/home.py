@@ -1,0 +1,88 @@
+"""What waits for the teacher, and copies dropped with no word of what they are."""
+
+import asyncio
+from urllib.parse import urlencode
+
+from autograder.classroom.folder import Classroom
+from autograder.classroom.run import Request
+from autograder.desk.pages.work import announce
+from autograder.desk.proposal import likely_class, likely_tp, sample_of
+from autograder.desk.visit import Missing, Visit, action, class_url, page, url, work_url
+from autograder.lesson.server import welcome_class
+from autograder.reports.jobs import grade_and_publish
+from autograder.reports.term import Term, load_term
+from autograder.tp.catalogue import ready_tps
+from autograder.tp.errors import UserError
+
+
+@page("/")
+def home(visit: Visit) -> str:
+    terms: dict[Classroom, Term | str] = {}
+    for classroom in visit.office.classes.values():
+        # A damaged class must not hide the others.
+        try:
+            terms[classroom] = load_term(classroom)
+        except (UserError, OSError) as error:
+            terms[classroom] = visit.worded(error)
+    return visit.render("home", terms=terms)
+
+
+@action("/arret")
+async def stop(visit: Visit) -> None:
+    asyncio.get_running_loop().call_later(0.1, visit.office.stopped.set)
+    visit.report({"closed": True})
+
+
+@action("/classes")
+def create_class(visit: Visit) -> str:
+    classroom = visit.office.new_class(visit.text("nom"))
+    welcome_class(classroom, visit.file("liste"), True, visit)
+    visit.say(f"La classe « {classroom.root.name} » est créée.")
+    return class_url(classroom)
+
+
+@action("/depots")
+def propose(visit: Visit) -> str:
+    if not visit.copies:
+        raise UserError("Il manque les copies : déposez un zip, un dossier ou des fichiers.")
+    visit.stage("Lecture des copies")
+    sample, classes = sample_of(visit.copies), visit.office.classes
+    name = visit.text("classe") or likely_class(sample, classes)
+    tp = likely_tp(sample, ready_tps(classes[name].root if name in classes else None))
+    proposal = {"tp": tp, "classe": name, "chemin": visit.text("chemin")}
+    return f"{url('depots', visit.deposit.name)}?{urlencode(proposal)}"
+
+
+@page("/depots/{depot}")
+def deposit(visit: Visit) -> str:
+    if not visit.copies:
+        raise Missing("Ces copies ont déjà été corrigées. Sinon, déposez-les de nouveau.")
+    chosen = visit.office.classes.get(visit.text("classe"))
+    tps = ready_tps(chosen.root if chosen else None)
+    register = chosen.read_register() if chosen else None
+    record = register.records.get(visit.text("tp")) if register else None
+    return visit.render(
+        "deposit",
+        tps=tps,
+        tp=tps.get(visit.text("tp")),
+        listed=len(register.roster) if register else 0,
+        asked=record and record.exercises,
+    )
+
+
+@action("/depots/{depot}")
+def grade(visit: Visit) -> str:
+    office = visit.office
+    classroom = office.classes.get(visit.text("classe")) or office.new_class(visit.text("nom"))
+    request = Request(
+        visit.text("tp"),
+        visit.copies,
+        classroom.root,
+        visit.file("liste"),
+        visit.ticked(),
+        confirmed=bool(visit.text("confirme")),
+    )
+    visit.stage("Lecture des copies")
+    results = grade_and_publish(request, visit)
+    announce(visit, "La correction est terminée.", [results])
+    return work_url(results)

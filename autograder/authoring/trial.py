@@ -65,9 +65,9 @@ class Trial:
 
 
 def _unchecked(name: str, marked: MarkedCopy) -> str:
-    flag = next((flag for flag in marked.flags if name in flag), "".join(marked.flags[:1]))
-    why = flag.partition(":")[2].partition(";")[0].strip().rstrip(".") or "il n’a pas su la juger"
+    doubts = (one for one in marked.flags if one.facts.get("exercise", name) == name)
+    why = next(doubts, "Le bac à sable n’a pas su la juger.")
     return (
-        f"La solution de `{name}` n’a pas pu être essayée ({why}). Les réponses qui lui "
+        f"La solution de `{name}` n’a pas pu être essayée. {why} Les réponses qui lui "
         "ressemblent seront à noter à la main, ou à corriger avec un noyau Jupyter."
     )

@@ -27,7 +27,7 @@ def autograded_notebook(assignment: Assignment, marked: MarkedCopy) -> dict[str,
             for name, answer in marked.answers.items()
         },
         "repairs": marked.repairs,
-        "flags": marked.flags,
+        "flags": list(map(str, marked.flags)),
     } | ({"version": marked.letter, "elsewhere": marked.elsewhere} if marked.letter else {})
     return notebook
 

@@ -203,7 +203,7 @@ class _Reader:
             state="corrigee",
             exercises=tuple(self._exercise(n, marked.answers[n], typed, automatic) for n in names),
             repairs=(*pupil.repairs, *marked.repairs),
-            flags=(*pupil.flags, *marked.flags),
+            flags=(*pupil.flags, *map(str, marked.flags)),
             letter=marked.letter,
             elsewhere=tuple((n, one) for n, letters in marked.elsewhere.items() for one in letters),
         )

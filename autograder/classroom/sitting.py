@@ -10,6 +10,7 @@ from autograder.intake.settling import how_to_set_version
 from autograder.intake.versions import Guess, Versions
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
+from autograder.tp.doubts import Doubt
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,11 @@ class Sitting:
     known: bool = True
 
     def applied_to(self, marked: MarkedCopy) -> MarkedCopy:
-        flags = [self.flag, *marked.flags] if self.flag else marked.flags
+        flags = (
+            [Doubt.of("version", "{text}", text=self.flag), *marked.flags]
+            if self.flag
+            else marked.flags
+        )
         if self.known:
             return replace(marked, letter=self.letter, flags=flags)
         answers = {

@@ -54,6 +54,7 @@ class CopyCode:
     ) -> None:
         self.assignment = assignment
         self._splits = splits
+        self.modules = {cell.module for cell in cells if cell.file}
         code = {slot: cell for slot, cell in enumerate(assignment.statement) if cell.kind == "code"}
         answers = {slot: cell for slot, cell in code.items() if cell.role == "answer"}
         self.slots = {name: slot for slot, cell in answers.items() for name in cell.answers}
@@ -101,6 +102,30 @@ class CopyCode:
             return self.attempts[name][::-1]
         last = {self.is_own(name, block): block for block in self.attempts[name]}
         return [last[own] for own in (True, False) if own in last]
+
+    def mentions(self, variable: str) -> bool:
+        """Whether the pupil's own code may give it a value."""
+        statements = (facts for block in self.pupil_blocks for facts in block.statements)
+        return any({variable, "*", "exec"} & {*facts.binds, *facts.reads} for facts in statements)
+
+    def is_untouched(self, name: str) -> bool:
+        """Whether its own cell holds the code that was given, and at most trials beside it."""
+        given, defined = self.supplied[self.slots[name]], self.defined[name]
+
+        def work(block: Block) -> list[list[str]]:
+            lines = block.split.text.split("\n")
+            return [
+                _code_of("\n".join(lines[facts.first - 1 : facts.last]))
+                for facts in block.statements
+                if facts.binds or (defined in facts.touches and not self.is_function(name))
+            ]
+
+        attempts = self.attempts[name]
+        same = all(
+            not one.split.syntax_error and all(w in work(given) for w in work(one))
+            for one in attempts
+        )
+        return same and not self.sequels(name, None)
 
     def sequels(self, name: str, attempt: Block | None) -> list[Block]:
         """The later cells that go on building a variable."""

@@ -4,12 +4,15 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-from autograder.grading.answers import BLANK, UNDECIDED, Answer, MarkedCopy
+from autograder.grading.answers import BLANK, UNDECIDED, Answer, Difference, MarkedCopy
 from autograder.grading.attempts import Block, CopyCode
+from autograder.grading.doubts import on_answer
 from autograder.grading.obstacles import Obstacles
 from autograder.grading.readings import Checkpoint, Program, Readings
+from autograder.grading.scripts import in_its_module
 from autograder.grading.trials import Trial, Trials
 from autograder.grading.unrunnable import on_cell, on_missing_name, on_syntax
+from autograder.grading.unstated import Unstated, hidden_cases
 from autograder.kit.exercices.choix import Choix
 from autograder.kit.exercices.fonction import Programme
 from autograder.kit.exercices.objet import CodeRelu
@@ -34,13 +37,16 @@ class Judging:
         readings: Readings,
         session: Session,
         blank: Mapping[str, Trial],
+        unstated: Mapping[str, Unstated],
         marked: MarkedCopy,
         explain: bool,
     ) -> None:
         self._assignment: Assignment = code.assignment
         self._code, self._readings, self._session = code, readings, session
         self._blank, self._marked, self._explain = blank, marked, explain
-        self._trials = Trials(code.assignment, session, blank)
+        self._unstated = unstated
+        hidden = hidden_cases(code.assignment, unstated)
+        self._trials = Trials(code.assignment, hidden, session, blank)
         self._obstacles = Obstacles(code, readings.facts, session.replay)
         self._tried: dict[str, list[Trial]] = {}
         reached = {name: code.reached_from([code.defined[name]]) for name in code.slots}
@@ -130,17 +136,15 @@ class Judging:
         for block in earlier[-_EARLIER_ATTEMPTS_TRIED:]:
             program += self._readings.attempt(name, block)
             if self._trials.judge(name, program).verdict.points > self._best(name).verdict.points:
-                self._flag(name, "la dernière tentative compte, mais une précédente valait plus")
+                self._flag(name, "earlier-attempt")
         if len(earlier) > _EARLIER_ATTEMPTS_TRIED:
-            self._flag(name, "les premières tentatives n’ont pas été jugées")
+            self._flag(name, "many-attempts")
         return program
 
     def _answer(self, name: str, endless: Collection[str]) -> Answer:
         best, attempt = self._best(name), self._attempt(name)
         starter = self._assignment.answer_cell(name).released_text
-        # What passes may be the answer to another exercise that defines the same name.
-        shared = list(self._code.defined.values()).count(self._code.defined[name]) > 1
-        if name in self._blank and (shared or (not best.right and self._untouched(name))):
+        if self._untouched(name):
             return Answer(starter, BLANK)
         verdict = best.verdict if best.right else self._on_failure(name, attempt, endless)
         if attempt and not self._code.is_own(name, attempt):
@@ -154,11 +158,46 @@ class Judging:
         texts += [block.piece.text for block in sequels if block.piece]
         line = verdict.ligne
         inside = line is not None and attempt is not None and line.fichier == attempt.filename
-        return Answer("\n\n".join(texts), verdict, line.numero if line and inside else None)
+        answer = Answer("\n\n".join(texts), verdict, line.numero if line and inside else None)
+        if attempt and attempt.piece and attempt.piece.file:
+            answer = in_its_module(answer, attempt.piece.file)
+        return self._compared(name, answer) if verdict.etat == "juste" else answer
 
     def _untouched(self, name: str) -> bool:
+        """Starter code earns nothing, even if it passes."""
+        if name not in self._blank:
+            return self._best(name).verdict.points > 0 and self._code.is_untouched(name)
+        defined = self._code.defined[name]
+        # What passes may be the answer to another exercise that defines the same name.
+        if list(self._code.defined.values()).count(defined) > 1:
+            return True
+        # A given variable changes with the answers that it is computed from.
+        if not self._code.is_function(name) and not self._code.mentions(defined):
+            return True
         blank = (self._blank[name].fingerprint.own, own_digest(...))
         return all(trial.fingerprint.own in blank for trial in self._tried[name])
+
+    def _compared(self, name: str, answer: Answer) -> Answer:
+        """With what it does that no test settles. A helper's own differences are not its fault."""
+        if (unstated := self._unstated.get(name)) is None:
+            return answer
+        best = self._best(name)
+        lending = self._readings.with_solutions(best.program, self._code.earlier(name))
+        programs = [best.program] * best.right + [lending] * bool(self._helpers[name])
+        found: list[tuple[Difference, ...]] = []
+        for program in programs if unstated.probes.corrected else programs[:1]:
+            self._session.load(program)
+            liberties = () if found else tuple(unstated.liberties(self._session, answer.text))
+            answer = replace(answer, differences=answer.differences + liberties)
+            found.append(unstated.probes.differences(self._session))
+            if best.fingerprint.reaches_data:
+                self._session.replay.forget()
+            if not found[-1]:
+                break
+        results = min(found, key=len, default=())
+        if not unstated.probes.corrected:
+            return replace(answer, outcomes=results)
+        return replace(answer, differences=answer.differences + results)
 
     def _on_failure(self, name: str, attempt: Block | None, endless: Collection[str]) -> Verdict:
         if isinstance(self._assignment.tp.exercices[name], CodeRelu):
@@ -167,16 +206,14 @@ class Judging:
         best, lent = self._with_right_helpers(name, attempt)
         if not best.right:
             if why := self._obstacles.behind(name, self._trials.incidents[name]):
-                self._flag(name, f"{why} ; notez cette réponse à la main")
+                self._marked.flags.append(why)
                 return UNDECIDED
             if CRASH in self._trials.incidents[name]:
-                self._flag(
-                    name, "l’interpréteur s’est arrêté net, peut-être à cause du bac à sable"
-                )
+                self._flag(name, "crash")
             if self._obstacles.runaways_behind(name, endless):
-                self._flag(name, "la réponse dépend peut-être d’un calcul coupé car trop long")
-        if attempt and not best.verdict.points and (why := self._misshapen(name, attempt, best)):
-            self._flag(name, f"{why} ; notez cette réponse à la main")
+                self._flag(name, "cut-short")
+        if attempt and not best.verdict.points and (kind := self._misshapen(name, attempt, best)):
+            self._flag(name, kind)
             return UNDECIDED
         if attempt and not best.verdict.points and (cell := self._on_cell(name, attempt, best)):
             return cell
@@ -184,7 +221,7 @@ class Judging:
             best = self._trials.judge(name, best.program, explain=True)
         verdict = best.verdict
         if attempt and verdict.diagnostic == "cellule-non-executee":
-            self._flag(name, "la cellule est remplie, mais ne définit pas ce nom")
+            self._flag(name, "undefined")
             return on_missing_name(self._code.defined[name])
         if not lent:
             return verdict
@@ -206,11 +243,11 @@ class Judging:
         """Why an answer that may be right cannot be tried."""
         exercise = self._assignment.tp.exercices[name]
         if isinstance(exercise, Choix) and self._on_cell(name, attempt, best):
-            return "la réponse n’est pas écrite entre guillemets"
+            return "unquoted"
         text = attempt.piece.text if attempt.piece and not attempt.split.syntax_error else ""
         wants_a_function = isinstance(exercise, Programme) and not exercise.texte
         if wants_a_function and "print(" in text and "def " not in text:
-            return "le programme est écrit hors de la fonction demandée"
+            return "outside-function"
         return None
 
     def _on_cell(self, name: str, attempt: Block, best: Trial) -> Verdict | None:
@@ -263,8 +300,8 @@ class Judging:
         prints = attempt and any("print" in facts.reads for facts in attempt.binders(helper))
         return not (prints and isinstance(self._assignment.tp.exercices[name], Programme))
 
-    def _flag(self, name: str, sentence: str) -> None:
-        self._marked.flags.append(f"« {name} » : {sentence}.")
+    def _flag(self, name: str, kind: str) -> None:
+        self._marked.flags.append(on_answer(kind, name))
 
     def _note(self, name: str, sentence: str) -> None:
         self._marked.repairs.append(f"« {name} » : {sentence}.")

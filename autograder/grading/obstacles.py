@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from autograder.grading.attempts import CopyCode
+from autograder.grading.doubts import on_answer
 from autograder.kit.observer.observation import Incident
 from autograder.sandbox.guest.facts import Facts
 from autograder.sandbox.replay import Place, Replay
+from autograder.tp.doubts import Doubt
 
 # The numbers depend on the order in which the pupil ran the cells.
 _NUMBERED_RESULT = re.compile(r"name '(?:Out|_\d+)'")
@@ -27,7 +29,7 @@ class Obstacles:
             if self._code.defined[name] in self._affected_by([self._facts[place]])
         ]
 
-    def behind(self, name: str, incidents: Sequence[Incident]) -> str | None:
+    def behind(self, name: str, incidents: Sequence[Incident]) -> Doubt | None:
         """Why the sandbox may have failed a right answer, whose calls met these incidents."""
         for module in sorted(self._replay.missing):
             importing = [facts for facts in self._facts.values() if module in facts.imports]
@@ -35,26 +37,26 @@ class Obstacles:
             names = {n for f in self._facts.values() for n in f.reads if n.split(".")[0] == module}
             reached = self._code.reached_from(names.union(*(facts.binds for facts in importing)))
             if self._code.defined[name] in reached:
-                return _lacks(module)
+                return on_answer("missing-module", name, module=module)
         for place, seen in self._replay.failures.items():
-            why = seen.incident and self._why(seen.incident, in_a_cell=True)
+            why = seen.incident and self._why(name, seen.incident, in_a_cell=True)
             facts = [self._facts[place]] if place in self._facts else []
             if why and self._code.defined[name] in self._affected_by(facts):
                 return why
-        return next(filter(None, map(self._why, incidents)), None)
+        return next(filter(None, (self._why(name, one) for one in incidents)), None)
 
-    def _why(self, incident: Incident, in_a_cell: bool = False) -> str | None:
+    def _why(self, name: str, incident: Incident, in_a_cell: bool = False) -> Doubt | None:
         if missing := re.match(r"No module named '(\w+)", incident.detail):
-            return _lacks(missing[1])
+            return on_answer("missing-module", name, module=missing[1])
         if incident.nature == "NameError" and (module := next(self._missing_stars(), None)):
-            return _lacks(module)
+            return on_answer("missing-module", name, module=module)
         if incident.nature == "NameError" and _NUMBERED_RESULT.match(incident.detail):
-            return "la copie se sert du résultat numéroté d’une cellule"
+            return on_answer("numbered-result", name)
         # The file may be on the pupil's computer, and which error comes depends on the host.
         if incident.nature in ("PermissionError", "FileNotFoundError"):
-            return "le bac à sable ne permet que de lire les fichiers du TP"
+            return on_answer("missing-file", name)
         if incident.nature == "MemoryError" and in_a_cell:
-            return "le bac à sable a manqué de mémoire"
+            return on_answer("memory", name)
         return None
 
     def _missing_stars(self) -> Iterator[str]:
@@ -69,7 +71,3 @@ class Obstacles:
             handled = {name for f in called if f.nature == "def" for name in f.reads}
             changed |= {*facts.binds, *self._code.variables & {*facts.touches, *handled}}
         return self._code.reached_from(changed)
-
-
-def _lacks(module: str) -> str:
-    return f"le bac à sable n’a pas le module {module}"

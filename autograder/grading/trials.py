@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from autograder.grading.answers import UNDECIDED
+from autograder.grading.doubts import on_answer
 from autograder.grading.readings import STAND_INS, Program
 from autograder.kit.enquete.enqueteur import avec_enquete
 from autograder.kit.expliquer.verdict import Verdict
@@ -12,6 +14,7 @@ from autograder.kit.observer.observation import Incident
 from autograder.sandbox.guest.facts import Fingerprint
 from autograder.sandbox.session import Session
 from autograder.tp.assignment import Assignment
+from autograder.tp.doubts import Doubt
 
 
 @dataclass(frozen=True)
@@ -39,15 +42,21 @@ class Trial:
 class Trials:
     """An answer that has not changed from one state to another is judged once."""
 
-    def __init__(self, assignment: Assignment, session: Session, known: Mapping[str, Trial]):
-        self._assignment = assignment
+    def __init__(
+        self,
+        assignment: Assignment,
+        hidden: Mapping[str, Any],
+        session: Session,
+        known: Mapping[str, Trial],
+    ) -> None:
+        self._assignment, self._hidden = assignment, hidden
         self._session = session
         self._judged: dict[tuple[str, object], Trial] = {
             (name, self._key(name, trial.fingerprint, trial.program)): trial
             for name, trial in known.items()
         }
         self.incidents: dict[str, list[Incident]] = defaultdict(list)
-        self.flags: list[str] = []
+        self.flags: list[Doubt] = []
 
     def judge(self, name: str, program: Program, explain: bool = False) -> Trial:
         self._session.load(program)
@@ -83,12 +92,11 @@ class Trials:
         session, exercise = self._session, self._assignment.tp.exercices[name]
         observer = avec_enquete(session) if explain else session
         try:
-            verdict = exercise.juger(observer, self._assignment.hidden[name])
+            verdict = exercise.juger(observer, self._hidden[name])
         except Exception as error:
             if explain:
                 return self._observe(name, explain=False)
-            problem = f"le correcteur n’a pas su juger cette réponse ({type(error).__name__})"
-            self.flags.append(f"« {name} » : {problem} ; notez-la à la main.")
+            self.flags.append(on_answer("judge-failed", name, error=type(error).__name__))
             return UNDECIDED
         self.incidents[name] += session.incidents
         return verdict

@@ -1,5 +1,6 @@
 """Marks copies on all cores. A worker that dies costs its copy, never the class."""
 
+import contextlib
 import functools
 import multiprocessing
 import os
@@ -8,19 +9,23 @@ import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, Literal, Self, TypeVar
 
+from autograder.grading import doubts
 from autograder.grading.answers import MarkedCopy, left_to_the_teacher
 from autograder.grading.marking import Marker
 from autograder.grading.other_versions import right_elsewhere
-from autograder.tp.assignment import Assignment
+from autograder.grading.unstated import Cases
+from autograder.tp.assignment import MOST_VERSIONS, Assignment
 from autograder.tp.cell import Cell
 
 Kernel = Literal["wasm", "jupyter"]
 Key = TypeVar("Key")
 # Starting a worker costs about as much as marking this many copies.
 _COPIES_PER_WORKER = 4
+_CORES = min(os.cpu_count() or 1, 60)
+_warm: list[ProcessPoolExecutor] = []
 
 
 @dataclass(frozen=True)
@@ -31,15 +36,16 @@ class Job:
     exercises: Collection[str]
     kernel: Kernel = "wasm"
     explain: bool = True
+    cases: Cases | None = None
 
     def marker(self) -> Marker:
         if self.kernel == "jupyter":
             from autograder.sandbox.kernel import KernelRuntime
 
-            return Marker(self.assignment, KernelRuntime(self.assignment.released))
+            return Marker(self.assignment, KernelRuntime(self.assignment.released), self.cases)
         from autograder.sandbox.wasm import WasmRuntime
 
-        return Marker(self.assignment, WasmRuntime(self.assignment.released))
+        return Marker(self.assignment, WasmRuntime(self.assignment.released), self.cases)
 
     def mark(self, marker: Marker, cells: Sequence[Cell]) -> MarkedCopy:
         marked = marker.mark(cells, self.exercises, self.explain)
@@ -49,24 +55,29 @@ class Job:
 
 
 class Workers(Generic[Key]):
-    """Marking starts at once, so the caller can import nbgrader meanwhile."""
+    """Marking starts at once."""
 
     def __init__(self, assignment: Assignment, copies: Mapping[Key, tuple[Job, Sequence[Cell]]]):
         self._assignment, self._copies = assignment, copies
-        wanted = min(os.cpu_count() or 1, -(-len(copies) // _COPIES_PER_WORKER), 60)
-        self._pool = process_pool(max(wanted, 1))
+        wanted = min(_CORES, -(-len(copies) // _COPIES_PER_WORKER))
+        self._pool = _warm[-1] if _warm else process_pool(max(wanted, 1))
         self._futures = {self._pool.submit(_mark, *task): key for key, task in copies.items()}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        for future in self._futures:
+            future.cancel()
+        if self._pool not in _warm:
+            self._pool.shutdown(wait=False)
 
     def __iter__(self) -> Iterator[tuple[Key, MarkedCopy]]:
         for future in as_completed(self._futures):
             key = self._futures.pop(future)
             if isinstance(future.exception(), BrokenProcessPool):
+                if self._pool in _warm:
+                    _warm[-1] = process_pool(_CORES)
                 # One death fails every pending copy: each gets a second chance, alone.
                 with process_pool(1) as pool:
                     future = pool.submit(_mark, *self._copies[key])
@@ -76,8 +87,19 @@ class Workers(Generic[Key]):
         error = future.exception()
         if error is None:
             return future.result()
-        why = f"Le correcteur a échoué ({type(error).__name__})"
+        why = doubts.on_copy("grader-failed", error=type(error).__name__)
         return left_to_the_teacher(self._assignment, job.exercises, why)
+
+
+@contextlib.contextmanager
+def keep_warm() -> Iterator[None]:
+    """Meanwhile, all marking is done by the same workers, which keep the TP that they have read."""
+    _warm.append(process_pool(_CORES))
+    _warm[-1].submit(int)
+    try:
+        yield
+    finally:
+        _warm.pop().shutdown(wait=False, cancel_futures=True)
 
 
 def process_pool(size: int) -> ProcessPoolExecutor:
@@ -96,7 +118,16 @@ def _follow_parent() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-marker_for = functools.cache(Job.marker)
+def marker_for(job: Job) -> Marker:
+    """The same as last time, unless the TP's files have changed."""
+    folders = job.assignment.folder, job.assignment.released
+    stamp = tuple(path.stat().st_mtime_ns for folder in folders for path in folder.glob("*.*"))
+    return _marker(replace(job, exercises=(), explain=True), stamp)
+
+
+@functools.lru_cache(MOST_VERSIONS)
+def _marker(job: Job, stamp: tuple[int, ...]) -> Marker:
+    return job.marker()
 
 
 def _mark(job: Job, cells: Sequence[Cell]) -> MarkedCopy:

@@ -29,6 +29,8 @@ class Piece:
     slot: int
     rank: int
     origin: Literal["own", "edited", "added"]
+    # In a copy made of modules.
+    file: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Repaired:
     # By written exercise: the pupil's text, empty if there is none.
     written: dict[str, str]
     repairs: tuple[str, ...]
-    flags: tuple[str, ...]
+    # The written exercises whose answer may be somewhere else.
+    astray: tuple[str, ...]
     # For each cell of the copy, the statement's cell that it is.
     slots: tuple[int | None, ...]
 
@@ -67,7 +70,7 @@ class _Repair:
         self._quoted = set("\n".join(prose).split("\n"))
         self._cells = cells
         self._repairs: list[str] = []
-        self._flags: list[str] = []
+        self._astray: list[str] = []
         self._slots = self._identify()
 
     def result(self) -> Repaired:
@@ -80,7 +83,7 @@ class _Repair:
         self._report_structure()
         pieces.sort(key=lambda piece: (piece.slot, piece.rank))
         slots = tuple(self._slots)
-        return Repaired(tuple(pieces), written, tuple(self._repairs), tuple(self._flags), slots)
+        return Repaired(tuple(pieces), written, tuple(self._repairs), tuple(self._astray), slots)
 
     def _identify(self) -> list[int | None]:
         """For each cell of the copy, the statement's cell: by identifier, else by its text."""
@@ -121,7 +124,7 @@ class _Repair:
             origin: Literal["own", "edited", "added"] = (
                 "own" if own else "added" if role is None else "edited"
             )
-            pieces.append(Piece(kind, text, anchor, rank, origin))
+            pieces.append(Piece(kind, text, anchor, rank, origin, cell.file))
         return pieces
 
     def _missing_slot(self, cell: Cell, anchor: int, missing: set[int]) -> int | None:
@@ -181,10 +184,7 @@ class _Repair:
         answer = "\n\n".join(text for text in dict.fromkeys(texts) if text)
         elsewhere = any(self._may_hide_an_answer(piece, slot) for piece in pieces)
         if not answer and (elsewhere or slot not in self._slots):
-            self._flags.append(
-                f"« {name} » : la cellule de réponse est vide ou absente ; vérifiez que l’élève "
-                "n’a pas répondu ailleurs."
-            )
+            self._astray.append(str(name))
         return answer
 
     def _may_hide_an_answer(self, piece: Piece, slot: int) -> bool:

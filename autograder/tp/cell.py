@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Any, Literal
 
 from autograder.tp import markers
@@ -16,6 +17,7 @@ SPARE_CHECK = "verifier_exercice"
 # Tags: `repond:depiler:Pile` on an answer cell; on the name cell, the mark of a teacher's own test.
 ANSWERS_TAG = "repond"
 TEST_TAG = "controle"
+FILE_TAG = "fichier:"
 
 Kind = Literal["code", "markdown", "raw"]
 Role = Literal["lesson", "teacher", "name", "answer", "written", "test"]
@@ -48,6 +50,15 @@ class Cell:
     @property
     def points(self) -> float:
         return float(self.marks.get("points", 0))
+
+    @property
+    def file(self) -> str:
+        """In a copy made of `.py` files, the one that it comes from."""
+        return next((t.removeprefix(FILE_TAG) for t in self.tags if t.startswith(FILE_TAG)), "")
+
+    @property
+    def module(self) -> str:
+        return PurePosixPath(self.file).stem
 
     @property
     def private(self) -> bool:

@@ -2937,7 +2937,7 @@ class Scenario(Cas):
         self.appel = Appel(etapes=tuple(texte for texte, _ in etapes))
 
     def etape_manquee(self, observation: Observation) -> int | None:
-        releves = _depouiller(observation)[0]
+        releves = depouiller(observation)[0]
         for rang, attendu in enumerate(self.attendu):
             if rang >= len(releves):
                 return rang
@@ -2950,10 +2950,10 @@ class Scenario(Cas):
 
     def valeur_fausse(self, observation: Observation) -> bool:
         rang = self.etape_manquee(observation)
-        return rang is not None and rang < len(_depouiller(observation)[0])
+        return rang is not None and rang < len(depouiller(observation)[0])
 
     def preuve(self, observation: Observation) -> tuple[tuple[str, str], ...]:
-        releves, vues = _depouiller(observation)
+        releves, vues = depouiller(observation)
         rang = self.etape_manquee(observation) or 0
         if observation.trop_long and not releves:
             return (("Test", abreger("\n".join(self.arguments))),)
@@ -2969,7 +2969,8 @@ class Scenario(Cas):
         return tuple(preuve)
 
 
-def _depouiller(observation: Observation) -> tuple[list[Any], list[tuple[str, Any]]]:
+def depouiller(observation: Observation) -> tuple[list[Any], list[tuple[str, Any]]]:
+    """La valeur de chaque étape achevée, et ce que comparait une assertion fausse."""
     try:
         releves, vues = observation.valeur
         return list(releves), [(str(texte), valeur) for texte, valeur in vues]
@@ -3699,6 +3700,13 @@ DEFAUT_NON_REVELE = Piege(
     "Essayez d’autres cas, et calculez chaque résultat à la main, d’après la spécification.",
     "Des tests réussis ne prouvent pas qu’un programme est juste : chercher les cas limites.",
 )
+RESULTAT_NON_DIT = Piege(
+    "resultat-non-dit",
+    "Des tests qui ne disent pas le résultat attendu",
+    "Vos tests réclament un résultat différent de celui de la fonction fournie, sans dire lequel.",
+    "Choisissez un cas, calculez son résultat à la main, et comparez avec `==`.",
+    "Le résultat attendu d’un test se tire de la spécification.",
+)
 ATTENDU_ERRONE = Piege(
     "attendu-errone",
     "Une assertion qui refuse une fonction juste",
@@ -3718,6 +3726,17 @@ espace = {{}}
 exec({texte!r}, espace)
 fonction = habiller(espace[{nom!r}])
 del espace
+"""
+# La version fournie, qui se trompe autrement là où elle se trompe.
+_LEURRE = """
+def leurre(*arguments, **options):
+    from copy import deepcopy
+    fournie, juste = {{}}, {{}}
+    exec({fournie!r}, fournie)
+    exec({juste!r}, juste)
+    attendu = juste[{nom_juste!r}](*deepcopy(arguments), **deepcopy(options))
+    obtenu = fournie[{nom_fournie!r}](*arguments, **options)
+    return obtenu if obtenu == attendu else object()
 """
 _SONDE = """
 class AppelRecu(BaseException):
@@ -3739,12 +3758,19 @@ class Assertions(Exercice):
 
     defectueuse: str = ""
 
-    def preparer(self, **options: Any) -> list[tuple[Code, bool]]:
+    def preparer(self, **options: Any) -> list[tuple[Code, bool | None]]:
         return self._versions(**options)
 
-    def _versions(self, reference: str) -> list[tuple[Code, bool]]:
+    def _versions(self, reference: str) -> list[tuple[Code, bool | None]]:
+        """Chacune, et si elle est juste ; `None` pour le leurre."""
         # Plusieurs passages, dans un ordre caché : compter les appels ne distingue rien.
-        versions = [(_sous_facade(reference), True), (_sous_facade(self.defectueuse), False)] * 5
+        versions: list[tuple[Code, bool | None]] = [
+            (_sous_facade(reference), True),
+            (_sous_facade(self.defectueuse), False),
+        ] * 5
+        noms = {"nom_fournie": _nom_defini(self.defectueuse), "nom_juste": _nom_defini(reference)}
+        leurre = _LEURRE.format(fournie=self.defectueuse, juste=reference, **noms)
+        versions.append((_sous_facade(leurre), None))
         random.Random(reference).shuffle(versions)
         return versions
 
@@ -3755,6 +3781,9 @@ class Assertions(Exercice):
             return refus
         versions = caches or [(_sous_facade(self.defectueuse), False)]
         essais = observateur.appeler(self.nom, [Appel((code,)) for code, _ in versions])
+        leurres = [essai for (_, juste), essai in zip(versions, essais) if juste is None]
+        essais = [essai for (_, juste), essai in zip(versions, essais) if juste is not None]
+        versions = [version for version in versions if version[1] is not None]
         for essai in essais:
             if essai.trop_long:
                 return Verdict("trop_long", 0, "Vos tests ne se terminent pas.")
@@ -3763,6 +3792,9 @@ class Assertions(Exercice):
         acceptees = [juste for (_, juste), e in zip(versions, essais) if e.incident is None]
         refusees = [e for (_, juste), e in zip(versions, essais) if juste and e.incident]
         if caches and all(acceptees) and not refusees:
+            if any(e.incident is None for e in leurres) and not _cas_choisis(portrait):
+                constat = "Vos assertions acceptent aussi une fonction qui se trompe autrement."
+                return Verdict("faux", 0, constat).explique_par(RESULTAT_NON_DIT)
             constat = "Vos assertions refusent la fonction fournie et acceptent une version juste."
             return Verdict("juste", self.points, constat)
         if not all(acceptees):
@@ -3836,6 +3868,20 @@ def _nom_defini(texte: str) -> str:
 def _sous_facade(texte: str) -> Code:
     """La dernière fonction que définit ce texte, prête à être passée aux tests de l’élève."""
     return Code("fonction", _FACADE.format(texte=texte, nom=_nom_defini(texte)))
+
+
+def _cas_choisis(portrait: Portrait) -> bool:
+    """Chaque assertion porte sur un seul cas, écrit par l’élève, et sur la seule fonction reçue."""
+    arbre = lire_fonction(portrait)
+    if arbre is None:
+        return False
+    for instruction in arbre.body:
+        noeuds = list(ast.walk(instruction))
+        appelees = [getattr(n.func, "id", "") for n in noeuds if isinstance(n, ast.Call)]
+        boucle = any(isinstance(n, (ast.For, ast.While, ast.comprehension)) for n in noeuds)
+        if boucle or [nom for nom in appelees if nom != "len"] not in ([], [*portrait.parametres]):
+            return False
+    return True
 
 
 def _appel_direct(tests: ast.FunctionDef, fournie: str) -> ast.Call | None:
@@ -5524,6 +5570,7 @@ _RETOUCHES_PAR_NATURE: list[tuple[Any, Callable[[Texte, Any], Iterator[Retouche]
 
 import copy
 import random
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any, Callable, Mapping, Sequence
@@ -5699,9 +5746,9 @@ class Fonction(Exercice):
         return (observation.arguments_apres or cas.arguments)[self.modifie]
 
     def _sans_defaut(self, essai: Essai) -> bool:
-        return self.peut_modifier or not self._arguments_abimes(essai)
+        return self.peut_modifier or self.importe or not self.arguments_abimes(essai)
 
-    def _arguments_abimes(self, essai: Essai) -> list[Any]:
+    def arguments_abimes(self, essai: Essai) -> list[Any]:
         couples = enumerate(zip(essai.arguments, essai.observation.arguments_apres or ()))
         return [
             apres
@@ -5728,7 +5775,7 @@ class Fonction(Exercice):
         elif not essai.observation.trop_long:
             preuve.append((f"Obtenu{suite}", ecrire_valeur(essai.obtenu)))
             if essai.exact:
-                preuve.append(("Argument devenu", ecrire_valeur(self._arguments_abimes(essai)[0])))
+                preuve.append(("Argument devenu", ecrire_valeur(self.arguments_abimes(essai)[0])))
         return tuple(preuve)
 
     def _ecrire_appel(self, essai: Essai) -> str:
@@ -5741,12 +5788,31 @@ def texte_affiche(observation: Observation) -> str:
     return "\n".join(ligne.rstrip() for ligne in observation.affiche.strip("\n").split("\n"))
 
 
+def _meme_contenu(obtenu: str, attendu: str) -> bool:
+    """À la présentation près : les espaces, la ponctuation, ou des mots autour des nombres."""
+    if "".join(obtenu.lower().split()) == "".join(attendu.lower().split()):
+        return True
+    lus = [re.findall(r"-?\d+(?:\.\d+)?|[^\W\d]+", t.lower()) for t in (obtenu, attendu)]
+    court, long = sorted(lus, key=len)
+    restants = iter(long)
+    en_plus = Counter(long) - Counter(court)
+    anodins = all(mot.isalpha() and mot not in ("pas", "non", "not") for mot in en_plus)
+    chiffre = any(not mot.isalpha() for mot in court)
+    return (
+        bool(court) and anodins and (chiffre or not en_plus) and all(m in restants for m in court)
+    )
+
+
 @dataclass
 class Procedure(Fonction):
     """Une fonction qui affiche : le résultat attendu d’un cas est le texte affiché."""
 
     def _obtenu(self, cas: Cas, observation: Observation) -> str:
         return texte_affiche(observation)
+
+    def _exact(self, essai: Essai) -> bool:
+        libre = self.importe and self.accepte is None
+        return super()._exact(essai) or (libre and _meme_contenu(essai.obtenu, str(essai.attendu)))
 
     def _resultat(self) -> str:
         return "affiche"

@@ -3190,7 +3190,7 @@ class Scenario(Cas):
         self.appel = Appel(etapes=tuple(texte for texte, _ in etapes))
 
     def etape_manquee(self, observation: Observation) -> int | None:
-        releves = _depouiller(observation)[0]
+        releves = depouiller(observation)[0]
         for rang, attendu in enumerate(self.attendu):
             if rang >= len(releves):
                 return rang
@@ -3203,10 +3203,10 @@ class Scenario(Cas):
 
     def valeur_fausse(self, observation: Observation) -> bool:
         rang = self.etape_manquee(observation)
-        return rang is not None and rang < len(_depouiller(observation)[0])
+        return rang is not None and rang < len(depouiller(observation)[0])
 
     def preuve(self, observation: Observation) -> tuple[tuple[str, str], ...]:
-        releves, vues = _depouiller(observation)
+        releves, vues = depouiller(observation)
         rang = self.etape_manquee(observation) or 0
         if observation.trop_long and not releves:
             return (("Test", abreger("\n".join(self.arguments))),)
@@ -3222,7 +3222,8 @@ class Scenario(Cas):
         return tuple(preuve)
 
 
-def _depouiller(observation: Observation) -> tuple[list[Any], list[tuple[str, Any]]]:
+def depouiller(observation: Observation) -> tuple[list[Any], list[tuple[str, Any]]]:
+    """La valeur de chaque étape achevée, et ce que comparait une assertion fausse."""
     try:
         releves, vues = observation.valeur
         return list(releves), [(str(texte), valeur) for texte, valeur in vues]
@@ -5492,6 +5493,7 @@ _RETOUCHES_PAR_NATURE: list[tuple[Any, Callable[[Texte, Any], Iterator[Retouche]
 
 import copy
 import random
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any, Callable, Mapping, Sequence
@@ -5667,9 +5669,9 @@ class Fonction(Exercice):
         return (observation.arguments_apres or cas.arguments)[self.modifie]
 
     def _sans_defaut(self, essai: Essai) -> bool:
-        return self.peut_modifier or not self._arguments_abimes(essai)
+        return self.peut_modifier or self.importe or not self.arguments_abimes(essai)
 
-    def _arguments_abimes(self, essai: Essai) -> list[Any]:
+    def arguments_abimes(self, essai: Essai) -> list[Any]:
         couples = enumerate(zip(essai.arguments, essai.observation.arguments_apres or ()))
         return [
             apres
@@ -5696,7 +5698,7 @@ class Fonction(Exercice):
         elif not essai.observation.trop_long:
             preuve.append((f"Obtenu{suite}", ecrire_valeur(essai.obtenu)))
             if essai.exact:
-                preuve.append(("Argument devenu", ecrire_valeur(self._arguments_abimes(essai)[0])))
+                preuve.append(("Argument devenu", ecrire_valeur(self.arguments_abimes(essai)[0])))
         return tuple(preuve)
 
     def _ecrire_appel(self, essai: Essai) -> str:
@@ -5709,12 +5711,31 @@ def texte_affiche(observation: Observation) -> str:
     return "\n".join(ligne.rstrip() for ligne in observation.affiche.strip("\n").split("\n"))
 
 
+def _meme_contenu(obtenu: str, attendu: str) -> bool:
+    """À la présentation près : les espaces, la ponctuation, ou des mots autour des nombres."""
+    if "".join(obtenu.lower().split()) == "".join(attendu.lower().split()):
+        return True
+    lus = [re.findall(r"-?\d+(?:\.\d+)?|[^\W\d]+", t.lower()) for t in (obtenu, attendu)]
+    court, long = sorted(lus, key=len)
+    restants = iter(long)
+    en_plus = Counter(long) - Counter(court)
+    anodins = all(mot.isalpha() and mot not in ("pas", "non", "not") for mot in en_plus)
+    chiffre = any(not mot.isalpha() for mot in court)
+    return (
+        bool(court) and anodins and (chiffre or not en_plus) and all(m in restants for m in court)
+    )
+
+
 @dataclass
 class Procedure(Fonction):
     """Une fonction qui affiche : le résultat attendu d’un cas est le texte affiché."""
 
     def _obtenu(self, cas: Cas, observation: Observation) -> str:
         return texte_affiche(observation)
+
+    def _exact(self, essai: Essai) -> bool:
+        libre = self.importe and self.accepte is None
+        return super()._exact(essai) or (libre and _meme_contenu(essai.obtenu, str(essai.attendu)))
 
     def _resultat(self) -> str:
         return "affiche"

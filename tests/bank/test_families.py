@@ -169,3 +169,16 @@ def test_an_exercise_compiles_like_a_teachers(family, tmp_path):
     for code, points in (exercise.solution, 3), (exercise.starter, 0):
         observer = observer_of(code)
         assert declared.juger(observer, assignment.hidden[exercise.name]).points == points
+
+
+def test_the_faulty_function_is_of_no_use_as_an_oracle():
+    for exercise in drawn("tester"):
+        pasted = re.sub(r"def \w+", "def copie", exercise.faulty, count=1)
+        cases = re.findall(r"assert fonction(\(.*\)) (?:==|is) ", exercise.solution)
+        differs = " or ".join(f"fonction{case} != copie{case}" for case in cases)
+        assert share(exercise, f"{exercise.header}\n    assert {differs}\n{pasted}") == 0
+        # A case found by hand still counts, however loosely its result is stated.
+        wrong, right = program(exercise.faulty), program(exercise.reference)
+        found = next(c for c in cases if eval(f"f{c} != g{c}", {"f": wrong, "g": right}))
+        by_hand = f"assert fonction{found} != {eval(f'f{found}', {'f': wrong})!r}"
+        assert share(exercise, f"{exercise.header}\n    {by_hand}") == 1

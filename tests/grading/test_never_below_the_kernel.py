@@ -94,7 +94,9 @@ def test_a_module_that_only_decorates_costs_nothing(code):
 def test_what_the_sandbox_cannot_do_is_left_to_the_teacher(code):
     marked = damaged(rewrite("signature", code))
     assert lost(marked) == {"signature": "a_noter"}
-    assert ["signature" in flag and "bac à sable" in flag for flag in marked.flags] == [True]
+    assert ["signature" in flag.text and "bac à sable" in flag.text for flag in marked.flags] == [
+        True
+    ]
 
 
 @pytest.mark.parametrize(
@@ -114,7 +116,7 @@ def test_a_cell_is_read_and_stopped_as_ipython_would(code):
 )
 def test_a_failure_that_a_kernel_might_not_have_had_is_flagged(code):
     marked = damaged(rewrite("signature", code), ["signature"])
-    assert ["signature" in flag for flag in marked.flags] == [True]
+    assert ["signature" in flag.text for flag in marked.flags] == [True]
 
 
 def test_an_unused_missing_module_does_not_excuse_a_wrong_answer():

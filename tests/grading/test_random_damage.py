@@ -90,5 +90,5 @@ def test_no_right_answer_is_lost_in_silence(damages, splits):
     lost = {n: why for n, why in lost.items() if marked.answers[n].verdict.etat != "juste"}
     if marked.answers["cout_du_solveur"].verdict.etat != "a_noter":
         lost["cout_du_solveur"] = "blank"
-    unflagged = {n: why for n, why in lost.items() if not any(n in f for f in marked.flags)}
+    unflagged = {n: why for n, why in lost.items() if not any(n in f.text for f in marked.flags)}
     assert not unflagged

@@ -45,6 +45,13 @@ DEFAUT_NON_REVELE = Piege(
     "Essayez d’autres cas, et calculez chaque résultat à la main, d’après la spécification.",
     "Des tests réussis ne prouvent pas qu’un programme est juste : chercher les cas limites.",
 )
+RESULTAT_NON_DIT = Piege(
+    "resultat-non-dit",
+    "Des tests qui ne disent pas le résultat attendu",
+    "Vos tests réclament un résultat différent de celui de la fonction fournie, sans dire lequel.",
+    "Choisissez un cas, calculez son résultat à la main, et comparez avec `==`.",
+    "Le résultat attendu d’un test se tire de la spécification.",
+)
 ATTENDU_ERRONE = Piege(
     "attendu-errone",
     "Une assertion qui refuse une fonction juste",
@@ -64,6 +71,17 @@ espace = {{}}
 exec({texte!r}, espace)
 fonction = habiller(espace[{nom!r}])
 del espace
+"""
+# La version fournie, qui se trompe autrement là où elle se trompe.
+_LEURRE = """
+def leurre(*arguments, **options):
+    from copy import deepcopy
+    fournie, juste = {{}}, {{}}
+    exec({fournie!r}, fournie)
+    exec({juste!r}, juste)
+    attendu = juste[{nom_juste!r}](*deepcopy(arguments), **deepcopy(options))
+    obtenu = fournie[{nom_fournie!r}](*arguments, **options)
+    return obtenu if obtenu == attendu else object()
 """
 _SONDE = """
 class AppelRecu(BaseException):
@@ -85,12 +103,19 @@ class Assertions(Exercice):
 
     defectueuse: str = ""
 
-    def preparer(self, **options: Any) -> list[tuple[Code, bool]]:
+    def preparer(self, **options: Any) -> list[tuple[Code, bool | None]]:
         return self._versions(**options)
 
-    def _versions(self, reference: str) -> list[tuple[Code, bool]]:
+    def _versions(self, reference: str) -> list[tuple[Code, bool | None]]:
+        """Chacune, et si elle est juste ; `None` pour le leurre."""
         # Plusieurs passages, dans un ordre caché : compter les appels ne distingue rien.
-        versions = [(_sous_facade(reference), True), (_sous_facade(self.defectueuse), False)] * 5
+        versions: list[tuple[Code, bool | None]] = [
+            (_sous_facade(reference), True),
+            (_sous_facade(self.defectueuse), False),
+        ] * 5
+        noms = {"nom_fournie": _nom_defini(self.defectueuse), "nom_juste": _nom_defini(reference)}
+        leurre = _LEURRE.format(fournie=self.defectueuse, juste=reference, **noms)
+        versions.append((_sous_facade(leurre), None))
         random.Random(reference).shuffle(versions)
         return versions
 
@@ -101,6 +126,9 @@ class Assertions(Exercice):
             return refus
         versions = caches or [(_sous_facade(self.defectueuse), False)]
         essais = observateur.appeler(self.nom, [Appel((code,)) for code, _ in versions])
+        leurres = [essai for (_, juste), essai in zip(versions, essais) if juste is None]
+        essais = [essai for (_, juste), essai in zip(versions, essais) if juste is not None]
+        versions = [version for version in versions if version[1] is not None]
         for essai in essais:
             if essai.trop_long:
                 return Verdict("trop_long", 0, "Vos tests ne se terminent pas.")
@@ -109,6 +137,9 @@ class Assertions(Exercice):
         acceptees = [juste for (_, juste), e in zip(versions, essais) if e.incident is None]
         refusees = [e for (_, juste), e in zip(versions, essais) if juste and e.incident]
         if caches and all(acceptees) and not refusees:
+            if any(e.incident is None for e in leurres) and not _cas_choisis(portrait):
+                constat = "Vos assertions acceptent aussi une fonction qui se trompe autrement."
+                return Verdict("faux", 0, constat).explique_par(RESULTAT_NON_DIT)
             constat = "Vos assertions refusent la fonction fournie et acceptent une version juste."
             return Verdict("juste", self.points, constat)
         if not all(acceptees):
@@ -182,6 +213,20 @@ def _nom_defini(texte: str) -> str:
 def _sous_facade(texte: str) -> Code:
     """La dernière fonction que définit ce texte, prête à être passée aux tests de l’élève."""
     return Code("fonction", _FACADE.format(texte=texte, nom=_nom_defini(texte)))
+
+
+def _cas_choisis(portrait: Portrait) -> bool:
+    """Chaque assertion porte sur un seul cas, écrit par l’élève, et sur la seule fonction reçue."""
+    arbre = lire_fonction(portrait)
+    if arbre is None:
+        return False
+    for instruction in arbre.body:
+        noeuds = list(ast.walk(instruction))
+        appelees = [getattr(n.func, "id", "") for n in noeuds if isinstance(n, ast.Call)]
+        boucle = any(isinstance(n, (ast.For, ast.While, ast.comprehension)) for n in noeuds)
+        if boucle or [nom for nom in appelees if nom != "len"] not in ([], [*portrait.parametres]):
+            return False
+    return True
 
 
 def _appel_direct(tests: ast.FunctionDef, fournie: str) -> ast.Call | None:

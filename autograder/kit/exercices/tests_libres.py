@@ -73,7 +73,7 @@ class Scenario(Cas):
         self.appel = Appel(etapes=tuple(texte for texte, _ in etapes))
 
     def etape_manquee(self, observation: Observation) -> int | None:
-        releves = _depouiller(observation)[0]
+        releves = depouiller(observation)[0]
         for rang, attendu in enumerate(self.attendu):
             if rang >= len(releves):
                 return rang
@@ -86,10 +86,10 @@ class Scenario(Cas):
 
     def valeur_fausse(self, observation: Observation) -> bool:
         rang = self.etape_manquee(observation)
-        return rang is not None and rang < len(_depouiller(observation)[0])
+        return rang is not None and rang < len(depouiller(observation)[0])
 
     def preuve(self, observation: Observation) -> tuple[tuple[str, str], ...]:
-        releves, vues = _depouiller(observation)
+        releves, vues = depouiller(observation)
         rang = self.etape_manquee(observation) or 0
         if observation.trop_long and not releves:
             return (("Test", abreger("\n".join(self.arguments))),)
@@ -105,7 +105,8 @@ class Scenario(Cas):
         return tuple(preuve)
 
 
-def _depouiller(observation: Observation) -> tuple[list[Any], list[tuple[str, Any]]]:
+def depouiller(observation: Observation) -> tuple[list[Any], list[tuple[str, Any]]]:
+    """La valeur de chaque étape achevée, et ce que comparait une assertion fausse."""
     try:
         releves, vues = observation.valeur
         return list(releves), [(str(texte), valeur) for texte, valeur in vues]

@@ -1,0 +1,187 @@
+"""Compares an answer that passes its examples with the correction, on cases that nobody wrote."""
+
+import ast
+import contextlib
+import pprint
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from autograder.grading.answers import Difference
+from autograder.grading.inputs import Inputs, Step, Steps, constants_in, is_plain, steps_in, text_of
+from autograder.grading.shapes import Made, is_sorted
+from autograder.grading.traits import UNSORTED
+from autograder.kit.exercices.fonction import Fonction, Programme
+from autograder.kit.exercices.tests_libres import Scenario, depouiller
+from autograder.kit.expliquer.cas import Cas, Essai, identiques
+from autograder.kit.observer.observation import Inconnu
+from autograder.sandbox.session import Session
+
+# Each costs most of a second.
+_MOST_ENDLESS = 2
+_LONGEST_SHOWN = 300
+
+
+@dataclass(frozen=True)
+class Probe:
+    steps: Steps
+    traits: tuple[str, ...]
+    case: Cas
+
+    @property
+    def text(self) -> str:
+        return text_of(self.steps)
+
+
+class Probes:
+    """One exercise's. `correction` is a session in which its solution passes the examples."""
+
+    def __init__(
+        self, exercise: Fonction, solution: str, correction: Session | None, given: Iterable[str]
+    ) -> None:
+        self._exercise, self.corrected = exercise, correction is not None
+        examples = [self._steps_of(case) for case in exercise.exemples]
+        inputs = Inputs(examples, constants_in(solution))
+        drawn = {text_of(steps): steps for steps in inputs.drawn(exercise.nom)}
+        given_steps = {text: steps_in(text) for text in given}
+        self.all = [
+            Probe(steps, inputs.traits(steps), self._case(steps, None))
+            for text, steps in (drawn | given_steps).items()
+            if text not in map(text_of, examples)
+        ]
+        self.all.sort(key=lambda probe: (len(probe.traits), len(probe.text)))
+        if correction is not None:
+            answered = self._answered(correction, self.all)
+            needs_order = self._needs_order(correction, answered)
+            self.all = [
+                probe
+                for probe in answered
+                if probe.text in given_steps or not (needs_order and _is_unsorted(probe))
+            ]
+
+    def differences(self, session: Session) -> tuple[Difference, ...]:
+        """With no correction, all that the answer gives, for the class to be compared."""
+        return tuple(
+            Difference(
+                "resultat",
+                probe.text,
+                _shown(_expected(probe.case)) if self.corrected else "",
+                _outcome(trial, self.corrected),
+                probe.traits,
+                _stopped(trial),
+            )
+            for probe, trial in self._play(session, self.all)
+            if not (self.corrected and trial.exact)
+        )
+
+    def _steps_of(self, case: Cas) -> Steps:
+        if isinstance(case, Scenario):
+            return steps_in("\n".join(case.arguments))
+        arguments = case.arguments
+        if isinstance(self._exercise, Programme):
+            arguments = tuple(int(a) if re.fullmatch(r"-?[1-9]\d*|0", a) else a for a in arguments)
+        return (Step(Made(self._exercise.defini, arguments)),)
+
+    def _case(self, steps: Steps, result: Any) -> Cas:
+        """For a scenario, `result` lists the value of each step."""
+        call = steps[0].value
+        if len(steps) == 1 and isinstance(call, Made) and call.name == self._exercise.defini:
+            if isinstance(self._exercise, Programme):
+                return Cas(*map(str, call.arguments), attendu=result)
+            if is_plain(call.arguments):
+                return Cas(*call.arguments, attendu=result)
+        values = result or [None] * len(steps)
+        return Scenario(*map(_checked, steps, values))
+
+    def _answered(self, correction: Session, probes: Sequence[Probe]) -> list[Probe]:
+        """Empty if the correction draws at random, or remembers its earlier calls."""
+        answered = [
+            replace(probe, case=self._case(probe.steps, _result(trial)))
+            for probe, trial in self._play(correction, probes)
+            if not _stopped(trial)
+        ]
+        steady = all(trial.exact for _, trial in self._play(correction, answered))
+        return answered if steady else []
+
+    def _needs_order(self, correction: Session, probes: Sequence[Probe]) -> bool:
+        """A search or a merge, whose examples are sorted, and whose result depends on the order."""
+        twins = [
+            replace(probe, case=Cas(*map(_in_order, probe.case.arguments), attendu=expected))
+            for probe in probes
+            if _is_unsorted(probe) and not isinstance(probe.case, Scenario)
+            if len(probe.case.arguments) > 1 and (expected := probe.case.attendu) is not None
+        ]
+        played = self._play(correction, twins)
+        return not all(identiques(trial.obtenu, trial.attendu) for _, trial in played)
+
+    def _play(self, session: Session, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Essai]]:
+        """After a case that does not end, those with the same traits are left out."""
+        for _ in range(_MOST_ENDLESS):
+            trials = self._exercise.jouer(session, [p.case for p in probes]) if probes else []
+            yield from zip(probes, trials, strict=False)
+            if len(trials) == len(probes):
+                return
+            endless = set(probes[len(trials) - 1].traits)
+            probes = [probe for probe in probes[len(trials) :] if not endless <= set(probe.traits)]
+
+
+def _checked(step: Step, value: Any) -> str:
+    """What a method returns is not compared where the correction returns nothing."""
+    if step.target or value is None or not _is_written(value):
+        return str(step)
+    return f"assert {step if isinstance(step.value, Made) else f'({step})'} == {value!r}"
+
+
+def _is_written(value: Any) -> bool:
+    with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError):
+        ast.literal_eval(repr(value))
+        return True
+    return False
+
+
+def _is_unsorted(probe: Probe) -> bool:
+    return any(trait.startswith(UNSORTED) for trait in probe.traits)
+
+
+def _in_order(value: Any) -> Any:
+    with contextlib.suppress(TypeError):
+        if isinstance(value, list | tuple) and not is_sorted(value):
+            return type(value)(sorted(value))
+    return value
+
+
+def _stopped(trial: Essai) -> bool:
+    return trial.incident is not None or trial.observation.trop_long
+
+
+def _result(trial: Essai) -> Any:
+    return depouiller(trial.observation)[0] if isinstance(trial.cas, Scenario) else trial.obtenu
+
+
+def _compared(scenario: Scenario, values: Sequence[Any]) -> Any:
+    """Those of the steps that have an expected value."""
+    pairs = zip(scenario.attendu, values, strict=False)
+    kept = [value for expected, value in pairs if not isinstance(expected, Inconnu)]
+    return kept[0] if len(kept) == 1 else tuple(kept)
+
+
+def _expected(case: Cas) -> Any:
+    return _compared(case, case.attendu) if isinstance(case, Scenario) else case.attendu
+
+
+def _outcome(trial: Essai, corrected: bool) -> str:
+    if trial.incident is not None:
+        return f"une erreur ({trial.incident.nature})"
+    if trial.observation.trop_long:
+        return "un calcul sans fin"
+    if isinstance(trial.cas, Scenario) and corrected:
+        return _shown(_compared(trial.cas, _result(trial)))
+    return _shown(_result(trial))
+
+
+def _shown(value: Any) -> str:
+    """The same text for equal values, whatever the order of their keys and their last digits."""
+    text = pprint.pformat(value, width=10**6)
+    text = re.sub(r"\d+\.\d+", lambda number: f"{float(number[0]):.9g}", text)
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"

@@ -1,0 +1,121 @@
+"""For a TP whose tests say too little: what an answer does that the teacher never ruled on."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.grading.answers import Difference
+from autograder.grading.inputs import calls_in
+from autograder.grading.probing import Probes
+from autograder.grading.questions import Ruling
+from autograder.grading.shapes import Made
+from autograder.kit.exercices.contraintes import RECURSIVITE, contrainte_enfreinte
+from autograder.kit.exercices.fonction import Fonction, Procedure
+from autograder.kit.exercices.objet import CodeRelu
+from autograder.kit.exercices.tests_libres import Scenario
+from autograder.kit.expliquer.cas import Cas
+from autograder.kit.observer.observation import Appel
+from autograder.sandbox.session import Session
+from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
+from autograder.tp.markers import solution_of
+
+_MOST_CALLS = 40
+
+
+@dataclass(frozen=True)
+class Cases:
+    """What a class adds to a TP's examples, as pairs of an exercise and a case."""
+
+    tried: tuple[tuple[str, str], ...] = ()
+    counted: tuple[tuple[str, str], ...] = ()
+
+
+def open_exercises(assignment: Assignment) -> dict[str, Fonction]:
+    """Those whose points hang on examples that pupils can read."""
+    return {
+        name: exercise
+        for name, exercise in assignment.tp.exercices.items()
+        if isinstance(exercise, Fonction) and not isinstance(exercise, CodeRelu)
+        if exercise.points and exercise.exemples
+        if exercise.importe or not assignment.hidden.get(name)
+    }
+
+
+def cases_for(
+    assignment: Assignment, copies: Iterable[Sequence[Cell]], rulings: Sequence[Ruling]
+) -> Cases:
+    """The calls that the copies make, and the cases that the teacher has ruled on."""
+    exercises, tried = open_exercises(assignment), []
+    if not exercises:
+        return Cases()
+    texts = {cell.text for cells in copies for cell in cells if cell.kind == "code"}
+    for name, exercise in exercises.items():
+        calls = {call for text in texts for call in calls_in(text, exercise.defini)}
+        tried += [(name, call) for call in sorted(calls, key=lambda c: (len(c), c))[:_MOST_CALLS]]
+    ruled = [one for one in rulings if one.aspect == "resultat" and one.exercise in exercises]
+    return Cases(
+        tuple(sorted({*tried, *((one.exercise, one.call) for one in ruled)})),
+        tuple(sorted((one.exercise, one.call) for one in ruled if one.counts)),
+    )
+
+
+class Unstated:
+    """One exercise. `correction` is a session in which its solution passes the examples."""
+
+    def __init__(
+        self, exercise: Fonction, cell: Cell, correction: Session | None, cases: Cases
+    ) -> None:
+        self._exercise = exercise
+        given = (call for name, call in cases.tried if name == exercise.nom)
+        self.probes = Probes(exercise, solution_of(cell.text), correction, given)
+        counted = [p for p in self.probes.all if (exercise.nom, p.text) in cases.counted]
+        # They are judged as hidden tests are, so that a failure is explained.
+        self.counted: list[Cas] = [probe.case for probe in counted if correction]
+        self._recursive = exercise.importe and bool(correction and self._recurs(correction))
+        self._skeleton = _skeleton(cell.released_text) if len(cell.answers) == 1 else []
+
+    def liberties(self, session: Session, text: str) -> Iterator[Difference]:
+        """Where an answer with the right results departs from an imported correction."""
+        exercise = self._exercise
+        if not exercise.importe:
+            return
+        cases = [*exercise.exemples, *(p.case for p in self.probes.all[:20] if not p.traits)]
+        trials = [t for t in exercise.jouer(session, cases) if t.reussi and type(t.cas) is Cas]
+        for trial in sorted(trials, key=lambda trial: not trial.visible):
+            call = repr(Made(exercise.defini, trial.arguments))
+            if not exercise.peut_modifier and (changed := exercise.arguments_abimes(trial)):
+                yield Difference("argument", call, "", repr(changed[0]))
+            laid_out = isinstance(exercise, Procedure) and exercise.accepte is None
+            if laid_out and trial.obtenu != trial.attendu:
+                yield Difference("affichage", call, repr(trial.attendu), repr(trial.obtenu))
+        if self._recursive and not self._recurs(session):
+            yield Difference("recursivite", "", "", "")
+        lines = ["".join(line.split()) for line in text.split("\n")]
+        kept = sum(any(map(pattern.match, lines)) for pattern in self._skeleton)
+        if 2 * kept < len(self._skeleton):
+            yield Difference("squelette", "", "", "")
+
+    def _recurs(self, session: Session) -> bool:
+        cases = [*self._exercise.exemples, *(probe.case for probe in self.probes.all[:20])]
+        calls = [
+            case.appel if isinstance(case, Scenario) else Appel(case.arguments) for case in cases
+        ]
+        return not contrainte_enfreinte(session, self._exercise.defini, (), [RECURSIVITE], calls)
+
+
+def _skeleton(starter: str) -> list[re.Pattern[str]]:
+    """The lines given inside a function with holes, each with anything in its holes."""
+    code = re.sub(r"""(?s)("{3}|'{3}).*?\1|#[^\n]*""", "", starter)
+    lines = ["".join(line.split()) for line in code.split("\n") if line[:1].isspace()]
+    if not any("..." in line and line.strip(".") for line in lines):
+        return []
+    given = (line for line in lines if line.strip("."))
+    return [re.compile(".*".join(map(re.escape, re.split(r"\.{3,}", line)))) for line in given]
+
+
+def hidden_cases(assignment: Assignment, unstated: Mapping[str, Unstated]) -> dict[str, Any]:
+    """The TP's own, and those that the teacher has said count."""
+    more = {name: one.counted for name, one in unstated.items() if one.counted}
+    return assignment.hidden | {n: [*(assignment.hidden[n] or ()), *more[n]] for n in more}

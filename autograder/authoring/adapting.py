@@ -9,32 +9,27 @@ from pathlib import Path
 
 from autograder.authoring.compiler import Cell, code, markdown, names
 from autograder.authoring.compiler.statements import parse
-from autograder.authoring.generation import generate
 from autograder.authoring.lesson_plan import PLAN
 from autograder.authoring.outcome import Outcome
 from autograder.tp import headings
-from autograder.tp.assignment import SET_BY_HEADINGS, Assignment
+from autograder.tp.assignment import ORIGIN, Assignment
+from autograder.tp.cell import NAME_CELL
 from autograder.tp.errors import UserError
 from autograder.tp.freshness import written_files
 from autograder.tp.markers import solution_of
-from autograder.tp.notebook import notebook_bytes
 from autograder.tp.selection import select_exercises
-from autograder.tp.storage import write_bytes, write_text
+from autograder.tp.storage import write_bytes
 from autograder.tp.text import decode
 
 _HIDDEN = "### BEGIN HIDDEN TESTS\n"
-_CONSTANT = (
-    "# Les points de chaque exercice se règlent dans son titre, dans le notebook.\n"
-    f"{SET_BY_HEADINGS} = 1\n"
-)
 
 
-def adapt(draft: Assignment, source: Assignment, exercises: str | None) -> Outcome:
+def adapt(
+    draft: Assignment, source: Assignment, exercises: str | None, notes: Outcome
+) -> list[Cell]:
+    """Copies the files of `source` as they are, and gives the cells that are kept."""
     if source.letters:
-        raise UserError(
-            f"« {source.name} » est un contrôle à versions : pour en obtenir un autre, lancez "
-            "« dicos controle »."
-        )
+        raise UserError(f"« {source.name} » est un contrôle à versions : créez-en un autre.")
     if source.short:
         raise UserError(
             f"« {source.name} » est déjà un TP à vous : pour en faire un autre, copiez son dossier "
@@ -42,51 +37,28 @@ def adapt(draft: Assignment, source: Assignment, exercises: str | None) -> Outco
         )
     tp = source.tp
     kept = (exercises is not None and select_exercises(tp, exercises)) or list(tp.exercices)
-    files = written_files(source.home)
-    modules = {
-        name: decode(data) for name, data in files.items() if name == Path(f"{name.stem}.py")
-    }
-    cells = [cell for _, cell in headings.one_heading_a_cell(source.cells)]
-    cut = _Cut(cells, set(kept), list(modules.values()))
+    files = written_files(source.home) | {Path(ORIGIN): b""}
+    modules = [decode(data) for name, data in files.items() if name == Path(f"{name.stem}.py")]
+    cut = _Cut([cell for _, cell in headings.one_heading_a_cell(source.cells)], set(kept), modules)
     marked = [name for name in kept if tp.numero(name)]
     numbers = {str(tp.numero(name)): str(rank) for rank, name in enumerate(marked, 1)}
-    stems = {name.stem: f"{draft.name}_{name.stem.rpartition('_')[2]}" for name in modules}
-
-    def rewritten(text: str) -> str:
-        text = re.sub(r"\w+", lambda word: stems.get(word[0], word[0]), text)
-        return headings.citing_the_original(text, numbers)
-
-    for name, data in files.items():
-        if name in modules:
-            text = modules[name]
-            text = _pointless(text) if name.stem.endswith("_exercices") else text
-            write_text(draft.home / f"{stems[name.stem]}.py", rewritten(text))
-        elif name == PLAN and cut.dropped:
-            # The steps and their minutes were those of the whole TP.
-            write_text(draft.home / name, re.split(r"^\[", rewritten(decode(data)), flags=re.M)[0])
-        else:
-            write_bytes(draft.home / name, data)
-    adapted = [replace(cell, text=rewritten(cell.text)) for cell in cut.cells()]
-    write_bytes(draft.written_notebook, notebook_bytes(adapted))
-    outcome = generate(draft)
-    outcome.found += [f"Fourni aux élèves, car la suite s’en sert : `{n}`." for n in cut.supplied]
-    outcome.warnings += [
-        f"Cellule {rank} : le texte cite un exercice retiré, dit « du TP d’origine »."
-        for rank, cell in enumerate(adapted, 1)
-        if "du TP d’origine" in cell.text and not cell.private
-    ]
     if cut.dropped:
-        outcome.warnings.append(
+        # The steps and their minutes were those of the whole TP.
+        files |= {PLAN: files[PLAN].partition(b"\n[")[0]} if PLAN in files else {}
+        notes.warnings.append(
             "L’introduction et la conclusion sont celles du TP entier : relisez-les."
         )
-    return outcome
-
-
-def _pointless(declarations: str) -> str:
-    lines = declarations.split("\n")
-    imports = [node for node in ast.parse(declarations).body if isinstance(node, names.IMPORTS)]
-    lines.insert(imports[-1].end_lineno or 0, f"\n{_CONSTANT}".rstrip())
-    return re.sub(r"\bpoints=[\d.]+", f"points={SET_BY_HEADINGS}", "\n".join(lines))
+    for name, data in files.items():
+        write_bytes(draft.home / name, data)
+    cells = []
+    for rank, cell in enumerate(cut.cells(), 1):
+        if headings.referenced_numbers(cell.text) - numbers.keys() and not cell.private:
+            notes.warnings.append(f"Cellule {rank} : le texte cite un exercice retiré.")
+        # All that tells its copies from those of the TP that it comes from.
+        signed = f"\n# TP\xa0: {draft.name}" * (cell.grade_id == NAME_CELL)
+        cells.append(replace(cell, text=headings.citing_the_original(cell.text, numbers) + signed))
+    notes.found += [f"Fourni aux élèves, car la suite s’en sert : `{n}`." for n in cut.supplied]
+    return cells
 
 
 def _exercise(cell: Cell) -> str | None:

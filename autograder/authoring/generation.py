@@ -1,14 +1,11 @@
 """From what a teacher wrote to what pupils get, provided that the correction passes."""
 
-import contextlib
-import re
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.authoring import release
 from autograder.authoring.compiler import Compiled, NotebookError, compile_notebook
-from autograder.authoring.compiler.layout import Entry
+from autograder.authoring.compiler.frame import Entry
 from autograder.authoring.lesson_plan import plan_warnings
 from autograder.authoring.outcome import Outcome
 from autograder.authoring.sheet import SHEET
@@ -16,15 +13,16 @@ from autograder.authoring.trial import Trial
 from autograder.authoring.typical_answers import CORPUS
 from autograder.authoring.weak_tests import weak_tests
 from autograder.tp import freshness
-from autograder.tp.assignment import COMPILED, Assignment
+from autograder.tp.assignment import COMPILED, ORIGIN, Assignment
 from autograder.tp.bundle import KIT_FILE
 from autograder.tp.errors import UserError
 from autograder.tp.headings import sections_of
+from autograder.tp.markers import TEACHER_TAG
 from autograder.tp.notebook import read_notebook
-from autograder.tp.storage import write_bytes
-from autograder.tp.text import counted, decode
+from autograder.tp.progress import Progress
+from autograder.tp.storage import keep_out_of_git, write_bytes
+from autograder.tp.text import counted
 
-_DERIVED = re.compile("(choix|question|programme)_")
 _KINDS = {
     "Fonction": "fonction",
     "Procedure": "fonction qui affiche",
@@ -47,38 +45,49 @@ class CorrectionFails(UserError):
         self.names = names
 
 
-def generate(tp: Assignment, write: bool = True) -> Outcome:
+def generate(
+    tp: Assignment, write: bool = True, progress: Progress | None = None, unconfined: bool = False
+) -> Outcome:
     """Nothing is written unless all is well; without `write`, nothing is written at all."""
+    progress, outcome = progress or Progress(), Outcome(tp.name, tp.written_notebook)
     if tp.letters and not tp.letter:
         return _generate_versions(tp, write)
-    outcome = Outcome(tp.name, tp.written_notebook)
     with tempfile.TemporaryDirectory() as scratch:
-        with _naming(tp):
-            compiled = _compiled(tp) if tp.short else None
         stage = Assignment(Path(scratch, tp.name).resolve(), Path(scratch, ".released").resolve())
+        compiled = _compiled(tp, progress, unconfined) if tp.short else None
         assignment = tp if compiled is None else _staged(tp, compiled, stage)
-        wanted = release.generated_files(assignment)
+        wanted = release.generated_files(assignment, unconfined)
         statement = _under(assignment.released, wanted)
         for name, data in statement.items():
             write_bytes(stage.released / name, data)
         entries = compiled.entries if compiled else []
+        trial = Trial(assignment, stage.released, unconfined)
         outcome.found = list(map(_described, entries))
         outcome.warnings = [
             *(compiled.warnings if compiled else _heading_warnings(assignment)),
-            *_renamed(tp, entries),
             *plan_warnings(assignment.folder, assignment.tp),
-            *_tried(assignment, stage.released, entries, (tp.home / CORPUS).is_file()),
+            *_tried(trial, entries, (tp.home / CORPUS).is_file(), progress),
         ]
+        for name in freshness.written_files(tp.written_notebook.parent):
+            if name.parts[0] != TEACHER_TAG and not name.name.endswith("_exercices.py"):
+                (outcome.given if name in statement else outcome.kept).append(name.as_posix())
         if compiled is not None:
             wanted = _placed(
                 tp, freshness.written_files(stage.folder) | _under(stage.folder, wanted), compiled
             )
-            wanted |= {tp.released / name: data for name, data in statement.items()}
+            wanted = {tp.released / name: data for name, data in statement.items()} | wanted
+        is_test = assignment.is_test
     changes = release.changes_for(tp, wanted)
     outcome.changed = list(changes)
     if write:
-        release.apply(changes)
+        _write(tp, changes, is_test)
     return outcome
+
+
+def _write(tp: Assignment, changes: dict[Path, bytes | None], is_test: bool) -> None:
+    for folder in (tp.home, tp.outlet) if is_test else ():
+        keep_out_of_git(folder)
+    release.apply(changes)
 
 
 def _generate_versions(whole: Assignment, write: bool) -> Outcome:
@@ -98,19 +107,8 @@ def _generate_versions(whole: Assignment, write: bool) -> Outcome:
         changes |= release.outdated(version)
     outcome.changed = [path for path in changes if path.name != freshness.DIGEST]
     if write:
-        release.apply(changes)
+        _write(whole, changes, is_test=True)
     return outcome
-
-
-@contextlib.contextmanager
-def _naming(tp: Assignment) -> Iterator[None]:
-    try:
-        yield
-    except NotebookError as error:
-        text = str(error)
-        raise UserError(
-            f"Dans « {tp.written_notebook.name} », {text[0].lower()}{text[1:]}"
-        ) from error
 
 
 def _library(tp: Assignment) -> Path | None:
@@ -118,16 +116,19 @@ def _library(tp: Assignment) -> Path | None:
     return min(tp.home.glob("*_exercices.py"), default=None)
 
 
-def _compiled(tp: Assignment) -> Compiled:
-    declarations = _library(tp)
-    library = decode(declarations.read_bytes()) if declarations else None
-    return compile_notebook(tp.name, read_notebook(tp.written_notebook), tp.home, library)
+def _compiled(tp: Assignment, progress: Progress, unconfined: bool) -> Compiled:
+    cells = read_notebook(tp.written_notebook)
+    editions = [path for path in (tp.notebook, tp.released_notebook) if path.is_file()]
+    earlier = read_notebook(editions[0]) if editions else ()
+    progress.stage("Exécution du corrigé")
+    try:
+        return compile_notebook(tp.name, cells, tp.home, _library(tp), False, earlier, unconfined)
+    except NotebookError as error:
+        raise UserError(f"« {tp.written_notebook.name} ». {error}", error.remedy) from error
 
 
 def _staged(tp: Assignment, compiled: Compiled, stage: Assignment) -> Assignment:
     files = freshness.written_files(tp.home)
-    if declarations := _library(tp):
-        del files[Path(declarations.name)]
     for name, data in (files | {Path(n): data for n, data in compiled.files.items()}).items():
         write_bytes(stage.folder / name, data)
     return stage
@@ -145,24 +146,35 @@ def _placed(tp: Assignment, staged: dict[Path, bytes], compiled: Compiled) -> di
         files[tp.home / SHEET] = staged[SHEET]
     if _library(tp):
         files[tp.home / KIT_FILE] = staged[Path(KIT_FILE)]
+        files[tp.home / ORIGIN] = b""
     digest = freshness.digest_of(tp).encode()
     return files | {tp.home / COMPILED / freshness.DIGEST: digest}
 
 
-def _tried(assignment: Assignment, released: Path, entries: list[Entry], proven: bool) -> list[str]:
+def _tried(trial: Trial, entries: list[Entry], proven: bool, progress: Progress) -> list[str]:
     """`proven`: the TP has a corpus of wrong answers, which its tests are known to catch."""
     unsolved = [entry.draft.name for entry in entries if not entry.draft.solved]
-    trial = Trial(assignment, released)
+    assignment = trial.assignment
+    progress.stage("Correction du corrigé")
     unchecked, failures = trial.correction(unsolved)
     if failures:
         name, message = next(iter(failures.items()))
         others = f" (et {counted(len(failures) - 1, 'autre')})" if len(failures) > 1 else ""
         raise CorrectionFails(
             f"Le corrigé de « {assignment.name} » n’obtient pas tous ses points, et aucun énoncé "
-            f"n’a été produit. Exercice « {name} »{others} : {message}",
+            f"n’a été produit. Exercice « {name} »{others} : {message}",
             failures,
         )
-    warnings = [*unchecked, *trial.blank_statement()]
+    warnings = [
+        f"Tel qu’il est donné aux élèves, le code de `{name}` rapporte déjà "
+        f"{counted(points, 'point')}, s’ils y changent quoi que ce soit."
+        for name, points in trial.starters().items()
+    ]
+    if unchecked:
+        warnings.append(
+            f"Le bac à sable n’a pas pu juger la solution de {_listed(unchecked)} : les réponses "
+            "qui lui ressemblent seront à noter à la main, ou à corriger avec un noyau Jupyter."
+        )
     if unsolved:
         warnings.append(
             f"Sans solution, ces tests n’ont pas été contrôlés : {_listed(unsolved)}. Si vous en "
@@ -170,29 +182,11 @@ def _tried(assignment: Assignment, released: Path, entries: list[Entry], proven:
         )
     own = [e.draft.name for e in entries if e.draft.nature != "declared" and e.draft.solved]
     names = own if entries else [] if proven else list(assignment.tp.exercices)
-    exposed = [e.draft.name for e in entries if e.declaration.examples and not e.declaration.hidden]
-    if exposed:
-        warnings.append(
-            f"Sans test caché, recopier les exemples suffit pour avoir les points : "
-            f"{_listed(exposed)}. Ajoutez des assertions sous une ligne `# tests cachés`"
-            + ("." if set(exposed) <= set(unsolved) else ", ou une ligne `# tirage : …`.")
-        )
-    return warnings + [sentence for name in names for sentence in weak_tests(trial, name)]
-
-
-def _renamed(tp: Assignment, entries: list[Entry]) -> list[str]:
-    """A question is named after its heading, which a teacher rewords without a thought."""
-    if not entries or not tp.notebook.is_file():
-        return []
-    before = {cell.exercise for cell in read_notebook(tp.notebook)} - {None}
-    now = {entry.draft.name for entry in entries}
-    gone, new = (sorted(filter(_DERIVED.match, map(str, s))) for s in (before - now, now - before))
-    if not gone or not new or not before & now:
-        return []
-    return [
-        f"{_listed(new)} remplace {_listed(gone)}. Si des élèves ont déjà l’ancien énoncé, leurs "
-        f"réponses compteront pour 0 : ajoutez alors `<!-- nom : {gone[0]} -->` sous le titre."
-    ]
+    progress.stage("Mise à l’épreuve des tests", len(names))
+    for name in names:
+        warnings += weak_tests(trial, name)
+        progress.advance()
+    return warnings
 
 
 def _listed(names: list[str]) -> str:

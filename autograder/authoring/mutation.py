@@ -2,7 +2,8 @@
 
 import ast
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 _SWAPS: dict[type, list[type]] = {
@@ -24,8 +25,25 @@ _SWAPS: dict[type, list[type]] = {
     ast.Is: [ast.IsNot],
     ast.IsNot: [ast.Is],
 }
-_COMPARISONS: list[type] = [ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE]
-_SIBLINGS = {"min": "max", "max": "min", "keys": "values", "values": "keys"}
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A line is replaced by `other`, or else it is moved."""
+
+    line: str
+    other: str = ""
+    move: str = ""
+
+    def __str__(self) -> str:
+        if self.move:
+            return f"`{self.line}` {self.move}"
+        forgotten = self.other == "pass"
+        return (
+            f"l’oubli de `{self.line}`"
+            if forgotten
+            else f"`{self.other}` à la place de `{self.line}`"
+        )
 
 
 def _changed(node: Any, **fields: Any) -> Any:
@@ -58,107 +76,55 @@ def _variants(node: ast.AST) -> Iterator[ast.AST]:
         yield ast.Pass()
 
 
-def _slips(node: ast.AST, variables: Sequence[str]) -> Iterator[ast.AST]:
-    """What beginners mistype, beyond an operator or a constant."""
-    match node:
-        case ast.Name(id=name, ctx=ast.Load()) if name in variables:
-            yield from (ast.Name(other, ast.Load()) for other in variables if other != name)
-            yield ast.Constant(1)
-        case ast.Name(id=name) if name in _SIBLINGS:
-            yield ast.Name(_SIBLINGS[name], ast.Load())
-        case ast.Attribute(attr=name) if name in _SIBLINGS:
-            yield _changed(node, attr=_SIBLINGS[name])
-        case ast.Compare(ops=[operator]) if type(operator) in _COMPARISONS:
-            others = [other for other in _COMPARISONS if not isinstance(operator, other)]
-            yield from (_changed(node, ops=[other()]) for other in [*others, ast.In])
-        case ast.BinOp(left=left, right=right):
-            yield from (left, right, _changed(node, left=right, right=left))
-        case ast.BoolOp(values=values):
-            yield from values
-        case ast.Subscript(ctx=ast.Load()):
-            yield ast.Constant(1)
-        case ast.Call(func=ast.Attribute(attr="copy", value=original)):
-            yield original
-        case ast.Call(func=ast.Name(), args=arguments):
-            yield from (*arguments, ast.Constant(1))
-        case ast.Assign(
-            targets=[ast.Name() | ast.Attribute() | ast.Subscript() as target], value=value
-        ):
-            yield ast.AugAssign(target, ast.Add(), value)
-        case ast.AugAssign(target=target, value=value):
-            yield ast.Assign([target], value, lineno=node.lineno)
-        case ast.For(iter=walked):
-            for cut in ("1:", ":-1", "::-1"):
-                shorter = ast.parse(f"list({ast.unparse(walked)})[{cut}]", mode="eval").body
-                yield _changed(node, iter=shorter)
-
-
-def _moves(block: list[ast.stmt]) -> Iterator[tuple[str, list[ast.stmt]]]:
-    """`(description, block)` with one statement indented, unindented or swapped with the next."""
+def _moves(block: list[ast.stmt]) -> Iterator[tuple[Slip, list[ast.stmt]]]:
+    """The block, with one statement indented too much or too little."""
     for index, statement in enumerate(block):
         before, after = block[:index], block[index + 1 :]
-        for field in (
-            ("body", "orelse") if isinstance(statement, ast.If | ast.For | ast.While) else ()
-        ):
-            inner = getattr(statement, field)
-            if not inner:
+        nested = isinstance(statement, ast.If | ast.For | ast.While)
+        for field in ("body", "orelse") if nested else ():
+            if not (inner := getattr(statement, field)):
                 continue
             rest = _changed(statement, **{field: inner[:-1] or [ast.Pass()]})
-            yield f"{_first_line(inner[-1])} -> unindented", [*before, rest, inner[-1], *after]
+            yield _moved(inner[-1], "pas assez indenté"), [*before, rest, inner[-1], *after]
             if after:
                 longer = _changed(statement, **{field: [*inner, after[0]]})
-                yield f"{_first_line(after[0])} -> indented", [*before, longer, *after[1:]]
+                yield _moved(after[0], "trop indenté"), [*before, longer, *after[1:]]
             if before:
                 longer = _changed(statement, **{field: [before[-1], *inner]})
-                yield f"{_first_line(before[-1])} -> moved in", [*before[:-1], longer, *after]
-        if after:
-            yield (
-                f"{_first_line(statement)} -> moved down",
-                [*before, after[0], statement, *after[1:]],
-            )
+                yield _moved(before[-1], "dans le bloc suivant"), [*before[:-1], longer, *after]
+
+
+def _moved(statement: ast.stmt, move: str) -> Slip:
+    return Slip(_first_line(statement), move=move)
 
 
 def _first_line(node: ast.AST) -> str:
     return ast.unparse(node).partition("\n")[0]
 
 
-def _mutate(
-    node: ast.AST, slips: bool, variables: Sequence[str] = ()
-) -> Iterator[tuple[str | None, ast.AST]]:
-    """Pairs of a description and a copy of `node` with one change."""
+def _mutate(node: ast.AST, slips: bool) -> Iterator[tuple[Slip | None, ast.AST]]:
+    """Copies of `node` with one change, which is named once its statement is known."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return
-    if slips and isinstance(node, ast.FunctionDef):
-        names = [n for n in ast.walk(node) if isinstance(n, ast.Name)]
-        stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-        variables = sorted({a.arg for a in node.args.args} | stored or {"_"})
-    for variant in (*_variants(node), *(_slips(node, variables) if variables else ())):
-        yield None, variant
+    yield from ((None, variant) for variant in _variants(node))
     for field, value in ast.iter_fields(node):
         if field in ("annotation", "returns"):
             continue
-        if variables and field in ("body", "orelse") and isinstance(value, list):
-            for move, block in _moves(value):
-                yield move, _changed(node, **{field: block})
+        if slips and field in ("body", "orelse") and isinstance(value, list):
+            yield from ((move, _changed(node, **{field: block})) for move, block in _moves(value))
         children = value if isinstance(value, list) else [value]
         for index, child in enumerate(children):
-            for description, mutant in (
-                _mutate(child, slips, variables) if isinstance(child, ast.AST) else ()
-            ):
-                if description is None and isinstance(child, ast.stmt):
-                    description = f"{_first_line(child)} -> {_first_line(mutant)}"
+            for slip, mutant in _mutate(child, slips) if isinstance(child, ast.AST) else ():
+                if slip is None and isinstance(child, ast.stmt):
+                    slip = Slip(_first_line(child), _first_line(mutant))
                 replaced = [*children[:index], mutant, *children[index + 1 :]]
-                new = replaced if isinstance(value, list) else mutant
-                yield description, _changed(node, **{field: new})
+                yield slip, _changed(node, **{field: replaced if children is value else mutant})
 
 
-def mutants(source: str, slips: bool = False) -> Iterator[tuple[str, str]]:
-    """`("old line -> new line", program)` for each fault inside a function.
-
-    `slips` adds wrong variables, dropped terms and misplaced lines; many change nothing.
-    """
+def mutants(source: str, slips: bool = False) -> Iterator[tuple[Slip, str]]:
+    """Each fault inside a function, and the program that has it. `slips` adds misplaced lines."""
     tree = ast.parse(source)
     outside = {_first_line(node) for node in tree.body}
-    for description, mutant in _mutate(tree, slips):
-        if description and description.partition(" -> ")[0] not in outside:
-            yield description, ast.unparse(mutant)
+    for slip, mutant in _mutate(tree, slips):
+        if slip and slip.line not in outside:
+            yield slip, ast.unparse(mutant)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.authoring.roles import Row
+
 
 @dataclass
 class Outcome:
@@ -13,3 +15,8 @@ class Outcome:
     found: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     changed: list[Path] = field(default_factory=list)
+    # Of an imported correction: every definition, with its role.
+    table: list[Row] = field(default_factory=list)
+    # The teacher's files that go to pupils, and those that stay.
+    given: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)

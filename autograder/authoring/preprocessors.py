@@ -7,6 +7,7 @@ from nbgrader import preprocessors, utils
 from traitlets.config import Config
 
 from autograder.tp import markers
+from autograder.tp.cell import shown_in
 
 # Never released, nor copied beside a submission.
 IGNORED = [markers.TEACHER_TAG, ".*", "*.pyc", "__pycache__", "feedback"]
@@ -25,6 +26,9 @@ class PrepareStatement(preprocessors.NbGraderPreprocessor):  # type: ignore[misc
             cell.metadata = kept
             if utils.is_solution(cell):
                 cell.source = markers.stub_of(cell.source, cell.cell_type)
+            text = markers.without_mark_scheme(markers.without_hidden_tests(cell.source))
+            if pictures := shown_in(text, cell.pop("attachments", {})):
+                cell.attachments = pictures
         nb.nbformat_minor = 4
         nb.metadata = {
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},

@@ -1,7 +1,6 @@
 """`corrections/` to `notebooks/`: every generated file, from its source."""
 
 import logging
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -9,20 +8,22 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from autograder.authoring.preprocessors import IGNORED, configure_release
+from autograder.authoring.companions import handed_out
+from autograder.authoring.preprocessors import configure_release
 from autograder.authoring.sheet import sheet_files
 from autograder.kit.exercices.exercice import Variable
 from autograder.tp import words
 from autograder.tp.assignment import COMPILED, Assignment
 from autograder.tp.bundle import KIT_FILE, bundle, without_advice
 from autograder.tp.errors import UserError
+from autograder.tp.freshness import written_files
 from autograder.tp.storage import write_bytes
 from autograder.tp.text import decode
 
 _TEXT_SUFFIXES = (".ipynb", ".py", ".md", ".txt", ".csv")
 
 
-def generated_files(assignment: Assignment) -> dict[Path, bytes]:
+def generated_files(assignment: Assignment, unconfined: bool = False) -> dict[Path, bytes]:
     """What the TP should have generated, by path."""
     folder = assignment.folder
     sheet = sheet_files(assignment)
@@ -33,7 +34,11 @@ def generated_files(assignment: Assignment) -> dict[Path, bytes]:
         if (folder / word_list.name).exists():
             beside[word_list.name] = word_list.read_bytes()
     files = sheet | {folder / name: data for name, data in beside.items()}
-    released = _release(assignment, beside)
+    written = written_files(folder)
+    given = handed_out(assignment, written.keys() - set(map(Path, beside)), unconfined)
+    released = {name: _with_unix_lines(name, written[name]) for name in given}
+    released |= {Path(name): data for name, data in beside.items()}
+    released[Path(assignment.notebook.name)] = _release(assignment)
     if assignment.tp.controle and (declared := assignment.declarations):
         released[Path(declared.name)] = without_advice(released[Path(declared.name)])
     exercises = assignment.tp.exercices.items()
@@ -55,7 +60,10 @@ def changes_for(tp: Assignment, wanted: dict[Path, bytes]) -> dict[Path, bytes |
         for path, data in wanted.items()
         if not path.is_file() or _content(path) != _with_unix_lines(path, data)
     }
+    home = tp.written_notebook.parent
     strays = [path for path in tp.released.glob("[!.]*") if path.is_file()]
+    # In a sub-folder, only our own copies: a program run there may have written the others.
+    strays += [tp.released / n for n in written_files(tp.released) if (home / n).is_file()]
     strays += [path for path in (tp.home / COMPILED).rglob("*") if path.is_file()]
     # A notebook that we did not put there may be someone's work.
     return changes | {p: None for p in strays if p not in wanted and p.suffix != ".ipynb"}
@@ -69,16 +77,11 @@ def apply(changes: dict[Path, bytes | None]) -> None:
             write_bytes(path, data)
 
 
-def _release(tp: Assignment, beside: dict[str, bytes]) -> dict[Path, bytes]:
+def _release(tp: Assignment) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
         name = tp.stem
-        source = root / "source" / name
-        # Other notebooks are drafts or copies of the correction: they must not be released.
-        shutil.copytree(tp.folder, source, ignore=shutil.ignore_patterns(*IGNORED, "*.ipynb"))
-        shutil.copyfile(tp.notebook, source / tp.notebook.name)
-        for file, data in beside.items():
-            (source / file).write_bytes(data)
+        write_bytes(root / "source" / name / tp.notebook.name, tp.notebook.read_bytes())
         config = Config()
         configure_release(config, with_gradebook=False)
         course = CourseDirectory(config=config, root=str(root), assignment_id=name)
@@ -91,8 +94,7 @@ def _release(tp: Assignment, beside: dict[str, bytes]) -> dict[Path, bytes]:
                 f"nbgrader refuse le TP « {tp.stem} » : vérifiez le type, l’identifiant et les "
                 "points de ses cellules."
             ) from error
-        release = root / "release" / name
-        return {p.relative_to(release): _content(p) for p in release.rglob("*") if p.is_file()}
+        return _content(root / "release" / name / tp.notebook.name)
 
 
 def _content(path: Path) -> bytes:

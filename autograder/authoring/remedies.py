@@ -10,10 +10,11 @@ from autograder.authoring.compiler import Cell, NotebookError, code
 from autograder.authoring.compiler.declaring import Declaring
 from autograder.authoring.compiler.outline import Draft, Outline
 from autograder.authoring.compiler.points import points_by_draft
-from autograder.authoring.compiler.recording import record
+from autograder.authoring.compiler.recording import Recorder
 from autograder.authoring.compiler.refusals import check, left_in_the_open
 from autograder.authoring.compiler.statements import Statement
 from autograder.authoring.compiler.stubs import with_bodies_marked
+from autograder.authoring.compiler.workbench import workbench
 from autograder.authoring.solutions import is_stub
 from autograder.authoring.titling import TITLE, is_asked, is_shown
 from autograder.tp import headings
@@ -234,7 +235,8 @@ class Editor:
 
     def _failing(self) -> bool:
         """Running is what takes time, so each pass mends what it can: one answer in each cell."""
-        recording = record(self._outline, self._folder)
+        with workbench(self._folder) as bench:
+            recording = Recorder(self._outline, bench).run()
         failures = recording.failures
         touched: set[int] = set()
         broken: set[Statement] = set()

@@ -8,10 +8,9 @@ from dataclasses import replace
 
 from autograder.authoring.compiler import Cell, names
 from autograder.authoring.compiler.statements import Program, Statement, has_blanks
-from autograder.authoring.compiler.stubs import BEGIN, END
 from autograder.tp.choices import CORRECTION, questions_in
 from autograder.tp.headings import heading_level, prose_lines, sections_of
-from autograder.tp.markers import CODE_STUB, TEACHER_TAG
+from autograder.tp.markers import BEGIN, CODE_STUB, END, TEACHER_TAG
 
 _OPENING = re.compile(r"""def\s.*?:[ \t]*(?:#[^\n]*)?\n(?:\s*r?("{3}|'{3}).*?\1[ \t]*\n?)?""", re.S)
 

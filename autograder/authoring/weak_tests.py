@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from autograder.authoring.mutation import mutants
+from autograder.authoring.mutation import Slip, mutants
 from autograder.authoring.trial import Trial
 from autograder.kit.exercices.fonction import Fonction, Programme
 from autograder.kit.expliquer.cas import Cas, Essai, identiques
@@ -17,11 +17,6 @@ _MOST_SLIPS = 14
 _SECONDS = 5
 _MOST_NEIGHBOURS = 150
 _LONGEST_CASE = 200
-_MOVES = {
-    "indented": "trop indenté",
-    "unindented": "pas assez indenté",
-    "moved in": "dans le bloc suivant",
-}
 
 
 def weak_tests(trial: Trial, name: str) -> list[str]:
@@ -30,62 +25,39 @@ def weak_tests(trial: Trial, name: str) -> list[str]:
     if not isinstance(exercise, Fonction) or name not in trial.passed or not exercise.points:
         return []
     try:
-        plain = _spread(list(mutants(trial.solutions[name])))
-        moves = [
-            m for m in mutants(trial.solutions[name], slips=True) if m[0].endswith(tuple(_MOVES))
-        ]
+        found = list(mutants(trial.solutions[name], slips=True))
     except SyntaxError:
         return []
-    slips = plain + _spread(moves)[: _MOST_SLIPS // 2]
-    deadline = time.process_time() + _SECONDS
-    tried = itertools.takewhile(lambda _: time.process_time() < deadline, slips)
-    survivors = [(slip, code) for slip, code in tried if _passes(trial, name, code)]
-    if not survivors:
-        return []
+    plain = _spread([one for one in found if not one[0].move])
+    slips = plain + _spread([one for one in found if one[0].move])[: _MOST_SLIPS // 2]
+    hidden, deadline = trial.assignment.hidden[name], time.process_time() + _SECONDS
     opening = f"Les tests de `{name}` sont trop faibles : ils acceptent"
-    cases = _neighbours(exercise, trial.assignment.hidden[name] or (), trial.solutions[name])
-    right = _play(trial, exercise, trial.solutions[name], cases) if cases else []
-    for slip, code in survivors if right else ():
-        for good, bad in zip(right, _play(trial, exercise, code, cases), strict=False):
-            if _ended(good) and not (_ended(bad) and identiques(bad.obtenu, good.obtenu)):
-                call = f"{name}({', '.join(map(repr, good.arguments))})"
-                return [
-                    f"{opening} {_worded(slip)}. Un test de `{call}` le révélerait, si l’énoncé "
-                    "permet cet appel."
-                ]
+    with trial.replacing(name) as answering:
+        tried = itertools.takewhile(lambda _: time.process_time() < deadline, slips)
+        survivors = [s for s in tried if exercise.juger(answering(s[1]), hidden).etat == "juste"]
+        cases = _neighbours(exercise, hidden or (), trial.solutions[name]) if survivors else []
+        right = exercise.jouer(answering(trial.solutions[name]), cases) if cases else []
+        for slip, code in survivors if right else ():
+            for good, bad in zip(right, exercise.jouer(answering(code), cases), strict=False):
+                if _ended(good) and not (_ended(bad) and identiques(bad.obtenu, good.obtenu)):
+                    call = f"{name}({', '.join(map(repr, good.arguments))})"
+                    return [
+                        f"{opening} {slip}. Un test de `{call}` le révélerait, si l’énoncé permet "
+                        "cet appel."
+                    ]
     survivors = [survivor for survivor in survivors if survivor in plain]
     if len(survivors) * (2 if right else 3) <= len(plain):
         return []
     count = f"{len(survivors)} des {len(plain)} erreurs essayées"
-    return [f"{opening} {count}, par exemple {_worded(survivors[0][0])}."]
+    return [f"{opening} {count}, par exemple {survivors[0][0]}."]
 
 
-def _spread(slips: list[tuple[str, str]]) -> list[tuple[str, str]]:
+def _spread(slips: list[tuple[Slip, str]]) -> list[tuple[Slip, str]]:
     return slips[:: len(slips) // _MOST_SLIPS + 1]
-
-
-def _worded(slip: str) -> str:
-    before, _, after = slip.partition(" -> ")
-    if after in _MOVES:
-        return f"`{before}` {_MOVES[after]}"
-    return f"l’oubli de `{before}`" if after == "pass" else f"`{after}` à la place de `{before}`"
-
-
-def _passes(trial: Trial, name: str, code: str) -> bool:
-    marked = trial.marker.mark(trial.copy(trial.solutions | {name: code}), [name], explain=False)
-    return marked.answers[name].verdict.etat == "juste"
 
 
 def _ended(essai: Essai) -> bool:
     return essai.incident is None and not essai.observation.trop_long
-
-
-def _play(trial: Trial, exercise: Fonction, code: str, cases: list[Cas]) -> list[Essai]:
-    """What `code` does on these cases, where a pupil's answer would run."""
-    cells = trial.copy(trial.solutions | {exercise.nom: code})
-    with trial.marker.running(trial.marker.read_code(cells)) as (readings, session):
-        session.load(readings.repaired()[-1][1])
-        return exercise.jouer(session, cases)
 
 
 def _neighbours(exercise: Fonction, hidden: Sequence[Cas], solution: str) -> list[Cas]:

@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         for tp in tps:
             files |= handouts(tp, arguments.format, arguments.corrige)
-        write_handouts(destination, files)
+        write_handouts(destination, files, [tp for tp in tps if tp.is_test])
         print(f"{counted(len(files), 'fichier écrit', 'fichiers écrits')} dans « {destination} » :")
         print(*(f"  {name}" for name in files), sep="\n")
     reserved = teacher_files(destination)

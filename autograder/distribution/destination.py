@@ -1,10 +1,11 @@
 """The folder of hand-outs: how its files are named, and which ones we may replace."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
-from autograder.tp.storage import write_bytes
+from autograder.tp.storage import keep_out_of_git, write_bytes
 
 CORRECTION = "_CORRIGE"
 TEACHING_SHEET = "_FICHE_PROF"
@@ -24,7 +25,9 @@ def check_destination(destination: Path, tps: list[Assignment]) -> None:
                 )
 
 
-def write_handouts(destination: Path, files: dict[str, bytes]) -> None:
+def write_handouts(
+    destination: Path, files: dict[str, bytes], tests: Sequence[Assignment] = ()
+) -> None:
     """Writes nothing unless every name is free or taken by an earlier hand-out."""
     for path in (destination / name for name in files):
         if path.exists() and SIGNATURE.encode() not in path.read_bytes():
@@ -32,6 +35,10 @@ def write_handouts(destination: Path, files: dict[str, bytes]) -> None:
                 f"Le fichier « {path} » existe déjà et ne vient pas de Dicos : déplacez-le, ou "
                 "donnez un autre dossier après --vers."
             )
+    if tests and any(
+        (folder / ".git").exists() for folder in (destination.absolute() / "_").parents
+    ):
+        keep_out_of_git(destination, [f"/{test.name}*" for test in tests])
     for name, data in files.items():
         write_bytes(destination / name, data)
 

@@ -2,34 +2,35 @@
 
 from pathlib import Path
 
+from autograder.authoring.companions import handed_out
+from autograder.tp import words
 from autograder.tp.assignment import Assignment
-from autograder.tp.cell import Cell
+from autograder.tp.cell import shown_in
+from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
-from autograder.tp.markers import TEACHER_TAG
+from autograder.tp.freshness import edited_files
 from autograder.tp.notebook import read_notebook
 
 
 def read_statement(tp: Assignment) -> list[str]:
     """The text of each released cell. A statement that someone worked in may hold answers."""
-    path = tp.released_notebook
+    path, remedy = tp.released_notebook, Remedy("generate", "le refaire", tp=tp.name)
     try:
         cells = read_notebook(path)
-        blank = not any(cell.outputs for cell in cells) and all(
-            _is_blank(cell.text, source) for cell, source in zip(cells, tp.statement, strict=True)
+        blank = all(
+            cell.text.split() == source.released_text.split()
+            and shown_in(cell.text, cell.attachments) == cell.attachments
+            and not cell.outputs
+            for cell, source in zip(cells, tp.statement, strict=True)
         )
     except (FileNotFoundError, UserError, ValueError):
         blank = False
     if not blank:
-        raise UserError(
-            f"L’énoncé « {path} » est absent, a été modifié ou ne correspond plus au corrigé : "
-            f"refaites-le avec « dicos generer {tp.name} », depuis « {tp.home.parents[1]} »."
-        )
+        problem = "est absent, a été modifié ou ne correspond plus au corrigé"
+        raise UserError(f"L’énoncé « {path} » {problem}.", remedy)
+    for name in edited_files(tp):
+        raise UserError(f"« {name} » a changé depuis l’énoncé de « {tp.name} ».", remedy)
     return [cell.text for cell in cells]
-
-
-def _is_blank(text: str, cell: Cell) -> bool:
-    # nbgrader also cuts mark schemes out of text cells, which `released_text` leaves in.
-    return "BEGIN MARK SCHEME" in cell.text or text.split() == cell.released_text.split()
 
 
 def files_under(folder: Path) -> dict[str, Path]:
@@ -43,11 +44,9 @@ def files_under(folder: Path) -> dict[str, Path]:
 
 
 def companion_files(tp: Assignment) -> dict[str, Path]:
-    """What goes beside the notebook; a file with no source is someone's work, not the TP's."""
-    return {
-        name: path
-        for name, path in files_under(tp.released).items()
-        if (tp.folder / name).is_file()
-        and path.suffix != ".ipynb"
-        and not name.startswith(f"{TEACHER_TAG}/")
-    }
+    """What goes beside the notebook. An earlier release put there every file of the teacher's."""
+    found = {Path(name): path for name, path in files_under(tp.released).items()}
+    # A file with no source is someone's work, not the TP's.
+    own = {name for name in found if (tp.folder / name).is_file() and name.suffix != ".ipynb"}
+    lists = {name for name in own if (words.FOLDER / name).is_file()}
+    return {name.as_posix(): found[name] for name in sorted(lists | handed_out(tp, own - lists))}

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
+from autograder.distribution.statement import companion_files
 from autograder.tp.assignment import Assignment
 from autograder.tp.catalogue import tps_in, tps_of_class
 from autograder.tp.errors import UserError
@@ -19,14 +20,14 @@ def update_working_copy(root: Path, sources: Collection[Assignment]) -> list[Pat
     Returns the changed files that are worth a word: the kit's, and those with a newer version.
     """
     _refuse_corrections(root, sources)
-    statements = [tp.released for tp in sources if tp.released_notebook.is_file()]
+    statements = [tp for tp in sources if tp.released_notebook.is_file()]
     if not statements:
-        raise UserError("Il n’y a aucun énoncé à ouvrir : lancez d’abord « dicos generer ».")
+        raise UserError("Il n’y a aucun énoncé à ouvrir : lancez d’abord « dicos generer ».")
     root.mkdir(parents=True, exist_ok=True)
     delivered, kept = _read_delivered(root), []
-    for statement in statements:
-        for original in _files_of(statement):
-            name = original.relative_to(statement.parent).as_posix()
+    for tp in statements:
+        for original in [tp.released_notebook, *companion_files(tp).values()]:
+            name = original.relative_to(tp.released.parent).as_posix()
             copy, data = root / name, original.read_bytes()
             latest = _digest(data)
             if not copy.exists() or _digest(copy.read_bytes()) in (latest, delivered.get(name)):
@@ -47,15 +48,6 @@ def _refuse_corrections(root: Path, sources: Collection[Assignment]) -> None:
             f"Le dossier « {root} » contient des corrigés ou les originaux du cours : choisissez "
             "un dossier de travail à part, avec --dossier."
         )
-
-
-def _files_of(statement: Path) -> list[Path]:
-    return [
-        path
-        for path in sorted(statement.rglob("*"))
-        if path.is_file()
-        and not any(p.startswith((".", "__pycache__")) for p in path.relative_to(statement).parts)
-    ]
 
 
 def _read_delivered(root: Path) -> dict[str, str]:

@@ -11,6 +11,8 @@ from autograder.tp.cell import TEST_SUFFIX, Cell
 
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*from (\w+)_exercices import", re.MULTILINE)
+# An adapted TP imports the same checks as its original, and says its own name.
+_SIGNED = re.compile(r"^# TP\s: (\w+)$", re.MULTILINE)
 _SET = re.compile(r"^[ \t]*(?:class[ \t]+)?(\w+)[ \t]*[-+=:.,\[]", re.MULTILINE)
 _TELLING_LENGTH = 20  # shorter lines, such as `return resultat`, occur in any notebook
 _LINES_PER_NAME = 5  # an id or a function weighs as much as this many lines
@@ -69,7 +71,9 @@ class Fingerprint:
             _functions(defining),
             frozenset[str]().union(*(_digest(cell.text).lines for cell in cells)),
             _written(cells),
-            frozenset(name for cell in cells for name in _IMPORT.findall(cell.text)),
+            frozenset(
+                n for c in cells for find in (_IMPORT, _SIGNED) for n in find.findall(c.text)
+            ),
         )
 
     def is_untouched(self, cells: Sequence[Cell]) -> bool:

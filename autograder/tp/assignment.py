@@ -23,8 +23,8 @@ MOST_VERSIONS = 40
 LETTERS = (*ascii_uppercase, *(f"A{letter}" for letter in ascii_uppercase))[:MOST_VERSIONS]
 # Inside the folder of a TP written the short way: what it was compiled to.
 COMPILED = ".dicos"
-# In the declarations of an adapted TP, in place of each exercise's points.
-SET_BY_HEADINGS = "SELON_LE_NOTEBOOK"
+# Inside the folder of an adapted TP: says that its declarations are there to select from.
+ORIGIN = ".origine"
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,7 @@ class Assignment:
     def written_in(cls, home: Path) -> Self:
         """The TP in `corrections/NAME`, which need not exist yet."""
         found = cls.compiled(home, home.absolute().parents[1] / "notebooks" / home.name)
-        declared = found.declarations
-        short = declared is None or SET_BY_HEADINGS.encode() in declared.read_bytes()
+        short = found.declarations is None or any((home / n).exists() for n in (COMPILED, ORIGIN))
         return replace(found, short=short)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from autograder.tp.assignment import COMPILED, Assignment
+from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
 from autograder.tp.freshness import is_compiled
 
@@ -70,7 +71,8 @@ def find(typed: str, known: Mapping[str, Assignment] | None = None) -> Assignmen
     if tp.short and not is_compiled(tp):
         raise UserError(
             f"L’énoncé de « {tp.name} » n’a pas été produit depuis la dernière modification "
-            "de son notebook : produisez-le d’abord."
+            "de son notebook.",
+            Remedy("generate", "le produire", tp=tp.name),
         )
     return tp
 

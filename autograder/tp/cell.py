@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any, Literal
+from urllib.parse import unquote
 
 from autograder.tp import markers
 from autograder.tp.errors import UserError
@@ -100,9 +101,10 @@ class Cell:
 
     @cached_property
     def released_text(self) -> str:
+        text = markers.without_mark_scheme(self.text)
         if self.role in ("answer", "written"):
-            return markers.stub_of(self.text, self.kind)
-        return markers.without_hidden_tests(self.text)
+            return markers.stub_of(text, self.kind)
+        return markers.without_hidden_tests(text)
 
     def in_a_copy(self, text: str | None = None) -> "Cell":
         """The cell as a pupil hands it in, untouched unless `text` is given."""
@@ -112,6 +114,13 @@ class Cell:
 
 def identified(kind: Kind, text: str, grade_id: str | None, tags: tuple[str, ...] = ()) -> Cell:
     return Cell(kind, text, tags, {"grade_id": grade_id} if grade_id else {})
+
+
+def shown_in(text: str, attachments: Mapping[str, Any]) -> dict[str, Any]:
+    """The pasted pictures that this text displays: the others were in what it has lost."""
+    shown = unquote(text)
+    cited = (n for n in attachments if re.search(rf"attachment:{re.escape(n)}(?![\w.])", shown))
+    return {name: attachments[name] for name in cited}
 
 
 def markdown(text: str) -> Cell:

@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from autograder.tp.assignment import COMPILED, Assignment
+from autograder.tp.bundle import KIT_FILE
 from autograder.tp.notebook import read_notebook
 
 # Holds the digest of what a TP was last made from.
@@ -17,7 +18,7 @@ def written_files(folder: Path) -> dict[Path, bytes]:
         name: (folder / name).read_bytes()
         for name in names
         if not any(part[0] == "." or part == "__pycache__" for part in name.parts)
-        if name.suffix != ".ipynb" and name.name not in ("dicos_kit.py", "fiche.md")
+        if name.suffix != ".ipynb" and name.name not in (KIT_FILE, "fiche.md")
     }
 
 
@@ -36,7 +37,20 @@ def is_compiled(tp: Assignment) -> bool:
     return fresh and tp.notebook.is_file()
 
 
+def edited_files(tp: Assignment) -> list[str]:
+    """The files beside its statement that the teacher has changed since."""
+    ours = (KIT_FILE, tp.declarations and tp.declarations.name)
+    sources = written_files(tp.written_notebook.parent)
+    return [
+        name.as_posix()
+        for name, data in written_files(tp.released).items()
+        if name.name not in ours and name in sources
+        if data.replace(b"\r\n", b"\n") != sources[name].replace(b"\r\n", b"\n")
+    ]
+
+
 def is_ready(tp: Assignment) -> bool:
     """Whether its statement follows its correction."""
-    released = all(version.released_notebook.is_file() for version in tp.versions.values())
+    versions = tp.versions.values()
+    released = all(one.released_notebook.is_file() and not edited_files(one) for one in versions)
     return released and (not tp.short or is_compiled(tp))

@@ -5,13 +5,27 @@ import re
 CODE_STUB = "pass  # remplacez cette ligne par votre code"
 TEXT_STUB = "*Double-cliquez ici pour écrire votre réponse.*"
 TEACHER_TAG = "prof"
+BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 
 _SOLUTION = re.compile(
     r"^([ \t]*)[^\n]*BEGIN SOLUTION[^\n]*\n(.*?)^[^\n]*END SOLUTION[^\n]*$", re.M | re.S
 )
 _HIDDEN = re.compile(r"\n?^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*$", re.M | re.S)
+_SCHEME = re.compile(r"\n?^[^\n]*BEGIN MARK SCHEME.*?END MARK SCHEME[^\n]*$", re.M | re.S)
 # Inside a solution, lines that start with `#|` are the starting code given to pupils.
 _STARTER = re.compile(r"^([ \t]*)#\|(?: (.*))?$", re.M)
+
+
+def starter_lines(text: str, indent: str = "") -> list[str]:
+    return [f"{indent}#| {line}".rstrip() for line in text.split("\n")] if text else []
+
+
+def is_starter(line: str) -> bool:
+    return bool(_STARTER.match(line))
+
+
+def solution_region(starter: str, solution: str) -> str:
+    return "\n".join([BEGIN, *starter_lines(starter), *filter(None, [solution]), END])
 
 
 def stub_of(source: str, kind: str) -> str:
@@ -29,8 +43,12 @@ def stub_of(source: str, kind: str) -> str:
 def solution_of(source: str) -> str:
     """An answer cell as a perfect pupil would leave it."""
     solved = _SOLUTION.sub(lambda region: region[2].rstrip("\n"), source)
-    return "\n".join(line for line in solved.split("\n") if not _STARTER.match(line))
+    return "\n".join(line for line in solved.split("\n") if not is_starter(line))
 
 
 def without_hidden_tests(source: str) -> str:
     return _HIDDEN.sub("", source)
+
+
+def without_mark_scheme(source: str) -> str:
+    return _SCHEME.sub("", source)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,13 @@ def rename(draft: Path, path: Path) -> None:
         except PermissionError:
             time.sleep(pause)
     draft.replace(path)
+
+
+def keep_out_of_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
+    """For what must stay secret, such as a test: teachers publish their repositories."""
+    path = folder / ".gitignore"
+    lines = path.read_bytes().splitlines() if path.is_file() else []
+    write_bytes(path, b"\n".join(dict.fromkeys([*lines, *map(str.encode, patterns)])) + b"\n")
 
 
 def write_text(path: Path, text: str) -> None:

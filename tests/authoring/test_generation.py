@@ -49,9 +49,8 @@ def test_the_long_way_still_works_and_a_wrong_correction_is_refused(tmp_path):
 def test_weak_tests_and_a_winning_stub_are_reported_until_mended(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     folder = short_way_tp(tmp_path, ADULT)
-    stub, exposed, weak = generate(Assignment.written_in(folder)).warnings
+    stub, weak = generate(Assignment.written_in(folder)).warnings
     assert "rapporte déjà 2 points" in stub
-    assert "Sans test caché" in exposed
     assert "`majeur(18)`" in weak
     assert [is_ready(tp) for tp in own_tps(tmp_path)] == [True]
 
@@ -65,14 +64,7 @@ def test_weak_tests_and_a_winning_stub_are_reported_until_mended(tmp_path, monke
     assert find("essai").name == "essai"
 
 
-def test_a_reworded_heading_that_renames_a_question_is_pointed_out(tmp_path):
-    def warnings(heading):
-        text = f"## Exercice : un\n- [x] a\n- [ ] b\n## Exercice : {heading}\n- [x] a\n- [ ] b"
-        return generate(Assignment.written_in(short_way_tp(tmp_path, text))).warnings
-
-    assert warnings("deux") == []
-    assert warnings("second\n<!-- nom : choix_deux -->") == []
-    (said,) = warnings("second")
-    assert "choix_deux -->" in said
+def test_a_statement_of_ours_is_not_a_correction(tmp_path):
+    generate(Assignment.written_in(short_way_tp(tmp_path, ADULT)))
     with pytest.raises(UserError, match="sans ses solutions"):
         create(tmp_path, "autre", notebook_of(tmp_path / "notebooks" / "essai"))

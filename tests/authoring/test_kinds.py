@@ -5,6 +5,7 @@ import re
 import pytest
 
 from autograder.authoring.trial import Trial
+from autograder.kit.enquete.enqueteur import avec_enquete
 from autograder.tp.markers import solution_of
 from tests.authoring.kinds import ANSWERS, NOTEBOOK, cells_of
 from tests.authoring.support import loaded, statement_of
@@ -17,7 +18,7 @@ def kinds(tmp_path_factory):
 
 
 def judged(assignment, name, code, hidden=True):
-    observer = observer_of(NOTEBOOK[1].text, code)
+    observer = avec_enquete(observer_of(NOTEBOOK[1].text, code))
     return assignment.tp.exercices[name].juger(
         observer, assignment.hidden[name] if hidden else None
     )

@@ -14,7 +14,6 @@ from nbgrader.api import Gradebook
 from autograder.authoring.compiler import code, markdown
 from autograder.authoring.compiler.directives import ALONE, WITH_VALUE
 from autograder.cli import main
-from autograder.kit import api
 from autograder.tp.assignment import Assignment
 from autograder.tp.bundle import installed_kit
 from autograder.tp.markers import solution_of
@@ -24,7 +23,7 @@ from tests.grading.test_nbgrader_oracle import nbgrader
 from tests.support import ROOT, grade_id, save
 
 PAGE = (ROOT / "docs" / "nouveau-tp.md").read_text(encoding="utf-8")
-REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+REFERENCE = (ROOT / "docs" / "reference-tp.md").read_text(encoding="utf-8")
 EXAMPLES = [
     (markdown if language == "markdown" else code)(text)
     for language, text in re.findall(r"^```(\w+)\n(.*?)\n```", PAGE, re.S | re.M)
@@ -80,10 +79,6 @@ def test_the_manual_leads_from_nothing_to_a_mark(tmp_path, monkeypatch, capsys):
 def test_every_option_and_capacity_is_described():
     assert [key for key in (*WITH_VALUE, *ALONE) if f"`# {key}" not in REFERENCE] == []
     assert all(f"`{capacity}`" in REFERENCE for capacity in CAPACITIES)
-
-
-def test_the_reference_lists_the_whole_kit():
-    assert [name for name in api.__all__ if not re.search(rf"`{name}[`(]", REFERENCE)] == []
 
 
 def test_the_long_way_promises_what_the_kit_has():

@@ -1,9 +1,9 @@
 """`dicos nouveau` never overwrites, and leaves a whole TP or none."""
 
-import errno
+import contextlib
 import re
-import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -59,14 +59,19 @@ def test_in_a_clone_a_name_used_twice_is_said_to_exist(here, monkeypatch, capsys
 
 
 @pytest.mark.slow
-def test_a_failed_write_leaves_no_half_tp(here, monkeypatch):
-    copytree = shutil.copytree
+@pytest.mark.parametrize("moves", [0, 1])
+def test_killed_at_any_step_it_leaves_a_tp_or_a_free_name(here, monkeypatch, moves):
+    done = []
 
-    def full_disk(source, target, *arguments, **options):
-        copytree(source, target, *arguments, **options)
-        if target == here / "corrections" / "mon_tp":
-            raise OSError(errno.ENOSPC, "full")
+    def killed(source, target):
+        if len(done) == moves:
+            raise KeyboardInterrupt
+        done.append(source.replace(target))
 
-    monkeypatch.setattr(shutil, "copytree", full_disk)
-    assert main(["nouveau", "mon_tp"]) == 2
-    assert [path for path in here.rglob("*") if path.is_file()] == []
+    with monkeypatch.context() as patch, contextlib.suppress(KeyboardInterrupt):
+        # A killed process tidies nothing.
+        patch.setattr("autograder.authoring.creation.shutil", Mock())
+        patch.setattr("autograder.authoring.creation.rename", killed)
+        main(["nouveau", "mon_tp"])
+    assert main(["generer", "mon_tp"] if moves else ["nouveau", "mon_tp"]) == 0
+    assert main(["distribuer", "mon_tp", "--vers", "a_donner"]) == 0

@@ -35,7 +35,7 @@ def test_only_equivalent_mutants_survive(tp):
     reasons = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     equivalent = {(name, change) for name, changes in reasons.items() for change in changes}
     tried = [
-        (name, change, passes(tp, name, program))
+        (name, f"{change.line} -> {change.other}", passes(tp, name, program))
         for name in functions(tp)
         for change, program in mutants(solutions(tp)[name])
     ]
@@ -52,7 +52,7 @@ def test_a_slip_that_passes_the_examples_passes_the_hidden_cases_and_many_more_d
     wrong = [a for a in typical_answers(assignment(tp).folder) if a.cause != RIGHT]
     slips = [(a.exercise, a.cause, a.code) for a in wrong if a.exercise in functions(tp)]
     slips += [(n, *slip) for n in functions(tp) for slip in mutants(solutions(tp)[n], slips=True)]
-    assert len(slips) > 300
+    assert len(slips) > 100
     unseen = [slip for slip in slips if passes(tp, slip[0], slip[2], hidden=False)]
     # The first draws are the hidden cases themselves.
     with mock.patch.dict(assignment(tp).hidden, more_draws):

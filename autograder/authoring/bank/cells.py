@@ -4,9 +4,11 @@ import re
 from typing import Any
 
 from autograder.authoring.bank.french import typeset
-from autograder.authoring.bank.literals import WIDTH, assignment, call, equals, literal
+from autograder.authoring.bank.literals import WIDTH, assignment, call, equals
 from autograder.authoring.bank.model import Case, Exercise
 from autograder.authoring.compiler import Cell, code, markdown
+from autograder.authoring.compiler.literals import literal
+from autograder.tp.markers import starter_lines
 from autograder.tp.text import counted
 
 _INDENT = "    "
@@ -17,15 +19,15 @@ def exercise_cells(exercise: Exercise, points: float, hints: bool = True) -> lis
     examples = example_lines(exercise)
     statement = [heading(exercise.title, points), exercise.statement]
     statement += ["\n".join(["```python", *examples, "```"])] if examples else []
-    options = [f"# capacités : {', '.join(exercise.capacities)}"]
-    options += [f"# indice : {hint}" for hint in exercise.hints if hints]
+    options = [f"# capacités : {', '.join(exercise.capacities)}"]
+    options += [f"# indice : {hint}" for hint in exercise.hints if hints]
     if exercise.faulty:
         tested = re.findall(r"def (\w+)", exercise.faulty)[0]
-        options += [f"# démasque : {tested}", "# tests cachés", exercise.reference]
+        options += [f"# démasque : {tested}", "# tests cachés", exercise.reference]
         work = [exercise.faulty, "\n".join([_answer(exercise), *options])]
     else:
         options += [] if exercise.half_marks else ["# tout ou rien"]
-        options += [f"# exige : {exercise.requires}"] if exercise.requires else []
+        options += [f"# exige : {exercise.requires}"] if exercise.requires else []
         hidden = [line for case in exercise.hidden for line in _case_lines(exercise, case)]
         work = [_answer(exercise), "\n".join([*examples, *options, "# tests cachés", *hidden])]
     remark = f"**Pour le professeur.** {exercise.remark}"
@@ -34,7 +36,7 @@ def exercise_cells(exercise: Exercise, points: float, hints: bool = True) -> lis
 
 def heading(title: str, points: float) -> str:
     title = title[0].lower() + title[1:]
-    return typeset(f"### Exercice : {title} ({counted(points, 'point')})")
+    return typeset(f"### Exercice : {title} ({counted(points, 'point')})")
 
 
 def example_lines(exercise: Exercise) -> list[str]:
@@ -70,6 +72,6 @@ def _case_lines(exercise: Exercise, case: Case) -> list[str]:
 
 def _answer(exercise: Exercise) -> str:
     """The solution, with the starting code in `#|` lines."""
-    starter = exercise.starter.removeprefix(exercise.header).split("\n")[1:]
-    given = [f"{_INDENT}#| {line.removeprefix(_INDENT)}".rstrip() for line in starter]
+    lines = exercise.starter.removeprefix(exercise.header).split("\n")[1:]
+    given = starter_lines("\n".join(line.removeprefix(_INDENT) for line in lines), _INDENT)
     return "\n".join([exercise.header, *given]) + exercise.solution.removeprefix(exercise.header)

@@ -1,24 +1,11 @@
 """Values and calls, written as the course writes them."""
 
-import json
 from typing import Any
 
 from autograder.authoring.bank.model import Arguments
+from autograder.authoring.compiler.literals import literal
 
 WIDTH = 96
-
-
-def literal(value: Any) -> str:
-    """Like `repr`, with double quotes."""
-    if isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False)
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(literal, value))}]"
-    if isinstance(value, tuple):
-        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
-    return repr(value)
 
 
 def call(name: str, arguments: Arguments) -> str:

@@ -1,7 +1,6 @@
 """One notebook, written the short way, to the TP folder that the engine reads.
 
-`compile_notebook` runs in this process and does not import nbgrader. docs/nouveau-tp.md gives the
-format.
+It runs in the sandbox, and nbgrader is not imported. docs/nouveau-tp.md gives the format.
 """
 
 import re
@@ -10,15 +9,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.authoring.compiler.declaring import DATA, Declaring
-from autograder.authoring.compiler.layout import Entry, Layout
+from autograder.authoring.compiler.frame import Entry
+from autograder.authoring.compiler.identity import kept_names, questions_of
+from autograder.authoring.compiler.layout import Layout
 from autograder.authoring.compiler.outline import Draft, Outline
 from autograder.authoring.compiler.points import points_by_draft
-from autograder.authoring.compiler.recording import record
+from autograder.authoring.compiler.recording import Recorder, Recording
 from autograder.authoring.compiler.refusals import check, left_in_the_open
+from autograder.authoring.compiler.workbench import workbench
 from autograder.tp.cell import Cell, NotebookError, code, markdown
 from autograder.tp.choices import questions_in
 from autograder.tp.headings import Section, one_heading_a_cell, referenced_numbers
 from autograder.tp.notebook import notebook_bytes
+from autograder.tp.text import decode
 
 __all__ = ["Cell", "Compiled", "NotebookError", "code", "compile_notebook", "markdown"]
 
@@ -43,6 +46,12 @@ class _AvecLesRetires(dict):
 
 
 _DECLARES = tp.exercices
+_FACULTATIFS = {nom for nom in _DECLARES if _DECLARES[nom].points} - set(tp.demandes)
+"""
+_ADAPTED_END = """\
+if set(_DECLARES) <= set(tp.exercices):
+    tp.demandes = [nom for nom in tp.demandes if nom not in _FACULTATIFS]
+tp.exercices = _AvecLesRetires(tp.exercices)
 """
 
 
@@ -59,32 +68,45 @@ def compile_notebook(
     name: str,
     cells: Sequence[Cell],
     folder: Path | None = None,
-    library: str | None = None,
+    library: Path | None = None,
     exam: bool = False,
+    earlier: Sequence[Cell] = (),
+    unconfined: bool = False,
 ) -> Compiled:
-    """Runs the solutions and tests, in `folder` if they read files.
+    """Runs the solutions and tests, on a copy of `folder`. Raises `NotebookError`.
 
-    `library` is the text of an adapted TP's declarations. An `exam` gives its own instructions,
-    is sat alone, and explains nothing before it is marked. Raises `NotebookError`.
+    `library` holds the declarations that an adapted TP selects from. An `exam` gives its own
+    instructions, and is sat alone. `earlier` is the statement that pupils may already have.
     """
     cut = [
         (index, part) for index, cell in one_heading_a_cell(cells) for part in questions_in(cell)
     ]
     try:
-        return _compile(name, [cell for _, cell in cut], folder, library, exam)
+        outline = _outline([cell for _, cell in cut], earlier)
+        check(outline)
+        with workbench(folder, unconfined) as bench:
+            return _compile(name, outline, Recorder(outline, bench).run(), library, exam)
     except NotebookError as error:
         if error.cell is None or cut[error.cell][0] == error.cell:
             raise
-        raise NotebookError(error.problem, cut[error.cell][0], error.lines) from None
+        moved = NotebookError(error.problem, cut[error.cell][0], error.lines)
+        moved.remedy = error.remedy
+        raise moved from None
+
+
+def _outline(cells: list[Cell], earlier: Sequence[Cell]) -> Outline:
+    outline = Outline(cells)
+    drafts = outline.questions()
+    kept = kept_names(list(questions_of(earlier)), list(drafts))
+    if all(question.name == name for question, name in kept.items()):
+        return outline
+    return Outline(cells, {drafts[question].cell: name for question, name in kept.items()})
 
 
 def _compile(
-    name: str, cells: list[Cell], folder: Path | None, library: str | None, exam: bool
+    name: str, outline: Outline, recording: Recording, library: Path | None, exam: bool
 ) -> Compiled:
-    outline = Outline(cells)
-    check(outline)
     worth = points_by_draft(outline)
-    recording = record(outline, folder)
     for failure in recording.failures.values():
         raise failure
     declaring = Declaring(outline, recording)
@@ -96,19 +118,17 @@ def _compile(
         points = worth[draft]
         number = numbers.get(draft.section) if points else None
         entries.append(
-            Entry(draft, declaring.declare(draft), _title(draft, siblings), number, points)
+            Entry(draft, declaring.declare(draft), title_of(draft, siblings), number, points)
         )
-    module = f"{name}_exercices"
+    module = library.stem if library else f"{name}_exercices"
     correction = Layout(outline, entries, numbers, module).cells(exam)
-    declarations = _declarations(
-        _tp_title(outline.cells) or name, entries, declaring.data, library, _lesson(outline), exam
-    )
-    files = {f"{name}.ipynb": notebook_bytes(correction), f"{module}.py": declarations.encode()}
+    text = declarations(name, outline, entries, declaring.data, library, exam)
+    files = {f"{name}.ipynb": notebook_bytes(correction), f"{module}.py": text.encode()}
     warnings = [*outline.warnings, *_lost_references(outline, numbered)]
     return Compiled(files, entries, warnings + ([] if library else left_in_the_open(outline)))
 
 
-def _title(draft: Draft, siblings: list[Draft]) -> str:
+def title_of(draft: Draft, siblings: list[Draft]) -> str:
     title = draft.section.title
     if not title or (len(siblings) > 1 and draft.answer):
         return f"`{draft.name}`" if draft.answer else "Question"
@@ -140,15 +160,16 @@ def _lost_references(outline: Outline, numbered: list[Section]) -> list[str]:
     ]
 
 
-def _declarations(
-    title: str,
+def declarations(
+    name: str,
+    outline: Outline,
     entries: list[Entry],
     data: dict[str, str],
-    library: str | None,
-    lesson: list[str],
-    exam: bool,
+    library: Path | None = None,
+    exam: bool = False,
 ) -> str:
-    text = _HEADER if library is None else library + _ADAPTED
+    title, lesson = _tp_title(outline.cells) or name, _lesson(outline)
+    text = _HEADER if library is None else decode(library.read_bytes()) + _ADAPTED
     text += f"\nfrom dicos_kit import {_KIT_NAMES}\n\n"
     if data:
         values = "".join(f"    {name!r}: {value},\n" for name, value in data.items())
@@ -168,6 +189,7 @@ def _declarations(
         text += "        ),\n"
     numbers = {entry.draft.name: entry.number for entry in entries if entry.number}
     text += f"    ],\n    numeros={numbers!r},\n    lecon={lesson!r},\n"
-    text += "    controle=True,\n" * exam + ")\n"
-    text += "" if library is None else "tp.exercices = _AvecLesRetires(tp.exercices)\n"
+    text += "    controle=True,\n" * (exam or outline.is_test)
+    text += ")\n"
+    text += "" if library is None else _ADAPTED_END
     return text + "verifier, indice, bilan = tp.verifier, tp.indice, tp.bilan\n"

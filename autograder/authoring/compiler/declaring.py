@@ -10,8 +10,9 @@ from typing import Any
 
 from autograder.authoring.compiler import names
 from autograder.authoring.compiler.directives import Directive, plain
-from autograder.authoring.compiler.literals import is_plain, literal
+from autograder.authoring.compiler.literals import literal
 from autograder.authoring.compiler.outline import Draft, Outline
+from autograder.authoring.compiler.probe import is_plain
 from autograder.authoring.compiler.recording import Call, Recording, expression_of
 from autograder.authoring.compiler.shapes import RESULT
 from autograder.authoring.compiler.statements import Statement, is_tester
@@ -59,7 +60,7 @@ class Declaring:
         bound = {n for s in self._program.statements if not s.hidden for n in s.binds}
         bound -= {n for s in self._program.statements if s.hidden or s.test for n in s.binds}
         bound -= {n for s in self._answers for n in s.binds}
-        values = {n: recording.namespace[n] for n in sorted(bound & recording.namespace.keys())}
+        values = {n: recording.values[n] for n in sorted(bound & recording.values.keys())}
         texts = {literal(value): name for name, value in values.items() if is_plain(value)}
         self._named = {text: name for text, name in texts.items() if len(text) > _LONGEST_UNNAMED}
         # The large values that examples use, by name.
@@ -70,7 +71,7 @@ class Declaring:
             declaration = _choice(draft)
         elif draft.nature in ("written", "declared"):
             declaration = Declaration("Redaction")
-        elif draft.options("à la main"):
+        elif draft.options("à la main") or (draft in self._recording.lacking and not draft.tests):
             declaration = Declaration("CodeRelu")
         elif draft.options("démasque"):
             declaration = self._assertions(draft.options("démasque")[-1])
@@ -117,12 +118,12 @@ class Declaring:
         ):
             raise draft.answer[0].refused(
                 f"le résultat de `{draft.name}` change d’un appel à l’autre : dites ce qu’il doit "
-                "vérifier, par une assertion ou par une ligne `# accepte : …`"
+                "vérifier, par une assertion ou par une ligne `# accepte : …`"
             )
         cases: dict[str, bool] = {}
         for call in sorted(kept, key=lambda call: call.hidden):
             cases.setdefault(self._case(draft, call, subject, printing), call.hidden)
-        for steps, hidden in self._scenarios(scripted):
+        for steps, hidden in [*self._scenarios(scripted), *self._recording.scripts.get(draft, ())]:
             cases.setdefault(f"Scenario({', '.join(map(repr, steps))})", hidden)
             declaration.options["lit_tout_le_notebook"] = "True"
         if not cases:
@@ -156,9 +157,10 @@ class Declaring:
             for rank, (before, after) in enumerate(zip(call.arguments, call.after, strict=True))
             if before != after
         }
-        silent = draft.solved and bool(calls) and all(call.result is None for call in calls)
+        solved = draft.solved and draft not in self._recording.lacking
+        silent = solved and bool(calls) and all(call.result is None for call in calls)
         subject = min(changed) if silent and len(changed) == 1 else None
-        free = bool(changed) or not draft.solved
+        free = bool(changed) or not solved
         parameters = _parameters(draft)
         for directive in draft.options("modifie"):
             if directive.value in parameters and draft.solved:
@@ -185,7 +187,7 @@ class Declaring:
         for directive in draft.options("accepte")[-1:]:
             call = self._accepting(draft, call, expected, directive)
         parts = [self._value(argument, call) for argument in call.arguments]
-        parts.append(f"attendu={literal(expected, exact=False)}")
+        parts.append(f"attendu={literal(expected)}")
         if call.condition is None:
             return f"Cas({', '.join(parts)})"
         variables = (f"{name!r}: {self._value(v, call)}" for name, v in call.variables.items())
@@ -194,9 +196,7 @@ class Declaring:
 
     def _accepting(self, draft: Draft, call: Call, expected: Any, directive: Directive) -> Call:
         condition = expression_of(directive)
-        known = self._recording.namespace | dict(
-            zip(_parameters(draft), call.arguments, strict=False)
-        )
+        known = self._recording.values | dict(zip(_parameters(draft), call.arguments, strict=False))
         free = sorted(names.read(condition) - {RESULT, "attendu", "math"})
         if RESULT not in names.read(condition):
             raise directive.refused("« accepte » attend une condition sur `resultat`")
@@ -251,7 +251,7 @@ class Declaring:
         own = [s for s in steps if s.cell in homes and s.lines and not s.imports]
         lines = [step.text for step in sorted(own, key=self._program.rank.__getitem__)]
         for call in (call for call in calls if not call.hidden):
-            written = f"{draft.name}({', '.join(map(self._display, call.arguments))})"
+            written = f"{draft.defined}({', '.join(map(self._display, call.arguments))})"
             printed = "".join(f"\n# {line}".rstrip() for line in call.printed.split("\n"))
             if declaration.kind == "Programme":
                 typed = ", puis ".join(call.arguments) or "rien"
@@ -267,7 +267,7 @@ class Declaring:
         return lines
 
     def _display(self, value: Any) -> str:
-        text = literal(value, exact=False)
+        text = literal(value)
         return self._named.get(text, text)
 
     def _add_options(self, draft: Draft, declaration: Declaration) -> None:

@@ -1,4 +1,4 @@
-"""A teacher's options: comments such as `# indice : …`, at the margin of a code cell."""
+"""A teacher's options: comments such as `# indice : …`, at the margin of a code cell."""
 
 import contextlib
 import difflib
@@ -26,6 +26,7 @@ WITH_VALUE = (
     "capacités",
     "patience",
     "démasque",
+    "joindre",
 )
 ALONE = (
     "tests cachés",
@@ -36,6 +37,7 @@ ALONE = (
     "sans solution",
     "réponse visible",
     "prof",
+    "mode contrôle",
 )
 _SYNONYMS = {"obligatoire": "exige", "impose": "exige", "interdite": "interdit"} | dict.fromkeys(
     ("begin hidden test", "hidden test", "test secret", "test prive"), "tests cachés"

@@ -2,67 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
-from autograder.authoring.compiler.declaring import DATA, Declaration
+from autograder.authoring.compiler.frame import Entry, Frame, marks
 from autograder.authoring.compiler.outline import Draft, Outline
 from autograder.authoring.compiler.statements import Statement
-from autograder.authoring.compiler.stubs import BEGIN, END, answer_text
-from autograder.kit.exercices.contraintes import nommer_outil
+from autograder.authoring.compiler.stubs import answer_text
 from autograder.tp import headings
-from autograder.tp.cell import NAME_CELL, SPARE_CHECK, TEST_SUFFIX, Cell, code, identifier, markdown
-from autograder.tp.choices import model_answer_in
+from autograder.tp.cell import NAME_CELL, TEST_SUFFIX, Cell
 from autograder.tp.markers import TEACHER_TAG, stub_of
-from autograder.tp.text import listed
-
-# The kit's commands take another name when the notebook uses theirs.
-SPARE_NAMES = {
-    "verifier": SPARE_CHECK,
-    "indice": "coup_de_pouce",
-    "bilan": "mon_bilan",
-    "pas_a_pas": "voir_pas_a_pas",
-}
-_NAME = """nom = ""  # par exemple "DUPONT Léa"
-binome = ""  # si vous travaillez à deux, le nom de l’autre élève"""
-_IMPORT = """try:
-    from {module} import {commands}
-except ModuleNotFoundError as erreur:
-    print(f"Il manque le fichier {{erreur.name}}.py\xa0: placez-le dans le même dossier que ce")
-    print("notebook (dans Capytale, parmi les fichiers joints), puis relancez cette cellule.")"""
-_OPENING = (
-    "Écrivez votre nom entre les guillemets, puis exécutez les cellules dans l’ordre, avec "
-    "Maj + Entrée. Après chaque exercice, une cellule vérifie votre réponse."
-)
-_HALF = (
-    " La correction essaie aussi des cas que vous ne voyez pas : une fonction qui en réussit au "
-    "moins deux sur trois peut rapporter la moitié des points."
-)
-_INTACT = " Sauf mention contraire, une fonction ne modifie pas ses arguments."
-_ENDLESS = (
-    "\n\n**Une cellule ne s’arrête plus ?** C’est sans doute une boucle sans fin. Cliquez sur ■ "
-    "(Interrompre le noyau) ; si ce bouton manque ou reste sans effet, redémarrez le noyau. "
-    "Corrigez la boucle, puis reprenez l’exécution depuis le début."
-)
-_CLOSING = "Exécutez la cellule suivante, enregistrez votre notebook (Ctrl + S), puis rendez-le."
-
-
-@dataclass(frozen=True)
-class Entry:
-    """An exercise, settled."""
-
-    draft: Draft
-    declaration: Declaration
-    title: str
-    number: int | None
-    points: float
-
-
-def marks(grade_id: str, solution: bool = False, points: float | None = None) -> dict[str, Any]:
-    graded = points is not None
-    flags = {"grade": graded, "solution": solution, "locked": graded and not solution}
-    worth = {"points": points} if graded else {}
-    return {"grade_id": identifier(grade_id), "schema_version": 3, "task": False} | flags | worth
 
 
 class Layout:
@@ -74,12 +22,10 @@ class Layout:
         module: str,
     ) -> None:
         self._outline, self._program, self._entries = outline, outline.program, entries
-        self._numbers, self._module = numbers, module
+        self._numbers = numbers
         self._references = headings.new_numbers(outline.sections, numbers)
         bound = {name for s in self._program.statements if not s.imports for name in s.binds}
-        self._command = {
-            name: spare if name in bound else name for name, spare in SPARE_NAMES.items()
-        }
+        self._frame = Frame(outline, module, bound)
         self._answers = {s for entry in entries for s in entry.draft.answer}
         self._removed = self._test_statements()
 
@@ -90,30 +36,16 @@ class Layout:
         # The opening follows the title, but does not part a statement from its answer.
         asks = f"`{self._entries[0].draft.name}" in first.text
         titled = first.kind == "markdown" and self._outline.section_of(0) is None and not asks
+        places = {entry.draft: self._check_place(entry.draft) for entry in self._entries}
         for index in range(len(self._outline.cells)):
             if index == titled and not framed:
-                cells += self._exam_opening() if exam else self._opening()
+                cells += (
+                    self._frame.setup(alone=True) if exam else self._frame.opening(self._entries)
+                )
             cells += self._compiled(index)
             for entry in self._entries:
-                cells += self._checks(entry) if self._check_place(entry.draft) == index else []
-        closing = [markdown(_CLOSING), code(f"{self._command['bilan']}()")]
-        return cells if framed else [*cells, *closing]
-
-    def _opening(self) -> Iterator[Cell]:
-        functions = [e.declaration for e in self._entries if e.declaration.kind == "Fonction"]
-        half = any(d.hidden and "partiel" not in d.options for d in functions)
-        intact = any(not {"peut_modifier", "modifie"} & d.options.keys() for d in functions)
-        yield markdown(_OPENING + _HALF * half + _INTACT * intact + _ENDLESS)
-        yield Cell("code", _NAME, marks=marks(NAME_CELL))
-        used = sorted(self._command.items())
-        commands = ", ".join(
-            name if name == alias else f"{name} as {alias}" for name, alias in used
-        )
-        yield code(_IMPORT.format(module=self._module, commands=commands))
-
-    def _exam_opening(self) -> Iterator[Cell]:
-        yield Cell("code", _NAME.partition("\n")[0], marks=marks(NAME_CELL))
-        yield code(_IMPORT.format(module=self._module, commands="bilan, verifier"))
+                cells += self._frame.checks(entry) if places[entry.draft] == index else []
+        return [*cells, *([] if framed else self._frame.closing()), *self._frame.listed_files()]
 
     def _test_statements(self) -> set[Statement]:
         """The tests and what only they need: the check stands in their place."""
@@ -130,13 +62,15 @@ class Layout:
         cell = self._outline.cells[index]
         entries = [entry for entry in self._entries if entry.draft.cell == index]
         options = {d.line for d in self._outline.directives if d.cell == index}
-        if cell.graded:
+        if cell.grade_id == NAME_CELL:
+            yield self._frame.name_cell(cell, self._outline.is_test)
+        elif cell.graded:
             yield self._with_points(cell)
         elif cell.kind == "code" and not cell.private:
             yield from self._code(index, cell, entries, options)
         elif cell.kind == "markdown":
             text = self._prose(index, entries[0].draft if entries else None, options)
-            yield from self._question(replace(cell, text=text), entries[0]) if entries else ()
+            yield from self._frame.question(replace(cell, text=text), entries[0]) if entries else ()
             yield from [replace(cell, text=text)] if text.strip() and not entries else ()
         else:
             yield cell
@@ -164,20 +98,6 @@ class Layout:
             if line not in dropped
         )
 
-    def _question(self, cell: Cell, entry: Entry) -> Iterator[Cell]:
-        name, choices = entry.draft.name, entry.draft.choices
-        if choices is None:
-            question, answer = model_answer_in(cell.text) or ("", "")
-            yield from [replace(cell, text=question)] if question else ()
-            yield Cell("markdown", answer, marks=marks(name, True, entry.points))
-            return
-        yield cell
-        several = len(choices.right) > 1
-        advice = "les lettres de toutes les bonnes réponses" if several else "la lettre choisie"
-        starter = f'#| {name} = "?"  # remplacez le point d’interrogation par {advice}'
-        text = f'{BEGIN}\n{starter}\n{name} = "{choices.right}"\n{END}'
-        yield Cell("code", text, marks=marks(name, True))
-
     def _code(
         self, index: int, cell: Cell, entries: list[Entry], options: set[int]
     ) -> Iterator[Cell]:
@@ -202,7 +122,7 @@ class Layout:
             stop = self._end_of_answer(entry, lines, statements, last=entry is entries[-1])
             kept = [number for number in range(start, stop) if number not in gone]
             helpers = [s for s in statements if s.lines.start in kept and self._is_secret(s)]
-            yield from self._statement_of(entry)
+            yield from self._frame.examples(entry, self._outline.prose(entry.draft.section))
             text = answer_text(lines, kept, entry.draft, helpers)
             yield Cell("code", text, marks=marks(entry.draft.name, solution=True))
             start = stop
@@ -236,50 +156,12 @@ class Layout:
         users = (s for s in self._program.statements if helper.defines in s.reads)
         return all(s.cell in solutions and s.defines for s in users)
 
-    def _statement_of(self, entry: Entry) -> Iterator[Cell]:
-        """What the options add to the statement, and the examples that it does not quote."""
-        declaration, sentences = entry.declaration, []
-        for verb, words in (
-            ("Ne pas utiliser", declaration.forbidden),
-            ("Utiliser", declaration.required),
-        ):
-            if words:
-                last = "ni" if verb.startswith("Ne") else "et"
-                sentences.append(f"{verb} {listed(list(map(nommer_outil, words)), last)}.")
-        if declaration.kind == "Programme":
-            sentences.append(f"Écrire ce programme dans la fonction `{entry.draft.name}`.")
-        if entry.draft.options("ordre libre"):
-            sentences.append("L’ordre des éléments du résultat est libre.")
-        if entry.draft.options("accepte") and declaration.shown:
-            sentences.append("D’autres résultats que ceux des exemples peuvent être justes.")
-        quoted = "".join(self._outline.prose(entry.draft.section).split())
-        parts = [" ".join(sentences)] if sentences else []
-        if not all("".join(line.split()) in quoted for line in declaration.shown):
-            parts.append("```python\n" + "\n".join(declaration.shown) + "\n```")
-        if parts:
-            yield markdown("\n\n".join(parts))
-
     def _check_place(self, draft: Draft) -> int | None:
         if draft.nature in ("written", "declared"):
             return None
         later = [e.draft.cell for e in self._entries if e.draft.cell > draft.cell]
         limit = min([draft.section.end, *later])
         return max([draft.cell, *(test.cell for test in draft.tests if test.cell < limit)])
-
-    def _checks(self, entry: Entry) -> Iterator[Cell]:
-        name, declaration = entry.draft.name, entry.declaration
-        call = f'{self._command["verifier"]}("{name}"'
-        lines, options = [], dict(declaration.hidden_options)
-        if declaration.hidden:
-            cases = "".join(f"\n        _tp.{case}," for case in declaration.hidden)
-            options["cas"] = f"[{cases}\n    ]".replace(f"{DATA}['", f"_tp.{DATA}['")
-            lines.append(f"import {self._module} as _tp\n")
-        arguments = "".join(f",\n    {key}={value}" for key, value in options.items())
-        block = ["### BEGIN HIDDEN TESTS", *lines, f"{call}{arguments},\n)", "### END HIDDEN TESTS"]
-        text = "\n".join([f"{call})", *(block if options else ())])
-        yield Cell("code", text, marks=marks(name + TEST_SUFFIX, points=entry.points))
-        if "indices" in declaration.options:
-            yield code(f'{self._command["indice"]}("{name}")')
 
 
 def _comments_above(lines: list[str], number: int) -> Iterator[int]:

@@ -31,6 +31,13 @@ def bound(node: ast.AST) -> set[str]:
     return names
 
 
+def imported(node: ast.AST) -> set[str]:
+    """The top-level modules that it imports, inside its functions too."""
+    parts = [part for part in ast.walk(node) if isinstance(part, IMPORTS)]
+    dotted = (getattr(part, "module", alias.name) for part in parts for alias in part.names)
+    return {name.partition(".")[0] for name in dotted if name}
+
+
 def _locals(scope: ast.AST) -> set[str]:
     names = set[str]().union(*map(bound, ast.iter_child_nodes(scope)))
     return set() if isinstance(scope, ast.ClassDef) else names - _declared_global(scope)

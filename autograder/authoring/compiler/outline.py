@@ -4,16 +4,17 @@ import ast
 import keyword
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from anyascii import anyascii
 
 from autograder.authoring.compiler.directives import HIDDEN_END, Directive, directives_of
+from autograder.authoring.compiler.identity import Question
 from autograder.authoring.compiler.shapes import bare_call
 from autograder.authoring.compiler.statements import Program, Statement, is_tester
-from autograder.tp.cell import NAME_CELL, Cell
+from autograder.tp.cell import Cell
 from autograder.tp.choices import (
     CORRECTION,
     Choices,
@@ -28,7 +29,7 @@ Nature = Literal["function", "class", "variable", "choice", "written", "declared
 _FOR_THE_TEACHER = re.compile(r"[\s#*_>]*Pour le professeur\b", re.I)
 _FOR_ALL = ("modifie", "interdit", "tout ou rien", "réponse visible", "patience", "capacités")
 _MAKE_AN_EXERCISE = ("tirage", "saisie", "à la main", "sans solution", "démasque")
-_ABOUT_CELLS = ("tests cachés", HIDDEN_END, "fourni", "prof")
+_ABOUT_CELLS = ("tests cachés", HIDDEN_END, "fourni", "prof", "joindre", "mode contrôle")
 
 
 @dataclass(eq=False)
@@ -45,6 +46,12 @@ class Draft:
     calls: list[Statement] = field(default_factory=list)
     directives: list[Directive] = field(default_factory=list)
     choices: Choices | None = None
+    # What it asks for, where that is not its name: `f` for `f_2`, or `Pile.depiler`.
+    target: str = ""
+
+    @property
+    def defined(self) -> str:
+        return self.target.partition(".")[0] or self.name
 
     def options(self, key: str) -> list[Directive]:
         return [directive for directive in self.directives if directive.key == key]
@@ -58,9 +65,18 @@ def slug(text: str) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", anyascii(text).lower())[:6])
 
 
+def free_name(stem: str, taken: Collection[str]) -> str:
+    names = (f"{stem}_{rank}" if rank > 1 else stem for rank in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
+
+
 class Outline:
-    def __init__(self, cells: Sequence[Cell]) -> None:
+    """`known` gives, by cell, the name that a question or a program had in an earlier edition."""
+
+    def __init__(self, cells: Sequence[Cell], known: Mapping[int, str] | None = None) -> None:
         self.warnings: list[str] = []
+        self._known = known or {}
+        self._unnamed: set[int] = set()
         self.cells = _with_private_cells(cells)
         self.sections = sections_of(self.cells)
         self._wrap_scripts()
@@ -83,6 +99,20 @@ class Outline:
             draft.directives = []
         self._share_directives(self.drafts)
         self._name_the_questions()
+
+    @property
+    def is_test(self) -> bool:
+        return any(directive.key == "mode contrôle" for directive in self.directives)
+
+    def questions(self) -> dict[Question, Draft]:
+        found, start = {}, 0
+        for draft in self.drafts:
+            cells = self.cells[max(start, draft.section.cell) : draft.cell + 1]
+            prose = (cell.text for cell in cells if cell.kind == "markdown" and not cell.private)
+            text = "\n".join((model_answer_in(text) or [text])[0] for text in prose)
+            made_up = draft.name.partition("_")[0] if draft.cell in self._unnamed else ""
+            found[Question(draft.name, made_up, text)], start = draft, draft.cell + 1
+        return found
 
     def section_of(self, cell: int) -> Section | None:
         return next((section for section in reversed(self.sections) if cell in section), None)
@@ -123,7 +153,7 @@ class Outline:
             if script and not reading and any(d.key == "saisie" for d in own):
                 index = script[0]
                 named = [d.value for d in own if d.key == "nom"]
-                name = named[-1] if named else f"programme_{self._default_name(section)}"
+                name = named[-1] if named else self._made_up("programme", section, index, ())
                 kept = {d.line for d in own if d.cell == index}
                 lines = list(enumerate(texts[index].split("\n"), 1))
                 body = "\n".join(line for number, line in lines if number not in kept)
@@ -131,8 +161,10 @@ class Outline:
                 text = f"def {name}():\n{textwrap.indent(body.strip(chr(10)), '    ')}\n{options}"
                 self.cells[index] = replace(self.cells[index], text=text)
 
-    def _default_name(self, section: Section) -> str:
-        return slug(section.title) or str(self.sections.index(section) + 1)
+    def _made_up(self, kind: str, section: Section, cell: int, taken: Collection[str]) -> str:
+        self._unnamed.add(cell)
+        stem = f"{kind}_{slug(section.title) or self.sections.index(section) + 1}"
+        return self._known.get(cell) or free_name(stem, {*taken, *self._known.values()})
 
     def _declared(self, section: Section) -> list[Draft]:
         """Those of an adapted TP, whose cells nbgrader already knows."""
@@ -311,13 +343,11 @@ class Outline:
 
     def _name_the_questions(self) -> None:
         for draft in (draft for draft in self.drafts if not draft.name):
-            base = self._default_name(draft.section)
-            taken = {d.name for d in self.drafts} | {NAME_CELL}
-            stem = f"{'choix' if draft.choices else 'question'}_{base}"
-            free = (f"{stem}_{n}" if n > 1 else stem for n in range(1, len(self.drafts) + 2))
-            draft.name = next(name for name in free if name not in taken)
+            kind, taken = "choix" if draft.choices else "question", {d.name for d in self.drafts}
+            draft.name = self._made_up(kind, draft.section, draft.cell, taken)
             for directive in draft.options("nom"):
                 draft.name = directive.value
+                self._unnamed.discard(draft.cell)
                 valid = draft.name.isidentifier() and not keyword.iskeyword(draft.name)
                 if not (valid if draft.choices else re.fullmatch(r"[\w-]+", draft.name)):
                     raise directive.refused("un nom s’écrit comme celui d’une variable")

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from autograder.authoring.compiler.outline import Draft
 from autograder.authoring.compiler.statements import Statement, parse
+from autograder.tp.markers import BEGIN, END, is_starter, solution_region, starter_lines
 
-BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
-_HELPERS = "#| # Vous pouvez écrire ici des fonctions auxiliaires."
+(_HELPERS,) = starter_lines("# Vous pouvez écrire ici des fonctions auxiliaires.")
 
 
 def answer_text(
@@ -21,13 +21,13 @@ def answer_text(
         return plain
     if not draft.solved:
         # Pupils start from the cell as it is, and the correction has nothing better.
-        starter = "\n".join(f"#| {line}".rstrip() for line in plain.split("\n"))
-        return f"{BEGIN}\n{starter}\n{END}"
+        return solution_region(plain, "")
     if draft.nature == "variable":
         tested = {name for test in draft.tests for name in test.reads}
         asked = [n for s in draft.answer for n in sorted(s.binds & tested)]
         first, last = draft.answer[0].lines.start, draft.answer[-1].lines[-1]
-        _mark(text, first, last, "", [f"#| {name} = ..." for name in dict.fromkeys(asked)])
+        starter = "\n".join(f"{name} = ..." for name in dict.fromkeys(asked))
+        _mark(text, first, last, "", starter_lines(starter))
     else:
         for function in _functions(draft.answer[0].node):
             _mark_body(text, function)
@@ -90,7 +90,7 @@ def _mark(
     text: dict[int, str], first: int, last: int, indent: str, starter: Sequence[str] = ()
 ) -> None:
     inside = [number for number in text if first <= number <= last]
-    while inside[0] - 1 in text and text[inside[0] - 1].lstrip().startswith("#|"):
+    while inside[0] - 1 in text and is_starter(text[inside[0] - 1]):
         inside.insert(0, inside[0] - 1)
         starter = ()
     text[inside[0]] = "\n".join([indent + BEGIN, *starter, text[inside[0]]])

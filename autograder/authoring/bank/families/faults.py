@@ -7,8 +7,9 @@ from random import Random
 from autograder.authoring.bank.cases import Program, program
 from autograder.authoring.bank.family import Family, Pattern
 from autograder.authoring.bank.french import typeset
-from autograder.authoring.bank.literals import WIDTH, call, equals, literal
+from autograder.authoring.bank.literals import WIDTH, call, equals
 from autograder.authoring.bank.model import GUIDED, WITH_BLANKS, Case, Draft, Exercise, Rule
+from autograder.authoring.compiler.literals import literal
 
 _FAULTY_LINE = "  # ligne fautive"
 
@@ -54,7 +55,7 @@ class Debugging(Derived):
             "Le code fourni contient une erreur, sur une seule ligne. La trouver et la corriger."
         )
         if level == WITH_BLANKS:
-            order = "Le code fourni contient une erreur : corriger la ligne signalée."
+            order = "Le code fourni contient une erreur : corriger la ligne signalée."
             faulty = "\n".join(line + _FAULTY_LINE * (line != right) for line, right in lines)
         elif level == GUIDED:
             wrong = program(faulty)
@@ -66,7 +67,7 @@ class Debugging(Derived):
         mended = next(right.strip() for line, right in lines if line != right)
         hints = (
             "Choisissez un exemple qui échoue, et notez les valeurs des variables à chaque tour.",
-            "À quel moment une variable prend-elle une autre valeur que celle que vous attendiez ?",
+            "À quel moment une variable prend-elle une autre valeur que celle que vous attendiez ?",
         )
         return replace(
             self._adopt(exercise, level),
@@ -129,7 +130,7 @@ class Testing(Derived):
         elif level == GUIDED:
             order += f" On pensera à essayer {weak_point}."
         hints = (
-            "Relisez la spécification phrase par phrase : quelle ligne du code traduit chacune ?",
+            "Relisez la spécification phrase par phrase : quelle ligne du code traduit chacune ?",
             "Le résultat attendu se déduit de la spécification, jamais du code à tester.",
         )
         return replace(
@@ -144,7 +145,7 @@ class Testing(Derived):
             hidden=(),
             hints=tuple(map(typeset, hints)),
             remark=typeset(
-                f"Pour voir le défaut, il faut essayer {weak_point} : "
+                f"Pour voir le défaut, il faut essayer {weak_point} : "
                 f"`{call(draft.name, revealing.arguments)}` {_instead(wrong, revealing)}. Des "
                 "tests réussis ne prouvent donc pas qu’une fonction est juste."
             ),

@@ -1,4 +1,4 @@
-"""« Que renvoie ce code ? »: the key is whatever running the code gives."""
+"""« Que renvoie ce code ? »: the key is whatever running the code gives."""
 
 import contextlib
 import io
@@ -11,8 +11,8 @@ from typing import Any
 
 from autograder.authoring.bank.cells import heading
 from autograder.authoring.bank.french import typeset
-from autograder.authoring.bank.literals import literal
 from autograder.authoring.compiler import Cell, markdown
+from autograder.authoring.compiler.literals import literal
 
 
 @dataclass(frozen=True)
@@ -44,20 +44,20 @@ class Question:
         key = self.result()
         choices = [(key, self.why), *self.misconceptions.items()]
         Random(self.name).shuffle(choices)
-        asked = f"{self.lesson}\n\nQue renvoie ce code ?".lstrip()
+        asked = f"{self.lesson}\n\nQue renvoie ce code ?".lstrip()
         lines = [heading(self.title, 1), "", typeset(asked), ""]
         lines += ["```python", self.code, "```", ""]
         for result, explanation in choices:
             shown = f"Il s’arrête sur une `{result}`." if "Error" in result else f"`{result}`"
             lines += [f"- [{'x' if result == key else ' '}] {shown}", f"  > {typeset(explanation)}"]
         # No capacity: choosing among four answers is not doing.
-        lines += ["", f"<!-- nom : {self.name} -->", "<!-- réponse visible -->"]
+        lines += ["", f"<!-- nom : {self.name} -->", "<!-- réponse visible -->"]
         errors = [
-            f"- `{wrong}` : {belief[0].lower()}{belief[1:]}"
+            f"- `{wrong}` : {belief[0].lower()}{belief[1:]}"
             for wrong, belief in self.misconceptions.items()
         ]
         remark = "\n".join(
-            [f"**Pour le professeur.** {self.why} Les autres réponses :", "", *errors]
+            [f"**Pour le professeur.** {self.why} Les autres réponses :", "", *errors]
         )
         return [markdown("\n".join(lines)), markdown(typeset(remark))]
 

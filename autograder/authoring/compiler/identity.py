@@ -1,0 +1,54 @@
+"""A question with no name of its own keeps the one that pupils' copies already know it by."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from autograder.tp.cell import Cell
+
+_ALIKE = 0.5
+_MADE_UP = ("choix", "programme", "question")
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """`kind` is one of the prefixes of the names that we make up, or empty if Python names it."""
+
+    name: str
+    kind: str
+    text: str
+
+    def likeness(self, other: "Question") -> float:
+        ours, theirs = (set(re.findall(r"\w+", one.text.lower())) for one in (self, other))
+        return len(ours & theirs) / max(1, len(ours | theirs))
+
+
+def questions_of(statement: Sequence[Cell]) -> Iterator[Question]:
+    """Each answer cell of a compiled notebook, with the text that leads to it."""
+    prose: list[str] = []
+    for cell in statement:
+        if cell.role in ("answer", "written"):
+            name, text = str(cell.exercise), "\n".join(prose)
+            kind = next((kind for kind in _MADE_UP if name.startswith(f"{kind}_")), "")
+            kind = "choix" if '= "?"' in cell.released_text else kind
+            yield Question(name, "question" if cell.role == "written" else kind, text)
+            prose = []
+        elif cell.kind == "markdown" and not cell.private:
+            prose = [cell.text] if cell.text.startswith("#") else [*prose, cell.text]
+
+
+def kept_names(earlier: Sequence[Question], now: Sequence[Question]) -> dict[Question, str]:
+    """The most alike are the same; so are those left that follow the same exercise, in order."""
+    same = {new: old for new, old in product(now, earlier) if not new.kind and new.name == old.name}
+    pairs = [(new, old) for new, old in product(now, earlier) if new.kind == old.kind != ""]
+    for new, old in sorted(pairs, key=lambda pair: -pair[0].likeness(pair[1])):
+        if new not in same and old not in same.values() and new.likeness(old) >= _ALIKE:
+            same[new] = old
+    rank = 0
+    for new in now:
+        following = (old for old in earlier[rank:] if old in same.values() or (new, old) in pairs)
+        if new not in same and (found := next(following, None)) and found not in same.values():
+            same[new] = found
+        rank = earlier.index(same[new]) + 1 if new in same else rank
+    return {new: old.name for new, old in same.items() if new.kind}

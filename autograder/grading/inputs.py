@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ _DRAWS = 500
 _LARGEST_SIZE = 7
 _LONGEST_CASE = 400
 # How many cases are kept, by how many traits set them apart from the examples.
-_KEPT_ORDINARY, _KEPT_BY_TRAIT, _KEPT_BY_PAIR = 60, 10, 2
+_KEPT_ORDINARY, _KEPT_BY_TRAIT, _KEPT_BY_PAIR = 60, 14, 2
 _UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
 
 
@@ -113,6 +114,14 @@ def constants_in(code: str) -> list[Any]:
     return [node.value for node in nodes if isinstance(node, ast.Constant)]
 
 
+def _pattern(text: str) -> str:
+    """In a collection, what matters of a number is mostly how it compares with the others."""
+    ranked = sorted({int(number) for number in re.findall(r"\d+", text)})
+    if not re.search(r"[\[{]|\(.*\(", text):
+        return text
+    return re.sub(r"\d+", lambda number: str(ranked.index(int(number[0]))), text)
+
+
 class Inputs:
     def __init__(self, examples: Sequence[Steps], constants: Sequence[Any]) -> None:
         self._examples, self._constants = examples, constants
@@ -124,7 +133,7 @@ class Inputs:
         return tuple(sorted(traits_of([step.value for step in steps]) - self._seen))
 
     def drawn(self, seed: str) -> list[Steps]:
-        """The same at each run: of each sort, the shortest cases and a spread of longer ones."""
+        """The same at each run: of each sort, the smallest case of each pattern, and a spread of longer ones."""
         dice = Random(seed)
         cases = (self._draw(dice, rank % (_LARGEST_SIZE + 1)) for rank in range(_DRAWS))
         by_text = {text_of(steps): steps for steps in cases}
@@ -135,8 +144,10 @@ class Inputs:
         kept = []
         for traits, found in sorts.items():
             room = (_KEPT_ORDINARY, _KEPT_BY_TRAIT, _KEPT_BY_PAIR, 1)[min(len(traits), 3)]
-            shortest, rest = found[: (room + 1) // 2], found[(room + 1) // 2 :]
-            kept += shortest + dice.sample(rest, min(room // 2, len(rest)))
+            patterns = {_pattern(text_of(steps)): steps for steps in reversed(found)}
+            shortest = sorted(patterns.values(), key=found.index)[: (room + 1) // 2]
+            rest = [steps for steps in found if steps not in shortest]
+            kept += shortest + dice.sample(rest, min(room - len(shortest), len(rest)))
         return kept
 
     def _draw(self, dice: Random, size: int) -> Steps:

@@ -120,7 +120,7 @@ class Marker:
 
     def _left_unstated(self, names: Collection[str]) -> dict[str, Unstated]:
         """The correction runs once for all copies, in an interpreter that no copy shares."""
-        exercises = open_exercises(self.assignment)
+        tp, exercises = self.assignment, open_exercises(self.assignment)
         new = {name for name in names if name in exercises} - self._unstated.keys()
         if self._cases is None or not new:
             return self._unstated
@@ -134,9 +134,12 @@ class Marker:
                     session.load(program)
                     cell = self.assignment.answer_cell(name)
                     given = solution_of(cell.text) == cell.released_text
-                    right = not given and exercises[name].juger(session).etat == "juste"
+                    right = (
+                        not given
+                        and exercises[name].juger(session, tp.hidden[name]).etat == "juste"
+                    )
                     correction = session if right else None
-                    self._unstated[name] = Unstated(exercises[name], cell, correction, self._cases)
+                    self._unstated[name] = Unstated(tp, exercises[name], correction, self._cases)
         return self._unstated
 
     def _on_the_statement(self, names: list[str]) -> dict[str, Trial]:

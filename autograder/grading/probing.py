@@ -5,16 +5,16 @@ import contextlib
 import pprint
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from autograder.grading.answers import Difference
 from autograder.grading.inputs import Inputs, Step, Steps, constants_in, is_plain, steps_in, text_of
-from autograder.grading.shapes import Made, is_sorted
-from autograder.grading.traits import UNSORTED
+from autograder.grading.preconditions import Probe, preconditions
+from autograder.grading.shapes import Made
 from autograder.kit.exercices.fonction import Fonction, Programme
 from autograder.kit.exercices.tests_libres import Scenario, depouiller
-from autograder.kit.expliquer.cas import Cas, Essai, identiques
+from autograder.kit.expliquer.cas import Cas, Essai
 from autograder.kit.observer.observation import Inconnu
 from autograder.sandbox.session import Session
 
@@ -23,25 +23,19 @@ _MOST_ENDLESS = 2
 _LONGEST_SHOWN = 300
 
 
-@dataclass(frozen=True)
-class Probe:
-    steps: Steps
-    traits: tuple[str, ...]
-    case: Cas
-
-    @property
-    def text(self) -> str:
-        return text_of(self.steps)
-
-
 class Probes:
     """One exercise's. `correction` is a session in which its solution passes the examples."""
 
     def __init__(
-        self, exercise: Fonction, solution: str, correction: Session | None, given: Iterable[str]
+        self,
+        exercise: Fonction,
+        cases: Sequence[Cas],
+        solution: str,
+        correction: Session | None,
+        given: Iterable[str],
     ) -> None:
         self._exercise, self.corrected = exercise, correction is not None
-        examples = [self._steps_of(case) for case in exercise.exemples]
+        examples = [self._steps_of(case) for case in cases]
         inputs = Inputs(examples, constants_in(solution))
         drawn = {text_of(steps): steps for steps in inputs.drawn(exercise.nom)}
         given_steps = {text: steps_in(text) for text in given}
@@ -53,12 +47,8 @@ class Probes:
         self.all.sort(key=lambda probe: (len(probe.traits), len(probe.text)))
         if correction is not None:
             answered = self._answered(correction, self.all)
-            needs_order = self._needs_order(correction, answered)
-            self.all = [
-                probe
-                for probe in answered
-                if probe.text in given_steps or not (needs_order and _is_unsorted(probe))
-            ]
+            outside = preconditions(answered, lambda cases: exercise.jouer(correction, cases))
+            self.all = [p for p in answered if p.text in given_steps or not p.has(*outside)]
 
     def differences(self, session: Session) -> tuple[Difference, ...]:
         """With no correction, all that the answer gives, for the class to be compared."""
@@ -104,17 +94,6 @@ class Probes:
         steady = all(trial.exact for _, trial in self._play(correction, answered))
         return answered if steady else []
 
-    def _needs_order(self, correction: Session, probes: Sequence[Probe]) -> bool:
-        """A search or a merge, whose examples are sorted, and whose result depends on the order."""
-        twins = [
-            replace(probe, case=Cas(*map(_in_order, probe.case.arguments), attendu=expected))
-            for probe in probes
-            if _is_unsorted(probe) and not isinstance(probe.case, Scenario)
-            if len(probe.case.arguments) > 1 and (expected := probe.case.attendu) is not None
-        ]
-        played = self._play(correction, twins)
-        return not all(identiques(trial.obtenu, trial.attendu) for _, trial in played)
-
     def _play(self, session: Session, probes: Sequence[Probe]) -> Iterator[tuple[Probe, Essai]]:
         """After a case that does not end, those with the same traits are left out."""
         for _ in range(_MOST_ENDLESS):
@@ -138,17 +117,6 @@ def _is_written(value: Any) -> bool:
         ast.literal_eval(repr(value))
         return True
     return False
-
-
-def _is_unsorted(probe: Probe) -> bool:
-    return any(trait.startswith(UNSORTED) for trait in probe.traits)
-
-
-def _in_order(value: Any) -> Any:
-    with contextlib.suppress(TypeError):
-        if isinstance(value, list | tuple) and not is_sorted(value):
-            return type(value)(sorted(value))
-    return value
 
 
 def _stopped(trial: Essai) -> bool:

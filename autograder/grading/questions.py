@@ -42,6 +42,11 @@ _WORDS: dict[Aspect, tuple[str, str]] = {
         "est-elle exigée ?",
         "Les résultats sont justes, mais la fonction devait être récursive.",
     ),
+    "tri": (
+        "`{exercise}` : {copies} {sort} avec `sort` ou `sorted`, dont votre corrigé se passe. "
+        "Est-ce une faute ?",
+        "Les résultats sont justes, mais il fallait se passer de `sort` et de `sorted`.",
+    ),
     "squelette": (
         "`{exercise}` : {copies} {drop} le code à compléter. Fallait-il le garder ?",
         "Les résultats sont justes, mais il fallait compléter le code fourni.",
@@ -52,6 +57,7 @@ _VERBS = {
     "change": "modifie",
     "print": "affiche",
     "do_without": "passe",
+    "sort": "trie",
     "drop": "abandonne",
 }
 
@@ -196,21 +202,26 @@ def _ask(
             case = name, one.aspect, one.call, one.traits, one.expected
             question = candidates.setdefault(_code(*case[:3]), Question(*case, {}, corrected))
             question.given[key] = one.got
-    # A copy that is wrong on an ordinary case is not asked about on a doubtful one.
+    # If it can be helped, a copy that fails an ordinary case is not asked about on a doubtful one.
     plainest = {key: min(map(_doubt, found)) for key, found in waiting.items() if found}
-    chosen: list[Question[Key]] = []
-    while plainest and len(chosen) < MOST_QUESTIONS:
+    chosen = _covering(list(candidates.values()), plainest)
+    if len(chosen) > MOST_QUESTIONS:
+        chosen = _covering(list(candidates.values()), dict.fromkeys(plainest, 2))
+    return chosen[:MOST_QUESTIONS]
 
-        def settles(question: Question[Key]) -> list[Key]:
-            return [key for key in question.given if plainest.get(key, -1) >= _doubt(question)]
 
-        best = min(
-            candidates.values(),
-            key=lambda one: (-len(settles(one)), len(one.traits), len(one.call), one.call),
-        )
+def _covering(candidates: list[Question[Key]], left: dict[Key, int]) -> list[Question[Key]]:
+    """`left` gives, for each copy, how doubtful a case may be asked about it."""
+    left, chosen = dict(left), []
+
+    def settles(question: Question[Key]) -> list[Key]:
+        return [key for key in question.given if left.get(key, -1) >= _doubt(question)]
+
+    while left:
+        best = min(candidates, key=lambda q: (-len(settles(q)), len(q.traits), len(q.call), q.call))
         chosen.append(best)
         for key in settles(best):
-            del plainest[key]
+            del left[key]
     return chosen
 
 

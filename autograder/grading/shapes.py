@@ -63,6 +63,9 @@ class Drawing:
     def __init__(self, dice: Random, size: int, constants: Sequence[Any]) -> None:
         self._dice, self._size, self._constants = dice, size, constants
         self._signs = dice.choice([(1,)] * 6 + [(-1,), (1, -1)])
+        # With few zeros and ties, which a long case would otherwise always have.
+        self._plain = dice.random() < 0.6
+        self._as_list = dice.random() < 0.2
         # So that one argument is often found in another.
         self._drawn: list[Any] = []
 
@@ -101,7 +104,12 @@ class Drawing:
         if all(map(is_sorted, peers)) and self._dice.random() < 0.7:
             with contextlib.suppress(TypeError):
                 drawn.sort()
-        return type(peers[0])(drawn)
+        # Where the example has a tuple, a function is often meant for lists too.
+        return (
+            drawn
+            if depth == 1 and type(peers[0]) is tuple and self._as_list
+            else type(peers[0])(drawn)
+        )
 
     def _mapping(self, peers: Sequence[Any], depth: int) -> dict[Any, Any]:
         keys, values = [k for one in peers for k in one], [v for p in peers for v in p.values()]
@@ -117,14 +125,16 @@ class Drawing:
         return self._dice.randint(self._size // 3, self._size)
 
     def _scalar(self, peers: Sequence[Any], depth: int) -> Any:
-        dice, kind = self._dice, _kind(peers[0])
-        again = [one for one in self._drawn if _kind(one) == kind]
-        if kind is str:
-            again = [one for one in again if one in peers]
-        if again and dice.random() < 0.15:
-            return dice.choice(again)
-        self._drawn.append(self._text(peers, depth) if kind is str else self._number(peers))
-        return self._drawn[-1]
+        kind = _kind(peers[0])
+        again = [one for one in self._drawn if _kind(one) == kind and (kind is int or one in peers)]
+        if again and self._dice.random() < (0.05 if self._plain else 0.25):
+            return self._dice.choice(again)
+        for _ in range(5 if self._plain else 1):
+            value = self._text(peers, depth) if kind is str else self._number(peers)
+            if value and value not in self._drawn:
+                break
+        self._drawn.append(value)
+        return value
 
     def _number(self, peers: Sequence[float]) -> float:
         dice, sizes = self._dice, [int(abs(one)) for one in peers if abs(one) < 1e18] or [9]

@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.grading.shapes import Made, is_number, is_sorted, parts_of, within
 
-UNSORTED = "unsorted"
+UNSORTED, TIE = "unsorted", "tie"
 _SIZED = (list, tuple, dict, str, set)
 
 
@@ -16,6 +16,7 @@ def traits_of(values: Sequence[Any]) -> set[str]:
     for value in values:
         arguments = value.arguments if isinstance(value, Made) else (value,)
         for rank, argument in enumerate(arguments):
+            traits |= {f"list {rank}"} if type(argument) is list else set()
             traits |= {f"{trait} {rank}" for one in within([argument]) for trait in _own(one)}
         for (rank, one), (other_rank, other) in permutations(enumerate(arguments), 2):
             traits |= {f"{trait} {rank} {other_rank}" for trait in _relations(one, other)}
@@ -31,7 +32,7 @@ def _own(value: Any) -> Iterator[str]:
         parts = parts_of(value)
         columns = [[p for p in c if is_number(p)] for c in zip(*map(parts_of, parts), strict=False)]
         if any(len(set(map(repr, one))) < len(one) for one in (parts, *columns)):
-            yield "tie"
+            yield TIE
         if isinstance(value, list | tuple) and all(map(is_number, parts)) and not is_sorted(parts):
             yield UNSORTED
         if parts and all(isinstance(row, list) for row in parts):

@@ -22,6 +22,7 @@ from autograder.tp.cell import Cell
 from autograder.tp.markers import solution_of
 
 _MOST_CALLS = 40
+_SORTS = ("sorted", ".sort")
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,12 @@ class Cases:
 
 
 def open_exercises(assignment: Assignment) -> dict[str, Fonction]:
-    """Those whose points hang on examples that pupils can read."""
+    """Those whose only tests are examples: pupils' own, or calls that a correction made."""
     return {
         name: exercise
         for name, exercise in assignment.tp.exercices.items()
         if isinstance(exercise, Fonction) and not isinstance(exercise, CodeRelu)
-        if exercise.points and exercise.exemples
+        if exercise.points and (exercise.exemples or assignment.hidden.get(name))
         if exercise.importe or not assignment.hidden.get(name)
     }
 
@@ -65,15 +66,17 @@ class Unstated:
     """One exercise. `correction` is a session in which its solution passes the examples."""
 
     def __init__(
-        self, exercise: Fonction, cell: Cell, correction: Session | None, cases: Cases
+        self, assignment: Assignment, exercise: Fonction, correction: Session | None, cases: Cases
     ) -> None:
-        self._exercise = exercise
+        self._exercise, cell = exercise, assignment.answer_cell(exercise.nom)
+        self._examples = [*exercise.exemples, *(assignment.hidden[exercise.nom] or ())]
         given = (call for name, call in cases.tried if name == exercise.nom)
-        self.probes = Probes(exercise, solution_of(cell.text), correction, given)
+        self.probes = Probes(exercise, self._examples, solution_of(cell.text), correction, given)
         counted = [p for p in self.probes.all if (exercise.nom, p.text) in cases.counted]
         # They are judged as hidden tests are, so that a failure is explained.
         self.counted: list[Cas] = [probe.case for probe in counted if correction]
         self._recursive = exercise.importe and bool(correction and self._recurs(correction))
+        self._unsorting = exercise.importe and bool(correction and not self._sorts(correction))
         self._skeleton = _skeleton(cell.released_text) if len(cell.answers) == 1 else []
 
     def liberties(self, session: Session, text: str) -> Iterator[Difference]:
@@ -81,9 +84,9 @@ class Unstated:
         exercise = self._exercise
         if not exercise.importe:
             return
-        cases = [*exercise.exemples, *(p.case for p in self.probes.all[:20] if not p.traits)]
+        cases = [*self._examples, *(p.case for p in self.probes.all[:20] if not p.traits)]
         trials = [t for t in exercise.jouer(session, cases) if t.reussi and type(t.cas) is Cas]
-        for trial in sorted(trials, key=lambda trial: not trial.visible):
+        for trial in trials:
             call = repr(Made(exercise.defini, trial.arguments))
             if not exercise.peut_modifier and (changed := exercise.arguments_abimes(trial)):
                 yield Difference("argument", call, "", repr(changed[0]))
@@ -92,13 +95,18 @@ class Unstated:
                 yield Difference("affichage", call, repr(trial.attendu), repr(trial.obtenu))
         if self._recursive and not self._recurs(session):
             yield Difference("recursivite", "", "", "")
+        if self._unsorting and self._sorts(session):
+            yield Difference("tri", "", "", "")
         lines = ["".join(line.split()) for line in text.split("\n")]
         kept = sum(any(map(pattern.match, lines)) for pattern in self._skeleton)
         if 2 * kept < len(self._skeleton):
             yield Difference("squelette", "", "", "")
 
+    def _sorts(self, session: Session) -> bool:
+        return bool(contrainte_enfreinte(session, self._exercise.defini, _SORTS, (), []))
+
     def _recurs(self, session: Session) -> bool:
-        cases = [*self._exercise.exemples, *(probe.case for probe in self.probes.all[:20])]
+        cases = [*self._examples, *(probe.case for probe in self.probes.all[:20])]
         calls = [
             case.appel if isinstance(case, Scenario) else Appel(case.arguments) for case in cases
         ]

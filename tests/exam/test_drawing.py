@@ -89,7 +89,8 @@ def test_pupils_files_hold_no_solution_hidden_case_or_seed(root):
 
         assert not shows(str(SEED)) and not shows("**Pour le professeur")
         for name, solution in solutions(root, letter).items():
-            assert not shows(solution.partition('"""\n')[2]), solution
+            # The bug to find may be a matter of indentation alone.
+            assert name == "a_corriger" or not shows(solution.partition('"""\n')[2]), solution
             if name != "tester":
                 assert shows(repr(version.tp.exercices[name].exemples[0].arguments[0]))
                 assert not any(

@@ -83,7 +83,7 @@ def test_a_module_that_only_decorates_costs_nothing(code):
         "from absent import *\n@decorer\n" + RIGHT,
         "def signature(mot):\n    import absent.outils as o\n    return o.compter(mot)",
         "import absent\nf = absent.Compteur()\ndef signature(mot):\n    return dict(f.de(mot))",
-        "def signature(mot):\n    open('notes.txt', 'w')\n    return {}",
+        "def signature(mot):\n    open('notes.txt')\n    return {}",
         *(
             f"def signature(mot):\n    return {{l: mot.count(l) for l in open({path!r}).read()}}"
             for path in ("alphabet.txt", r"C:\Users\lea\alphabet.txt", "/home/lea/alphabet.txt")

@@ -143,6 +143,12 @@ UNSTATED = {
         "def somme(t):\n    return sum(t)",
         "recursivite",
     ),
+    "a ready-made sort": (
+        maximum("t[0]") + "assert maxi([3, -9, 4]) == 4",
+        "def maxi(t):\n    return max(t)",
+        "def maxi(t):\n    return sorted(t)[-1]",
+        "tri",
+    ),
     "a skeleton": (
         SEARCH.replace("\n", f"\n{HOLES}", 1) + "assert cherche([1, 2], 2)",
         SEARCH,

@@ -1,4 +1,4 @@
-"""Build the three lists of autograder/tp/words from Lexique 3.83 and SCOWL (see docs/mots.md)."""
+"""Build the three lists of autograder/tp/words: see word_screening/README.md."""
 
 import argparse
 import csv

@@ -14,14 +14,30 @@ concurrency:
 
 jobs:
   linux:
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [checks, quick, slow, site, installs]
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
+        with:
+          enable-cache: true
+          cache-dependency-glob: pyproject.toml
       # The platform tests get their other Pythons from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
-      - run: bash .ci/run
+        if: matrix.part == 'installs'
+      # The site's runtime and the tests' environments; each rebuilds itself when its recipe changes.
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/dicos/site
+            ~/.cache/dicos-tests
+          key: ${{ matrix.part }}-${{ hashFiles('pyproject.toml', 'environment.yml', 'tests/platforms/**', 'autograder/distribution/site/**') }}
+          restore-keys: ${{ matrix.part }}-
+      - run: bash .ci/run ${{ matrix.part }}
 
   desktop:
     strategy:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import secrets
-import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -17,6 +16,7 @@ from autograder.authoring.bank.model import Rule
 from autograder.authoring.bank.practice.series import NAME as PRACTICE
 from autograder.authoring.bank.practice.series import solved_cores
 from autograder.authoring.compiler import compile_notebook
+from autograder.authoring.creation import installing
 from autograder.authoring.naming import new_tp
 from autograder.grading.workers import process_pool
 from autograder.tp.assignment import LETTERS, MOST_VERSIONS, USUAL_VERSIONS, Assignment
@@ -40,6 +40,8 @@ class Order:
     themes: Sequence[str] = ()
     minutes: int = USUAL_MINUTES
     seed: int | None = None
+    # What pupils read, if not the name.
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,18 +85,15 @@ def create_exam(root: Path, order: Order, advance: Callable[[], None] = lambda: 
     drawn = spread(plan.slots, order.versions, outsiders, Random(f"rules {seed}"))
     rules = dict(zip(letters, drawn, strict=True))
     stakes: dict[str, Stakes] = {k: stakes_of(plan.slots, its) for k, its in rules.items()}
-    try:
-        _write_versions(test, plan, rules, seed, advance)
-        write_json(folder / RULES, stakes)
-    except BaseException:
-        for partial in (folder, test.outlet):
-            shutil.rmtree(partial, ignore_errors=True)
-        raise
+    with installing(test) as draft:
+        _write_versions(draft, order.title or order.name, plan, rules, seed, advance)
+        write_json(draft.home / RULES, stakes)
     return Exam(folder, plan, stakes, _warnings(order, plan, stakes, public | others))
 
 
 def _write_versions(
     test: Assignment,
+    title: str,
     plan: Plan,
     rules: dict[str, list[Rule]],
     seed: str,
@@ -103,7 +102,7 @@ def _write_versions(
     pool = process_pool(min(os.cpu_count() or 1, 1 + len(rules) // _VERSIONS_PER_WORKER))
     try:
         compiled = {
-            version: pool.submit(_compiled, version, plan, rules[letter], seed)
+            version: pool.submit(_compiled, version, title, plan, rules[letter], seed)
             for letter, version in test.versions.items()
         }
         # nbgrader takes seconds to import: do it while the workers are busy.
@@ -120,8 +119,10 @@ def _write_versions(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _compiled(version: Assignment, plan: Plan, rules: list[Rule], seed: str) -> dict[str, bytes]:
-    cells = version_cells(version.name, version.letter, plan, rules, seed)
+def _compiled(
+    version: Assignment, title: str, plan: Plan, rules: list[Rule], seed: str
+) -> dict[str, bytes]:
+    cells = version_cells(title, version.letter, plan, rules, seed)
     return compile_notebook(version.stem, cells, exam=True).files
 
 

@@ -133,7 +133,7 @@ class Inputs:
         return tuple(sorted(traits_of([step.value for step in steps]) - self._seen))
 
     def drawn(self, seed: str) -> list[Steps]:
-        """The same at each run: of each sort, the smallest case of each pattern, and a spread of longer ones."""
+        """The same at each run: of each sort, the smallest cases and some longer ones."""
         dice = Random(seed)
         cases = (self._draw(dice, rank % (_LARGEST_SIZE + 1)) for rank in range(_DRAWS))
         by_text = {text_of(steps): steps for steps in cases}

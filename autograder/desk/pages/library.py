@@ -135,6 +135,7 @@ def draw_exam(visit: Visit) -> str:
         visit.number("versions", 1, MOST_VERSIONS),
         visit.form.get("theme", []),
         visit.number("minutes", FEWEST_MINUTES, MOST_MINUTES),
+        title=visit.text("nom"),
     )
     visit.stage("Écriture des versions", order.versions)
     with _AUTHORING:

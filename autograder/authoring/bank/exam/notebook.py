@@ -34,6 +34,7 @@ voulez. Les explications viendront avec la correction.
 def version_cells(
     name: str, letter: str, plan: Plan, rules: Sequence[Rule], seed: str
 ) -> list[Cell]:
+    name = re.sub(r"([*`<\[\\$])", r"\\\1", " ".join(name.split()))
     opening = _OPENING.format(name=name, letter=letter, minutes=plan.minutes, total=TOTAL)
     cells = [markdown(typeset(opening))]
     for slot, exercise in zip(plan.slots, exercises(plan, rules, f"{seed} {letter}"), strict=True):

@@ -19,14 +19,13 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from nbgrader.api import Gradebook
 
 from autograder.authoring.simulation import copy_text, simulated_answers
 from autograder.authoring.typical_answers import typical_answers
-from autograder.classroom.gradebook import database_url
 from autograder.sandbox.build import ensure_built
 from autograder.tp.catalogue import find
 from autograder.tp.markers import solution_of
+from tests.support import gradebook_of
 
 TP = "tp2_scrabble"
 ROUNDS = 3
@@ -111,7 +110,7 @@ def run_nbgrader(root: Path, names: list[str]) -> float:
 
 def check_marks(root: Path, pupils: Any) -> str:
     equal = credited = 0
-    with Gradebook(database_url(root / "nbgrader" / "gradebook.db")) as gradebook:
+    with gradebook_of(root / "nbgrader") as gradebook:
         for pupil in pupils:
             student = Path(pupil["fichier"]).stem
             for grade in gradebook.find_submission_notebook(TP, TP, student).grades:

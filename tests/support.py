@@ -78,3 +78,10 @@ def observer_of(*cells):
     for code in cells:
         run_cell(code, namespace)
     return ObservateurLocal(namespace)
+
+
+def gradebook_of(folder):
+    from nbgrader.api import Gradebook
+    from sqlalchemy import URL
+
+    return Gradebook(URL.create("sqlite", database=str(folder / "gradebook.db")))

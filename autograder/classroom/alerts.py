@@ -9,7 +9,7 @@ from autograder.classroom.results import Alert, Move
 from autograder.intake.copies import Ignored
 from autograder.intake.directory import Directory
 from autograder.intake.file_names import FileNames
-from autograder.intake.settling import split_advice
+from autograder.tp.doubts import Doubt
 from autograder.tp.storage import digest
 
 # Starts the key of a mark's move: dismissing one does not hide the next.
@@ -22,30 +22,32 @@ class Alerts:
         self._ids = {label: copy for copy, label in self._record.labels().items()}
         self._graded = {c.hand_in.content for r in register.records.values() for c in r.given}
 
-    def of(self, subject: str, about: str, copy: int | None, doubts: Iterable[str]) -> list[Alert]:
-        """`about` is the student's id or the file: the same doubt on another copy is a new one."""
+    def of(
+        self, subject: str, about: str, copy: int | None, doubts: Iterable[Doubt]
+    ) -> list[Alert]:
+        """`about` is the pupil's id or the file: the same doubt on another copy is a new one."""
         alerts = []
-        for text, advice, label, name in map(split_advice, doubts):
-            key = digest(f"{about} {copy} {text}".encode(errors="replace"))[:5]
-            alerts.append(Alert(key, text, advice, self._ids.get(label or "", copy), name, subject))
+        for doubt in doubts:
+            remedy, key = doubt.remedy, doubt.key(about, copy)
+            target = self._ids.get(remedy.copy, copy) if remedy else copy
+            alerts.append(Alert(key, doubt.text, remedy, target, subject, doubt.kind))
         return [alert for alert in alerts if alert.key not in self._record.dismissed]
 
-    def of_move(self, move: Move) -> list[Alert]:
-        key = MOVE + digest(move.sentence.encode(errors="replace"))[:4]
-        return (
-            [] if key in self._record.dismissed else [Alert(key, move.sentence, subject=move.name)]
-        )
+    def of_move(self, student: str, move: Move) -> list[Alert]:
+        key = move_key(student, move.before, move.after)
+        alert = Alert(key, move.sentence, subject=move.name, kind="move")
+        return [] if key in self._record.dismissed else [alert]
 
-    def of_files(self) -> tuple[tuple[Ignored, ...], tuple[Alert, ...]]:
+    def of_files(self, unknown: Iterable[Ignored]) -> tuple[tuple[Ignored, ...], tuple[Alert, ...]]:
         """The files that count for nobody, and what the teacher should know of them."""
         strays = [
             replace(one.ignored, needs_teacher=one.ignored.needs_teacher and self._still_holds(one))
             for one in self._record.strays.values()
         ]
         ignored, alerts = [], []
-        for one in (*strays, *self._record.set_aside):
-            own = self.of(one.file, one.file, None, [one.reason]) if one.needs_teacher else []
-            ignored.append(Ignored(one.file, split_advice(one.reason)[0], bool(own)))
+        for one in (*unknown, *strays, *self._record.set_aside):
+            own = self.of(one.file, one.file, None, [set_aside(one)]) if one.needs_teacher else []
+            ignored.append(replace(one, needs_teacher=bool(own)))
             alerts += own
         return tuple(ignored), tuple(alerts)
 
@@ -53,13 +55,31 @@ class Alerts:
         """Not once it was graded with its own TP, or once its pupil has sent a real copy."""
         if stray.ignored.content in self._graded:
             return False
-        since = Directory(
-            self._register.students[s] for s in _served_after(self._record, stray.batch)
-        )
-        return not any(
-            since.find(FileNames.text(PurePosixPath(part).stem)).pupils
-            for part in PurePosixPath(stray.ignored.file).parts
-        )
+        served = _served_after(self._record, stray.batch)
+        return not named_in(self._register, served, [stray.ignored.file])
+
+
+def named_in(register: Register, students: list[str], files: list[str]) -> set[str]:
+    """Those of these pupils whose name is in one of these paths."""
+    if not students or not files:
+        return set()
+    directory = Directory(register.students[student] for student in students)
+    parts = (PurePosixPath(part).stem for file in files for part in PurePosixPath(file).parts)
+    names = {name for part in parts for name in directory.find(FileNames.text(part)).pupils}
+    return {student for student in students if register.students[student] in names}
+
+
+def move_key(student: str, before: float, after: float | None) -> str:
+    return MOVE + digest(f"{student} {before} {after}".encode())[:4]
+
+
+def set_aside(file: Ignored) -> Doubt:
+    return Doubt.worded("set-aside", file.reason, file.remedy)
+
+
+def changed_answer(exercise: str) -> Doubt:
+    wording = "« {exercise} » : la réponse a changé depuis que vous l’avez notée."
+    return Doubt.of("changed-answer", wording, exercise=exercise).mended_by("mark", "la noter")
 
 
 def _served_after(record: Record, batch: int) -> list[str]:

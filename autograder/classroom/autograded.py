@@ -1,13 +1,11 @@
-"""The repaired notebook that Formgrader shows, with the verdicts in its metadata."""
+"""The repaired notebook that nbgrader's Formgrader shows."""
 
 from typing import Any
 
-from autograder.classroom.stored_verdict import FORMAT, from_stored, to_stored
 from autograder.grading.answers import Answer, MarkedCopy
 from autograder.intake.repair import Piece
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
-from autograder.tp.errors import UserError
 from autograder.tp.notebook import as_notebook
 
 
@@ -18,30 +16,7 @@ def autograded_notebook(assignment: Assignment, marked: MarkedCopy) -> dict[str,
         if cell.role != "name" or not others:
             cells.append(_statement_cell(cell, marked.answers.get(cell.exercise or "")))
         cells += map(_pupil_cell, others)
-    notebook = as_notebook([])
-    notebook["cells"] = cells
-    notebook["metadata"]["dicos"] = {
-        "format": FORMAT,
-        "answers": {
-            name: {"text": answer.text, "verdict": to_stored(answer.verdict), "line": answer.line}
-            for name, answer in marked.answers.items()
-        },
-        "repairs": marked.repairs,
-        "flags": list(map(str, marked.flags)),
-    } | ({"version": marked.letter, "elsewhere": marked.elsewhere} if marked.letter else {})
-    return notebook
-
-
-def marked_copy_in(notebook: dict[str, Any]) -> MarkedCopy:
-    stored = notebook["metadata"]["dicos"]
-    if stored.get("format", 1) > FORMAT:
-        raise UserError("Cette classe a été corrigée par un Dicos plus récent : mettez-le à jour.")
-    answers = {
-        name: Answer(answer["text"], from_stored(answer["verdict"]), answer["line"])
-        for name, answer in stored["answers"].items()
-    }
-    version = stored.get("version", ""), stored.get("elsewhere", {})
-    return MarkedCopy(answers, [], stored["repairs"], stored["flags"], *version)
+    return as_notebook([]) | {"cells": cells}
 
 
 def _statement_cell(cell: Cell, answer: Answer | None) -> dict[str, Any]:

@@ -1,17 +1,18 @@
 """What a teacher can decide about a TP's copies. Each change says what it did, for undoing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from autograder.classroom.register import Arrangement, HeldCopy, Keep, Record, Register
 from autograder.classroom.seating import roster_for
+from autograder.grading.questions import Question
 from autograder.intake.names import tidy
-from autograder.intake.settling import either, quotable, resolve_name, settled_pupils
+from autograder.intake.settling import either, resolve_name
 from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
 from autograder.tp.selection import select_exercises
-from autograder.tp.text import of
+from autograder.tp.text import of, quotable
 
 # A copy's number, or its file's name.
 Reference = int | str
@@ -28,6 +29,7 @@ class Target:
     register: Register
     assignment: Assignment
     just_given: Mapping[str, HeldCopy] = field(default_factory=dict)
+    questions: Callable[[], Sequence[Question[int]]] = tuple
 
     @property
     def record(self) -> Record:
@@ -53,15 +55,16 @@ class Target:
         return found[0]
 
     def pupil(self, typed: str) -> str:
+        """From a name, or from an id."""
         register, record = self.register, self.record
+        if typed in (*register.listed, *record.seats):
+            return typed
         others = (*record.without_copy, *record.arrangements)
         names = roster_for(register, record) or [
             *register.known,
             *(register.students[s] for s in others),
         ]
-        found, _ = (
-            settled_pupils(resolve_name(typed, names)) if names and typed.strip() else ([], 0)
-        )
+        found = resolve_name(typed, names).names if names and typed.strip() else ()
         if len(found) != 1:
             raise UserError("Indiquez le nom d’un élève de la classe, et d’un seul.")
         return register.student(found[0])
@@ -93,22 +96,32 @@ class Change(Protocol):
 
 @dataclass(frozen=True)
 class Attribute:
-    """`names` is one pupil, `A et B`, or `A (seul)`. `proved`: by a lesson, not by the teacher."""
+    """`names` is as typed (`A`, `A et B`, `A (seul)`), or holds the ids of all its pupils.
+
+    `proved`: by a lesson, not by the teacher.
+    """
 
     copy: Reference
-    names: str
+    names: str | tuple[str, ...]
     proved: bool = False
 
     def apply(self, target: Target) -> str:
         copy, register = target.copy(self.copy), target.register
-        answer = resolve_name(self.names, roster_for(register, target.record))
-        names, complete = settled_pupils(answer)
-        students = [register.student(name) for name in names]
-        attribute(target, copy, students, alone=complete and len(students) == 1)
+        if isinstance(self.names, str):
+            names, alone = resolve_name(self.names, roster_for(register, target.record))
+            students = [register.student(name) for name in names]
+        elif self.names and set(self.names) <= register.students.keys():
+            students, alone = list(self.names), len(self.names) == 1
+        else:
+            raise UserError("Cet élève ne fait plus partie de la classe.")
+        if target.record.solo and len(students) > 1:
+            raise UserError("Un contrôle se fait sans binôme : ne nommez qu’un élève.")
+        attribute(target, copy, students, alone)
         copy.proved = self.proved
         if self.proved:
             return "séance en direct"
-        return f"attribution de « {copy.hand_in.label} » à {answer}"
+        names_given = " et ".join(register.students[student] for student in students)
+        return f"attribution de « {copy.hand_in.label} » à {names_given}"
 
 
 def attribute(target: Target, copy: HeldCopy, students: list[str], alone: bool = False) -> None:
@@ -234,6 +247,65 @@ class Exempt:
         name, arrangement = target.arrangement(self.pupil)
         arrangement.exempt = self.exempt
         return f"{'dispense' if self.exempt else 'fin de la dispense'} de {name}"
+
+
+@dataclass(frozen=True)
+class Decide:
+    """Answers a question, or changes an earlier answer."""
+
+    code: str
+    counts: bool
+
+    def apply(self, target: Target) -> str:
+        code, record = self.code.strip("[] ").lower(), target.record
+        found = [replace(one, counts=self.counts) for one in record.rulings if one.code == code]
+        found = found or [one.ruling(self.counts) for one in target.questions() if one.code == code]
+        if not found:
+            raise UserError(f"« {self.code} » n’est le code d’aucune question.")
+        record.rulings = [one for one in record.rulings if one.code != code] + found[:1]
+        return f"réponse à une question sur « {found[0].exercise} »"
+
+
+@dataclass(frozen=True)
+class SamePupil:
+    """A new list spelt a name otherwise: what was `former`'s is `present`'s, in every TP."""
+
+    former: str
+    present: str
+
+    def apply(self, target: Target) -> str:
+        register = target.register
+        for record in register.records.values():
+            for copy in (copy for copy in record.given if self.former in copy.pupils):
+                copy.answer = [self.present if one == self.former else one for one in copy.pupils]
+                copy.pupils, copy.alone = copy.answer, len(copy.answer) == 1
+            record.set_for += [self.present] * (self.former in record.set_for)
+            if self.former in record.arrangements:
+                record.arrangements[self.present] = record.arrangements.pop(self.former)
+        register.departed = [one for one in register.departed if one != self.former]
+        return f"{register.students[self.former]} devient {register.students[self.present]}"
+
+
+@dataclass(frozen=True)
+class SetCoefficient:
+    coefficient: float
+
+    def apply(self, target: Target) -> str:
+        if not 0 <= self.coefficient <= 100:
+            raise UserError("Un coefficient est un nombre compris entre 0 et 100.")
+        target.record.coefficient = float(self.coefficient)
+        return "changement de coefficient"
+
+
+@dataclass(frozen=True)
+class SetTitle:
+    """What the class's pages call the TP; an empty one gives its own title back."""
+
+    title: str
+
+    def apply(self, target: Target) -> str:
+        target.record.title = tidy(self.title)[:100]
+        return "changement de titre"
 
 
 def _same_path(label: str, typed: str) -> bool:

@@ -1,168 +1,168 @@
-"""Brings the folder, the gradebook and the pages in line with a changed register."""
+"""Ends an operation: one transaction on the store, then all that is derived from it."""
 
 import contextlib
-import shutil
-from collections.abc import Collection
-from dataclasses import dataclass, field
-from typing import Protocol
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+from autograder.classroom import gradebook, mirror
 from autograder.classroom.alerts import MOVE
-from autograder.classroom.enrolment import Enrolled
 from autograder.classroom.folder import Classroom
-from autograder.classroom.marking import Progress, mark_pupils
-from autograder.classroom.reading import marks_of, results_of
-from autograder.classroom.register import Record, Register
+from autograder.classroom.history import add_step
+from autograder.classroom.reading import Reader
+from autograder.classroom.register import Arrangement, Record, Register, Step
 from autograder.classroom.results import ClassResults
-from autograder.classroom.snapshot import Files, write_snapshot
+from autograder.classroom.store import Store, encoded
+from autograder.classroom.verdicts import judge
+from autograder.grading.questions import read_rulings, write_rulings
+from autograder.intake.copies import HandIn
 from autograder.tp.assignment import Assignment
+from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
+from autograder.tp.progress import Progress
 from autograder.tp.storage import write_bytes
 
 
-class Pages(Protocol):
-    """What a later stage derives from the marks."""
+class Unwritten(UserError):
+    """The operation is done, and must not be made again; only derived files are behind."""
 
-    def withdraw(self, classroom: Classroom, tp: str) -> None: ...
 
-    def publish(self, results: ClassResults) -> None: ...
-
-    def publish_term(self, classroom: Classroom) -> None: ...
+@contextlib.contextmanager
+def deriving(tp: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = (
+            f"C’est enregistré, mais des fichiers restent à écrire. {UserError.from_system(error)}"
+        )
+        raise Unwritten(message, Remedy("refresh", "les écrire", tp)) from error
 
 
 @dataclass
-class Plan:
-    """A checked operation on one TP; a new class list makes it touch the others."""
+class Operation:
+    """`after` is the register to change."""
 
+    classroom: Classroom
+    store: Store
+    progress: Progress
     before: Register
     after: Register
-    tp: str
-    # The TP as it will be.
-    assignment: Assignment | None = None
-    # The class's copy of the TP, if it is to change.
-    source: Files | None = None
-    enrolled: Enrolled = field(default_factory=Enrolled)
-    # Students to mark even if they keep their copy.
-    again: Collection[str] = ()
-    # The marks that moved in the previous operation are still news.
-    keeps_moves: bool = False
+    # By path in the class folder.
+    originals: Mapping[str, HandIn] = field(default_factory=dict)
+    # The copies of this operation's TP that the teacher asks to run outside the sandbox.
+    unconfined: Collection[int] = ()
+    # Told as soon as it is true, for an operation that must not be made twice.
+    done: str = ""
+
+    def commit(self, tp: str, label: str = "", announce: bool = True) -> list[ClassResults]:
+        """The results of each TP touched, that of `tp` first.
+
+        With a `label`, it is a step that can be undone, unless it decides nothing new. Without
+        `announce`, the marks that the previous operation moved are still news.
+        """
+        before, after, store = self.before, self.after, self.store
+        touched = [
+            name
+            for name in dict.fromkeys([tp, *after.records])
+            if name in after.records and (name == tp or _view(before, name) != _view(after, name))
+        ]
+        for name, record in after.records.items():
+            record.arrangements = {
+                s: a for s, a in record.arrangements.items() if a != Arrangement()
+            }
+            record.set_for = record.set_for or list(after.listed)
+            record.moves = before.records.get(name, Record()).moves
+            if name in touched:
+                judge(store, record, name, self.progress, self.unconfined if name == tp else ())
+                if record != before.records.get(name) or announce:
+                    self._note_moves(name, announce)
+        if label and _choices(before) != _choices(after):
+            add_step(store, before, after, Step(label, tp))
+        store.set_entry("register", after)
+        self.classroom.save(store)
+        if self.done:
+            self.progress.stage(f"{self.done}. Mise à jour des fichiers")
+        results = self.derive(touched)
+        if tp in before.records and tp in after.records:
+            with deriving(tp):
+                _pass_on_rulings(before.records[tp], after.records[tp])
+        return results
+
+    def derive(self, touched: Collection[str]) -> list[ClassResults]:
+        """Brings nbgrader's side in line with the store."""
+        classroom, store, register, results = self.classroom, self.store, self.after, []
+        with deriving(next(iter(touched), "")):
+            for path, hand_in in self.originals.items():
+                write_bytes(classroom.root / path, hand_in.read())
+            mirror.configure(classroom)
+            with gradebook.rewriting(classroom.gradebook_path) as book:
+                # The teacher may have typed in Formgrader while the copies were being judged.
+                store.outside = book.typed()
+                if store.outside:
+                    classroom.save(store)
+                classroom.back_up(store)
+                shown = book.tps()
+                due = {one.tp for one in store.outside} | (register.records.keys() - shown)
+                for tp in dict.fromkeys([*touched, *(tp for tp in register.records if tp in due)]):
+                    reader = Reader(classroom, store, register, tp)
+                    results.append(reader.results())
+                    mirror.show(store, book, register.records[tp], reader, results[-1])
+                for tp in (shown | self.before.records.keys()) - register.records.keys():
+                    mirror.hide(classroom, book, tp, register.shelved.get(tp, Record()))
+        return results
+
+    def _note_moves(self, tp: str, announce: bool) -> None:
+        record, former = self.after.records[tp], {}
+        # A TP that no longer loads is what this run may be mending.
+        with contextlib.suppress(UserError, KeyError):
+            former = Reader(self.classroom, self.store, self.before, tp).marks()
+        marks = Reader(self.classroom, self.store, self.after, tp).marks()
+        moves = {s: (mark, marks.get(s)) for s, mark in former.items() if marks.get(s) != mark}
+        record.moves = moves if announce else record.moves | moves
+        if announce:
+            record.dismissed = [key for key in record.dismissed if not key.startswith(MOVE)]
 
 
-def commit(
-    classroom: Classroom, plan: Plan, progress: Progress, pages: Pages
-) -> list[ClassResults]:
-    """The results of each TP touched, the plan's own first. The caller holds the lock."""
-    before, after = plan.before, plan.after
-    touched = [
-        tp for tp in after.records if tp != plan.tp and _view(before, tp) != _view(after, tp)
-    ]
-    touched = [plan.tp, *touched] if plan.tp in after.records else touched
-    for tp in after.records.keys() - touched:
-        after.records[tp].moves = before.records[tp].moves
-        after.records[tp].unfinished = before.records[tp].unfinished
-    assignments = {tp: classroom.assignment(tp) for tp in touched if tp != plan.tp}
-    if plan.source is None and plan.tp in touched:
-        assignments[plan.tp] = classroom.assignment(plan.tp).loaded()
-    for tp in touched:
-        after.records[tp].moves = _marks_before(classroom, before, tp, assignments.get(tp))
-        after.records[tp].unfinished = True
-        pages.withdraw(classroom, tp)
-    for path, hand_in in plan.enrolled.originals.items():
-        write_bytes(classroom.root / path, hand_in.read())
-    if plan.tp not in after.records:
-        _remove(classroom, plan, pages)
-    elif plan.source is not None:
-        write_snapshot(classroom, plan.tp, plan.source)
-        assignments[plan.tp] = classroom.assignment(plan.tp).loaded()
-    classroom.write_register(after)
-    if plan.tp not in after.records:
-        pages.publish_term(classroom)
-    results = [_settle(classroom, plan, assignments[tp], progress) for tp in touched]
-    progress.stage("Écriture des retours et du rapport")
-    for one in results:
-        pages.publish(one)
-    return results
+@contextlib.contextmanager
+def operation(classroom: Classroom, progress: Progress) -> Iterator[Operation]:
+    with classroom.changing(progress) as store:
+        yield Operation(classroom, store, progress, store.register(), store.register())
 
 
-def _settle(
-    classroom: Classroom, plan: Plan, assignment: Assignment, progress: Progress
-) -> ClassResults:
-    tp, own = assignment.name, assignment.name == plan.tp
-    old, record = plan.before.records.get(tp, Record()), plan.after.records[tp]
-    everyone = old.unfinished or old.kernel != record.kernel or (own and plan.source is not None)
-    readable = {
-        s for s, seat in record.seats.items() if record.copies[seat.copy].hand_in.unreadable is None
-    }
-    for student in plan.after.students.keys() - readable:
-        if student in old.seats or classroom.autograded(student, tp).exists():
-            classroom.forget(student, tp)
-    due = [
-        student
-        for student in record.seats
-        if student in readable
-        and (
-            everyone
-            or (own and student in plan.again)
-            or _work(old, student) != _work(record, student)
+def _pass_on_rulings(before: Record, after: Record) -> None:
+    """To the teacher's TP, for the next class. Another class may have left its own there."""
+    if before.rulings != after.rulings and after.home and Path(after.home).is_dir():
+        tp, codes = (
+            Assignment.written_in(Path(after.home)),
+            {one.code for one in before.rulings + after.rulings},
         )
-    ]
-    marked = mark_pupils(
-        classroom, record, assignment, due, plan.enrolled.cells if own else {}, progress
-    )
-    progress.stage("Enregistrement des notes")
-    from autograder.classroom.gradebook import save_marks
-
-    save_marks(classroom, plan.after, assignment, marked)
-    former, record.moves, record.unfinished = record.moves, {}, False
-    results = results_of(classroom, plan.after, assignment)
-    marks = {pupil.student: pupil.mark for pupil in results.pupils}
-    record.moves = {
-        s: (mark, marks.get(s)) for s, (mark, _) in former.items() if marks.get(s) != mark
-    }
-    if plan.keeps_moves and not old.unfinished:
-        record.moves = old.moves | record.moves
-    else:
-        record.dismissed = [key for key in record.dismissed if not key.startswith(MOVE)]
-    classroom.write_register(plan.after)
-    return results_of(classroom, plan.after, assignment) if record.moves else results
-
-
-def _marks_before(
-    classroom: Classroom, register: Register, tp: str, assignment: Assignment | None
-) -> dict[str, tuple[float, float | None]]:
-    if tp not in register.records:
-        return {}
-    if register.records[tp].unfinished:
-        return register.records[tp].moves
-    # A TP that no longer loads is what this run may be mending.
-    with contextlib.suppress(UserError, OSError, KeyError):
-        marks = marks_of(classroom, register, assignment or classroom.assignment(tp))
-        return {student: (mark, None) for student, mark in marks.items()}
-    return {}
-
-
-def _remove(classroom: Classroom, plan: Plan, pages: Pages) -> None:
-    """The TP's first grading is undone. Its originals stay."""
-    from autograder.classroom.gradebook import remove_tp
-
-    pages.withdraw(classroom, plan.tp)
-    remove_tp(classroom, plan.tp, plan.before.records[plan.tp])
-    for student in plan.before.records[plan.tp].seats:
-        classroom.forget(student, plan.tp)
-    shutil.rmtree(classroom.reports(plan.tp), ignore_errors=True)
-
-
-def _work(record: Record, student: str) -> object:
-    if student not in record.seats:
-        return None
-    copies = record.copies[record.seats[student].copy], *record.attempts(student)
-    return record.exercises_of(student), [(copy.id, copy.letter) for copy in copies]
+        write_rulings(
+            tp, [one for one in read_rulings(tp) if one.code not in codes] + after.rulings
+        )
 
 
 def _view(register: Register, tp: str) -> object:
     """What a TP's results depend on, when the operation is on another TP."""
-    record = register.records[tp]
-    return (
-        register.roster,
-        record.seats,
-        [register.students[s] for s in (*record.seats, *record.without_copy)],
-    )
+    record = register.records.get(tp, Record())
+    names = [register.students[s] for s in (*record.seats, *record.without_copy)]
+    return register.roster, record.seats, names
+
+
+def _choices(register: Register) -> object:
+    """The register without what follows from the rest."""
+    records = {
+        tp: replace(
+            record,
+            copies={n: replace(c, pupils=[], sure_authors=[]) for n, c in record.copies.items()},
+            seats={},
+            set_aside=[],
+            without_copy=[],
+            moves={},
+            received=[],
+            written="",
+            home="",
+            dismissed=[key for key in record.dismissed if not key.startswith(MOVE)],
+        )
+        for tp, record in register.records.items()
+    }
+    return register.roster, encoded(records)

@@ -8,19 +8,20 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.listing import OtherClass
 from autograder.classroom.register import HeldCopy, Record, Register, Stray, slug
 from autograder.classroom.seating import authorship
+from autograder.classroom.store import Store
 from autograder.intake.authorship import Claim
 from autograder.intake.collect import authorship_of, collect
-from autograder.intake.copies import Decisions, Delivery, HandIn, Ignored, Intake
+from autograder.intake.copies import Clues, Decisions, Delivery, HandIn, Ignored, Intake
 from autograder.intake.names import name_key, without_rank
 from autograder.intake.newcomers import is_full_name
 from autograder.intake.recognition import Fingerprint
-from autograder.intake.settling import as_answer, split_advice
+from autograder.intake.settling import Settled
 from autograder.intake.sorting import sort_files
 from autograder.intake.versions import Versions
 from autograder.tp.assignment import Assignment
 from autograder.tp.catalogue import catalogue, ready_tps
-from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
+from autograder.tp.notebook import notebook_bytes
 from autograder.tp.storage import digest
 from autograder.tp.text import of
 
@@ -35,7 +36,6 @@ class Enrolled:
     new: list[HeldCopy] = field(default_factory=list)
     # By path in the class folder; the caller writes them.
     originals: dict[str, HandIn] = field(default_factory=dict)
-    cells: dict[int, tuple[Cell, ...]] = field(default_factory=dict)
 
 
 def receive(
@@ -62,7 +62,7 @@ def fingerprint(tp: Assignment) -> Fingerprint:
     return Fingerprint.of(tp.name, cells)
 
 
-def enrol(register: Register, tp: str, delivery: Delivery) -> Enrolled:
+def enrol(store: Store, register: Register, tp: str, delivery: Delivery) -> Enrolled:
     record, enrolled = register.records[tp], Enrolled()
     known = _already_held(register, tp, delivery.hand_ins)
     batch = record.clock + 1
@@ -70,19 +70,19 @@ def enrol(register: Register, tp: str, delivery: Delivery) -> Enrolled:
         content = digest(given.read())
         name = slug(PurePosixPath(given.label).stem) or "copie"
         original = f"originaux/{tp}/{content}/copie-{name}.ipynb"
-        hand_in = replace(
-            given, read=bytes, cells=None, batch=0 if content in record.unrecorded else batch
-        )
+        clues = replace(given.clues, batch=0 if content in record.unrecorded else batch)
         copy = known.get(given)
-        if copy is None or copy.status == "annulee":
-            number = copy.id if copy else len(record.copies) + 1
-            copy = record.copies[number] = HeldCopy(number, hand_in, original)
+        if copy is None:
+            enrolled.new.append(copy := record.add(clues, original))
+        elif copy.status == "annulee":
+            copy = record.copies[copy.id] = HeldCopy(copy.id, clues, original, copy.key)
             enrolled.new.append(copy)
         elif _is_nameless(copy) and _says_more(given, copy.hand_in):
-            copy.hand_in = replace(hand_in, batch=copy.hand_in.batch)
+            copy.hand_in = replace(clues, batch=copy.hand_in.batch)
         enrolled.copies[given.label], enrolled.originals[original] = copy, given
-        if given.cells is not None:
-            enrolled.cells[copy.id] = given.cells
+        record.received += [content] * (content not in record.received)
+        if given.cells is not None and not copy.cells:
+            copy.cells = store.keep(notebook_bytes(given.cells))
     # An archive that could not be read, and now can.
     read = {name for one in delivery.hand_ins for name in (one.label, one.source, *one.parts)}
     record.strays = {file: one for file, one in record.strays.items() if file not in read}
@@ -99,7 +99,7 @@ def check_copies(register: Register, tp: str, new: Sequence[HeldCopy], place: st
     if not register.listed or len(new) < _FEWEST_STRANGERS:
         return
     finder, labels = authorship(register, tp), register.records[tp].labels()
-    claims = [finder.claim(replace(copy.hand_in, label=labels[copy.id])) for copy in new]
+    claims = [finder.claim(copy.hand_in.named(labels[copy.id])) for copy in new]
     strangers = sum(
         is_full_name(one.written) and not one.authors and not one.candidates for one in claims
     )
@@ -121,7 +121,7 @@ def collect_copies(
     record = register.records.get(tp.name, Record())
     delivery = receive(paths, tp, classroom, roster or register.known)
     answers = {
-        one.label: as_answer([register.students[student] for student in copy.answer], copy.alone)
+        one.label: Settled(tuple(register.students[student] for student in copy.answer), copy.alone)
         for one in delivery.hand_ins
         for copy in record.given
         if copy.answer
@@ -139,9 +139,7 @@ def collect_copies(
 def no_copy(tp: str, paths: Sequence[Path], ignored: Sequence[Ignored]) -> UserError:
     where = ", ".join(f"« {path.resolve().name} »" for path in paths[:3])
     strays = [one for one in ignored if one.needs_teacher]
-    hint = (
-        f" ({strays[0].file} : {split_advice(strays[0].reason)[0].rstrip('.')})" if strays else ""
-    )
+    hint = f" ({strays[0].file} : {strays[0].reason.rstrip('.')})" if strays else ""
     return UserError(f"Aucune copie {of(tp)} n’a été trouvée dans {where}{hint}.")
 
 
@@ -177,13 +175,13 @@ def _already_held(
     return found
 
 
-def _came_the_same_way(held: HandIn, given: HandIn) -> bool:
+def _came_the_same_way(held: Clues, given: HandIn) -> bool:
     # Format 1 kept neither a file's source nor its account.
     same_place = held.label == given.label and held.source in ("", given.source)
     return same_place or _origin(held) == _origin(given)
 
 
-def _origin(hand_in: HandIn) -> tuple[str, str]:
+def _origin(hand_in: Clues) -> tuple[str, str]:
     return hand_in.parts[-1], hand_in.account.name if hand_in.account else hand_in.path_name
 
 
@@ -207,10 +205,10 @@ def _is_nameless(copy: HeldCopy) -> bool:
     return not copy.answer and (not copy.pupils or not _full_name(copy.hand_in))
 
 
-def _says_more(given: HandIn, held: HandIn) -> bool:
+def _says_more(given: HandIn, held: Clues) -> bool:
     """The teacher has renamed the file."""
     return _origin(given) != _origin(held) and _full_name(given)
 
 
-def _full_name(hand_in: HandIn) -> bool:
+def _full_name(hand_in: Clues) -> bool:
     return bool(hand_in.account) or any(map(is_full_name, (hand_in.path_name, *hand_in.authors)))

@@ -1,137 +1,131 @@
-"""A class folder: an ordinary nbgrader course, plus a register of who handed in what."""
+"""Opens a class, of any format, and saves what an operation did to it."""
 
 import contextlib
-import shutil
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import errno
+import sqlite3
+from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from autograder.classroom.register import FORMAT, Register, from_stored, to_stored
-from autograder.tp.assignment import Assignment
+from autograder.classroom import backups, gradebook
+from autograder.classroom.paths import Folder
+from autograder.classroom.register import Register
+from autograder.classroom.store import (
+    FORMAT,
+    Store,
+    StoreTrouble,
+    connect,
+    is_sound,
+    system_errors,
+)
 from autograder.tp.errors import UserError
-from autograder.tp.storage import read_json, write_json, write_text
+from autograder.tp.progress import Progress
+from autograder.tp.storage import write_bytes, write_text
 
+READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 _GITIGNORE = "# Les noms, les copies et les notes des élèves n’ont pas leur place dans git.\n*\n"
-_CONFIG = '''"""Pour nbgrader : la correction et les retours passent par Dicos."""
-
-try:
-    from autograder.formgrader import configure_class
-except ImportError as erreur:
-    # Sinon, nbgrader continuerait sans bac à sable.
-    raise SystemExit(f"Cette classe demande Dicos, qui est introuvable ({erreur}).")
-
-configure_class(get_config(), __file__)
-'''
 
 
-@dataclass(frozen=True)
-class Classroom:
-    root: Path
-
+class Classroom(Folder):
     @classmethod
     def existing(cls, path: Path) -> "Classroom":
         classroom = cls(path.resolve())
-        if not classroom.register_path.is_file():
+        if not classroom.exists and not classroom.originals.is_dir():
             raise UserError(
-                f"« {path} » n’est pas un dossier de classe : corrigez-y d’abord des copies, avec "
-                "« dicos corriger »."
+                f"« {path} » n’est pas un dossier de classe : corrigez-y d’abord des copies."
             )
         return classroom
 
-    @property
-    def register_path(self) -> Path:
-        return self.root / "classe.json"
-
-    @property
-    def gradebook_path(self) -> Path:
-        return self.root / "gradebook.db"
-
-    def source(self, tp: str) -> Path:
-        return self.root / "source" / tp
-
-    def release(self, tp: str) -> Path:
-        return self.root / "release" / tp
-
-    def assignment(self, tp: str) -> Assignment:
-        """The class's own copy of the TP."""
-        return Assignment.compiled(self.source(tp), self.release(tp))
-
-    def submitted(self, student: str, tp: str) -> Path:
-        return self.root / "submitted" / student / tp / f"{tp}.ipynb"
-
-    def autograded(self, student: str, tp: str) -> Path:
-        return self.root / "autograded" / student / tp / f"{tp}.ipynb"
-
-    def attempt(self, student: str, tp: str, copy: int) -> Path:
-        """The verdicts on a pupil's other copy, when the best of several counts."""
-        return self.autograded(student, tp).with_name(f".copie-{copy}.json")
-
-    @property
-    def history(self) -> Path:
-        return self.root / "historique"
-
-    def feedback(self, student: str, tp: str) -> Path:
-        return self.root / "feedback" / student / tp / f"{tp}.html"
-
-    def reports(self, tp: str) -> Path:
-        return self.root / "rapports" / tp
-
-    def forget(self, student: str, tp: str) -> None:
-        """Removes what was derived from a copy; its original stays."""
-        for derived in (self.submitted, self.autograded, self.feedback):
-            folder = derived(student, tp).parent
-            shutil.rmtree(folder, ignore_errors=True)
-            with contextlib.suppress(OSError):
-                folder.parent.rmdir()
+    def read_register(self) -> Register:
+        with self.reading() as store:
+            return store.register()
 
     @contextlib.contextmanager
-    def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """One writer at a time. The system frees the lock of a killed run."""
-        self.root.mkdir(parents=True, exist_ok=True)
-        self._keep_out_of_git()
-        lock = FileLock(self.root / ".verrou", is_singleton=True)
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            on_wait()
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+    def reading(self) -> Iterator[Store]:
+        """It works on a read-only folder. A class that does not exist yet reads as an empty one."""
+        if self.former_path.is_file():
+            try:
+                with self.locked():
+                    self._migrate()
+            except OSError as error:
+                if error.errno not in READ_ONLY:
+                    raise
+        with self._opened(writing=False) as store:
+            yield store
 
-    def _keep_out_of_git(self) -> None:
+    @contextlib.contextmanager
+    def changing(self, progress: Progress | None = None) -> Iterator[Store]:
+        """Nothing is kept but by `save`."""
+        with self.locked(progress):
+            self._migrate()
+            with self._opened(writing=True) as store:
+                yield store
+
+    def save(self, store: Store) -> None:
+        """Ends the transaction: the operation is done, whatever happens next."""
+        store.set_typed(store.outside)
+        database, new = store.database, not self.store_path.exists()
+        if database.total_changes:
+            store.set_entry("serial", store.serial + 1)
+        database.commit()
         # In a folder that holds the teacher's own repository, `*` would hide their work too.
-        path = self.root / ".gitignore"
-        if not path.exists() and not (self.root / ".git").exists():
-            write_text(path, _GITIGNORE)
+        if not (self.root / ".gitignore").exists() and not (self.root / ".git").exists():
+            write_text(self.root / ".gitignore", _GITIGNORE)
+        if new:
+            write_bytes(self.store_path, database.serialize())
+        database.execute("BEGIN")
 
-    def read_register(self) -> Register:
-        if not self.register_path.is_file():
-            if self.gradebook_path.exists() or (self.root / "nbgrader_config.py").exists():
-                raise UserError(
-                    f"« {self.root} » est un cours nbgrader que Dicos n’a pas créé, ou son fichier "
-                    "classe.json a disparu : choisissez un autre dossier de classe."
-                )
-            return Register()
+    def back_up(self, store: Store) -> None:
+        if store.serial > backups.latest_serial(self):
+            backups.back_up(self, store.serial)
+
+    @contextlib.contextmanager
+    def _opened(self, writing: bool) -> Iterator[Store]:
+        path, latest = self.store_path, backups.latest_serial(self)
         try:
-            stored = read_json(self.register_path)
-            if stored["format"] > FORMAT:
-                raise UserError(f"« {self.root} » vient d’un Dicos plus récent : mettez-le à jour.")
-            if stored["format"] == FORMAT:
-                return from_stored(stored)
-            from autograder.classroom.migration import migrate
+            with system_errors(path):
+                held = path.is_file()
+                store = Store(connect(path, writing)) if held else self._without_store()
+                with contextlib.closing(store.database):
+                    self._check(store, latest, writing)
+                    store.outside = gradebook.typed_outside(self.gradebook_path)
+                    yield store
+        except sqlite3.DatabaseError as error:
+            raise StoreTrouble(path, "damaged") from error
 
-            return migrate(self)
-        except (ValueError, TypeError, KeyError, AttributeError) as error:
+    def _check(self, store: Store, latest: int, thoroughly: bool) -> None:
+        [found] = store.database.execute("PRAGMA user_version").fetchone()
+        if found > FORMAT:
+            raise UserError(f"« {self.root} » vient d’un Dicos plus récent : mettez-le à jour.")
+        if found != FORMAT or (thoroughly and not is_sound(store.database)):
+            raise StoreTrouble(self.store_path, "damaged")
+        if store.serial < latest:
+            raise StoreTrouble(self.store_path, "older")
+
+    def _without_store(self) -> Store:
+        if self.former_path.is_file() and not backups.latest_serial(self):
+            from autograder.classroom.migration import Migration
+
+            return Migration(self).store
+        if self.exists or any(self.originals.glob("*/*/copie-*")):
+            raise StoreTrouble(self.store_path, "missing")
+        if self.gradebook_path.exists() or (self.root / "nbgrader_config.py").exists():
             raise UserError(
-                f"Le fichier « {self.register_path} » est abîmé : restaurez-en une sauvegarde."
-            ) from error
+                f"« {self.root} » est un cours nbgrader que Dicos n’a pas créé : choisissez un "
+                "autre dossier de classe."
+            )
+        return Store.empty()
 
-    def write_register(self, register: Register) -> None:
-        write_json(self.register_path, to_stored(register))
-        config = self.root / "nbgrader_config.py"
-        if not config.exists():
-            write_text(config, _CONFIG)
+    def _migrate(self) -> None:
+        """Cut short, it starts again or goes on: the former register is removed last."""
+        if not self.former_path.is_file():
+            return
+        from autograder.classroom.migration import Migration, clear_up
+
+        if not self.store_path.exists() and not backups.latest_serial(self):
+            migration = Migration(self)
+            with contextlib.closing(migration.store.database):
+                migration.prepare()
+                self.save(migration.store)
+        with self._opened(writing=False) as store:
+            self.back_up(store)
+            clear_up(self, store)

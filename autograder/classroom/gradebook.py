@@ -1,198 +1,232 @@
-"""Writes nbgrader's gradebook, the only store of marks. A run does so in one transaction."""
+"""nbgrader's gradebook, written with sqlite3 alone: nbgrader takes seconds to import.
+
+It is derived from the store, but the teacher can type in it through nbgrader. So a table of ours
+holds each value as we wrote it, and for which copy: any difference is the teacher's doing.
+"""
 
 import contextlib
+import hashlib
 import json
 import sqlite3
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+import uuid
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
-from nbformat import from_dict
-from nbgrader import api, dbutil, utils
-from sqlalchemy import URL, create_engine, exc, insert, select, text
-from sqlalchemy.orm import Session
-
-from autograder.classroom.database import (
-    Database,
-    cell_rows,
-    submissions,
-    unusable,
-)
-from autograder.classroom.folder import Classroom
-from autograder.classroom.hand_marks import HandMarks, exercise_of
-from autograder.classroom.register import Record, Register
-from autograder.grading.answers import MarkedCopy
+from autograder.classroom.store import Field, Typed, connect, is_sound, system_errors
 from autograder.tp.assignment import Assignment
+from autograder.tp.cell import Cell
 from autograder.tp.notebook import as_notebook
 
+COLUMNS: dict[Field, tuple[str, str]] = {
+    "points": ("grade", "manual_score"),
+    "bonus": ("grade", "extra_credit"),
+    "comment": ("comment", "manual_comment"),
+}
 _COURSE = "default_course"
+_OURS = (
+    """CREATE TABLE IF NOT EXISTS dicos_written (
+        id, outdated, tp, copy, holder, exercise, field, value, serial, PRIMARY KEY (id, field)
+    )""",
+    "CREATE TABLE IF NOT EXISTS dicos_seat (tp, student, copy, stamp, PRIMARY KEY (tp, student))",
+)
 
 
-def database_url(path: Path) -> URL:
-    return URL.create("sqlite", database=str(path))
+@dataclass(frozen=True)
+class Entry:
+    """One pupil's marks for one exercise."""
+
+    automatic: float | None = 0
+    points: float | None = None
+    bonus: float | None = None
+    comment: str | None = None
+    outdated: bool = False
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One pupil's rows. `stamp` names what the pupil's notebooks in nbgrader's folders show."""
+
+    student: str
+    name: str
+    copy: str
+    holder: str
+    stamp: str
+    entries: dict[str, Entry]
+
+
+def typed_outside(path: Path) -> list[Typed]:
+    """Nothing, from a gradebook that is missing or damaged: the store has all that it showed."""
+    with (
+        contextlib.suppress(sqlite3.DatabaseError),
+        system_errors(path),
+        contextlib.closing(connect(path if path.is_file() else None)) as database,
+    ):
+        return Gradebook(database).typed()
+    return []
 
 
 @contextlib.contextmanager
-def _session(classroom: Classroom) -> Iterator[tuple[Session, Database]]:
-    # `Gradebook` commits after each row, and runs `alembic` from PATH: we use its models only.
-    engine = create_engine(database_url(classroom.gradebook_path), connect_args={"timeout": 60})
-    try:
-        with Session(engine) as session, session.begin():
-            _create_tables(session)
-            yield session, cast(Database, session.connection().connection.driver_connection)
-    except (exc.DatabaseError, sqlite3.DatabaseError) as error:
-        raise unusable(classroom, getattr(error, "orig", error)) from error
-    finally:
-        engine.dispose()
+def rewriting(path: Path) -> Iterator["Gradebook"]:
+    """One transaction, during which nbgrader waits."""
+    with system_errors(path), contextlib.closing(_usable(path)) as database:
+        for statement in _OURS:
+            database.execute(statement)
+        yield Gradebook(database)
+        database.commit()
 
 
-def save_marks(
-    classroom: Classroom,
-    register: Register,
-    assignment: Assignment,
-    marked: Mapping[str, MarkedCopy],
-) -> None:
-    """Gives each pupil the rows of the copy that counts. `marked` holds new automatic marks."""
-    tp, record = assignment.name, register.records[assignment.name]
-    with _session(classroom) as (session, database):
-        notebook = _declare(session, assignment)
-        hand = HandMarks(database, tp, record)
-        sheets = {
-            student: hand.sheet_for(student, record.copies[seat.copy])
-            for student, seat in record.seats.items()
-            if student in marked
-            or (student in hand.marks and record.copies[seat.copy].hand_in.unreadable is None)
+def _usable(path: Path) -> sqlite3.Connection:
+    with contextlib.suppress(sqlite3.DatabaseError), system_errors(path):
+        with contextlib.closing(connect(path)) as database:
+            usable = is_sound(database) and database.execute("SELECT 1 FROM grade")
+        if usable:
+            return connect(path, writing=True)
+    path.unlink(missing_ok=True)
+    database = connect(path)
+    schema = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
+    database.executescript(f"BEGIN IMMEDIATE; {schema} COMMIT; BEGIN IMMEDIATE;")
+    return database
+
+
+class Gradebook:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.run = database.execute
+
+    def typed(self) -> list[Typed]:
+        found: list[Typed] = []
+        for field, (table, column) in COLUMNS.items():
+            # Formgrader clears the flag when the teacher gives the same mark again.
+            confirmed = "OR outdated AND NOT needs_manual_grade" if field == "points" else ""
+            query = f"""
+                SELECT tp, copy, holder, exercise, field, nullif({column}, ''), serial
+                FROM dicos_written JOIN {table} USING (id)
+                WHERE field = ? AND (nullif({column}, '') IS NOT value {confirmed})
+            """
+            found += map(Typed._make, self.run(query, [field]))
+        return found
+
+    def note(self, row: str, typed: Typed, outdated: bool) -> None:
+        """This row of nbgrader's holds this, and it is no news."""
+        self.run(f"REPLACE INTO dicos_written VALUES (?, ?{', ?' * 7})", (row, outdated, *typed))
+
+    def tps(self) -> set[str]:
+        """Those that we wrote."""
+        return {
+            tp for (tp,) in self.run("SELECT tp FROM dicos_seat UNION SELECT tp FROM dicos_written")
         }
-        # Another copy gets other rows, so that a page left open in Formgrader cannot mark it.
-        staying = {
-            s for s, sheet in hand.sheets.items() if s in sheets and sheets[s].copy == sheet.copy
-        }
-        strangers = {s for s in hand.marks if s not in hand.sheets and hand.typed_for(s)}
-        _remove_submissions(database, tp, set(hand.marks) - staying - strangers)
-        _name_students(session, register, list(sheets))
-        _add_submissions(session, notebook, list(sheets))
-        for student, cell, row in cell_rows(database, tp, "grade", "id"):
-            if student in marked:
-                answer = marked[student].answers.get(exercise_of(cell, assignment.tp.exercices))
-                waiting = answer is not None and answer.verdict.etat == "a_noter"
-                points = None if waiting else float(answer.verdict.points if answer else 0)
-                database.execute("UPDATE grade SET auto_score = ? WHERE id = ?", (points, row))
-        for student, sheet in sheets.items():
-            counted = record.exercises_of(student) or assignment.tp.exercices
-            sheet.outdated = [c for c in sheet.outdated if exercise_of(c, counted) in counted]
-        hand.write(sheets)
 
+    def stamps(self, tp: str) -> dict[str, str]:
+        return dict(self.run("SELECT student, stamp FROM dicos_seat WHERE tp = ?", [tp]))
 
-def remove_tp(classroom: Classroom, tp: str, record: Record) -> None:
-    """nbgrader no longer knows this TP. What the teacher typed is kept, with each copy."""
-    with _session(classroom) as (session, database):
-        hand = HandMarks(database, tp, record)
-        _remove_submissions(database, tp, hand.marks)
-        hand.save({})
-        for row in session.scalars(select(api.Assignment).filter_by(name=tp)).all():
-            for notebook in row.notebooks:
-                for cell in (
-                    *notebook.grade_cells,
-                    *notebook.solution_cells,
-                    *notebook.source_cells,
-                ):
-                    session.delete(cell)
-                session.delete(notebook)
-            session.delete(row)
-
-
-def _remove_submissions(database: Database, tp: str, students: Iterable[str]) -> None:
-    ids = submissions(database, tp)
-    for student in students:
-        for statement in (
-            "DELETE FROM grade WHERE notebook_id = :copy",
-            "DELETE FROM comment WHERE notebook_id = :copy",
-            """DELETE FROM submitted_assignment
-            WHERE id = (SELECT assignment_id FROM submitted_notebook WHERE id = :copy)""",
-            "DELETE FROM submitted_notebook WHERE id = :copy",
-            """DELETE FROM student
-            WHERE id = :student AND id NOT IN (SELECT student_id FROM submitted_assignment)""",
-        ):
-            database.execute(statement, {"copy": ids[student], "student": student})
-
-
-def _create_tables(session: Session) -> None:
-    # The driver would commit each CREATE by itself: a killed run would leave half a schema.
-    session.execute(text("BEGIN IMMEDIATE"))
-    if session.scalar(text("SELECT count(*) FROM sqlite_master")):
-        return
-    from alembic.script import ScriptDirectory
-
-    api.Base.metadata.create_all(session.connection(), checkfirst=False)
-    session.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)"))
-    head = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
-    session.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": head})
-
-
-def _declare(session: Session, assignment: Assignment) -> Any:
-    """The rows that `nbgrader generate_assignment` would write."""
-    session.merge(api.Course(id=_COURSE))
-    row = session.scalar(select(api.Assignment).filter_by(name=assignment.name))
-    row = row or api.Assignment(assignment.name, course_id=_COURSE)
-    session.add(row)
-    if not row.notebooks:
+    def write(self, assignment: Assignment, sheets: Collection[Sheet], serial: int) -> None:
+        tp = assignment.name
+        self._put("course", {"id": _COURSE})
+        course = self._put("assignment", {"name": tp}, course_id=_COURSE)
         kernel = json.dumps(as_notebook([])["metadata"]["kernelspec"])
-        row.notebooks.append(api.Notebook(name=assignment.name, kernelspec=kernel))
-    notebook = row.notebooks[0]
-    held = {
-        (type(one), one.name): one
-        for one in (*notebook.grade_cells, *notebook.solution_cells, *notebook.source_cells)
-    }
-
-    def put(model: Any, name: str | None, **values: Any) -> None:
-        one = held.get((model, name)) or model(name=name, notebook=notebook)
-        for column, value in values.items():
-            setattr(one, column, value)
-        session.add(one)
-
-    for cell in (cell for cell in assignment.statement if cell.exercise):
-        source = cell.text if cell.role == "test" else cell.released_text
-        node = from_dict({"cell_type": cell.kind, "source": source, "metadata": cell.metadata})
-        checksum, locked = utils.compute_checksum(node), utils.is_locked(node)
-        values = {"cell_type": cell.kind, "source": source, "checksum": checksum, "locked": locked}
-        put(api.SourceCell, cell.grade_id, **values)
-        if cell.role != "answer":
-            put(api.GradeCell, cell.grade_id, max_score=cell.points, cell_type=cell.kind)
-        if cell.role != "test":
-            put(api.SolutionCell, cell.grade_id)
-    session.flush()
-    return notebook
-
-
-def _name_students(session: Session, register: Register, students: list[str]) -> None:
-    held = {student.id: student for student in session.scalars(select(api.Student))}
-    for student in students:
-        row = held.get(student) or api.Student(id=student)
-        if student in register.students:
-            # Formgrader writes names into its pages as they are.
-            words = register.students[student].translate(dict.fromkeys(b'<>&"')).split()
-            last = [word for word in words if word.isupper()] or words[:1]
-            row.last_name = " ".join(last)
-            row.first_name = " ".join(word for word in words if word not in last)
-        session.add(row)
-    session.flush()
-
-
-def _add_submissions(session: Session, notebook: Any, students: list[str]) -> None:
-    submission = api.SubmittedAssignment
-    query = select(submission.student_id).filter_by(assignment_id=notebook.assignment_id)
-    rows: dict[Any, list[dict[str, str]]] = defaultdict(list)
-    for student in sorted(set(students) - set(session.scalars(query))):
-        parent, child = api.new_uuid(), api.new_uuid()
-        owner = {"student_id": student, "assignment_id": notebook.assignment_id}
-        rows[submission].append({"id": parent, **owner})
-        rows[api.SubmittedNotebook].append(
-            {"id": child, "assignment_id": parent, "notebook_id": notebook.id}
+        notebook = self._put("notebook", {"name": tp, "assignment_id": course}, kernelspec=kernel)
+        cells = self._declare(notebook, [cell for cell in assignment.statement if cell.exercise])
+        # Another copy gets other rows, so that a page left open in Formgrader cannot mark it.
+        held = dict(self.run("SELECT student, copy FROM dicos_seat WHERE tp = ?", [tp]))
+        self._clear(
+            tp, [one.student for one in sheets if held.get(one.student, one.copy) == one.copy]
         )
-        rows[api.Grade] += [{"notebook_id": child, "cell_id": c.id} for c in notebook.grade_cells]
-        rows[api.Comment] += [
-            {"notebook_id": child, "cell_id": cell.id} for cell in notebook.solution_cells
-        ]
-    for model, values in rows.items():
-        session.execute(insert(model), values)
+        for sheet in sheets:
+            self._put("student", {"id": sheet.student}, **_names(sheet.name))
+            owner = {"student_id": sheet.student, "assignment_id": course}
+            parent = {"assignment_id": self._put("submitted_assignment", owner)}
+            copy = self._put("submitted_notebook", {**parent, "notebook_id": notebook})
+            self.run(
+                "UPDATE submitted_notebook SET flagged = 0 WHERE id = ? AND flagged IS NULL", [copy]
+            )
+            seat = tp, sheet.student, sheet.copy, sheet.stamp
+            self.run("INSERT INTO dicos_seat VALUES (?, ?, ?, ?)", seat)
+            for cell, (table, exercise) in cells.items():
+                entry = sheet.entries.get(exercise, Entry())
+                fields = {field: column for field, (own, column) in COLUMNS.items() if own == table}
+                values = {column: getattr(entry, field) for field, column in fields.items()}
+                if table == "grade":
+                    waiting = entry.outdated or (entry.automatic, entry.points) == (None, None)
+                    values |= {"auto_score": entry.automatic, "needs_manual_grade": waiting}
+                row = self._put(table, {"cell_id": cell, "notebook_id": copy}, **values)
+                for field, column in fields.items():
+                    place = tp, sheet.copy, sheet.holder, exercise
+                    self.note(row, Typed(*place, field, values[column], serial), entry.outdated)
+        self._prune()
+
+    def remove(self, tp: str) -> None:
+        self._clear(tp, [])
+        self.run("DELETE FROM assignment WHERE name = ?", [tp])
+        self._prune()
+
+    def _declare(self, notebook: str, cells: Iterable[Cell]) -> dict[str, tuple[str, str]]:
+        """What `nbgrader generate_assignment` would write. By row, a table and an exercise."""
+        rows, sources = {}, []
+        for cell in cells:
+            key = {"name": cell.grade_id, "notebook_id": notebook}
+            source = cell.text if cell.role == "test" else cell.released_text
+            values = {"source": source, "checksum": _checksum(cell, source), "cell_type": cell.kind}
+            sources.append(self._put("source_cell", key, locked=cell.role == "test", **values))
+            if cell.role != "answer":
+                row = self._put("base_cell", key | {"type": "GradeCell"})
+                self._put("grade_cells", {"id": row}, max_score=cell.points, cell_type=cell.kind)
+                rows[row] = "grade", str(cell.exercise)
+            if cell.role != "test":
+                row = self._put("base_cell", key | {"type": "SolutionCell"})
+                rows[self._put("solution_cells", {"id": row})] = "comment", str(cell.exercise)
+        for table, kept in (("base_cell", list(rows)), ("source_cell", sources)):
+            others = f"notebook_id = ? AND id NOT IN ({', '.join('?' * len(kept))})"
+            self.run(f"DELETE FROM {table} WHERE {others}", [notebook, *kept])
+        return rows
+
+    def _put(self, table: str, key: dict[str, Any], **values: Any) -> str:
+        """The id of the row with this key, which gets these values."""
+        where = " AND ".join(f"{column} = :{column}" for column in key)
+        held = self.run(f"SELECT id FROM {table} WHERE {where}", key).fetchone()
+        row = {"id": held[0] if held else uuid.uuid4().hex, **key, **values}
+        if not held:
+            self.run(f"INSERT INTO {table} ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
+        elif values:
+            settings = ", ".join(f"{column} = :{column}" for column in values)
+            self.run(f"UPDATE {table} SET {settings} WHERE id = :id", row)
+        return str(row["id"])
+
+    def _clear(self, tp: str, staying: list[str]) -> None:
+        self.run("DELETE FROM dicos_seat WHERE tp = ?", [tp])
+        self.run("DELETE FROM dicos_written WHERE tp = ?", [tp])
+        self.run(
+            f"""DELETE FROM submitted_assignment
+            WHERE assignment_id IN (SELECT id FROM assignment WHERE name = ?)
+            AND student_id NOT IN ({", ".join("?" * len(staying))})""",
+            [tp, *staying],
+        )
+
+    def _prune(self) -> None:
+        """Removes the rows that hang on nothing: nbgrader's schema does not cascade."""
+        for tables, column, parents in (
+            ("notebook", "assignment_id", "id FROM assignment"),
+            ("base_cell source_cell", "notebook_id", "id FROM notebook"),
+            ("grade_cells solution_cells", "id", "id FROM base_cell"),
+            ("submitted_notebook", "assignment_id", "id FROM submitted_assignment"),
+            ("grade comment", "notebook_id", "id FROM submitted_notebook"),
+            ("grade comment", "cell_id", "id FROM base_cell"),
+            ("student", "id", "student_id FROM submitted_assignment"),
+        ):
+            for table in tables.split():
+                self.run(f"DELETE FROM {table} WHERE {column} NOT IN (SELECT {parents})")
+
+
+def _checksum(cell: Cell, source: str) -> str:
+    """As `nbgrader.utils.compute_checksum`."""
+    graded = cell.role != "answer"
+    facts = source, cell.kind, graded, cell.role != "test", cell.role == "test", cell.grade_id
+    text = "".join(map(str, facts)) + (str(cell.points) if graded else "")
+    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
+
+
+def _names(name: str) -> dict[str, str]:
+    # Formgrader writes names into its pages as they are.
+    words = name.translate(dict.fromkeys(b'<>&"')).split()
+    last = [word for word in words if word.isupper()] or words[:1]
+    return {"last_name": " ".join(last), "first_name": " ".join(w for w in words if w not in last)}

@@ -8,7 +8,7 @@ from autograder.classroom.register import Register
 from autograder.intake.directory import Directory
 from autograder.intake.names import name_key, without_rank, words
 from autograder.intake.newcomers import is_full_name
-from autograder.tp.errors import UserError
+from autograder.tp.errors import Unconfirmed
 
 # From the surest. MARTIN Thomas and THOMAS Martin differ by the first, whatever their numbers;
 # true homonyms only by their numbers.
@@ -20,8 +20,8 @@ _LIKENESSES: tuple[Callable[[str], Hashable], ...] = (
 )
 
 
-class OtherClass(UserError):
-    """What was given seems to be another class's. The message is a question."""
+class OtherClass(Unconfirmed):
+    """What was given seems to be another class's."""
 
 
 def relist(register: Register, roster: Sequence[str]) -> None:

@@ -1,35 +1,35 @@
-"""Reads a class folder's results back, with whatever the teacher has marked since."""
+"""A class's results, from its store: the one place where a pupil's mark is worked out."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from autograder.classroom.alerts import Alerts
-from autograder.classroom.autograded import marked_copy_in
-from autograder.classroom.database import opened
+from autograder.classroom.alerts import Alerts, changed_answer, named_in
+from autograder.classroom.editions import assignment_of
 from autograder.classroom.folder import Classroom
-from autograder.classroom.hand_marks import COMMENT, EXTRA, SCORE, HandMarks, Typed, exercise_of
+from autograder.classroom.hand_marks import HandMarks
 from autograder.classroom.register import HeldCopy, Register
 from autograder.classroom.results import ClassResults, CopyInfo, ExerciseResult, Move, PupilResult
-from autograder.grading.answers import Answer
+from autograder.classroom.store import Store
+from autograder.classroom.verdicts import verdict_of
+from autograder.grading.questions import Question, settle
+from autograder.intake.copies import Ignored
 from autograder.intake.names import words
-from autograder.tp.assignment import Assignment
 from autograder.tp.catalogue import match_name
-from autograder.tp.cell import identifier
+from autograder.tp.doubts import Doubt
 from autograder.tp.errors import UserError
-from autograder.tp.storage import read_json
-from autograder.tp.text import of
 
-_LOST = "La correction de cette copie a été effacée : relancez la correction."
-
-
-class Unfinished(UserError):
-    """A run was stopped before this TP's marks were all written."""
+_UNJUDGED = Doubt("unjudged", "Cette copie n’a pas de correction.").mended_by(
+    "grade", "la corriger"
+)
+_UNKNOWN = (
+    "Ce fichier a été reçu, mais la classe ne le connaît plus : classe.db a sans doute été "
+    "remplacé par une version plus ancienne. Donnez-le de nouveau."
+)
 
 
 def graded_tps(classroom: Classroom) -> list[str]:
-    return [tp for tp, record in classroom.read_register().records.items() if record.given]
+    return list(classroom.read_register().records)
 
 
 def graded_tp(classroom: Classroom, register: Register, typed: str) -> str:
@@ -39,84 +39,163 @@ def graded_tp(classroom: Classroom, register: Register, typed: str) -> str:
 
 
 def load_results(classroom: Classroom, typed: str) -> ClassResults:
-    register = classroom.read_register()
-    tp = graded_tp(classroom, register, typed)
-    if register.records[tp].unfinished:
-        raise Unfinished(f"La correction {of(tp)} a été interrompue : relancez-la pour la finir.")
-    return results_of(classroom, register, classroom.assignment(tp))
+    with classroom.reading() as store:
+        register = store.register()
+        return Reader(classroom, store, register, graded_tp(classroom, register, typed)).results()
 
 
-def results_of(classroom: Classroom, register: Register, assignment: Assignment) -> ClassResults:
-    record, reader = register.records[assignment.name], _Reader(classroom, register, assignment)
-    arranged = (student for student, one in record.arrangements.items() if one.exempt)
-    others = {*record.seats, *record.without_copy, *arranged}.difference(register.listed)
-    unlisted = sorted(others, key=lambda student: (words(register.students[student]), student))
-    pupils = {student: reader.pupil(student) for student in (*register.listed, *unlisted)}
-    ignored, alerts = reader.alerts.of_files()
-    return ClassResults(
-        classroom,
-        assignment,
-        tuple(
-            assignment.tp.exercices[name] for name in record.exercises or assignment.tp.exercices
-        ),
-        tuple(pupils.values()),
-        tuple(register.roster),
-        ignored,
-        tuple(reader.copy(copy, label, pupils) for copy, label in record.labels().items()),
-        alerts,
-        tuple(reader.moves.values()),
-        frozenset(record.dismissed),
-        record.date,
-    )
+class Reader:
+    def __init__(self, classroom: Classroom, store: Store, register: Register, tp: str) -> None:
+        self._classroom, self._register, self._names = classroom, register, register.students
+        self._tp, self._record = tp, register.records[tp]
+        self._assignment = assignment_of(store, tp, self._record.edition)
+        self._exercises = self._assignment.tp.exercices
+        self._numbers = {name: self._assignment.tp.numero(name) for name in self._exercises}
+        self._hand, self._alerts = HandMarks(store.typed(tp), self._record), Alerts(register, tp)
+        self._moves = {s: Move(self._names[s], *move) for s, move in self._record.moves.items()}
+        seats = self._record.seats
+        counting = [self._record.copies[seat.copy] for seat in seats.values()]
+        counting += [copy for student in seats for copy in self._record.attempts(student)]
+        judged = {c.id: marked for c in counting if (marked := verdict_of(store, self._record, c))}
+        self.verdicts, self._questions = settle(judged, self._record.rulings)
 
+    def results(self) -> ClassResults:
+        record, register = self._record, self._register
+        arranged = (student for student, one in record.arrangements.items() if one.exempt)
+        others = {*record.seats, *record.without_copy, *arranged}.difference(register.listed)
+        unlisted = sorted(others, key=lambda student: (words(self._names[student]), student))
+        pupils = {student: self._pupil(student) for student in (*register.listed, *unlisted)}
+        ignored, alerts = self._alerts.of_files(self._unknown_files())
+        absent = [s for s, pupil in pupils.items() if pupil.state == "absente" and not pupil.exempt]
+        for student in named_in(
+            register, absent, [one.file for one in ignored if one.needs_teacher]
+        ):
+            pupils[student] = replace(pupils[student], set_aside=True)
+        return ClassResults(
+            self._classroom,
+            self._assignment,
+            tuple(self._exercises[name] for name in record.exercises or self._asked()),
+            tuple(pupils.values()),
+            tuple(register.roster),
+            ignored,
+            tuple(self._copy(copy, label, pupils) for copy, label in record.labels().items()),
+            alerts,
+            tuple(self._moves.values()),
+            frozenset(record.dismissed),
+            record.date,
+            record.coefficient,
+            record.title,
+            record.edition,
+            tuple(self._still_asked(pupils.values())),
+            tuple(record.rulings),
+        )
 
-def marks_of(classroom: Classroom, register: Register, assignment: Assignment) -> dict[str, float]:
-    """By student, for the pupils who have one."""
-    reader, seats = (
-        _Reader(classroom, register, assignment),
-        register.records[assignment.name].seats,
-    )
-    marks = {student: reader.mark(student) for student, seat in seats.items() if seat.matched}
-    return {student: mark for student, mark in marks.items() if mark is not None}
+    def marks(self) -> dict[str, float]:
+        """By pupil, for those who have one."""
+        matched = (student for student, seat in self._record.seats.items() if seat.matched)
+        return {s: mark for s in matched if (mark := self._pupil(s).mark) is not None}
 
+    def _still_asked(self, pupils: Collection[PupilResult]) -> Iterator[Question[int]]:
+        """Not about an answer that does not count, or that was marked by hand."""
+        attempts = (one for pupil in pupils for one in (pupil, *pupil.contenders))
+        waiting = {(a.copy, r.exercise.nom) for a in attempts for r in a.exercises if r.waiting}
+        for question in self._questions:
+            if given := {
+                n: got for n, got in question.given.items() if (n, question.exercise) in waiting
+            }:
+                yield replace(question, given=given)
 
-class _Reader:
-    def __init__(self, classroom: Classroom, register: Register, assignment: Assignment) -> None:
-        self._classroom, self._assignment, self._names = classroom, assignment, register.students
-        self._tp, self._record = assignment.name, register.records[assignment.name]
-        self._cells = {n: str(assignment.graded_cell(n).grade_id) for n in assignment.tp.exercices}
-        self.alerts = Alerts(register, self._tp)
-        self.moves = {s: Move(self._names[s], *move) for s, move in self._record.moves.items()}
-        with opened(classroom) as database:
-            self._hand = HandMarks(database, self._tp, self._record)
-
-    def pupil(self, student: str) -> PupilResult:
-        arrangement, seat = self._record.arrangement(student), self._record.seats.get(student)
+    def _pupil(self, student: str) -> PupilResult:
+        record, doubts = self._record, list[Doubt]()
+        arrangement, seat = record.arrangement(student), record.seats.get(student)
         pupil = PupilResult(
             self._names[student],
             "absente",
-            versions=tuple(copy.id for copy in self._record.versions(student)),
+            student,
+            versions=tuple(copy.id for copy in record.versions(student)),
             exempt=arrangement.exempt,
             own_exercises=arrangement.exercises is not None,
             retake=arrangement.retake,
+            departed=student in self._register.departed,
+            half_even=record.half_even,
         )
         if seat is not None:
-            pupil = self._best(student, self._seated(student, replace(pupil, student=student)))
-        alerts = self.alerts.of(pupil.name, student, pupil.copy, pupil.flags)
-        if (move := self.moves.get(student)) and move.after == pupil.mark:
-            alerts += self.alerts.of_move(move)
-        return replace(pupil, alerts=tuple(alerts), flags=tuple(alert.text for alert in alerts))
+            pupil, doubts = self._best(replace(pupil, matched=seat.matched))
+        elif record.set_for and student not in (*record.set_for, *record.without_copy):
+            pupil = replace(pupil, newcomer=not pupil.exempt)
+        alerts = self._alerts.of(pupil.name, student, pupil.copy, doubts)
+        if (move := self._moves.get(student)) and move.after == pupil.mark:
+            alerts += self._alerts.of_move(student, move)
+        return replace(pupil, alerts=tuple(alerts))
 
-    def mark(self, student: str) -> float | None:
-        """From the gradebook if it can: nbgrader deletes the verdicts before grading again."""
-        if self._record.attempts(student) or student not in self._hand.marks:
-            return self.pupil(student).mark
-        names, marks = self._record.exercises_of(student) or self._cells, self._hand.marks[student]
-        maximum = sum(self._assignment.tp.exercices[name].points for name in names)
-        points = sum(marks[self._cells[name]].points for name in names)
-        return round(20 * points / maximum, 2) if maximum else None
+    def _best(self, pupil: PupilResult) -> tuple[PupilResult, list[Doubt]]:
+        """The copy that counts: after a retake, it may not be the latest."""
+        record, seat = self._record, self._record.seats[pupil.student]
+        copies = [record.copies[seat.copy], *reversed(record.attempts(pupil.student))]
+        attempts = [self._attempt(pupil, copy) for copy in copies]
+        best = max(attempts, key=lambda attempt: -1 if attempt.mark is None else attempt.mark)
+        others = tuple(one for one in attempts if one is not best and one.state == "corrigee")
+        copy, seated = copies[attempts.index(best)], best is attempts[0]
+        best = replace(best, attempts=others, notes=tuple(seat.notes) * seated)
+        doubts = [*seat.flags] * seated
+        if copy.hand_in.unreadable is not None:
+            return best, [Doubt.worded("unreadable", copy.hand_in.unreadable), *doubts]
+        doubts += [changed_answer(one.exercise.nom) for one in best.exercises if one.outdated]
+        doubts += self.verdicts[copy.id].flags if best.state == "corrigee" else [_UNJUDGED]
+        for other in best.contenders:
+            wording = "La copie « {file} » pourrait être la meilleure."
+            doubt = Doubt.of("may-be-best", wording, file=record.labels()[other.copy or 0])
+            doubts.append(doubt.mended_by("mark", "la noter à la main"))
+        return best, doubts
 
-    def copy(self, number: int, label: str, pupils: Mapping[str, PupilResult]) -> CopyInfo:
+    def _attempt(self, pupil: PupilResult, copy: HeldCopy) -> PupilResult:
+        pupil = replace(
+            pupil,
+            state="illisible",
+            copy=copy.id,
+            file=copy.hand_in.label,
+            original=self._classroom.root / copy.original,
+            apart=copy.apart,
+            partners=tuple(self._names[other] for other in copy.pupils if other != pupil.student),
+        )
+        chosen, marked = self._record.exercises_of(pupil.student), self.verdicts.get(copy.id)
+        if marked is None or not set(chosen or self._exercises) <= marked.answers.keys():
+            return pupil
+        typed, outdated = self._hand.of(pupil.student, copy)
+        results = tuple(
+            ExerciseResult(
+                self._exercises[name],
+                self._numbers[name],
+                (answer := marked.answers[name]).verdict,
+                answer.text,
+                answer.line,
+                typed.get((name, "points")),
+                typed.get((name, "bonus")),
+                typed.get((name, "comment")) or "",
+                name in outdated,
+                answer.file,
+                answer.first_line,
+            )
+            for name in chosen or self._exercises
+        )
+        whole = replace(
+            pupil,
+            state="corrigee",
+            exercises=results,
+            repairs=tuple(marked.repairs),
+            letter=marked.letter,
+            elsewhere=tuple((n, one) for n, letters in marked.elsewhere.items() for one in letters),
+        )
+        names = chosen or self._asked()
+        asked = replace(whole, exercises=tuple(one for one in results if one.exercise.nom in names))
+        # What the statement does not ask for counts only where it helps.
+        return whole if (whole.mark or 0) > (asked.mark or 0) else asked
+
+    def _asked(self) -> list[str]:
+        asked = self._assignment.tp.demandes
+        return [name for name, one in self._exercises.items() if name in asked or not one.points]
+
+    def _copy(self, number: int, label: str, pupils: Mapping[str, PupilResult]) -> CopyInfo:
         copy = self._record.copies[number]
         seated = [pupil for pupil in pupils.values() if pupil.copy == number]
         states: dict[Any, object] = {
@@ -139,92 +218,16 @@ class _Reader:
             copy.apart,
         )
 
-    def _seated(self, student: str, pupil: PupilResult) -> PupilResult:
-        seat = self._record.seats[student]
-        copy = self._record.copies[seat.copy]
-        pupil = replace(
-            self._holding(pupil, copy),
-            repairs=tuple(seat.notes),
-            flags=tuple(seat.flags),
-            matched=seat.matched,
-            partners=tuple(seat.partners),
+    def _unknown_files(self) -> Iterator[Ignored]:
+        """An original is written only once the store knows it."""
+        known = self._register.records.keys() | self._register.shelved.keys()
+        shelves = (
+            s
+            for s in self._classroom.originals.glob("*")
+            if s.name == self._tp or s.name not in known
         )
-        if copy.hand_in.unreadable is not None:
-            return replace(pupil, flags=(copy.hand_in.unreadable, *pupil.flags))
-        try:
-            automatic = {cell: mark.automatic for cell, mark in self._hand.marks[student].items()}
-            outdated = [
-                f"« {exercise_of(cell, self._cells)} » : la réponse a changé depuis que vous "
-                "l’avez notée."
-                for cell in self._hand.outdated(student)
-            ]
-            path = self._classroom.autograded(student, self._tp)
-            pupil = replace(pupil, flags=(*pupil.flags, *outdated))
-            return self._graded(pupil, path, self._hand.typed_for(student), automatic)
-        except (OSError, ValueError, KeyError):
-            return replace(pupil, flags=(_LOST, *pupil.flags))
-
-    def _best(self, student: str, seated: PupilResult) -> PupilResult:
-        """After a retake. The latest copy keeps its rows in Formgrader, even if it is beaten."""
-        attempts, doubts, labels = [seated], [], self._record.labels()
-        for copy in reversed(self._record.attempts(student)):
-            partners = tuple(self._names[other] for other in copy.pupils if other != student)
-            pupil = replace(self._holding(seated, copy), partners=partners, repairs=(), flags=())
-            path = self._classroom.attempt(student, self._tp, copy.id)
-            try:
-                attempts.append(
-                    self._graded(pupil, path, self._hand.sheet_for(student, copy).typed, {})
-                )
-            except (OSError, ValueError, KeyError):
-                doubts.append(_LOST)
-        best = max(attempts, key=lambda attempt: -1 if attempt.mark is None else attempt.mark)
-        for other in (other for other in attempts if other is not best):
-            pending = sum(result.exercise.points for result in other.exercises if result.waiting)
-            if other.points + pending > best.points:
-                how = "notez-la" if other is seated else "choisissez-la, puis notez-la"
-                doubts.append(
-                    f"La copie « {labels[other.copy or 0]} » pourrait être la meilleure : "
-                    f"{how} à la main."
-                )
-        return replace(best, flags=(*best.flags, *doubts))
-
-    def _holding(self, pupil: PupilResult, copy: HeldCopy) -> PupilResult:
-        original = self._classroom.root / copy.original
-        held = replace(pupil, copy=copy.id, file=copy.hand_in.label, original=original)
-        return replace(held, state="illisible", apart=copy.apart)
-
-    def _graded(
-        self, pupil: PupilResult, path: Path, typed: Typed, automatic: Mapping[str, float | None]
-    ) -> PupilResult:
-        marked = marked_copy_in(read_json(path))
-        names = self._record.exercises_of(str(pupil.student)) or self._cells
-        return replace(
-            pupil,
-            state="corrigee",
-            exercises=tuple(self._exercise(n, marked.answers[n], typed, automatic) for n in names),
-            repairs=(*pupil.repairs, *marked.repairs),
-            flags=(*pupil.flags, *map(str, marked.flags)),
-            letter=marked.letter,
-            elsewhere=tuple((n, one) for n, letters in marked.elsewhere.items() for one in letters),
+        folders = (
+            f for shelf in shelves for f in shelf.glob("*") if f.name not in self._record.received
         )
-
-    def _exercise(
-        self, name: str, answer: Answer, typed: Typed, automatic: Mapping[str, float | None]
-    ) -> ExerciseResult:
-        exercise, state = self._assignment.tp.exercices[name], answer.verdict.etat
-        cell = self._cells[name]
-        given = automatic.get(cell, None if state == "a_noter" else answer.verdict.points)
-        manual = typed.get(f"{cell}/{SCORE}")
-        if manual is not None and manual != given:
-            state = "juste" if manual >= exercise.points else "faux"
-        return ExerciseResult(
-            exercise,
-            self._assignment.tp.numero(name),
-            ((given or 0) if manual is None else manual) + typed.get(f"{cell}/{EXTRA}", 0),
-            state,
-            answer.verdict,
-            answer.text,
-            answer.line,
-            manual is not None,
-            typed.get(f"{identifier(name)}/{COMMENT}", ""),
-        )
+        for path in sorted(path for folder in folders for path in folder.glob("copie-*")):
+            yield Ignored(path.relative_to(self._classroom.root).as_posix(), _UNKNOWN, True)

@@ -1,31 +1,40 @@
-"""What `classe.json` holds: the pupils, every copy given, and the teacher's choices.
+"""The pupils, every copy given, and the teacher's choices: all of a class that can be undone.
 
-It holds no mark. Pupils are keyed by nbgrader's student id, which a new class list never changes.
+Pupils are keyed by an id, which is also nbgrader's, and which a new class list never changes.
 """
 
 import re
 from collections import Counter
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, Literal
+from typing import Literal
 
 from anyascii import anyascii
 
-from autograder.intake.copies import HandIn, Ignored
+from autograder.grading.questions import Ruling
+from autograder.intake.copies import Clues, Ignored
 from autograder.intake.names import name_key
 from autograder.intake.platforms import Account
+from autograder.tp.doubts import Doubt
 
-FORMAT = 2
 Keep = Literal["meilleure", "derniere"]
 
 
 @dataclass
 class HeldCopy:
-    """A file that was given. It is never removed, and its id never serves for another."""
+    """A file that was given. `id` is the number that the teacher sees."""
 
     id: int
-    hand_in: HandIn
+    hand_in: Clues
     original: str
+    # What hand marks are kept under: its content, and its rank among copies with the same.
+    key: str = ""
+    # In the store: its cells, if it has any, and its verdict, which holds while `basis` does.
+    cells: str = ""
+    verdict: str = ""
+    basis: str = ""
+    # It was judged outside the sandbox.
+    unconfined: bool = False
     # `annulee`: the grading that brought it was undone. It comes back if it is given again.
     status: Literal["donnee", "retiree", "annulee"] = "donnee"
     # The teacher's attribution, and whether it rules out the partner that the copy declares.
@@ -54,7 +63,7 @@ class Seat:
     matched: bool = True
     partners: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
+    flags: list[Doubt] = field(default_factory=list)
 
 
 @dataclass
@@ -83,10 +92,26 @@ class Record:
     accounts: list[Account] = field(default_factory=list)
     arrangements: dict[str, Arrangement] = field(default_factory=dict)
     dismissed: list[str] = field(default_factory=list)
+    # If none were chosen, those that the statement asks for.
     exercises: list[str] | None = None
-    kernel: str = "wasm"
-    source_digest: str = ""
+    # In the store, the class's own edition of the TP; then what its author had written by then.
+    edition: str = ""
+    written: str = ""
+    # The teacher changed it in the class's folder.
+    edited: bool = False
+    # The teacher's answers to the grader's questions, and the folder of their TP, which gets them.
+    rulings: list[Ruling] = field(default_factory=list)
+    home: str = ""
+    solo: bool = False
     date: str = ""
+    title: str = ""
+    coefficient: float = 1.0
+    # The class list when the TP was set; empty until there is one.
+    set_for: list[str] = field(default_factory=list)
+    # Marks given before format 3 rounded a tie to the even digit, and keep their value.
+    half_even: bool = False
+    # The folder of each file kept in `originaux/`.
+    received: list[str] = field(default_factory=list)
     # Counts deliveries and choices, to order them.
     clock: int = 0
     # Originals that format 1 kept without saying whose: given again, they are no newer for it.
@@ -95,15 +120,26 @@ class Record:
     seats: dict[str, Seat] = field(default_factory=dict)
     set_aside: list[Ignored] = field(default_factory=list)
     without_copy: list[str] = field(default_factory=list)
-    # Set while a run is under way: marks and verdicts may then disagree.
-    unfinished: bool = False
-    # By pupil, what the last run changed: the mark before and after. Under way, every mark before.
+    # By pupil, what the last operation changed: the mark before and after.
     moves: dict[str, tuple[float, float | None]] = field(default_factory=dict)
 
     @property
     def given(self) -> list[HeldCopy]:
         """Those withdrawn included."""
         return [copy for copy in self.copies.values() if copy.status != "annulee"]
+
+    @property
+    def unconfined(self) -> bool:
+        return any(copy.unconfined for copy in self.given)
+
+    def basis(self, copy: HeldCopy) -> str:
+        return f"{self.edition} {copy.letter}"
+
+    def add(self, hand_in: Clues, original: str) -> HeldCopy:
+        number, keys = max(self.copies, default=0) + 1, {c.key for c in self.copies.values()}
+        key = next(key for n in count(1) if (key := f"{hand_in.content}-{n}") not in keys)
+        self.copies[number] = HeldCopy(number, hand_in, original, key)
+        return self.copies[number]
 
     def labels(self) -> dict[int, str]:
         """Each file's name, with the copy's number where several share it."""
@@ -198,45 +234,3 @@ class Register:
 
 def slug(text: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", anyascii(text).lower()))[:40].rstrip("-")
-
-
-def to_stored(register: Register) -> dict[str, Any]:
-    def plain(items: list[tuple[str, Any]]) -> dict[str, Any]:
-        kept = (item for item in items if item != ("letter", ""))
-        return {key: value for key, value in kept if key not in ("read", "cells")}
-
-    return {"format": FORMAT, **asdict(register, dict_factory=plain)}
-
-
-def from_stored(stored: dict[str, Any]) -> Register:
-    register = Register(**{one.name: stored[one.name] for one in fields(Register)})
-    register.records = {tp: _record(one) for tp, one in stored["records"].items()}
-    register.shelved = {tp: _record(one) for tp, one in stored["shelved"].items()}
-    register.steps = [Step(**step) for step in stored["steps"]]
-    return register
-
-
-def _record(stored: dict[str, Any]) -> Record:
-    record = Record(**stored)
-    record.copies = {int(number): _copy(one) for number, one in stored["copies"].items()}
-    record.strays = {
-        file: Stray(Ignored(**one["ignored"]), one["batch"])
-        for file, one in stored["strays"].items()
-    }
-    record.accounts = [Account(**one) for one in stored["accounts"]]
-    record.arrangements = {key: Arrangement(**one) for key, one in stored["arrangements"].items()}
-    record.seats = {student: Seat(**one) for student, one in stored["seats"].items()}
-    record.set_aside = [Ignored(**one) for one in stored["set_aside"]]
-    record.moves = {student: tuple(move) for student, move in stored["moves"].items()}
-    return record
-
-
-def _copy(stored: dict[str, Any]) -> HeldCopy:
-    clues: dict[str, Any] = {
-        key: tuple(value) if isinstance(value, list) else value
-        for key, value in stored["hand_in"].items()
-    }
-    clues["account"] = clues["account"] and Account(**clues["account"])
-    copy = HeldCopy(**stored)
-    copy.hand_in = HandIn(**clues)
-    return copy

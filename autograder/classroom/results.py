@@ -1,4 +1,4 @@
-"""A class's results as the reports see them: the gradebook's marks, with the verdicts behind."""
+"""A class's results as every page and export sees them."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,11 +6,13 @@ from typing import Literal
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.register import Keep
+from autograder.grading.questions import WAITING, Question, Ruling
 from autograder.intake.copies import Ignored
 from autograder.kit.exercices.exercice import Exercice
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.tp.assignment import Assignment
-from autograder.tp.text import french_number
+from autograder.tp.doubts import Remedy
+from autograder.tp.text import french_number, rounded
 
 
 @dataclass(frozen=True)
@@ -19,17 +21,19 @@ class Alert:
 
     key: str
     text: str
-    # How to answer it from the command line; `text` cites no option.
-    advice: str = ""
+    remedy: Remedy | None = None
+    # The copy that the remedy bears on, or else the one that it is about.
     copy: int | None = None
-    # If attributing `copy` answers it: the likely name, or an empty one.
-    suggestion: str | None = None
     # The pupil or the file that it is about.
     subject: str = ""
+    kind: str = ""
 
     @property
-    def with_advice(self) -> str:
-        return f"{self.text} {self.advice}".strip()
+    def suggestion(self) -> str | None:
+        """If attributing `copy` answers it: the likely name, or an empty one."""
+        action = self.remedy and self.remedy.action
+        names = self.remedy.value if self.remedy and action == "attribute" else ""
+        return names if action in ("attribute", "add_partner") else None
 
 
 @dataclass(frozen=True)
@@ -66,42 +70,69 @@ class CopyInfo:
 
 @dataclass(frozen=True)
 class ExerciseResult:
-    """`points` and `state` take the teacher's mark into account; `verdict` is the grader's."""
+    """`verdict` is the grader's. `manual`, `bonus` and `comment` are the teacher's."""
 
     exercise: Exercice
     number: int | None
-    points: float
-    state: str
     verdict: Verdict
     answer: str
-    faulty_line: int | None
-    marked_by_hand: bool
-    comment: str
+    faulty_line: int | None = None
+    manual: float | None = None
+    bonus: float | None = None
+    comment: str = ""
+    # `manual` was given to an earlier answer.
+    outdated: bool = False
+    # In a copy made of modules, where `answer` starts.
+    file: str = ""
+    first_line: int = 1
+
+    @property
+    def automatic(self) -> float | None:
+        return None if self.verdict.etat == "a_noter" else self.verdict.points
+
+    @property
+    def points(self) -> float:
+        return ((self.automatic or 0) if self.manual is None else self.manual) + (self.bonus or 0)
+
+    @property
+    def state(self) -> str:
+        if self.manual is None or self.manual == self.automatic:
+            return self.verdict.etat
+        return "juste" if self.manual >= self.exercise.points else "faux"
+
+    @property
+    def marked_by_hand(self) -> bool:
+        return self.manual is not None
 
     @property
     def waiting(self) -> bool:
         return self.state == "a_noter"
 
+    @property
+    def to_mark(self) -> bool:
+        """Not if it only waits for the answer to a question."""
+        return (self.waiting and self.verdict != WAITING) or self.outdated
+
 
 @dataclass(frozen=True)
 class PupilResult:
-    """`student` is nbgrader's id, and `None` for a pupil with no copy."""
+    """One pupil's copy of one TP. `student` is the pupil's id."""
 
     name: str
     state: Literal["corrigee", "absente", "illisible"]
-    student: str | None = None
+    student: str = ""
     file: str | None = None
     original: Path | None = None
     exercises: tuple[ExerciseResult, ...] = ()
-    # What was mended, then what the teacher should look at (why it is unreadable comes first).
+    # What was mended in the copy, then how it came to be this pupil's.
     repairs: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     matched: bool = True
     partners: tuple[str, ...] = ()
     # Ids among `ClassResults.copies`: the one that counts, then all of this pupil's.
     copy: int | None = None
     versions: tuple[int, ...] = ()
-    # `flags` holds their texts.
+    # Why it is unreadable comes first.
     alerts: tuple[Alert, ...] = ()
     # An exempt pupil is `absente`, with or without a copy.
     exempt: bool = False
@@ -113,6 +144,18 @@ class PupilResult:
     letter: str = ""
     # Each wrong answer's exercise, with each other version in which it would be right.
     elsewhere: tuple[tuple[str, str], ...] = ()
+    # After a retake, the copies that this one beats.
+    attempts: tuple["PupilResult", ...] = ()
+    # The pupil has left the class list; or joined it after the TP was set, and has no copy.
+    departed: bool = False
+    newcomer: bool = False
+    # No copy counts, but a file that could not be graded bears the pupil's name.
+    set_aside: bool = False
+    half_even: bool = False
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return tuple(alert.text for alert in self.alerts)
 
     @property
     def maximum(self) -> float:
@@ -125,11 +168,25 @@ class PupilResult:
     @property
     def mark(self) -> float | None:
         """Out of 20, for a graded copy only."""
-        return round(20 * self.points / self.maximum, 2) if self.maximum else None
+        if not self.maximum:
+            return None
+        mark = 20 * self.points / self.maximum
+        return round(mark, 2) if self.half_even else rounded(mark)
+
+    @property
+    def pending(self) -> float:
+        """The points that wait for the teacher."""
+        return sum(result.exercise.points for result in self.exercises if result.waiting)
+
+    @property
+    def contenders(self) -> list["PupilResult"]:
+        """The attempts that may beat this copy once they are marked."""
+        waiting, mark = (one for one in self.attempts if one.pending), self.mark or 0
+        return [one for one in waiting if 20 * (one.points + one.pending) > mark * one.maximum]
 
     @property
     def provisional(self) -> bool:
-        return any(result.waiting and result.exercise.points for result in self.exercises)
+        return bool(self.pending or self.contenders)
 
 
 @dataclass(frozen=True)
@@ -150,6 +207,19 @@ class ClassResults:
     dismissed: frozenset[str] = frozenset()
     # The day of the first grading, in ISO form, if it is known.
     date: str = ""
+    coefficient: float = 1
+    own_title: str = ""
+    edition: str = ""
+    # By copy, what waits for the teacher's decision; then what they have decided.
+    questions: tuple[Question[int], ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+
+    def waiting_on(self, question: Question[int]) -> list[PupilResult]:
+        return [p for p in self.pupils if any(a.copy in question.given for a in (p, *p.contenders))]
+
+    @property
+    def title(self) -> str:
+        return self.own_title or self.assignment.tp.titre
 
     @property
     def tp(self) -> str:
@@ -167,10 +237,11 @@ class ClassResults:
     def to_mark(self) -> set[tuple[str, int | str]]:
         """Each waiting answer's exercise and copy. A pair's answer is marked once."""
         return {
-            (result.exercise.nom, pupil.name if pupil.apart or pupil.copy is None else pupil.copy)
+            (result.exercise.nom, pupil.name if one.apart or one.copy is None else one.copy)
             for pupil in self.graded
-            for result in pupil.exercises
-            if result.waiting
+            for one in (pupil, *pupil.contenders)
+            for result in one.exercises
+            if result.to_mark
         }
 
     @property

@@ -1,51 +1,38 @@
-"""The operations on a class: grading copies, changing one's mind about them, undoing."""
+"""The operations on a class: grading copies, marking them, changing one's mind, undoing."""
 
 import datetime
+import functools
+import math
 from collections.abc import Sequence
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 
 from autograder.classroom.changes import Attribute, Change, Dismiss, SetVersion, Target, UnknownCopy
-from autograder.classroom.commit import Pages, Plan, commit
-from autograder.classroom.enrolment import check_copies, enrol, no_copy, receive
+from autograder.classroom.commit import Operation, operation
+from autograder.classroom.editions import assignment_of, follow, show_edition
+from autograder.classroom.enrolment import Enrolled, check_copies, enrol, no_copy, receive
 from autograder.classroom.folder import Classroom
-from autograder.classroom.history import add_step, travel
+from autograder.classroom.hand_marks import HandMark, holder
+from autograder.classroom.history import keep_what_was_given, travel
 from autograder.classroom.listing import check_list, relist
-from autograder.classroom.marking import UNCONFINED, Progress
-from autograder.classroom.reading import graded_tp
-from autograder.classroom.register import Arrangement, Record, Register, Step, to_stored
+from autograder.classroom.reading import Reader, graded_tp
+from autograder.classroom.register import Arrangement, Record
 from autograder.classroom.results import ClassResults
 from autograder.classroom.seating import seat_pupils
-from autograder.classroom.snapshot import (
-    next_snapshot,
-    tp_files,
-    why_not_follow,
-    write_snapshot,
-    write_statement,
-)
-from autograder.grading.workers import Kernel
+from autograder.classroom.store import Field, Typed
+from autograder.classroom.verdicts import is_transient, verdict_of
+from autograder.grading.questions import read_rulings
 from autograder.intake.class_list import read_class_list
 from autograder.intake.copies import Delivery
 from autograder.intake.namesakes import check_namesakes
 from autograder.tp.assignment import Assignment
-from autograder.tp.catalogue import catalogue, find
-from autograder.tp.errors import UserError
+from autograder.tp.catalogue import catalogue, find, is_shipped
+from autograder.tp.doubts import Remedy
+from autograder.tp.errors import Unconfirmed, UserError
+from autograder.tp.progress import Progress
 from autograder.tp.selection import select_exercises
 from autograder.tp.text import counted, of
-
-__all__ = [
-    "UNCONFINED",
-    "Progress",
-    "Request",
-    "amend",
-    "attribution",
-    "carry_out",
-    "go_back",
-    "grade",
-]
-
-_WAITING = "Attente de la fin d’une autre correction"
 
 
 @dataclass(frozen=True)
@@ -59,109 +46,163 @@ class Request:
     exercises: str | None = None
     # Each reads `FICHIER=NOM Prénom`.
     attributions: Sequence[str] = ()
-    kernel: Kernel = "wasm"
-    # The teacher has answered `OtherClass`.
+    # `jupyter` is for the copies given, or for all if none is. It is never remembered.
+    kernel: Literal["wasm", "jupyter"] = "wasm"
+    # The teacher has answered `Unconfirmed`.
     confirmed: bool = False
     # Applied once the copies are in. `Attribute` hands a copy in with its known authors.
     changes: Sequence[Change] = ()
+    # Every copy is judged again, by today's TP and engine.
+    regrade: bool = False
 
 
-def grade(request: Request, progress: Progress, pages: Pages) -> list[ClassResults]:
-    """Adds the copies to the class, and grades all that it holds of this TP."""
-    classroom = Classroom(request.folder.resolve())
-    asked = find(request.tp, catalogue(classroom.root))
-    # A wrong call must not leave a new class folder behind, so it is checked before the lock.
-    planned = None if classroom.register_path.exists() else _plan(request, classroom, asked)
-    with classroom.locked(lambda: progress.stage(_WAITING)):
-        if planned is None or classroom.register_path.exists():
-            planned = _plan(request, classroom, asked)
-        plan, label, warnings = planned
-        for warning in warnings:
-            progress.warn(warning)
-        if plan.source is None:
-            write_snapshot(classroom, plan.tp, tp_files(classroom.assignment(plan.tp)))
-        if plan.assignment and plan.assignment == asked:
-            write_statement(classroom, asked)
-        return carry_out(classroom, plan, label, progress, pages)
+def grade(request: Request, progress: Progress) -> list[ClassResults]:
+    """Adds the copies to the class, and judges those that have no verdict."""
+    with operation(Classroom(request.folder.resolve()), progress) as op:
+        for tp, record in op.before.records.items():
+            if not op.classroom.source(tp).exists():
+                show_edition(op.classroom, op.store, tp, record.edition)
+        asked = find(request.tp, catalogue(op.classroom.root))
+        tp, after = asked.name, op.after
+        record = after.records.setdefault(tp, after.shelved.pop(tp, Record()))
+        if not request.copies and not record.given:
+            raise UserError("Il manque les copies : indiquez un dossier, un zip ou des fichiers.")
+        if request.class_list is not None:
+            _take_list(op, request.class_list, request.confirmed)
+        kept = _take_tp(op, request, asked)
+        enrolled, labels = _take_copies(op, request, asked, kept)
+        _choose_what_to_judge(op, request, record, enrolled)
+        if kept:
+            remedy = Remedy("regrade", "passer à la nouvelle version", tp)
+            progress.warn(f"{kept} : la classe garde sa propre version.", remedy)
+        return op.commit(tp, _label(op, request, tp, len(enrolled.new), labels))
 
 
 def amend(
-    classroom: Classroom, typed: str, changes: Sequence[Change], progress: Progress, pages: Pages
+    classroom: Classroom, typed: str, changes: Sequence[Change], progress: Progress
 ) -> list[ClassResults]:
-    with classroom.locked(lambda: progress.stage(_WAITING)):
-        before = classroom.read_register()
-        tp, after = graded_tp(classroom, before, typed), deepcopy(before)
-        assignment = classroom.assignment(tp)
-        labels = []
-        for change in changes:
-            labels.append(change.apply(Target(after, assignment)))
-            if not isinstance(change, Dismiss):
-                seat_pupils(after, tp)
-        quiet = all(isinstance(change, Dismiss) for change in changes)
-        plan = Plan(before, after, tp, assignment, keeps_moves=quiet)
-        return carry_out(
-            classroom, plan, f"{', '.join(dict.fromkeys(labels))} ({tp})", progress, pages
+    with operation(classroom, progress) as op:
+        tp, labels = graded_tp(classroom, op.before, typed), []
+        assignment = assignment_of(op.store, tp, op.after.records[tp].edition)
+        asked = functools.cache(
+            lambda: Reader(classroom, op.store, op.before, tp).results().questions
         )
+        for change in changes:
+            labels.append(change.apply(Target(op.after, assignment, questions=asked)))
+            if not isinstance(change, Dismiss):
+                seat_pupils(op.after, tp)
+        for name, record in op.after.records.items():
+            if name != tp and record != op.before.records[name]:
+                seat_pupils(op.after, name)
+        announce = not all(isinstance(change, Dismiss) for change in changes)
+        return op.commit(tp, f"{', '.join(dict.fromkeys(labels))} ({tp})", announce)
 
 
-def go_back(
-    classroom: Classroom, forward: bool, progress: Progress, pages: Pages
+def set_marks(classroom: Classroom, typed: str, marks: Sequence[HandMark]) -> list[ClassResults]:
+    """No step: undoing never takes back what the teacher typed."""
+    with operation(classroom, Progress()) as op:
+        tp, serial = graded_tp(classroom, op.before, typed), op.store.serial + 1
+        record = op.after.records[tp]
+        exercises = assignment_of(op.store, tp, record.edition).tp.exercices
+        for mark in marks:
+            if (copy := record.copies.get(mark.copy)) is None or mark.exercise not in exercises:
+                raise UserError("Cette réponse ne fait plus partie de la classe.")
+            most = exercises[mark.exercise].points
+            if not 0 <= (mark.points or 0) <= most or not math.isfinite(mark.bonus or 0):
+                raise UserError(f"Cet exercice se note de 0 à {counted(most, 'point')}.")
+            place = tp, copy.key, holder(copy, mark.pupil), mark.exercise
+            values: dict[Field, Any] = {"points": mark.points, "bonus": mark.bonus}
+            values["comment"] = mark.comment or None
+            op.store.set_typed(Typed(*place, *item, serial) for item in values.items())
+        classroom.save(op.store)
+        return op.derive([tp])
+
+
+def set_list(
+    classroom: Classroom, path: Path | None, confirmed: bool, progress: Progress
 ) -> list[ClassResults]:
+    """Creates the class if need be."""
+    with operation(classroom, progress) as op:
+        if path is not None:
+            _take_list(op, path, confirmed)
+        for tp in op.after.records if op.after.roster != op.before.roster else ():
+            seat_pupils(op.after, tp)
+        return op.commit("", "nouvelle liste")
+
+
+def delete_tp(classroom: Classroom, typed: str) -> list[ClassResults]:
+    """As a step that can be undone: its copies and their hand marks are kept."""
+    with operation(classroom, Progress()) as op:
+        del op.after.records[tp := graded_tp(classroom, op.before, typed)]
+        keep_what_was_given(op.before, op.after)
+        return op.commit(tp, f"suppression {of(tp)}")
+
+
+def go_back(classroom: Classroom, forward: bool, progress: Progress) -> list[ClassResults]:
     """Undoes the last step, or does again the one last undone."""
-    with classroom.locked(lambda: progress.stage(_WAITING)):
-        before = classroom.read_register()
-        after, step, source = travel(classroom, before, forward)
-        return commit(classroom, Plan(before, after, step.tp, source=source), progress, pages)
+    with operation(classroom, progress) as op:
+        op.after, step = travel(op.store, op.before, forward)
+        op.done = f"{'Rétabli' if forward else 'Annulé'} : {step.label}"
+        return op.commit(step.tp)
 
 
-def carry_out(
-    classroom: Classroom, plan: Plan, label: str, progress: Progress, pages: Pages
-) -> list[ClassResults]:
-    """Commits the plan, as a step that can be undone unless it decides nothing new."""
-    record = plan.after.records[plan.tp]
-    record.arrangements = {s: one for s, one in record.arrangements.items() if one != Arrangement()}
-    if plan.source is not None or _choices(plan.before) != _choices(plan.after):
-        replaced = plan.source is not None and plan.tp in plan.before.records
-        source = tp_files(classroom.assignment(plan.tp)) if replaced else None
-        add_step(classroom, plan.before, plan.after, Step(label, plan.tp), source)
-    return commit(classroom, plan, progress, pages)
+def refresh(classroom: Classroom, *typed: str) -> list[ClassResults]:
+    """Writes nbgrader's side of these TP, then of those in which the teacher has typed there."""
+    with operation(classroom, Progress()) as op:
+        return op.derive([graded_tp(classroom, op.before, one) for one in typed])
 
 
 def attribution(typed: str) -> Attribute:
     file, _, name = typed.rpartition("=")
     if not file.strip():
-        raise UserError('Pour attribuer une copie, écrivez --attribuer "FICHIER=NOM Prénom".')
+        raise UserError("Une attribution s’écrit « FICHIER=NOM Prénom ».")
     return Attribute(file.strip(), name)
 
 
-def _plan(request: Request, classroom: Classroom, asked: Assignment) -> tuple[Plan, str, list[str]]:
-    """Reads and checks every input, and writes nothing. Gives a label for undoing, and warnings."""
-    tp, before, place = asked.name, classroom.read_register(), classroom.root.name
-    after = deepcopy(before)
-    record = after.records.setdefault(tp, after.shelved.pop(tp, Record()))
-    changes = [*map(attribution, request.attributions), *request.changes]
-    if not request.copies and not record.given:
-        raise UserError("Il manque les copies : indiquez un dossier, un zip ou des fichiers.")
-    if request.class_list is not None:
-        roster = read_class_list(request.class_list)
-        if not request.confirmed:
-            check_list(before, roster, place)
-        relist(after, roster)
-    refusal = why_not_follow(classroom, record, asked)
-    assignment = (classroom.assignment(tp) if refusal else asked).loaded()
-    source = None if refusal else next_snapshot(classroom, record, asked)
-    if request.exercises is not None:
-        record.exercises = select_exercises(assignment.tp, request.exercises)
-    record.kernel = request.kernel
-    record.date = record.date if tp in before.records else datetime.date.today().isoformat()
+def _take_list(op: Operation, path: Path, confirmed: bool) -> None:
+    roster = read_class_list(path)
+    if not confirmed:
+        check_list(op.before, roster, op.classroom.root.name)
+    relist(op.after, roster)
 
-    pupils = after.roster or after.known
-    delivery = receive(request.copies, asked, classroom, pupils) if request.copies else Delivery()
+
+def _take_tp(op: Operation, request: Request, asked: Assignment) -> str | None:
+    """Says why the class keeps to its own edition, if it does."""
+    record = op.after.records[asked.name]
+    kept = follow(op.classroom, op.store, record, asked, request.regrade)
+    assignment = assignment_of(op.store, asked.name, record.edition).loaded()
+    names = assignment.tp.exercices
+    choices: list[Record | Arrangement] = [record, *record.arrangements.values()]
+    for choice in choices:
+        choice.exercises = [name for name in choice.exercises or () if name in names] or None
+    if request.exercises is not None:
+        record.exercises = select_exercises(assignment.tp, request.exercises) or list(names)
+    if asked.name not in op.before.records:
+        record.date = datetime.date.today().isoformat()
+        record.rulings = read_rulings(asked)
+    if not is_shipped(asked) and asked.home.resolve() != op.classroom.source(asked.name):
+        record.home = str(asked.home.resolve())
+    record.solo = assignment.is_test
+    return kept
+
+
+def _take_copies(
+    op: Operation, request: Request, asked: Assignment, kept: str | None
+) -> tuple[Enrolled, list[str]]:
+    """Gives the labels of the changes that came with them."""
+    tp, classroom, after, labels = asked.name, op.classroom, op.after, []
+    record, pupils = after.records[tp], after.roster or after.known
+    assignment = assignment_of(op.store, tp, record.edition)
+    changes = [*map(attribution, request.attributions), *request.changes]
+    delivery = (
+        receive(request.copies, assignment, classroom, pupils) if request.copies else Delivery()
+    )
     # A path says which TP is meant.
-    if not refusal and len(Path(request.tp).parts) == 1:
+    if not kept and len(Path(request.tp).parts) == 1:
         worked = [one.cells for one in delivery.hand_ins if one.cells and one.has_work]
-        check_namesakes(asked, worked, [classroom.root, *request.copies], classroom.assignment(tp))
-    enrolled, warnings, labels = enrol(after, tp, delivery), [refusal] if refusal else [], []
+        shown = Assignment.compiled(classroom.source(tp), classroom.release(tp))
+        check_namesakes(asked, worked, [classroom.root, *request.copies], shown)
+    enrolled = enrol(op.store, after, tp, delivery)
     if any(not isinstance(change, Attribute | SetVersion) for change in changes):
         seat_pupils(after, tp)
     for change in changes:
@@ -170,56 +211,59 @@ def _plan(request: Request, classroom: Classroom, asked: Assignment) -> tuple[Pl
         except UnknownCopy as error:
             if not request.copies:
                 raise
-            warnings.append(str(error))
-    if before.listed and not request.confirmed:
-        check_copies(after, tp, enrolled.new, place)
-    for name in after.records if after.roster != before.roster else [tp]:
+            op.progress.warn(str(error))
+    if op.before.listed and not request.confirmed:
+        check_copies(after, tp, enrolled.new, classroom.root.name)
+    for name in after.records if after.roster != op.before.roster else [tp]:
         seat_pupils(after, name)
 
     given, names = enrolled.copies.values(), record.labels()
     seated = {seat.copy for seat in record.seats.values()}
-    if request.copies and not any(
-        copy.pupils or copy.id in seated or copy.status == "retiree" for copy in given
-    ):
+    withdrawn = [copy for copy in given if copy.status == "retiree"]
+    if request.copies and not withdrawn and not any(c.pupils or c.id in seated for c in given):
         own = [one for one in record.set_aside if one.file in {names[copy.id] for copy in given}]
         none = no_copy(tp, request.copies, [*delivery.ignored, *own])
-        raise UserError(f"{none} {refusal}") if refusal else none
-    warnings += [
-        f"Vous aviez retiré « {names[copy.id]} » : choisissez cette copie pour qu’elle compte "
-        "de nouveau."
-        for copy in given
-        if copy.status == "retiree"
+        remedy = Remedy("regrade", "passer à la nouvelle version", tp)
+        raise UserError(f"{none} {kept}.", remedy) if kept else none
+    for copy in withdrawn:
+        remedy = Remedy("choose", "qu’elle compte de nouveau", tp, str(copy.id))
+        op.progress.warn(f"Vous aviez retiré « {names[copy.id]} ».", remedy)
+    op.originals = enrolled.originals
+    return enrolled, labels
+
+
+def _choose_what_to_judge(
+    op: Operation, request: Request, record: Record, enrolled: Enrolled
+) -> None:
+    if request.kernel == "jupyter":
+        everyone = request.regrade or not request.copies
+        op.unconfined = {c.id for c in (record.given if everyone else enrolled.copies.values())}
+    losing = [
+        copy
+        for copy in record.given
+        if copy.unconfined and copy.id not in op.unconfined
+        if request.regrade or copy.basis != record.basis(copy)
     ]
-    details = (
-        [counted(len(enrolled.new), "nouvelle copie", "nouvelles copies")] if enrolled.new else []
-    )
-    details += ["nouvelle liste"] if after.roster != before.roster else []
-    details += (
-        ["choix des exercices"]
-        if record.exercises != before.records.get(tp, Record()).exercises
-        else []
-    )
-    label = f"correction {of(tp)}" + (
-        f" ({', '.join([*details, *dict.fromkeys(labels)])})" if details or labels else ""
-    )
-    source = None if source == tp_files(classroom.assignment(tp)) else source
-    return (
-        Plan(before, after, tp, assignment, source, enrolled, again=record.seats),
-        label,
-        warnings,
-    )
-
-
-def _choices(register: Register) -> object:
-    """The register without what follows from the rest."""
-    records = {
-        tp: replace(
-            record,
-            copies={n: replace(c, pupils=[], sure_authors=[]) for n, c in record.copies.items()},
-            seats={},
-            set_aside=[],
-            without_copy=[],
+    if losing and not request.confirmed:
+        raise Unconfirmed(
+            "Ces copies ont été corrigées par un vrai noyau, et vont l’être de nouveau dans le bac "
+            "à sable, où des notes peuvent baisser. Est-ce bien ce que vous voulez ?"
         )
-        for tp, record in register.records.items()
+    for copy in record.given:
+        asked = request.regrade or (copy.id in op.unconfined and not copy.unconfined)
+        if asked or copy in losing or is_transient(verdict_of(op.store, record, copy)):
+            copy.verdict, copy.unconfined = "", False
+    record.half_even &= not request.regrade
+
+
+def _label(op: Operation, request: Request, tp: str, new: int, changes: list[str]) -> str:
+    old, record = op.before.records.get(tp), op.after.records[tp]
+    details = {
+        counted(new, "nouvelle copie", "nouvelles copies"): new,
+        "nouvelle liste": op.after.roster != op.before.roster,
+        "choix des exercices": record.exercises != (old and old.exercises),
+        "nouvelle version du TP": old and record.edition != old.edition,
+        "toutes les copies revues": request.regrade,
     }
-    return register.roster, to_stored(Register(records=records))
+    said = ", ".join(dict.fromkeys([*filter(details.get, details), *changes]))
+    return f"correction {of(tp)}" + (f" ({said})" if said else "")

@@ -8,8 +8,9 @@ from autograder.classroom.register import Record, Register, Seat
 from autograder.intake.authorship import Authorship
 from autograder.intake.collect import authorship_of, collect
 from autograder.intake.copies import Decisions, Delivery, HandIn, Ignored
-from autograder.intake.settling import as_answer, how_to_settle
+from autograder.intake.settling import Settled
 from autograder.tp.catalogue import catalogue
+from autograder.tp.doubts import Doubt
 
 
 def seat_pupils(register: Register, tp: str) -> None:
@@ -27,10 +28,11 @@ def seat_pupils(register: Register, tp: str) -> None:
     for one in intake.copies:
         pupil, flags = student(one.pupil), list(one.flags)
         if one.matched and register.listed and pupil not in register.listed:
-            flags.append(
-                f"{one.pupil} ne figure pas dans la liste de la classe. Pour attribuer la copie à "
-                f"un autre élève, {how_to_settle(one.file)}"
+            doubt = Doubt.of(
+                "unlisted", "{name} ne figure pas dans la liste de la classe.", name=one.pupil
             )
+            purpose = "attribuer sa copie à un autre élève"
+            flags.append(doubt.mended_by("attribute", purpose, copy=one.file))
         if not record.arrangement(pupil).exempt:
             partners, notes = list(one.partners), list(one.notes)
             record.seats[pupil] = Seat(numbers[one.file], one.matched, partners, notes, flags)
@@ -60,10 +62,10 @@ def roster_for(register: Register, record: Record) -> list[str]:
 def _held(register: Register, record: Record) -> tuple[Delivery, Decisions]:
     names, labels = register.students, record.labels()
     copies = {labels[copy.id]: copy for copy in record.given if copy.status == "donnee"}
-    hand_ins = tuple(replace(copy.hand_in, label=label) for label, copy in copies.items())
+    hand_ins = tuple(copy.hand_in.named(label) for label, copy in copies.items())
     return Delivery(hand_ins, (), tuple(record.accounts)), Decisions(
         {
-            label: as_answer([names[student] for student in copy.answer], copy.alone)
+            label: Settled(tuple(names[student] for student in copy.answer), copy.alone)
             for label, copy in copies.items()
             if copy.answer
         },
@@ -75,4 +77,5 @@ def _held(register: Register, record: Record) -> tuple[Delivery, Decisions]:
         {label: tuple(names[s] for s in copy.sure_authors) for label, copy in copies.items()},
         frozenset(names[student] for student, one in record.arrangements.items() if one.retake),
         frozenset(label for label, copy in copies.items() if copy.proved),
+        record.solo,
     )

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from autograder.classroom.register import HeldCopy
 from autograder.grading.answers import UNDECIDED, MarkedCopy
 from autograder.grading.workers import Job, Workers
-from autograder.intake.settling import how_to_set_version
 from autograder.intake.versions import Guess, Versions
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
@@ -18,15 +17,11 @@ class Sitting:
     """If the version is not `known`, `letter` only serves to lay the copy out."""
 
     letter: str = ""
-    flag: str = ""
+    flag: Doubt | None = None
     known: bool = True
 
     def applied_to(self, marked: MarkedCopy) -> MarkedCopy:
-        flags = (
-            [Doubt.of("version", "{text}", text=self.flag), *marked.flags]
-            if self.flag
-            else marked.flags
-        )
+        flags = [self.flag, *marked.flags] if self.flag else marked.flags
         if self.known:
             return replace(marked, letter=self.letter, flags=flags)
         answers = {
@@ -39,7 +34,7 @@ class Sitting:
 def sittings(
     assignment: Assignment,
     copies: Sequence[tuple[HeldCopy, Sequence[Cell]]],
-    job: Callable[[str, tuple[str, ...]], Job],
+    job: Callable[[HeldCopy, str, tuple[str, ...]], Job],
 ) -> dict[int, Sitting]:
     """By copy. One that may answer several versions is tried on each."""
     if not assignment.letters:
@@ -50,7 +45,7 @@ def sittings(
         for copy, cells in copies
     }
     trials = {
-        (copy.id, letter): (replace(job(letter, exercises), explain=False), cells)
+        (copy.id, letter): (replace(job(copy, letter, exercises), explain=False), cells)
         for copy, cells in copies
         if len(guesses[copy.id].letters) > 1 and copy.hand_in.has_work
         for letter in guesses[copy.id].letters
@@ -72,17 +67,22 @@ def _sitting(
     points: Mapping[tuple[int, str], float],
     foreign: str,
 ) -> Sitting:
-    advice = how_to_set_version(assignment.name, copy.id)
-    by_hand = f"Elle reste à noter : dites sa version, ou notez-la à la main. {advice}"
+    def doubt(kind: str, text: str) -> Doubt:
+        return Doubt.worded(kind, text).mended_by(
+            "set_version", "dire sa version", copy=str(copy.id)
+        )
+
+    by_hand = "Elle reste à noter : dites sa version, ou notez-la à la main."
     if not guess.letters:
-        return Sitting(assignment.letters[0], f"{foreign} {by_hand}", known=False)
+        return Sitting(assignment.letters[0], doubt("foreign", f"{foreign} {by_hand}"), False)
     best = max(guess.letters, key=lambda letter: points.get((copy.id, letter), 0))
     if not guess.doubt or not copy.hand_in.has_work:
         return Sitting(best)
     if points.get((copy.id, best)) == 0:
-        return Sitting(best, f"{guess.doubt}. {by_hand}", known=False)
+        return Sitting(best, doubt("no-version", f"{guess.doubt}. {by_hand}"), False)
     why = ", qui lui donne le plus de points" * (len(guess.letters) > 1)
-    return Sitting(best, f"{guess.doubt} : elle est notée d’après la version {best}{why}. {advice}")
+    marked_as = f"{guess.doubt} : elle est notée d’après la version {best}{why}."
+    return Sitting(best, doubt("likely-version", marked_as))
 
 
 def _points(marked: MarkedCopy) -> float:

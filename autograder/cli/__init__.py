@@ -22,6 +22,7 @@ COMMANDS = {
     "annuler": "annuler la dernière correction ou la dernière décision",
     "formgrader": "noter à la main les réponses rédigées",
     "exporter": "exporter les notes : CSV, Excel, Pronote ou Moodle",
+    "effacer": "effacer pour toujours un élève, ou toute une classe",
     "arbitre": "arbitrer un solveur de pendu",
     "tournoi": "classer les solveurs de pendu d’une classe",
     "nouveau": "créer son propre TP",

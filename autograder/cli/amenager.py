@@ -34,9 +34,9 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from autograder.classroom.changes import Change, Exempt, Retake, SetExercises
     from autograder.classroom.folder import Classroom
+    from autograder.cli.summary import summary
     from autograder.cli.terminal import TerminalProgress, show_results
     from autograder.reports.jobs import amend
-    from autograder.reports.summary import summary
 
     changes: list[Change] = []
     for pupil in arguments.eleves:
@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
             changes.append(Exempt(pupil, arguments.dispense))
     if not changes:
         raise UserError("Il manque l’aménagement : --exercices, --rattrapage ou --dispense.")
-    with TerminalProgress() as progress:
+    with TerminalProgress(arguments.classe) as progress:
         results = amend(Classroom.existing(arguments.classe), arguments.tp, changes, progress)
     if arguments.json:
         print(json.dumps(summary(results), indent=1))

@@ -30,9 +30,17 @@ def declare(parser: argparse.ArgumentParser) -> None:
         ("--separer", "COPIE", "noter à la main chaque élève de ce binôme séparément"),
         ("--reunir", "COPIE", "revenir à une seule note pour ce binôme"),
         ("--version", "COPIE=B", "dans un contrôle, dire à quelle version répond cette copie"),
+        ("--compter", "CODE", "répondre oui à cette question : ce cas compte"),
+        ("--ignorer", "CODE", "répondre non : il ne coûte aucun point"),
         ("--vu", "ALERTE", "ne plus afficher cette alerte (son code), ou celles de cet élève"),
     ):
         add(option, action="append", default=[], metavar=value, help=summary)
+    add(
+        "--coefficient",
+        type=lambda typed: float(typed.replace(",", ".")),
+        metavar="N",
+        help="le poids de ce TP dans la moyenne",
+    )
     add("--json", action="store_true", help="écrire les résultats en JSON sur la sortie standard")
 
 
@@ -40,17 +48,18 @@ def run(arguments: argparse.Namespace) -> int:
     from autograder.classroom.changes import (
         Change,
         Choose,
+        Decide,
         Dismiss,
         MarkApart,
+        SetCoefficient,
         SetVersion,
         Withdraw,
     )
     from autograder.classroom.folder import Classroom
-    from autograder.classroom.reading import load_results
     from autograder.classroom.run import attribution
+    from autograder.cli.summary import summary
     from autograder.cli.terminal import TerminalProgress, show_copies, show_moves
-    from autograder.reports.jobs import amend
-    from autograder.reports.summary import summary
+    from autograder.reports.jobs import amend, refresh_pages
 
     classroom = Classroom.existing(arguments.classe)
     changes: list[Change] = [
@@ -59,19 +68,22 @@ def run(arguments: argparse.Namespace) -> int:
         *map(Choose, arguments.choisir),
         *map(MarkApart, arguments.separer),
         *(MarkApart(copy, apart=False) for copy in arguments.reunir),
+        *(Decide(code, counts=True) for code in arguments.compter),
+        *(Decide(code, counts=False) for code in arguments.ignorer),
     ]
     for typed in arguments.version:
         copy, _, letter = typed.rpartition("=")
         if not copy.strip():
             raise UserError('Pour dire la version d’une copie, écrivez --version "COPIE=B".')
         changes.append(SetVersion(copy.strip(), letter))
-    with classroom.locked():
+    if arguments.coefficient is not None:
+        changes.append(SetCoefficient(arguments.coefficient))
+    with TerminalProgress(arguments.classe) as progress:
         if arguments.vu or not changes:
-            results = load_results(classroom, arguments.tp)
+            [results] = refresh_pages(classroom, arguments.tp, progress=progress)
             changes += [Dismiss(key) for typed in arguments.vu for key in _keys(results, typed)]
         if changes:
-            with TerminalProgress() as progress:
-                results = amend(classroom, arguments.tp, changes, progress)
+            results = amend(classroom, arguments.tp, changes, progress)
     if arguments.json:
         print(json.dumps(summary(results), indent=1))
     else:
@@ -82,7 +94,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _keys(results: "ClassResults", typed: str) -> list[str]:
     from autograder.intake.names import name_key
-    from autograder.reports.summary import alerts_of
+    from autograder.reports.attention import alerts_of
 
     keys = [
         alert.key

@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.tp.errors import UserError
+from autograder.tp.errors import Unconfirmed
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="COPIES",
-        help="des fichiers, des dossiers ou des zip ; sans eux, la classe est corrigée de nouveau",
+        help="des fichiers, des dossiers ou des zip ; sans eux, la classe reprend ceux qu’elle a",
     )
     add("--classe", required=True, type=Path, metavar="DOSSIER", help="le dossier de la classe")
     add("--liste", type=Path, metavar="FICHIER", help="la liste des élèves (CSV ou xlsx)")
@@ -40,17 +40,21 @@ def declare(parser: argparse.ArgumentParser) -> None:
         help="wasm : le bac à sable (par défaut) ; jupyter : un vrai noyau, sans aucun confinement",
     )
     add(
+        "--recorriger",
+        action="store_true",
+        help="juger de nouveau toutes les copies, avec le TP et le Dicos d’aujourd’hui",
+    )
+    add(
         "--oui",
         action="store_true",
-        help="confirmer que la liste et les copies sont bien de cette classe",
+        help="répondre oui d’avance, si Dicos demande une confirmation",
     )
     add("--json", action="store_true", help="écrire les résultats en JSON sur la sortie standard")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.classroom.listing import OtherClass
     from autograder.classroom.run import Request
-    from autograder.cli.terminal import TerminalProgress, agrees, show_results
+    from autograder.cli.terminal import TerminalProgress, confirm, show_results
     from autograder.intake.namesakes import which_tp
     from autograder.reports.jobs import grade_and_publish
     from autograder.tp.catalogue import catalogue, find
@@ -64,26 +68,27 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.attribuer,
         arguments.noyau,
         arguments.oui,
+        regrade=arguments.recorriger,
     )
     try:
-        with TerminalProgress() as progress:
+        with TerminalProgress(arguments.classe) as progress:
             results = grade_and_publish(request, progress)
-    except OtherClass as question:
-        if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-            raise UserError(f"{question} Si oui, relancez la commande avec --oui.") from None
-        if not agrees(str(question)):
-            raise UserError("Rien n’a été modifié.") from None
-        with TerminalProgress() as progress:
+    except Unconfirmed as question:
+        confirm(question)
+        with TerminalProgress(arguments.classe) as progress:
             results = grade_and_publish(replace(request, confirmed=True), progress)
     used = find(arguments.tp, catalogue(arguments.classe.resolve()))
-    print(which_tp(used, results.assignment), file=sys.stderr if arguments.json else sys.stdout)
+    print(
+        which_tp(used, results.assignment, results.classroom.source(results.tp)),
+        file=sys.stderr if arguments.json else sys.stdout,
+    )
     if arguments.exercices is not None and len(results.moves) > 1:
         progress.warn(
             "--exercices vaut pour toute la classe. Pour un seul élève : dicos annuler, puis "
             "dicos amenager."
         )
     if arguments.json:
-        from autograder.reports.summary import summary
+        from autograder.cli.summary import summary
 
         # Pure ASCII, which any console and any reader decode alike.
         print(json.dumps(summary(results), indent=1))

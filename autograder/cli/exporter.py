@@ -1,8 +1,6 @@
 """`dicos exporter`."""
 
 import argparse
-import re
-import sys
 from pathlib import Path
 
 from autograder.tp.errors import UserError
@@ -30,6 +28,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from autograder.classroom.folder import Classroom
+    from autograder.cli.terminal import TerminalProgress
     from autograder.reports.destination import check_destination
     from autograder.reports.exports import export, export_term, pronote_pupils
     from autograder.reports.jobs import refresh_pages
@@ -41,11 +40,12 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.feuille is not None and arguments.format != "moodle":
         raise UserError("L’option --feuille ne sert qu’avec --format moodle.")
     classroom = Classroom.existing(arguments.classe)
+    progress = TerminalProgress(arguments.classe)
     check_destination(target, classroom, arguments.feuille)
     if arguments.tp.lower() == "tous":
         exported = export_term(publish_outdated(classroom), arguments.format)
     else:
-        results = refresh_pages(classroom, arguments.tp)
+        [results] = refresh_pages(classroom, arguments.tp, progress=progress)
         exported = export(results, arguments.format, arguments.feuille)
     try:
         write_bytes(target, exported.data)
@@ -53,13 +53,11 @@ def run(arguments: argparse.Namespace) -> int:
         # The system names the temporary file, which the teacher has never heard of.
         raise UserError.from_system(OSError(error.errno, error.strerror, str(target))) from None
     print(f"Notes exportées dans « {target} ».")
-    if arguments.format == "pronote" and (pupils := pronote_pupils(results)):
+    if arguments.format == "pronote" and results.roster and (pupils := pronote_pupils(results)):
         lines = counted(len(pupils), "ligne")
         print(f"{lines} à coller dans Pronote, de {pupils[0].name} à {pupils[-1].name}.")
-    warnings = list(exported.warnings)
+    for doubt in exported.warnings:
+        progress.warn(doubt.text, doubt.remedy)
     if (target.suffix.lower() == ".xlsx") != (exported.suffix == ".xlsx"):
-        warnings.append(f"Pour que ce fichier s’ouvre, son nom doit finir par {exported.suffix}.")
-    for warning in warnings:
-        # A file's name could hold escape sequences.
-        print("Attention :", re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", warning), file=sys.stderr)
+        progress.warn(f"Pour que ce fichier s’ouvre, son nom doit finir par {exported.suffix}.")
     return 0

@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     for name in names:
         with TerminalProgress() as progress:
             unconfined = arguments.noyau == "jupyter"
-            outcome = generate(tps[name], not arguments.verifier, progress, unconfined)  # type: ignore[arg-type, unused-ignore]
+            outcome = generate(tps[name], not arguments.verifier, progress, unconfined)
         if not outcome.changed:
             print(f"{name} : à jour.")
         elif arguments.verifier:

@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         origin, unconfined = _origin(arguments.depuis), arguments.noyau == "jupyter"
         options = arguments.exercices, arguments.enonce, arguments.controle
         with TerminalProgress() as progress:
-            outcome = create(root, name, origin, *options, progress, unconfined)  # type: ignore[arg-type, unused-ignore]
+            outcome = create(root, name, origin, *options, progress, unconfined)
         print(f"{name} : TP créé, énoncé écrit dans {Path('notebooks', name)}.")
         report(outcome)
         print(

@@ -17,7 +17,7 @@ _TRANSLATIONS = {
         r"« \2 » ne convient pas pour \1, qui accepte \3"
     ),
     r"argument (\S+): expected .*": r"Il manque une valeur après \1",
-    r"argument (\S+): invalid \w+ value: '(.*)'": r"« \2 » ne convient pas pour \1",
+    r"argument (\S+): invalid \S+ value: '(.*)'": r"« \2 » ne convient pas pour \1",
     r"argument (\S+): ignored explicit argument .*": r"\1 ne prend pas de valeur",
     r"argument (\S+): not allowed with argument (\S+)": r"\1 et \2 ne vont pas ensemble",
     r"argument (\S+): (.*)": r"\1 : \2",

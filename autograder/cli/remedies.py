@@ -11,6 +11,8 @@ _COMMANDS: dict[Action, str] = {
     "mark": "dicos formgrader {folder}",
     "grade": "dicos corriger {tp} {folder}",
     "regrade": "dicos corriger {tp} {folder} --recorriger",
+    "unconfine": "dicos corriger {tp} {folder} --noyau jupyter",
+    "refresh": "dicos copies {tp} {folder}",
     "give_list": "dicos corriger {tp} {folder} --liste FICHIER",
     "restore": "dicos annuler {folder} --sauvegarde",
     "confirm": "relancez la commande avec --oui",

@@ -46,7 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
     from autograder.desk.server import serve
     from autograder.desk.visit import class_url
     from autograder.lesson.network import EVERYWHERE
-    from autograder.lesson.server import Lesson, prepare, welcome_class
+    from autograder.lesson.server import Lesson, prepare
+    from autograder.reports.jobs import set_list
     from autograder.tp.catalogue import find
 
     if arguments.preparer:
@@ -58,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     classroom, source = Classroom(arguments.classe.resolve()), find(arguments.tp).loaded()
     try:
         with TerminalProgress() as progress:
-            welcome_class(classroom, arguments.liste, arguments.oui, progress)
+            set_list(classroom, arguments.liste, arguments.oui, progress)
             host = arguments.hote or EVERYWHERE
             lesson = Lesson(classroom, source, progress, host, arguments.port)
     except OtherClass as question:

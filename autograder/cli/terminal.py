@@ -1,6 +1,5 @@
 """Progress and results in a terminal."""
 
-import re
 import sys
 import webbrowser
 from collections.abc import Sequence
@@ -9,13 +8,18 @@ from typing import Self
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, TaskID, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as Bar
 from rich.table import Table
 from rich.text import Text
 
-from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
+from autograder.classroom.results import Alert, ClassResults, ExerciseResult, PupilResult
+from autograder.cli.remedies import with_remedy
 from autograder.intake.names import words
-from autograder.tp.text import counted, french_number
+from autograder.tp.doubts import Remedy
+from autograder.tp.errors import Unconfirmed, UserError
+from autograder.tp.progress import Progress
+from autograder.tp.text import counted, french_number, printable
 
 # In characters.
 _NAME_AND_MARK, _COLUMN = 20, 4
@@ -29,13 +33,15 @@ _STATES = {
 }
 
 
-class TerminalProgress:
+class TerminalProgress(Progress):
     """Writes on standard error: a bar in a terminal, plain lines elsewhere."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path | None = None) -> None:
+        """`folder` is the class's, which a warning's command names."""
+        self._folder = folder
         self._console = _console(stderr=True)
         columns = (TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[done]}"))
-        self._bar = Progress(
+        self._bar = Bar(
             *columns,
             TimeElapsedColumn(),
             console=self._console,
@@ -56,14 +62,15 @@ class TerminalProgress:
             self._bar.remove_task(self._task)
         self._task = self._bar.add_task(label, total=total, done="")
         if not self._console.is_terminal:
-            self._console.print(f"{label}…", soft_wrap=True)
+            self._console.print(_printable(f"{label}…"), soft_wrap=True)
 
     def advance(self) -> None:
         task = self._bar.tasks[-1]
         self._bar.update(task.id, advance=1, done=f"{task.completed + 1:g}/{task.total:g}")
 
-    def warn(self, sentence: str) -> None:
-        self._console.print(f"Attention : {sentence}", style="yellow", soft_wrap=True)
+    def warn(self, sentence: str, remedy: Remedy | None = None) -> None:
+        text = with_remedy(sentence, remedy, folder=self._folder)
+        self._console.print(_printable(f"Attention : {text}"), style="yellow", soft_wrap=True)
 
 
 def show_results(results: ClassResults) -> None:
@@ -75,7 +82,7 @@ def show_results(results: ClassResults) -> None:
     if marks:
         count = counted(len(marks), "copie corrigée", "copies corrigées")
         lines.append(f"{count} ; moyenne : {french_number(sum(marks) / len(marks))}/20.")
-    lines += [*_arrangements(results), *_moves([results]), *_doubts(results)]
+    lines += [*_arrangements(results), *_moves([results]), *_doubts(results), *_questions(results)]
     lines += ["", f"Rapport : {report_path(results)}", f"Notes : {marks_path(results)}"]
     if waiting := results.to_mark:
         count = counted(len(waiting), "réponse")
@@ -85,7 +92,7 @@ def show_results(results: ClassResults) -> None:
 
 
 def show_copies(results: ClassResults) -> None:
-    table = Table(title=Text(results.assignment.tp.titre), box=box.SIMPLE_HEAD)
+    table = Table(title=Text(results.title), box=box.SIMPLE_HEAD)
     for title in ("N°", "Fichier", "De qui", "État", "Note/20"):
         table.add_column(title, overflow="fold", justify="right" if title[0] == "N" else "left")
     pupils = {pupil.name: pupil for pupil in results.pupils}
@@ -106,7 +113,11 @@ def show_copies(results: ClassResults) -> None:
         pupil.name for pupil in results.pupils if not pupil.versions and pupil.state == "absente"
     ]
     say(*([f"Sans copie : {', '.join(absent)}."] if absent else []))
-    say(*_arrangements(results), *_doubts(results))
+    decided = [
+        f"  [{one.code}] {one.text} {'Oui' if one.counts else 'Non'}." for one in results.rulings
+    ]
+    say(*_arrangements(results), *_doubts(results), *_questions(results))
+    say(*(["", "Vos réponses :", *decided] if decided else []))
 
 
 def show_moves(results: Sequence[ClassResults]) -> None:
@@ -121,6 +132,18 @@ def say(*lines: str) -> None:
 def agrees(question: str) -> bool:
     _console(stderr=True).print(_printable(f"{question} (oui/non) "), end="", soft_wrap=True)
     return sys.stdin.readline().strip().lower() in ("o", "oui")
+
+
+def confirm(question: Unconfirmed) -> None:
+    """Returns only if the teacher is there, and agrees."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        raise question
+    if not agrees(str(question)):
+        raise UserError("Rien n’a été modifié.")
+
+
+def advised(results: ClassResults, alert: Alert) -> str:
+    return with_remedy(alert.text, alert.remedy, results.tp, results.classroom.root)
 
 
 def open_page(path: Path) -> None:
@@ -156,23 +179,30 @@ def _arrangements(results: ClassResults) -> list[str]:
 
 def _doubts(results: ClassResults) -> list[str]:
     """Moved marks aside, which have their own list."""
-    from autograder.reports.summary import alerts_of
+    from autograder.reports.attention import alerts_of
 
     moves = {move.sentence for move in results.moves}
     alerts = [alert for alert in alerts_of(results) if alert.text not in moves]
     if not alerts:
         return []
-    lines = [f"  [{alert.key}] {alert.subject} : {alert.with_advice}" for alert in alerts]
+    lines = [f"  [{alert.key}] {alert.subject} : {advised(results, alert)}" for alert in alerts]
     how = f'dicos copies {results.tp} --classe "{results.classroom.root}" --vu {alerts[0].key}'
     return ["", "À regarder :", *lines, f"Pour ne plus voir une alerte : {how}"]
+
+
+def _questions(results: ClassResults) -> list[str]:
+    if not results.questions:
+        return []
+    lines = [f"  [{question.code}] {question.text}" for question in results.questions]
+    code = results.questions[0].code
+    how = f'dicos copies {results.tp} --classe "{results.classroom.root}" --compter {code}'
+    return ["", "Questions :", *lines, f"Pour répondre oui : {how} ; non : --ignorer {code}"]
 
 
 def _table(results: ClassResults) -> Table:
     from autograder.reports.rendering import shown_exercises
 
-    table = Table(
-        title=Text(results.assignment.tp.titre), box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1)
-    )
+    table = Table(title=Text(results.title), box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1))
     table.add_column("Élève", overflow="fold")
     marked = [one for one in shown_exercises(results) if one.points]
     if _NAME_AND_MARK + _COLUMN * len(marked) > _console(stderr=False).width:
@@ -199,13 +229,13 @@ def _mark(pupil: PupilResult) -> Text:
     if pupil.exempt:
         return Text("dispense", "dim")
     if pupil.mark is None:
-        return Text("pas de copie" if pupil.state == "absente" else "illisible", "yellow")
+        lack = "non corrigée" if pupil.set_aside else "pas de copie"
+        return Text(lack if pupil.state == "absente" else "illisible", "yellow")
     return Text(french_number(pupil.mark) + ("*" if pupil.provisional else " "), "bold")
 
 
 def _printable(text: str) -> Text:
-    """A file's name could hold escape sequences."""
-    return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text))
+    return Text(printable(text))
 
 
 def _console(stderr: bool) -> Console:

@@ -49,7 +49,7 @@ class Office:
 
     @property
     def classes(self) -> dict[str, Classroom]:
-        found = sorted(path.parent for path in self.root.glob("*/classe.json"))
+        found = sorted(path for path in self.root.glob("*") if Classroom(path).exists)
         return {folder.name: Classroom(folder.resolve()) for folder in found}
 
     def new_class(self, typed: str) -> Classroom:

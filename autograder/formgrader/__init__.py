@@ -2,20 +2,31 @@
 
 from pathlib import Path
 
+from sqlalchemy import URL
 from traitlets.config import Config
 
 from autograder.authoring.preprocessors import configure_release
 from autograder.classroom.folder import Classroom
-from autograder.classroom.gradebook import database_url
+from autograder.classroom.reading import graded_tps
 from autograder.formgrader import converters
-from autograder.formgrader.guard import guard_pages
+from autograder.formgrader.guard import guard_marks
+from autograder.reports.jobs import refresh_pages
+from autograder.tp.errors import UserError
 
 
 def configure_class(config: Config, config_file: str) -> None:
     """Every class folder ever made holds a call to this function."""
     classroom = Classroom(Path(config_file).resolve().parent)
+    try:
+        # The gradebook may be missing or behind, and nbgrader is about to read it.
+        refresh_pages(classroom, *graded_tps(classroom))
+    except UserError as error:
+        # nbgrader logs any other error, and goes on without this configuration.
+        raise SystemExit(str(error)) from None
     config.CourseDirectory.root = str(classroom.root)
-    config.CourseDirectory.db_url = database_url(classroom.gradebook_path).render_as_string()
+    config.CourseDirectory.db_url = URL.create(
+        "sqlite", database=str(classroom.gradebook_path)
+    ).render_as_string()
     config.ExchangeFactory.list = converters.NoExchange
     configure_release(config, with_gradebook=True)
 
@@ -34,4 +45,4 @@ def configure_class(config: Config, config_file: str) -> None:
     config.GenerateFeedback.preprocessors = []
 
     config.FormgradeExtension.debug = False
-    guard_pages(classroom)
+    guard_marks(classroom)

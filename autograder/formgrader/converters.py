@@ -18,7 +18,9 @@ from autograder.classroom.reading import load_results
 from autograder.formgrader.submission import grade_submission
 from autograder.reports.feedback import feedback_page
 from autograder.reports.jobs import refresh_pages
+from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
+from autograder.tp.progress import Progress
 
 
 def locate(notebook: str | Path) -> tuple[Classroom, str, str]:
@@ -50,6 +52,14 @@ class _FileExporter(Exporter):
             raise NbGraderException(str(error)) from None
 
 
+class _Log(Progress):
+    def __init__(self, exporter: _FileExporter) -> None:
+        self._exporter = exporter
+
+    def warn(self, sentence: str, remedy: Remedy | None = None) -> None:
+        self._exporter.tell(sentence)
+
+
 class ConfinedAutograde(_FileExporter):
     extension = ".ipynb"
 
@@ -57,7 +67,7 @@ class ConfinedAutograde(_FileExporter):
         classroom, student, tp = locate(notebook)
         # nbgrader converts twice: the submitted file, then the result.
         if notebook.parents[2].name == "submitted":
-            grade_submission(classroom, student, tp, self.tell)
+            grade_submission(classroom, student, tp, _Log(self))
         return classroom.autograded(student, tp).read_text(encoding="utf-8")
 
 
@@ -66,8 +76,7 @@ class Feedback(_FileExporter):
 
     def text_for(self, notebook: Path) -> str:
         classroom, student, tp = locate(notebook)
-        with classroom.locked():
-            results = load_results(classroom, tp)
+        results = load_results(classroom, tp)
         for pupil in results.graded:
             if pupil.student == student:
                 return feedback_page(results, pupil)

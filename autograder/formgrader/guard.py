@@ -1,51 +1,32 @@
-"""Withdraws a TP's pages before nbgrader commits a mark or a comment.
+"""Takes in a mark or a comment as soon as nbgrader has committed it, and rewrites the pages."""
 
-Whatever then stops the server, no page is left that contradicts the gradebook.
-"""
-
-import contextlib
 from pathlib import Path
 from typing import Any
 
 from nbgrader.api import Comment, Grade
 from sqlalchemy import event
-from sqlalchemy.orm import Session, SessionTransaction
+from sqlalchemy.orm import Session
 
 from autograder.classroom.folder import Classroom
-from autograder.reports.freshness import withdraw
+from autograder.reports.jobs import refresh_pages
 
-_LOCK = "dicos_lock"
+_MARKED = "dicos_marked"
 _guarded: dict[Path, Classroom] = {}
 
 
-def guard_pages(classroom: Classroom) -> None:
+def guard_marks(classroom: Classroom) -> None:
     """From now on, in this process. nbgrader opens its sessions itself, so we listen to all."""
     if not _guarded:
-        event.listen(Session, "before_flush", _withdraw)
-        event.listen(Session, "after_transaction_end", _unlock)
+        event.listen(Session, "before_flush", _notice)
+        event.listen(Session, "after_commit", _take_in)
     _guarded[classroom.gradebook_path] = classroom
 
 
-def _withdraw(session: Session, *_: Any) -> None:
-    rows = [r for r in session.dirty if isinstance(r, Grade | Comment) and session.is_modified(r)]
-    classroom = rows and _guarded.get(Path(session.get_bind().engine.url.database or ""))
-    if not classroom:
-        return
-    with contextlib.ExitStack() as held:
-        # Until the commit, or a refresh could put the former marks back.
-        if _LOCK not in session.info:
-            held.enter_context(classroom.locked())
-        try:
-            for tp in {row.assignment.name for row in rows}:
-                withdraw(classroom, tp)
-        except OSError:
-            # nbgrader keeps its session: the refused mark must not come back with the next one.
-            for row in rows:
-                session.expire(row)
-            raise
-        session.info.setdefault(_LOCK, held.pop_all())
+def _notice(session: Session, *_: Any) -> None:
+    if any(isinstance(row, Grade | Comment) and session.is_modified(row) for row in session.dirty):
+        session.info[_MARKED] = _guarded.get(Path(session.get_bind().engine.url.database or ""))
 
 
-def _unlock(session: Session, transaction: SessionTransaction) -> None:
-    if transaction.parent is None and _LOCK in session.info:
-        session.info.pop(_LOCK).close()
+def _take_in(session: Session) -> None:
+    if classroom := session.info.pop(_MARKED, None):
+        refresh_pages(classroom)

@@ -11,7 +11,8 @@ from autograder.intake.moodle import submitter_of
 from autograder.intake.names import surname_first, without_rank, words
 from autograder.intake.newcomers import is_full_name
 from autograder.intake.platforms import Account
-from autograder.intake.settling import either, how_to_add_partner, how_to_settle, settled_pupils
+from autograder.intake.settling import Settled, either
+from autograder.tp.doubts import Doubt
 
 
 @dataclass(eq=False)
@@ -26,30 +27,42 @@ class Claim:
     settled: bool = False
     partners: dict[str, str] = field(default_factory=dict)  # each with the name typed, if partial
     notes: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
+    flags: list[Doubt] = field(default_factory=list)
+
+    def ask(self, doubt: Doubt, purpose: str, *names: str) -> None:
+        """A doubt that attributing the file lifts; `names` are the likely answer."""
+        copy, value = self.hand_in.label, " et ".join(names)
+        self.flags.append(doubt.mended_by("attribute", purpose, copy=copy, value=value))
+
+    def ask_partner(self, doubt: Doubt, author: str) -> None:
+        purpose, copy = "compter cette copie aussi pour un autre élève", self.hand_in.label
+        self.flags.append(doubt.mended_by("add_partner", purpose, copy=copy, value=author))
 
 
 @dataclass(frozen=True)
 class Authorship:
     directory: Directory
     has_roster: bool
-    settled: Mapping[str, str]
+    settled: Mapping[str, Settled]
+    solo: bool = False
 
     def claim(self, hand_in: HandIn) -> Claim:
         path_name = hand_in.path_name
         claim = Claim(hand_in, path_name or surname_first(next(iter(hand_in.authors), "")))
         if hand_in.label in self.settled:
-            names, is_complete = settled_pupils(self.settled[hand_in.label])
+            names, alone = self.settled[hand_in.label]
             claim.authors, claim.settled = tuple(map(self._as_listed, names)), True
             claim.notes.append("Vous avez attribué ce fichier.")
-            if is_complete:
+            if alone or len(names) > 1:
                 return claim
         elif hand_in.account:
             self._by_account(claim, hand_in.account)
         else:
             self._by_path(claim, path_name)
         self._read_name_cell(claim, bool(path_name or hand_in.account))
-        if not claim.settled and not hand_in.account:
+        if self.solo:
+            self._keep_one_author(claim)
+        elif not claim.settled and not hand_in.account:
             _flag_lone_member(claim)
         return claim
 
@@ -75,11 +88,9 @@ class Authorship:
         match = self.of_account(account)
         claim.authors, claim.candidates = match.pupils, match.candidates
         if account.has_twin and match.pupils:
-            claim.flags.append(
-                f"Plusieurs fichiers sont au nom de {claim.written} : ils sont corrigés comme "
-                "ceux d’homonymes. Pour dire à qui est celui-ci, "
-                + how_to_settle(claim.hand_in.label)
-            )
+            twins = "Plusieurs fichiers sont au nom de {name} : ils sont corrigés comme ceux "
+            doubt = Doubt.of("homonyms", twins + "d’homonymes.", name=claim.written)
+            claim.ask(doubt, "dire à qui est celui-ci")
         elif len(match.candidates) == 1 and not account.has_twin:
             self._by_likeness(claim, match.candidates[0])
 
@@ -97,10 +108,8 @@ class Authorship:
         if any(len(pupils) == len(possible) for pupils in named):
             claim.authors = possible
             if any(len(match.extra) > 1 for match in matches):
-                claim.flags.append(
-                    "Le nom du fichier contient d’autres mots. Si c’est le nom d’un binôme, "
-                    + how_to_add_partner(hand_in.label, possible[0])
-                )
+                more = "Le nom du fichier contient d’autres mots : est-ce le nom d’un binôme ?"
+                claim.ask_partner(Doubt("more-words", more), possible[0])
         elif agreed:
             claim.authors = agreed[0]
         elif not named and typed and self._designates_one(typed[0]):
@@ -128,17 +137,16 @@ class Authorship:
         claim.authors, claim.sure = match.pupils, not path_disagrees
         claim.notes.append("Le nom de l’élève a été lu dans le notebook.")
         if path_disagrees:
-            claim.flags.append(
-                f"Le notebook est signé « {claim.written} », mais le nom du fichier ne le confirme "
-                f"pas. Pour l’attribuer à un autre élève, {how_to_settle(claim.hand_in.label)}"
-            )
+            signed = "Le notebook est signé « {name} », mais le nom du fichier ne le confirme pas."
+            doubt = Doubt.of("signature-alone", signed, name=claim.written)
+            claim.ask(doubt, "l’attribuer à un autre élève")
 
     def _by_likeness(self, claim: Claim, pupil: str) -> None:
         claim.authors, claim.sure = (pupil,), False
         if not any(self.directory.find(name).pupils == (pupil,) for name in claim.hand_in.authors):
-            claim.flags.append(
-                f"Le nom « {claim.written} » ne convient qu’à {pupil}, sans être exactement le "
-                f"sien. Pour confirmer, {how_to_settle(claim.hand_in.label, pupil)}"
+            near = "Le nom « {name} » ne convient qu’à {pupil}, sans être exactement le sien."
+            claim.ask(
+                Doubt.of("likeness", near, name=claim.written, pupil=pupil), "confirmer", pupil
             )
 
     def _by_two_short_names(self, claim: Claim, text: str) -> None:
@@ -148,10 +156,8 @@ class Authorship:
         if self.has_roster and len(_unique(found)) == 2 and list(map(len, found)) == [1, 1]:
             claim.authors, claim.sure = _unique(found), False
             pair = " et ".join(claim.authors)
-            claim.flags.append(
-                f"Le nom du fichier semble désigner {pair}. Pour confirmer, "
-                + how_to_settle(claim.hand_in.label, pair)
-            )
+            doubt = Doubt.of("short-names", "Le nom du fichier semble désigner {pair}.", pair=pair)
+            claim.ask(doubt, "confirmer", pair)
 
     def _read_name_cell(self, claim: Claim, path_has_name: bool) -> None:
         hand_in = claim.hand_in
@@ -163,10 +169,9 @@ class Authorship:
         if not claim.authors or (overruled and not own):
             own = list(hand_in.authors[:1])
         elif hand_in.authors and not own:
-            claim.flags.append(
-                f"Le fichier est celui de {' et '.join(claim.authors)}, mais le notebook est "
-                f"signé « {' et '.join(hand_in.authors)} »."
-            )
+            signed_by = "Le fichier est celui de {owner}, mais le notebook est signé « {name} »."
+            owner, name = (" et ".join(names) for names in (claim.authors, hand_in.authors))
+            claim.flags.append(Doubt.of("other-signature", signed_by, owner=owner, name=name))
             return
         for name in typed:
             if name not in own:
@@ -186,12 +191,23 @@ class Authorship:
             claim.partners.update(dict.fromkeys(others, "" if match.pupils else typed))
         elif others or not match.possible:
             close = others or self.directory.misspelt(typed)
-            doubt = f"est peut-être {either(close)}" if close else "n’a pas été reconnu"
-            author = next(iter(claim.authors), "NOM Prénom")
-            claim.flags.append(
-                f"Le binôme « {typed} » {doubt}. Pour que cette copie compte aussi pour cet "
-                f"élève, {how_to_add_partner(claim.hand_in.label, author)}"
-            )
+            guess = "est peut-être {close}." if close else "n’a pas été reconnu."
+            wording = "Le binôme « {name} » " + guess
+            doubt = Doubt.of("unknown-partner", wording, name=typed, close=either(close))
+            claim.ask_partner(doubt, next(iter(claim.authors), ""))
+
+    def _keep_one_author(self, claim: Claim) -> None:
+        named = (*claim.authors, *claim.partners)
+        claim.partners = {}
+        claim.flags = [d for d in claim.flags if not d.remedy or d.remedy.action != "add_partner"]
+        if len(claim.authors) > 1:
+            signed = [self.directory.find(name).pupils for name in claim.hand_in.authors]
+            own = _common(claim.authors, signed[0]) if len(signed) == 1 else ()
+            claim.authors, claim.candidates = (own, ()) if len(own) == 1 else ((), claim.authors)
+            claim.flags = []
+        if claim.authors and (others := [name for name in named if name not in claim.authors]):
+            wording = "Cette copie nomme aussi {names}, mais un contrôle se fait sans binôme."
+            claim.flags.append(Doubt.of("partner-in-test", wording, names=" et ".join(others)))
 
 
 def _flag_lone_member(claim: Claim) -> None:
@@ -199,11 +215,8 @@ def _flag_lone_member(claim: Claim) -> None:
     hand_in = claim.hand_in
     group = submitter_of((hand_in.source, *hand_in.parts))
     if group and not group.anonymous and len(claim.authors) == 1 and not claim.partners:
-        claim.flags.append(
-            f"Cette copie est celle du groupe « {group.label} », mais un seul élève y est nommé. "
-            "Pour qu’elle compte aussi pour un autre, "
-            + how_to_add_partner(hand_in.label, claim.authors[0])
-        )
+        wording = "Cette copie est celle du groupe « {group} », mais un seul élève y est nommé."
+        claim.ask_partner(Doubt.of("lone-member", wording, group=group.label), claim.authors[0])
 
 
 def _unique(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from autograder.intake.authorship import Claim
 from autograder.intake.copies import Copy, Decisions, HandIn
 from autograder.intake.file_names import version
-from autograder.intake.settling import how_to_settle
+from autograder.tp.doubts import Doubt
+
+_LACKS = {
+    "idle": "ne traite aucune fonction",
+    "blank": "est vierge",
+    "unreadable": "est illisible",
+    "partners": "a été rendu par l’autre élève du binôme",
+}
 
 
 def copy_of(pupil: str, claims: Sequence[Claim], decisions: Decisions) -> Copy:
@@ -29,10 +36,9 @@ def copy_of(pupil: str, claims: Sequence[Claim], decisions: Decisions) -> Copy:
         notes.append(f"Le fichier corrigé est « {best.hand_in.label} », et non {_quoted(spare)}.")
     if (typed := best.partners.get(pupil)) and not chosen:
         pair = " et ".join([*best.authors[:1], pupil])
-        flags.append(
-            f"Le binôme « {typed} » ne peut être que {pupil}. Pour confirmer, "
-            + how_to_settle(best.hand_in.label, pair)
-        )
+        wording = "Le binôme « {name} » ne peut être que {pupil}."
+        doubt = Doubt.of("short-partner", wording, name=typed, pupil=pupil)
+        flags.append(doubt.mended_by("attribute", "confirmer", copy=best.hand_in.label, value=pair))
     return as_copy(pupil, best, notes, flags, spare)
 
 
@@ -40,7 +46,7 @@ def as_copy(
     pupil: str,
     claim: Claim,
     notes: Sequence[str] = (),
-    flags: Sequence[str] = (),
+    flags: Sequence[Doubt] = (),
     spare: Sequence[Claim] = (),
     matched: bool = True,
 ) -> Copy:
@@ -49,11 +55,14 @@ def as_copy(
     pair = [f"Travail fait avec {' et '.join(partners)}."] if partners else []
     doubts = [*flags, *claim.flags, *hand_in.flags]
     if hand_in.blank:
-        doubts.append("La copie est vierge : l’élève n’y a pas répondu, ou ne l’a pas enregistrée.")
+        blank = "La copie est vierge : l’élève n’y a pas répondu, ou ne l’a pas enregistrée."
+        doubts.append(Doubt("blank", blank))
     if hand_in.is_correction:
-        doubts.append("Ce notebook contient les marques « BEGIN SOLUTION » du corrigé.")
+        marks = "Ce notebook contient les marques « BEGIN SOLUTION » du corrigé."
+        doubts.append(Doubt("correction-marks", marks))
     if len(partners) > 1:
-        doubts.append(f"Cette copie est au nom de {len(partners) + 1} élèves.")
+        crowd = "Cette copie est au nom de {count} élèves."
+        doubts.append(Doubt.of("crowd", crowd, count=len(partners) + 1))
     return Copy(
         pupil,
         hand_in,
@@ -67,7 +76,7 @@ def as_copy(
 
 
 def _merit(pupil: str, claim: Claim, chosen: bool = False) -> tuple[int | str, ...]:
-    """The rule that docs/copies.md states. Dates play no part: copying a file changes them."""
+    """The rule that docs/corriger.md states. Dates play no part: copying a file changes them."""
     hand_in = claim.hand_in
     return (
         hand_in.has_work,
@@ -82,7 +91,7 @@ def _merit(pupil: str, claim: Claim, chosen: bool = False) -> tuple[int | str, .
     )
 
 
-def _doubts(pupil: str, best: Claim, others: Sequence[Claim], retaking: bool) -> list[str]:
+def _doubts(pupil: str, best: Claim, others: Sequence[Claim], retaking: bool) -> list[Doubt]:
     """What to say of the pupil's files that do not count, and that the teacher has not judged."""
     kept, is_author = best.hand_in, pupil in best.authors
     others = [one for one in others if one.hand_in.content != kept.content]
@@ -91,41 +100,39 @@ def _doubts(pupil: str, best: Claim, others: Sequence[Claim], retaking: bool) ->
     rivals = [one for one in (own if is_author else others) if not one.hand_in.blank]
     flags = []
     if not is_author and own:
-        state = _lack(own[0].hand_in)
-        flags.append(f"Le fichier de {pupil} {state} : c’est la copie du binôme qui compte.")
+        lack = _lack(own[0].hand_in)
+        wording = f"Le fichier de {{pupil}} {_LACKS[lack]} : c’est la copie du binôme qui compte."
+        flags.append(Doubt.of(f"own-file-{lack}", wording, pupil=pupil))
         rivals = [one for one in rivals if one not in own]
     else:
         flags += [_not_taken(one, kept) for one in later]
     if together := [one for one in rivals if one.hand_in.batch == kept.batch]:
-        flags.append(
-            f"Plusieurs fichiers sont au nom de {pupil}. Celui qui est corrigé est "
-            f"{_quoted([best])}, et non {_quoted(together)}. Pour en changer, "
-            + _how_to_count(pupil, together[0])
-        )
+        wording = "Plusieurs fichiers sont au nom de {pupil}. Celui qui compte est {kept}, et non "
+        files = {"kept": _quoted([best]), "others": _quoted(together)}
+        doubt = Doubt.of("several-files", wording + "{others}.", pupil=pupil, **files)
+        flags.append(_counting(doubt, "en changer", pupil, together[0]))
     earlier = [one for one in others if one.hand_in.batch < kept.batch and one.hand_in.has_work]
     if earlier and not retaking:
-        flags.append(
-            f"Cette copie en remplace une autre, qui est conservée : {_quoted(earlier[:1])}. Pour "
-            f"y revenir, {_how_to_count(pupil, earlier[0])}"
-        )
+        wording = "Cette copie en remplace une autre, qui est conservée : {file}."
+        doubt = Doubt.of("replaces", wording, file=_quoted(earlier[:1]))
+        flags.append(_counting(doubt, "y revenir", pupil, earlier[0]))
     return flags
 
 
-def _not_taken(claim: Claim, kept: HandIn) -> str:
-    why = "a été rendu par l’autre élève du binôme"
-    if not claim.hand_in.has_work or (kept.attempted and not claim.hand_in.attempted):
-        why = _lack(claim.hand_in)
-    return f"Le fichier {_quoted([claim])} {why} : la copie déjà corrigée est conservée."
+def _not_taken(claim: Claim, kept: HandIn) -> Doubt:
+    lacking = not claim.hand_in.has_work or (kept.attempted and not claim.hand_in.attempted)
+    lack = _lack(claim.hand_in) if lacking else "partners"
+    wording = f"Le fichier {{file}} {_LACKS[lack]} : la copie déjà corrigée est conservée."
+    return Doubt.of(f"later-file-{lack}", wording, file=_quoted([claim]))
 
 
 def _lack(hand_in: HandIn) -> str:
-    if hand_in.has_work:
-        return "ne traite aucune fonction"
-    return "est vierge" if hand_in.blank else "est illisible"
+    return "idle" if hand_in.has_work else "blank" if hand_in.blank else "unreadable"
 
 
-def _how_to_count(pupil: str, claim: Claim) -> str:
-    return how_to_settle(claim.hand_in.label, " et ".join(dict.fromkeys([*claim.authors, pupil])))
+def _counting(doubt: Doubt, purpose: str, pupil: str, claim: Claim) -> Doubt:
+    names = " et ".join(dict.fromkeys([*claim.authors, pupil]))
+    return doubt.mended_by("attribute", purpose, copy=claim.hand_in.label, value=names)
 
 
 def _quoted(claims: Sequence[Claim]) -> str:

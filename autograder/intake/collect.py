@@ -13,7 +13,8 @@ from autograder.intake.file_names import FileNames, stem
 from autograder.intake.names import name_key, words
 from autograder.intake.newcomers import welcome
 from autograder.intake.platforms import Account
-from autograder.intake.settling import as_answer, either, how_to_settle, settled_pupils
+from autograder.intake.settling import Settled, either
+from autograder.tp.doubts import Doubt, Remedy
 
 
 def authorship_of(
@@ -27,11 +28,11 @@ def authorship_of(
     directory = Directory(roster or known, FileNames(tps).noise)
     if not roster:
         for answer in decisions.answers.values():
-            for name in settled_pupils(answer)[0]:
+            for name in answer.names:
                 directory.add(name)
         unsettled = (one for one in delivery.hand_ins if one.label not in decisions.answers)
         welcome(directory, delivery.accounts, [one for one in unsettled if not one.refusal])
-    return Authorship(directory, bool(roster), decisions.answers)
+    return Authorship(directory, bool(roster), decisions.answers, decisions.solo)
 
 
 def collect(delivery: Delivery, authorship: Authorship, decisions: Decisions) -> Intake:
@@ -39,8 +40,8 @@ def collect(delivery: Delivery, authorship: Authorship, decisions: Decisions) ->
     ignored, claims = list(delivery.ignored), []
     for hand_in in delivery.hand_ins:
         if hand_in.refusal and hand_in.label not in decisions.answers:
-            advice = f"Pour le corriger quand même, {how_to_settle(hand_in.label)}"
-            ignored.append(Ignored(hand_in.label, f"{hand_in.refusal} {advice}", True))
+            remedy = Remedy("attribute", "le corriger quand même", copy=hand_in.label)
+            ignored.append(Ignored(hand_in.label, hand_in.refusal, True, remedy=remedy))
         else:
             claims.append(_claim(hand_in, authorship, decisions))
     _withdraw_contested(claims)
@@ -70,7 +71,7 @@ def _claim(hand_in: HandIn, authorship: Authorship, decisions: Decisions) -> Cla
     claim = authorship.claim(hand_in)
     earlier = decisions.earlier.get(hand_in.label)
     if earlier and not claim.authors and set(earlier) <= set(claim.candidates):
-        remembered = replace(authorship, settled={hand_in.label: as_answer(earlier, False)})
+        remembered = replace(authorship, settled={hand_in.label: Settled(earlier)})
         claim = replace(remembered.claim(hand_in), settled=False, notes=[])
     return replace(claim, notes=[]) if hand_in.label in decisions.proved else claim
 
@@ -126,10 +127,14 @@ def _unmatched(claim: Claim, directory: Directory, taken: Directory) -> Copy:
     name = taken.add(next(name for name in names if name_key(name) and name not in taken))
     close = claim.candidates or (directory.misspelt(claim.written) if claim.written else ())
     if close:
-        doubt = f"Cette copie est peut-être celle de {either(close)}."
+        kind, wording = "maybe", "Cette copie est peut-être celle de {close}."
     elif claim.written:
-        doubt = f"« {claim.written} » ne figure pas dans la liste de la classe : est-elle à jour ?"
+        kind = "stranger"
+        wording = "« {name} » ne figure pas dans la liste de la classe : est-elle à jour ?"
     else:
-        doubt = "Ni le nom du fichier ni le notebook ne disent à qui est cette copie."
-    advice = how_to_settle(label, *close) if len(close) == 1 else how_to_settle(label)
-    return as_copy(name, claim, flags=[f"{doubt} Pour attribuer la copie, {advice}"], matched=False)
+        kind = "nameless"
+        wording = "Ni le nom du fichier ni son contenu ne disent à qui est cette copie."
+    doubt = Doubt.of(kind, wording, name=claim.written, close=either(close)).mended_by(
+        "attribute", "attribuer la copie", copy=label, value=close[0] if len(close) == 1 else ""
+    )
+    return as_copy(name, claim, flags=[doubt], matched=False)

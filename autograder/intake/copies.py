@@ -1,18 +1,17 @@
 """What intake hands to the next stage."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 
 from autograder.intake.platforms import Account
+from autograder.intake.settling import Settled
 from autograder.tp.cell import Cell
+from autograder.tp.doubts import Doubt, Remedy
 
 
 @dataclass(frozen=True, eq=False)
-class HandIn:
-    """A notebook of the TP, or a file that was meant to be one, before it has an author.
-
-    A class folder keeps all but `read` and `cells`: enough to say whose it is under any list.
-    """
+class Clues:
+    """What a class keeps of a file: enough to say whose it is under any list."""
 
     label: str  # as the teacher sees it and types it
     source: str  # the name of the archive or folder that was given
@@ -23,19 +22,32 @@ class HandIn:
     refusal: str | None = None  # why it is set aside, unless the teacher attributes it
     blank: bool = False
     is_correction: bool = False
-    flags: tuple[str, ...] = ()  # doubts that an attribution lifts
+    flags: tuple[Doubt, ...] = ()  # doubts that an attribution lifts
     authors: tuple[str, ...] = ()  # as typed in the name cell
     partners: tuple[str, ...] = ()
     path_name: str = ""  # the name that its path seems to give
     attempted: int = 0  # functions worked on
     length: int = 0
     batch: int = 0  # higher for a file given later
-    read: Callable[[], bytes] = bytes  # untouched; empty if over the size limit
-    cells: tuple[Cell, ...] | None = None
 
     @property
     def has_work(self) -> bool:
         return not self.blank and self.unreadable is None
+
+    def named(self, label: str) -> "HandIn":
+        return replace(HandIn(**vars(self)), label=label)
+
+
+@dataclass(frozen=True, eq=False)
+class HandIn(Clues):
+    """A copy of the TP, or a file that was meant to be one, before it has an author."""
+
+    read: Callable[[], bytes] = bytes  # untouched; empty if over the size limit
+    cells: tuple[Cell, ...] | None = None
+
+    @property
+    def clues(self) -> Clues:
+        return Clues(**{one.name: getattr(self, one.name) for one in fields(Clues)})
 
 
 @dataclass(frozen=True)
@@ -45,7 +57,7 @@ class Copy:
     pupil: str
     hand_in: HandIn
     notes: tuple[str, ...] = ()  # routine remarks
-    flags: tuple[str, ...] = ()  # doubts for the teacher
+    flags: tuple[Doubt, ...] = ()  # doubts for the teacher
     partners: tuple[str, ...] = ()
     matched: bool = True  # if not, `pupil` only names the file, and a flag says what to do
     spares: tuple[HandIn, ...] = ()  # this pupil's other files
@@ -78,6 +90,7 @@ class Ignored:
     reason: str
     needs_teacher: bool
     content: str = ""  # as in `HandIn`, for a copy of another TP
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True)
@@ -93,8 +106,8 @@ class Delivery:
 class Decisions:
     """What is already known of some files, by label."""
 
-    # The teacher's attributions, as `resolve_name` spells them.
-    answers: Mapping[str, str] = field(default_factory=dict)
+    # The teacher's attributions.
+    answers: Mapping[str, Settled] = field(default_factory=dict)
     # By label and pupil: when the teacher chose that version, on the scale of `HandIn.batch`.
     chosen: Mapping[tuple[str, str], int] = field(default_factory=dict)
     # The authors found earlier, whom a namesake's arrival must not dispossess.
@@ -103,6 +116,8 @@ class Decisions:
     retaking: frozenset[str] = frozenset()
     # The `answers` that a lesson gave, and not the teacher.
     proved: frozenset[str] = frozenset()
+    # In a test, a copy is one pupil's, whatever it says.
+    solo: bool = False
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ from autograder.tp.headings import sections_of
 Scale = dict[str, tuple[str, float | None]]
 
 
-def which_tp(tp: Assignment, snapshot: Assignment | None = None) -> str:
-    """A class keeps to its own copy, `snapshot`, when following `tp` would lose something."""
-    if snapshot and (tp == snapshot or tp.cells != snapshot.cells):
-        return f"TP utilisé : {snapshot.home} (celui que garde la classe)."
+def which_tp(tp: Assignment, held: Assignment | None = None, shown: Path | None = None) -> str:
+    """A class may keep to its own edition, `held`, whose files are `shown` in its folder."""
+    if held and (tp.home == shown or tp.cells != held.cells):
+        return f"TP utilisé : {shown} (celui que garde la classe)."
     whose = "celui du cours" if is_shipped(tp) else "le vôtre"
     return f"TP utilisé : {tp.home} ({whose})."
 

@@ -17,13 +17,13 @@ from autograder.intake.names import tidy
 from autograder.intake.newcomers import names_in_paths
 from autograder.intake.platforms import Account, accounts_in
 from autograder.intake.recognition import Fingerprint, functions_in, recognise
-from autograder.intake.settling import quotable
 from autograder.intake.spool import Spool
 from autograder.tp.cell import Cell
+from autograder.tp.doubts import Doubt
 from autograder.tp.errors import UserError
 from autograder.tp.notebook import Unreadable, read_cells
 from autograder.tp.storage import digest
-from autograder.tp.text import decode, of
+from autograder.tp.text import decode, of, quotable
 
 _NOTEBOOK_NAME = re.compile(r"\.ipynb([ _-]*\(?\d+\)?)?(\.(json|txt))?$", re.IGNORECASE)
 _ATTACHED = {".py", ".txt", ".csv", ".tsv", ".json", ".md", ".pyc", ".xlsx", ".xls", ".ods"}
@@ -139,7 +139,8 @@ class _Pile:
             return hand_in
         found, name = recognise(cells, self.tp, self.others), self.tp.name
         if found.tp == name:
-            doubt = f"Ce notebook ressemble peu à {name} : est-ce le bon fichier ?"
+            wording = "Cette copie ressemble peu à {tp} : est-ce le bon fichier ?"
+            doubt = Doubt.of("unlike", wording, tp=name)
             return hand_in if found.sure else replace(hand_in, flags=(doubt,))
         if found.tp and found.sure:
             self.other_tp[found.tp] += 1

@@ -12,9 +12,8 @@ from pathlib import Path
 from autograder.classroom.changes import Attribute, Change, SetVersion
 from autograder.classroom.register import slug
 from autograder.classroom.results import ClassResults
-from autograder.classroom.run import Progress, Request
+from autograder.classroom.run import Request
 from autograder.intake.name_cell import typed_names
-from autograder.intake.settling import as_answer
 from autograder.lesson.room import Room, Team
 from autograder.lesson.schedule import GRACE_SECONDS
 from autograder.lesson.server import Lesson
@@ -22,6 +21,7 @@ from autograder.reports.jobs import grade_and_publish
 from autograder.tp.cell import NAME_CELL, Cell, identified
 from autograder.tp.errors import UserError
 from autograder.tp.notebook import as_notebook
+from autograder.tp.progress import Progress
 from autograder.tp.storage import digest
 from autograder.tp.text import listed
 
@@ -83,7 +83,7 @@ def _grade(lesson: Lesson, copies: list[_Copy], progress: Progress) -> ClassResu
                 files.append(path)
                 # The list may have been changed at the desk since the lesson began.
                 if set(names) <= set(register.roster or names):
-                    answer = as_answer(names, len(names) == 1)
+                    answer = " et ".join(names) + " (seul)" * (len(names) == 1)
                     known.append(Attribute(path.name, answer, proved=True))
                 # The version that the pupil was given, whatever the copy now says.
                 known += [SetVersion(path.name, team.version)] if team.version else []

@@ -9,7 +9,6 @@ from pathlib import Path
 from autograder.classroom.listing import recognised
 from autograder.intake.names import name_key, tidy
 from autograder.intake.newcomers import is_full_name
-from autograder.intake.settling import settled_pupils
 from autograder.lesson.refusal import LONGEST_NAME, MOST_PUPILS, Refusal
 from autograder.tp.storage import digest, read_json, write_json
 
@@ -92,7 +91,7 @@ class Roll:
         name = tidy(typed)
         if self.listed:
             raise Refusal(400, "name", "Choisissez votre nom dans la liste.")
-        plain = name.isprintable() and settled_pupils(name)[0] == [name]
+        plain = name.isprintable() and " et " not in name and "(" not in name
         if len(name) > LONGEST_NAME or not plain or not is_full_name(name):
             raise Refusal(400, "name", "Écrivez votre nom, puis votre prénom : DUPONT Léa.")
         known = (one for one in self.pupils.values() if name_key(one.name) == name_key(name))

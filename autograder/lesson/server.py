@@ -8,25 +8,22 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.listing import check_list, relist
-from autograder.classroom.run import Progress, Request
 from autograder.distribution.site.served import (
     LessonSite,
     handout,
     lesson_site,
     lesson_site_is_ready,
 )
-from autograder.intake.class_list import read_class_list
 from autograder.lesson import network
 from autograder.lesson.door import Door
 from autograder.lesson.pupil_routes import PupilApi, pupil_application
 from autograder.lesson.roll import Roll
 from autograder.lesson.room import Room
 from autograder.lesson.watch import Watch
-from autograder.reports.jobs import grade_and_publish
 from autograder.sandbox import build
 from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
+from autograder.tp.progress import Progress
 
 
 def prepare(progress: Progress) -> LessonSite:
@@ -35,26 +32,6 @@ def prepare(progress: Progress) -> LessonSite:
     if not lesson_site_is_ready():
         progress.stage("Construction du site (une seule fois, avec Internet)")
     return lesson_site()
-
-
-def welcome_class(
-    classroom: Classroom, class_list: Path | None, confirmed: bool, progress: Progress
-) -> None:
-    """Creates the class if need be, and gives it this list."""
-    roster = read_class_list(class_list) if class_list else None
-    register = classroom.read_register()
-    if roster and not confirmed:
-        check_list(register, roster, classroom.root.name)
-    if register.records and roster and roster != register.roster:
-        # The list bears on marks already given, so it comes in as at any grading.
-        tp = next(reversed(register.records))
-        request = Request(tp, (), classroom.root, class_list, confirmed=True)
-        for move in grade_and_publish(request, progress).moves:
-            progress.warn(f"{tp} : {move.sentence}")
-    with classroom.locked():
-        register = classroom.read_register()
-        relist(register, roster or register.roster)
-        classroom.write_register(register)
 
 
 class Lesson:

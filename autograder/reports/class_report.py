@@ -10,8 +10,7 @@ from urllib.parse import quote
 
 from autograder.classroom.results import ClassResults, PupilResult
 from autograder.reports.copying import copying_facts
-from autograder.reports.feedback import HANDOUTS, handout_names
-from autograder.reports.freshness import watch_of
+from autograder.reports.feedback import handout_paths
 from autograder.reports.mastery import mastery, success_rates
 from autograder.reports.mistakes import Mistake, failures
 from autograder.reports.rendering import render
@@ -43,18 +42,19 @@ def class_report(
     marks = [pupil.mark for pupil in results.graded if pupil.mark is not None]
     return render(
         "report",
-        watch_of(results, 2),
         results=results,
         warnings=warnings,
         unmatched=[pupil for pupil in results.pupils if not pupil.matched],
         unreadable=[p for p in results.pupils if p.matched and p.state == "illisible"],
         doubtful=[pupil for pupil in results.graded if pupil.matched and pupil.flags],
-        absent=[p.name for p in results.pupils if p.state == "absente" and not p.exempt],
+        absent=[
+            p.name for p in results.pupils if p.state == "absente" and not (p.exempt or p.newcomer)
+        ],
         lost_marks=_lost_marks(results),
         waiting=Counter(name for name, _ in results.to_mark),
         facts=copying_facts(results),
         repairs=_by_repair(results.pupils),
-        links={name: quote(f"{HANDOUTS}/{file}") for name, file in handout_names(results).items()},
+        links={name: quote(file) for name, file in handout_paths(results).items()},
         originals={p.name: _link(results, p.original) for p in results.pupils if p.original},
         rates=success_rates(results),
         spread=spread(marks) if marks else None,

@@ -1,5 +1,6 @@
 """Keeps an export from replacing a file that the teacher still needs."""
 
+import re
 import zipfile
 from pathlib import Path
 
@@ -7,15 +8,29 @@ from autograder.classroom.folder import Classroom
 from autograder.intake.class_list import read_class_list
 from autograder.intake.names import words
 from autograder.reports.marks_table import CREATOR
+from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
 from autograder.tp.text import decode
 
-_MANAGED = {"source", "release", "submitted", "autograded", "feedback", "originaux"}
+_MANAGED = {
+    "source",
+    "release",
+    "submitted",
+    "autograded",
+    "feedback",
+    "originaux",
+    "seances",
+    "sauvegardes",
+}
+# A line of Pronote's column, after a name or not.
+_MARK = re.compile(r"(.*;)?(-?\d+(,\d+)?|Abs|Disp|N\.Not)")
 
 
 def check_destination(target: Path, classroom: Classroom, worksheet: Path | None) -> None:
     if reason := _objection(target.resolve(), classroom, worksheet):
-        raise UserError(f"« {target} » {reason} : donnez un autre nom de fichier après --vers.")
+        raise UserError(
+            f"« {target} » {reason}.", Remedy("change", "choisir un autre fichier", value="vers")
+        )
 
 
 def _objection(target: Path, classroom: Classroom, worksheet: Path | None) -> str | None:
@@ -42,7 +57,8 @@ def _is_class_list(path: Path) -> bool:
     except UserError:
         return False
     if not zipfile.is_zipfile(path):
-        return "note" not in words(decode(path.read_bytes()).partition("\n")[0])
+        lines = decode(path.read_bytes()).splitlines()
+        return "note" not in words(lines[0]) and not all(map(_MARK.fullmatch, lines))
     import openpyxl
 
     with path.open("rb") as stream:

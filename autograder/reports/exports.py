@@ -1,7 +1,7 @@
 """Marks out: for a spreadsheet, for Pronote or for Moodle."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.classroom.results import ClassResults, PupilResult
@@ -9,17 +9,43 @@ from autograder.reports.marks_table import Table, as_csv, as_xlsx, csv_cell, tab
 from autograder.reports.moodle import fill_worksheet
 from autograder.reports.rendering import shown_mark
 from autograder.reports.term import Term
+from autograder.tp.doubts import Doubt, Remedy
 from autograder.tp.errors import UserError
-from autograder.tp.text import counted, listed
+from autograder.tp.text import listed
 
 SUFFIXES = {"csv": ".csv", "xlsx": ".xlsx", "pronote": ".txt", "moodle": ".csv"}
+
+# For one, then for several.
+_WORDINGS = {
+    "provisional": (
+        "1 note est provisoire : une réponse qui attend sa note compte pour 0.",
+        "{count} notes sont provisoires : une réponse qui attend sa note compte pour 0.",
+    ),
+    "unattributed": (
+        "1 copie n’est attribuée à aucun élève : {names}.",
+        "{count} copies ne sont attribuées à aucun élève : {names}.",
+    ),
+    "set-aside": (
+        "1 fichier non corrigé est peut-être la copie d’un élève sans note : {names}.",
+        "{count} fichiers non corrigés sont peut-être les copies d’élèves sans note : {names}.",
+    ),
+    "unreadable": (
+        "1 copie illisible reste sans note : {names}.",
+        "{count} copies illisibles restent sans note : {names}.",
+    ),
+    "flagged": (
+        "1 copie est signalée dans le rapport : {names}.",
+        "{count} copies sont signalées dans le rapport : {names}.",
+    ),
+    "above-20": ("1 note dépasse 20 : {names}.", "{count} notes dépassent 20 : {names}."),
+}
 
 
 @dataclass(frozen=True)
 class Export:
     data: bytes
     suffix: str
-    warnings: list[str]
+    warnings: list[Doubt]
 
 
 def export(results: ClassResults, format: str, worksheet: Path | None = None) -> Export:
@@ -34,8 +60,8 @@ def export(results: ClassResults, format: str, worksheet: Path | None = None) ->
             data = fill_worksheet(results, worksheet, warnings).encode("utf-8")
         case "moodle":
             raise UserError(
-                "Il manque la feuille d’évaluation : téléchargez-la depuis le devoir Moodle, puis "
-                "donnez-la avec --feuille."
+                "Il manque la feuille d’évaluation : téléchargez-la depuis le devoir Moodle.",
+                Remedy("change", "la donner", value="feuille"),
             )
         case _:
             raise UserError(f"Le format « {format} » n’existe pas : {', '.join(SUFFIXES)}.")
@@ -49,12 +75,17 @@ def export_term(term: Term, format: str) -> Export:
             "Le tableau de tous les TP s’exporte en csv ou en xlsx : Pronote et Moodle reçoivent "
             "un TP à la fois."
         )
-    warnings = [f"« {tp} » n’est pas compté. {reason}" for tp, reason in term.left_out.items()]
+    warnings = [
+        Doubt.of("left-out", "« {tp} » n’est pas compté. {reason}", tp=tp, reason=reason)
+        for tp, reason in term.left_out.items()
+    ]
     if not term.tps:
         nothing = f"Aucun TP n’a encore été corrigé dans « {term.classroom.root.name} »."
         raise UserError(next(iter(term.left_out.values()), nothing))
     warnings += [
-        f"Dans {results.tp}, {doubt}" for results in term.tps for doubt in _doubts(results)
+        replace(doubt, wording=f"Dans {results.tp}, {doubt.wording}")
+        for results in term.tps
+        for doubt in _doubts(results)
     ]
     return Export(_spreadsheet(term_table(term), format), SUFFIXES[format], warnings)
 
@@ -70,38 +101,41 @@ def pronote_pupils(results: ClassResults) -> Sequence[PupilResult]:
     return [pupil for pupil in results.pupils if pupil.matched]
 
 
-def _pronote_column(results: ClassResults, warnings: list[str]) -> bytes:
+def _pronote_column(results: ClassResults, warnings: list[Doubt]) -> bytes:
     pupils = pronote_pupils(results)
     if not results.roster:
-        warnings.append(
-            "Sans liste de classe, les notes suivent l’ordre alphabétique des copies : un seul "
-            "élève manquant les décalerait toutes. Avant de les coller, donnez la liste : "
-            f'dicos corriger {results.tp} --classe "{results.classroom.root}" --liste FICHIER'
+        # One missing pupil would shift a bare column, and every mark after it.
+        wording = (
+            "Sans liste de classe, l’ordre de Pronote est inconnu : chaque note suit un nom, et "
+            "se saisit à la main."
         )
-    elif others := [p.name for p in results.graded if p.matched and p.name not in results.roster]:
-        warnings.append(f"Hors de la liste de la classe, donc de la colonne : {listed(others)}.")
-    lines = [csv_cell(shown_mark(pupil)) for pupil in pupils]
-    return "".join(f"{line}\r\n" for line in lines).encode("ascii")
+        remedy = Remedy("give_list", "obtenir une colonne à coller", results.tp)
+        warnings.append(Doubt("no-list", wording, remedy=remedy))
+        return as_csv([[pupil.name, shown_mark(pupil)] for pupil in pupils]).encode()
+    if others := [p.name for p in results.graded if p.matched and p.name not in results.roster]:
+        wording = "Hors de la liste de la classe, donc de la colonne : {names}."
+        warnings.append(Doubt.of("unlisted", wording, names=listed(others)))
+    return "".join(f"{csv_cell(shown_mark(pupil))}\r\n" for pupil in pupils).encode("ascii")
 
 
-def _doubts(results: ClassResults) -> list[str]:
-    doubts = []
-    if provisional := sum(pupil.provisional for pupil in results.pupils):
-        doubts.append(
-            f"{counted(provisional, 'note est provisoire', 'notes sont provisoires')} : une "
-            "réponse qui attend sa note compte pour 0. Pour noter à la main : "
-            f'dicos formgrader --classe "{results.classroom.root}"'
+def _doubts(results: ClassResults) -> list[Doubt]:
+    pupils, graded = results.pupils, [pupil for pupil in results.graded if pupil.matched]
+    absent = not results.roster or any(one.state == "absente" and not one.exempt for one in pupils)
+    found = {
+        "provisional": [p.name for p in pupils if p.provisional],
+        "unattributed": [f"« {p.file} »" for p in pupils if not p.matched],
+        "set-aside": [f"« {one.file} »" for one in results.ignored if one.needs_teacher and absent],
+        "unreadable": [p.name for p in pupils if p.matched and p.state == "illisible"],
+        "flagged": [p.name for p in graded if p.flags],
+        "above-20": [p.name for p in results.graded if (p.mark or 0) > 20],
+    }
+    return [
+        Doubt(
+            kind,
+            _WORDINGS[kind][len(names) > 1],
+            {"count": str(len(names)), "names": listed(names)},
+            Remedy("mark", "noter à la main", results.tp) if kind == "provisional" else None,
         )
-    if files := [f"« {pupil.file} »" for pupil in results.pupils if not pupil.matched]:
-        count = counted(len(files), "copie n’est attribuée", "copies ne sont attribuées")
-        doubts.append(f"{count} à aucun élève : {listed(files)}. Le rapport dit comment faire.")
-    if names := [p.name for p in results.pupils if p.matched and p.state == "illisible"]:
-        count = counted(len(names), "copie illisible reste", "copies illisibles restent")
-        doubts.append(f"{count} sans note : {listed(names)}.")
-    if names := [pupil.name for pupil in results.graded if pupil.matched and pupil.flags]:
-        count = counted(len(names), "copie est signalée", "copies sont signalées")
-        doubts.append(f"{count} dans le rapport : {listed(names)}.")
-    if names := [pupil.name for pupil in results.graded if (pupil.mark or 0) > 20]:
-        count = counted(len(names), "note dépasse", "notes dépassent")
-        doubts.append(f"{count} 20 : {listed(names)}.")
-    return doubts
+        for kind, names in found.items()
+        if names
+    ]

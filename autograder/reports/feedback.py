@@ -1,15 +1,15 @@
 """What is handed back: a page for each pupil, and all of them in one page to print."""
 
+import io
 import re
-from collections.abc import Callable
+import zipfile
 from itertools import count
 
 from autograder.classroom.results import ClassResults, PupilResult
 from autograder.intake.names import tidy
-from autograder.reports.freshness import watch_of
 from autograder.reports.rendering import render
 
-HANDOUTS = "retours"
+HANDOUTS, UNATTRIBUTED = "retours", "a-attribuer"
 
 # What Windows refuses, and the dot, since it also refuses `AUX.` at the start of a name.
 _UNSAFE = re.compile(r'[<>:"/\\|?*.]')
@@ -17,18 +17,31 @@ _LONGEST_NAME = 50
 
 
 def feedback_page(results: ClassResults, pupil: PupilResult) -> str:
-    return feedback_writer(results)(pupil)
-
-
-def feedback_writer(results: ClassResults) -> Callable[[PupilResult], str]:
-    """For several pages: their stamp reads the whole class, so it is made once."""
-    watch = watch_of(results, 3)
-    return lambda one: render("feedback", watch, results=results, pupils=[one], whole_class=False)
+    return render("feedback", results=results, pupils=[pupil], whole_class=False)
 
 
 def printable_feedback(results: ClassResults) -> str:
-    watch = watch_of(results, 2)
-    return render("feedback", watch, results=results, pupils=results.graded, whole_class=True)
+    pupils = [pupil for pupil in results.graded if pupil.matched]
+    return render("feedback", results=results, pupils=pupils, whole_class=True)
+
+
+def feedback_zip(results: ClassResults) -> bytes:
+    """To hand back. A copy that is nobody's yet stays out."""
+    packed, names = io.BytesIO(), handout_names(results)
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for pupil in (pupil for pupil in results.graded if pupil.matched):
+            archive.writestr(
+                names[pupil.name], feedback_page(results, pupil).encode(errors="replace")
+            )
+    return packed.getvalue()
+
+
+def handout_paths(results: ClassResults) -> dict[str, str]:
+    """By pupil, from the TP's report. What is nobody's yet stays out of the folder handed back."""
+    names = handout_names(results)
+    return {
+        p.name: f"{HANDOUTS if p.matched else UNATTRIBUTED}/{names[p.name]}" for p in results.graded
+    }
 
 
 def handout_suffix(results: ClassResults) -> str:

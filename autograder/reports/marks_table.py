@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 
 from autograder.classroom.results import ClassResults, PupilResult
 from autograder.kit.exercices.exercice import Exercice
+from autograder.reports.mastery import mastery
 from autograder.reports.rendering import shown_exercises, shown_mark
 from autograder.reports.term import Term
-from autograder.tp.text import counted, french_number
+from autograder.tp.text import counted, french_number, rounded
 
 Value = str | float | None
 Table = list[list[Value]]
@@ -89,7 +90,7 @@ def table_of(results: ClassResults) -> Table:
                 pupil.name,
                 shown_mark(pupil),
                 _state(pupil),
-                round(pupil.points, 2) if pupil.state == "corrigee" else None,
+                rounded(pupil.points) if pupil.state == "corrigee" else None,
                 *(points.get(exercise.nom) for exercise in marked),
                 " | ".join(comments(pupil)) or None,
             ]
@@ -98,17 +99,24 @@ def table_of(results: ClassResults) -> Table:
 
 
 def term_table(term: Term) -> Table:
-    """A mark out of 20 for each pupil and each TP."""
-    names = [results.tp for results in term.tps]
-    rows: Table = [["Élève", "Note moyenne sur 20", *names, "Remarques"]]
+    """For each pupil: the average, a mark out of 20 for each TP, and each capacity's share."""
+    names = [
+        r.tp + (f" (coef. {french_number(r.coefficient)})" if r.coefficient != 1 else "")
+        for r in term.tps
+    ]
+    capacities = mastery(term).capacities
+    skills = [f"{capacity.label} (%)" for capacity in capacities]
+    rows: Table = [["Élève", "Note moyenne sur 20", *names, "Remarques", *skills]]
     for course in term.courses:
-        remarks = [
+        remarks = ["a quitté la classe"] * course.departed + [
             f"{tp} : {_state(pupil)}"
             for tp, pupil in course.results.items()
-            if pupil.state == "corrigee" and _state(pupil) != "corrigée"
+            if _state(pupil) not in ("corrigée", "pas de copie", "dispense")
         ]
-        marks = (shown_mark(course.results.get(tp)) for tp in names)
-        rows.append([course.name, course.mean, *marks, " | ".join(remarks) or None])
+        marks = (shown_mark(course.on(results.tp)) for results in term.tps)
+        shares = (capacity.share_of(course.student) for capacity in capacities)
+        percents = (share and round(100 * share) for share in shares)
+        rows.append([course.name, course.mean, *marks, " | ".join(remarks) or None, *percents])
     return rows
 
 
@@ -120,6 +128,8 @@ def _title(results: ClassResults, exercise: Exercice) -> str:
 def _state(pupil: PupilResult) -> str:
     if pupil.exempt:
         return "dispense"
+    if pupil.newcomer or pupil.set_aside:
+        return "fichier non corrigé" if pupil.set_aside else "n’était pas dans la classe"
     graded = "note provisoire" if pupil.provisional else "corrigée"
     state = [{"absente": "pas de copie", "illisible": "copie illisible"}.get(pupil.state, graded)]
     if pupil.own_exercises and pupil.state == "corrigee":

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from autograder.classroom.results import ClassResults, ExerciseResult
-from autograder.intake.names import words
 from autograder.kit.exercices.exercice import Redaction
 from autograder.reports.rendering import shown_exercises
 from autograder.reports.term import Term
@@ -34,14 +33,14 @@ class Capacity:
     overall: Score = field(default_factory=Score)
     by_tp: dict[str, Score] = field(default_factory=dict)
     # By pupil, then by TP.
-    by_pupil: dict[tuple[str, ...], dict[str, Score]] = field(default_factory=dict)
+    by_pupil: dict[str, dict[str, Score]] = field(default_factory=dict)
 
-    def share_of(self, name: str) -> float | None:
-        scores = self.by_pupil.get(words(name), {}).values()
+    def share_of(self, student: str) -> float | None:
+        scores = self.by_pupil.get(student, {}).values()
         return Score(sum(s.earned for s in scores), sum(s.possible for s in scores)).share
 
-    def history_of(self, name: str) -> dict[str, float]:
-        scores = self.by_pupil.get(words(name), {})
+    def history_of(self, student: str) -> dict[str, float]:
+        scores = self.by_pupil.get(student, {})
         return {tp: score.share for tp, score in scores.items() if score.share is not None}
 
 
@@ -53,8 +52,8 @@ class Mastery:
     # By TP, why it could not be read.
     left_out: dict[str, str]
 
-    def weakest(self, name: str) -> Capacity | None:
-        shares = [(one.share_of(name), one) for one in self.capacities]
+    def weakest(self, student: str) -> Capacity | None:
+        shares = [(one.share_of(student), one) for one in self.capacities]
         # Rounded, as the page shows it.
         weak = [(s, one) for s, one in shares if s is not None and round(s, 2) < _ACQUIRED]
         return min(weak, key=lambda pair: pair[0])[1] if weak else None
@@ -76,17 +75,17 @@ def mastery(term: Term) -> Mastery:
                 capacity.overall.add(result)
                 capacity.by_tp.setdefault(results.tp, Score()).add(result)
                 capacity.by_pupil.setdefault(key, {}).setdefault(results.tp, Score()).add(result)
-    titles = {results.tp: results.assignment.tp.titre for results in term.tps}
+    titles = {results.tp: results.title for results in term.tps}
     met = [one for one in capacities.values() if one.overall.possible]
     return Mastery(titles, met, term.left_out)
 
 
-def _settled(results: ClassResults) -> list[tuple[tuple[str, ...], ExerciseResult]]:
-    """Answers whose mark is known, with their pupil's key.
+def _settled(results: ClassResults) -> list[tuple[str, ExerciseResult]]:
+    """Answers whose mark is known, with their pupil's id.
 
     Until a written question is marked, only its blank answers have a mark: it is left out whole.
     """
-    answers = [(words(p.name), result) for p in results.graded for result in p.exercises]
+    answers = [(p.student, result) for p in results.graded for result in p.exercises]
     unmarked = {
         result.exercise.nom
         for _, result in answers

@@ -15,6 +15,7 @@ from autograder.intake.moodle import submitter_of
 from autograder.intake.names import tidy, words
 from autograder.reports.marks_table import comments, csv_cell, csv_text
 from autograder.reports.worksheet import Participant, number_in, read_worksheet
+from autograder.tp.doubts import Doubt
 from autograder.tp.errors import UserError
 from autograder.tp.text import listed
 
@@ -22,13 +23,18 @@ from autograder.tp.text import listed
 _OURS = "Correction du notebook."
 _MONTHS = "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre"
 
-_NO_ROW = "À saisir dans Moodle, faute d’une ligne sûre dans la feuille"
-_ONE_ROW = "La ligne anonyme d’un binôme ne note qu’un élève ; l’autre est à saisir dans Moodle"
-_LOCKED = "Moodle a verrouillé la note, et ignorerait la nouvelle, pour"
-_EXEMPT = "Malgré la dispense, une note reste à effacer dans Moodle pour"
-_NO_COPY = "Dans la feuille, mais sans copie reconnue"
-_REPLACED = "La note déjà présente dans la feuille est remplacée pour"
-_KEPT = "Le commentaire déjà présent dans la feuille est conservé pour"
+# Moodle takes 0 for « no change ». It keeps five decimals, and shows this as 0.
+_ZERO = "0.00001"
+_REMARKS = {
+    "no-row": "À saisir dans Moodle, faute d’une ligne sûre dans la feuille",
+    "one-row": "La ligne anonyme d’un binôme ne note qu’un élève ; saisissez l’autre dans Moodle",
+    "locked": "Moodle a verrouillé la note, et ignorerait la nouvelle, pour",
+    "exempt": "Malgré la dispense, une note reste à effacer dans Moodle pour",
+    "no-copy": "Dans la feuille, mais sans copie reconnue",
+    "replaced": "La note déjà présente dans la feuille est remplacée pour",
+    "kept": "Le commentaire déjà présent dans la feuille est conservé pour",
+    "zero": "Moodle n’importe pas un 0 ; la feuille porte donc 0,00001, qu’il affiche 0, pour",
+}
 _TICK = (
     "Moodle ignore une ligne qu’il croit avoir modifiée depuis le téléchargement de la feuille. "
     "Si son aperçu l’annonce, déposez-la de nouveau en cochant la case qui autorise à modifier les "
@@ -36,7 +42,7 @@ _TICK = (
 )
 
 
-def fill_worksheet(results: ClassResults, path: Path, warnings: list[str]) -> str:
+def fill_worksheet(results: ClassResults, path: Path, warnings: list[Doubt]) -> str:
     sheet = read_worksheet(path)
     rows = _rows_by_pupil(results, sheet.participants)
     graded = [pupil for pupil in results.graded if pupil.matched]
@@ -47,23 +53,28 @@ def fill_worksheet(results: ClassResults, path: Path, warnings: list[str]) -> st
     for pupil in graded:
         row, with_mark = rows.get(pupil.name), f"{pupil.name} ({csv_cell(pupil.mark)} sur 20)"
         if row is None:
-            remarks[_NO_ROW].append(with_mark)
+            remarks["no-row"].append(with_mark)
         elif words(row["Modifiable"]) in [("non",), ("no",)]:
-            remarks[_LOCKED].append(with_mark)
+            remarks["locked"].append(with_mark)
         else:
             if sum(other is row for other in rows.values()) > 1:
-                remarks[_ONE_ROW].append(with_mark)
+                remarks["one-row"].append(with_mark)
             _fill(row, pupil, remarks)
     for pupil in results.pupils:
         if pupil.exempt and pupil.name in rows and rows[pupil.name]["Note"] not in ("", "-"):
-            remarks[_EXEMPT].append(pupil.name)
+            remarks["exempt"].append(pupil.name)
     matched = {row.number for row in rows.values()}
-    remarks[_NO_COPY] = [row.label for row in sheet.participants if row.number not in matched]
-    warnings += [f"{remark} : {listed(names)}." for remark, names in remarks.items() if names]
+    remarks["no-copy"] = [row.label for row in sheet.participants if row.number not in matched]
+    warnings += [
+        Doubt.of(kind, _REMARKS[kind] + " : {names}.", names=listed(names))
+        for kind, names in remarks.items()
+        if names
+    ]
     if "Date" not in sheet.participants[0].columns:
-        warnings.append("Moodle refuse une feuille sans colonne « Dernière modification (note) ».")
+        undated = "Moodle refuse une feuille sans colonne « Dernière modification (note) »."
+        warnings.append(Doubt("no-date", undated))
     if dated:
-        warnings.append(_TICK)
+        warnings.append(Doubt("dated", _TICK))
     for row in sheet.participants:
         row["Nom complet"] = csv_cell(row["Nom complet"])
         if "Grade" in sheet.header and number_in(row["Note"]):
@@ -121,9 +132,12 @@ def _fill(row: Participant, pupil: PupilResult, remarks: dict[str, list[str]]) -
     row["Note"] = f"{share * (number_in(row['Note maximale']) or 0):.2f}"
     row["Date"] = _for_strtotime(row["Date"])
     if former not in ("", "-") and number_in(former) != number_in(row["Note"]):
-        remarks[_REPLACED].append(f"{pupil.name} ({tidy(former)})")
+        remarks["replaced"].append(f"{pupil.name} ({tidy(former)})")
+    if not number_in(row["Note"]):
+        row["Note"] = _ZERO
+        remarks["zero"].append(pupil.name)
     if not _comment(row, pupil):
-        remarks[_KEPT].append(pupil.name)
+        remarks["kept"].append(pupil.name)
 
 
 def _for_strtotime(date: str) -> str:

@@ -1,10 +1,7 @@
 """The Jinja environment of every page, and the words that they share."""
 
-import base64
 import functools
-import hashlib
 import re
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 from jinja2 import Environment
@@ -18,20 +15,11 @@ from autograder.reports.practice import class_practice, practice_for
 from autograder.tp import templates
 from autograder.tp.assignment import Assignment
 
-_SCRIPT = files("autograder.reports").joinpath("templates/watch.js").read_text(encoding="utf-8")
-_SCRIPT_HASH = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
-# No script but that one can run, whatever a copy holds, and nothing comes from the web.
+# No script can run, whatever a copy holds, and nothing comes from the web.
 POLICY = (
-    f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{_SCRIPT_HASH}'; "
-    "img-src 'self' file:; base-uri 'none'; form-action 'none'"
+    "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; "
+    "form-action 'none'"
 )
-
-
-class Watch(NamedTuple):
-    """A page's stamp, and where it finds the current one."""
-
-    stamp: str
-    address: str
 
 
 class Look(NamedTuple):
@@ -67,13 +55,14 @@ def standing_verdict(result: ExerciseResult) -> Verdict | None:
     return None
 
 
-def shown_mark(pupil: PupilResult | None) -> float | str:
+def shown_mark(pupil: PupilResult) -> float | str:
     """The mark, or Pronote's word for its lack, which a spreadsheet leaves out of an average."""
-    if pupil is not None and pupil.mark is not None:
+    if pupil.mark is not None:
         return pupil.mark
-    if pupil is not None and pupil.exempt:
+    if pupil.exempt:
         return "Disp"
-    return "Abs" if pupil is None or pupil.state == "absente" else "N.Not"
+    excused = pupil.newcomer or pupil.departed or pupil.set_aside
+    return "Abs" if pupil.state == "absente" and not excused else "N.Not"
 
 
 def shown_exercises(results: ClassResults) -> list[Exercice]:
@@ -90,14 +79,14 @@ def heading(assignment: Assignment) -> str:
     return re.sub("[`*]", "", title[1]) if title else assignment.tp.titre
 
 
-def render(template: str, watch: Watch | None = None, **values: Any) -> str:
-    return environment().get_template(f"{template}.html.j2").render(values, watch=watch)
+def render(template: str, **values: Any) -> str:
+    return environment().get_template(f"{template}.html.j2").render(values)
 
 
 @functools.cache
 def environment() -> Environment:
     pages = templates.environment("autograder.reports")
-    pages.globals |= {"looks": LOOKS, "policy": Markup(POLICY), "script": Markup(_SCRIPT)}
+    pages.globals |= {"looks": LOOKS, "policy": Markup(POLICY)}
     pages.tests["written"] = lambda exercise: isinstance(exercise, Redaction)
     pages.filters |= {
         "class_practice": class_practice,

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from autograder.reports.feedback import HANDOUTS, handout_names
-from autograder.reports.freshness import STAMP, stamp_of
+from autograder.reports.feedback import handout_paths
 from autograder.reports.mastery import mastery
-from autograder.reports.rendering import Watch, render
+from autograder.reports.rendering import render
 from autograder.reports.term import FALL, LOW, TREND, Term
 
 
@@ -22,14 +21,13 @@ def term_page(term: Term) -> str:
 
     return render(
         "term",
-        watch=Watch(stamp_of(term.tps), STAMP),
         term=term,
         curve=curve,
         mastery=mastery(term),
         rules={"trend": TREND, "fall": FALL, "low": LOW},
         links={
-            (results.tp, name): quote(f"{results.tp}/{HANDOUTS}/{file}")
+            (results.tp, name): quote(f"{results.tp}/{file}")
             for results in term.tps
-            for name, file in handout_names(results).items()
+            for name, file in handout_paths(results).items()
         },
     )

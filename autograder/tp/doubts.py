@@ -15,6 +15,8 @@ Action = Literal[
     "mark",  # by hand
     "grade",  # with what the class holds
     "regrade",  # with today's TP and engine, although marks may move
+    "unconfine",  # grade with a real kernel
+    "refresh",  # write the class's derived files again
     "give_list",
     "restore",  # the class's last backup
     "confirm",  # the same request again
@@ -25,7 +27,7 @@ Action = Literal[
 
 @dataclass(frozen=True)
 class Remedy:
-    """`purpose` can follow « Pour », or stand on a button: `attribuer la copie`."""
+    """`purpose` can follow « Pour », or stand on a button: `attribuer la copie`."""
 
     action: Action
     purpose: str
@@ -49,6 +51,11 @@ class Doubt:
     @classmethod
     def of(cls, kind: str, wording: str, /, **facts: object) -> Self:
         return cls(kind, wording, {name: str(fact) for name, fact in facts.items()})
+
+    @classmethod
+    def worded(cls, kind: str, text: str, remedy: Remedy | None = None) -> Self:
+        """For a sentence made elsewhere, which has no holes."""
+        return cls(kind, text.replace("{", "{{").replace("}", "}}"), remedy=remedy)
 
     def mended_by(self, action: Action, purpose: str, **details: str) -> Self:
         return replace(self, remedy=Remedy(action, purpose, **details))

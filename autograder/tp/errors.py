@@ -5,7 +5,7 @@ import errno
 from autograder.tp.doubts import Remedy
 
 _SYSTEM_CAUSES = {
-    errno.ENOSPC: "le disque est plein. Libérez de la place, puis recommencez",
+    errno.ENOSPC: "le disque est plein. Libérez de la place",
     errno.EFBIG: "le disque refuse un fichier de cette taille",
     errno.EACCES: "l’accès est refusé. Si le fichier est ouvert dans un autre logiciel, fermez-le",
     errno.EROFS: "le disque est en lecture seule",
@@ -32,3 +32,10 @@ class UserError(Exception):
         cause = _SYSTEM_CAUSES.get(error.errno or 0, f"le système répond « {error} »")
         subject = f"Impossible d’utiliser « {error.filename} »" if error.filename else "Échec"
         return cls(f"{subject} : {cause}.")
+
+
+class Unconfirmed(UserError):
+    """Its message is a question. If the teacher says yes, the request is made again, confirmed."""
+
+    def __init__(self, question: str) -> None:
+        super().__init__(question, Remedy("confirm", "continuer"))

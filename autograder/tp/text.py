@@ -22,9 +22,14 @@ def _is_utf_8(reading: charset_normalizer.CharsetMatch) -> bool:
     return "utf_8" in reading.could_be_from_charset and 0 not in reading.raw[:100]
 
 
+def rounded(value: float) -> float:
+    """To two decimals, a tie going up as at school, even if floats left it a hair short."""
+    return round(value + 1e-9, 2)
+
+
 def french_number(value: float) -> str:
     """`12,5`, `20`: at most two decimals, after a comma."""
-    return f"{round(value, 2):.12g}".replace(".", ",")
+    return f"{rounded(value):.12g}".replace(".", ",")
 
 
 def counted(count: float, singular: str, plural: str = "") -> str:

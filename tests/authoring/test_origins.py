@@ -4,13 +4,11 @@ import json
 import re
 
 import pytest
-from nbgrader.api import Gradebook
 
 from autograder.authoring.compiler import Cell, code, markdown
 from autograder.authoring.creation import create
 from autograder.authoring.generation import generate
 from autograder.authoring.trial import Trial
-from autograder.classroom.gradebook import database_url
 from autograder.cli import main
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import identifier
@@ -18,6 +16,7 @@ from autograder.tp.errors import UserError
 from autograder.tp.notebook import notebook_bytes, read_cells
 from tests.authoring.kinds import cells_of
 from tests.authoring.support import statement_of
+from tests.support import gradebook_of
 
 OWN = '''
 # Les listes
@@ -314,7 +313,7 @@ def test_scattered_tests_accented_names_and_a_class_on_the_original(tmp_path, mo
     states = [answer["etat"] for answer in pupil["exercices"].values()]
     assert (states, pupil["points"]) == (["non_traite", "juste", "erreur"], 1)
 
-    with Gradebook(database_url(tmp_path / "nsi" / "gradebook.db")) as gradebook:
+    with gradebook_of(tmp_path / "nsi") as gradebook:
         place = identifier("carré"), "repris", "repris", pupil["identifiant"]
         gradebook.find_comment(*place).manual_comment = "Bravo"
         gradebook.db.commit()

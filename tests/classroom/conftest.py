@@ -2,7 +2,8 @@ import functools
 
 import pytest
 
-from autograder.classroom import marking, sitting
+from autograder.classroom import sitting
+from autograder.grading import workers
 from autograder.grading.workers import Job
 
 MARKED = {}
@@ -28,7 +29,10 @@ class InProcess:
         memo_of = functools.cache(lambda source: MARKED.setdefault(version_of(source), {}))
         marker_of = functools.cache(Job.marker)
         for key, (job, cells) in self._copies.items():
-            memo, task = memo_of(job.assignment), (cells, job.exercises, job.explain)
+            memo, task = (
+                memo_of(job.assignment),
+                (cells, job.exercises, job.explain, job.cases, job.kernel),
+            )
             if task not in memo:
                 memo[task] = job.mark(marker_of(job), cells)
             yield key, memo[task]
@@ -36,5 +40,5 @@ class InProcess:
 
 @pytest.fixture
 def in_process(monkeypatch):
-    monkeypatch.setattr(marking, "Workers", InProcess)
+    monkeypatch.setattr(workers, "Workers", InProcess)
     monkeypatch.setattr(sitting, "Workers", InProcess)

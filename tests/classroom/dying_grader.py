@@ -2,11 +2,8 @@
 
 import errno
 import os
-import sqlite3
 import sys
 from pathlib import Path
-
-from sqlalchemy import Engine, event
 
 from autograder.cli import main
 
@@ -30,11 +27,6 @@ def run(how, fatal, words):
             file.write(data[len(data) // 2 :])
 
     Path.write_bytes = write_bytes
-
-    @event.listens_for(Engine, "after_cursor_execute")
-    def after_sql(connection, cursor, statement, *_):
-        if statement.split()[0] in ("INSERT", "UPDATE") or "TABLE grade " in statement:
-            step(sqlite3.OperationalError("database or disk is full"))
 
     status = main(words)
     print(steps)

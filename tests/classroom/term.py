@@ -1,14 +1,16 @@
 """A simulated class, used through the command line."""
 
 import contextlib
+import errno
 import io
 import json
+import sqlite3
 
-from nbgrader.api import Gradebook
+import pytest
+from filelock import FileLock
 
-from autograder.classroom.gradebook import database_url
 from autograder.cli import main
-from tests.support import blank_copy, filled_copy, save
+from tests.support import blank_copy, filled_copy, gradebook_of, save
 
 TP = "evaluation"
 PROSE = "cause_du_defaut"
@@ -36,7 +38,7 @@ def printed(*words, status=0):
 
 def mark_by_hand(folder, student, points, comment=None, tp=TP, cell=PROSE):
     """As Formgrader does."""
-    with Gradebook(database_url(folder / "gradebook.db")) as gradebook:
+    with gradebook_of(folder) as gradebook:
         grade = gradebook.find_grade(cell, tp, tp, student)
         grade.manual_score, grade.needs_manual_grade = points, points is None
         gradebook.find_comment(cell, tp, tp, student).manual_comment = comment
@@ -72,6 +74,11 @@ class Teacher:
     def undo(self, *options):
         return printed("annuler", "--classe", self.folder, *options)
 
+    def scores(self, tp=TP):
+        """What `nbgrader export` reads."""
+        with gradebook_of(self.folder) as gradebook:
+            return {one.student_id: one.score for one in gradebook.assignment_submissions(tp)}
+
     def mark(self, name, points, comment=None):
         mark_by_hand(self.folder, self.run()[name]["identifiant"], points, comment)
 
@@ -88,3 +95,26 @@ def typed(pupil):
 
 def alerts(pupil):
     return " ".join(pupil["alertes"]).replace("\u00a0", " ")
+
+
+@contextlib.contextmanager
+def read_only(folder):
+    """Permissions do not hold back an administrator: every way to write is refused instead."""
+
+    def contents():
+        return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    before, connect = contents(), sqlite3.connect
+
+    def reader(path, **options):
+        address = "file::memory:" if path == ":memory:" else f"{path.as_uri()}?mode=ro"
+        return connect(address, uri=True, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(FileLock, "acquire", refuse)
+        patch.setattr(sqlite3, "connect", reader)
+        yield
+    assert contents() == before

@@ -6,18 +6,17 @@ DICOS_SEEDS=200 tries more of them.
 import os
 import random
 import re
-from unittest.mock import Mock
 
 import pytest
-from nbgrader.api import Gradebook
 
 from autograder.classroom import run
 from autograder.classroom.changes import Attribute, Choose, Exempt, SetExercises, Withdraw
 from autograder.classroom.folder import Classroom
-from autograder.classroom.gradebook import database_url
 from autograder.classroom.reading import load_results
 from autograder.intake.names import without_rank
+from autograder.tp.progress import Progress
 from tests.classroom.term import BLANK, PROSE, TP, Teacher, mark_by_hand, work
+from tests.support import gradebook_of
 
 NAMES = ["DUPONT Léa", "PETIT Paul", "ROUX Paul", "MARTIN Thomas", "THOMAS Martin"]
 FILES = ["dupont_lea", "petit_paul", "paul", "evaluation", "evaluation", "martin_thomas", "roux"]
@@ -94,7 +93,7 @@ class Term:
     def undo(self, forward=False):
         register = self.classroom.read_register()
         if register.to_redo if forward else register.position > 1:
-            self.did(run.go_back(self.classroom, forward, Mock(), Mock()))
+            self.did(run.go_back(self.classroom, forward, Progress()))
             owners, marks = self.past[self.classroom.read_register().position]
             assert self.owners() == owners and marks in (None, self.marks())
 
@@ -103,10 +102,10 @@ class Term:
 
     def grade(self, copies, class_list):
         request = run.Request(TP, copies, self.classroom.root, class_list, confirmed=True)
-        self.did(run.grade(request, Mock(), Mock()))
+        self.did(run.grade(request, Progress()))
 
     def amend(self, change):
-        self.did(run.amend(self.classroom, TP, [change], Mock(), Mock()))
+        self.did(run.amend(self.classroom, TP, [change], Progress()))
 
     def did(self, outcome):
         before = self.marks() if self.results else {}
@@ -134,7 +133,7 @@ class Term:
         assert kept >= set(self.given)
         tags = {copy.id: tag_of(copy.original) for copy in results.copies}
         assert len(set(tags.values())) == len(tags)
-        with Gradebook(database_url(self.classroom.gradebook_path)) as gradebook:
+        with gradebook_of(self.classroom.root) as gradebook:
             seated = {one.student_id for one in gradebook.assignment_submissions(TP)}
         assert seated == {pupil.student for pupil in results.graded}
         for pupil in results.graded:

@@ -4,12 +4,10 @@ import json
 import zipfile
 
 import pytest
-from nbgrader.api import Gradebook
 
-from autograder.classroom.gradebook import database_url
 from autograder.cli import main
 from tests.grading.support import TP2, corriger
-from tests.support import filled_copy, save
+from tests.support import filled_copy, gradebook_of, save
 
 PROSE = "cout_du_solveur"
 WRONG = "def signature(mot):\n    print(mot)"
@@ -28,7 +26,7 @@ def classe(tmp_path):
 
 
 def mark_by_hand(classe, student, points, comment):
-    with Gradebook(database_url(classe / "gradebook.db")) as gradebook:
+    with gradebook_of(classe) as gradebook:
         grade = gradebook.find_grade(PROSE, TP2, TP2, student)
         grade.manual_score, grade.needs_manual_grade = points, False
         gradebook.find_comment(PROSE, TP2, TP2, student).manual_comment = comment
@@ -38,7 +36,7 @@ def mark_by_hand(classe, student, points, comment):
 def test_manual_marks_survive_and_a_changed_answer_is_flagged(copies, classe, tmp_path):
     first = corriger(copies, "--classe", classe)
     assert (first["DUPONT Lea"]["note"], first["DUPONT Lea"]["provisoire"]) == (19, True)
-    with Gradebook(database_url(classe / "gradebook.db")) as gradebook:
+    with gradebook_of(classe) as gradebook:
         submission = gradebook.find_submission(TP2, "martin-hugo")
         assert (submission.score, submission.max_score) == (17, 20)
         assert submission.needs_manual_grade

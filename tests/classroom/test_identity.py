@@ -5,10 +5,11 @@ import subprocess
 
 import pytest
 
-from autograder.classroom.database import awaiting_marks, marked_with
 from autograder.classroom.folder import Classroom
+from autograder.classroom.hand_marks import HandMark
 from autograder.classroom.reading import load_results
-from tests.classroom.term import BLANK, TP, Teacher, alerts, marks, printed, typed, work
+from autograder.reports.jobs import set_marks
+from tests.classroom.term import BLANK, PROSE, TP, Teacher, alerts, marks, printed, typed, work
 from tests.support import filled_copy, save, shared_data
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -92,10 +93,9 @@ def test_a_blank_file_never_displaces_work(teacher, order):
 def test_a_pair_is_marked_once_unless_told_apart(teacher):
     teacher.grade({"dupont_lea.ipynb": PAIR})
     classroom = Classroom(teacher.folder)
-    assert len(awaiting_marks(classroom, TP)) == 1
-    assert marked_with(classroom, TP, "dupont-lea") == ["petit-paul"]
+    assert len(load_results(classroom, TP).to_mark) == 1
     teacher.mark(PAUL, 1.5, "Bien.")
-    assert typed(teacher.run()[LEA]) == (1.5, "Bien.") and not awaiting_marks(classroom, TP)
+    assert typed(teacher.run()[LEA]) == (1.5, "Bien.") and not load_results(classroom, TP).to_mark
     teacher.run("copies", "--separer", "dupont_lea.ipynb")
     teacher.mark(PAUL, 0.5, "Peu actif.")
     apart = [(1.5, "Bien."), (0.5, "Peu actif.")]
@@ -166,9 +166,14 @@ def test_a_retake_keeps_the_best_or_the_latest(teacher):
     teacher.run("amenager", LEA, "--rattrapage", "meilleure")
     lea = teacher.grade({"dupont_lea.ipynb": work("b")})[LEA]
     assert lea["note"] == 19 and "pourrait être la meilleure" in alerts(lea)
+    classroom = Classroom(teacher.folder)
+    assert lea["provisoire"] and load_results(classroom, TP).to_mark == {(PROSE, 2)}
     for points, best in [(2, 20), (0, 19)]:
-        teacher.mark(LEA, points)
+        set_marks(classroom, TP, [HandMark(2, PROSE, points)])
         assert [teacher.run()[LEA][key] for key in ("note", "alertes")] == [best, []]
+        assert teacher.scores() == {"dupont-lea": best}
+    teacher.mark(LEA, 1.5)
+    assert [teacher.run()[LEA][key] for key in ("note", "copie")] == [19.5, 1]
     assert teacher.run("amenager", LEA, "--rattrapage", "dernière")[LEA]["note"] == 18
 
 

@@ -6,12 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from nbgrader.api import Gradebook
 
-from autograder.classroom.gradebook import database_url
 from tests.classroom.test_class_folder import PROSE, WRONG, mark_by_hand
 from tests.grading.support import DICOS, TP2, corriger
-from tests.support import filled_copy, save
+from tests.support import filled_copy, gradebook_of, save
 
 pytestmark = pytest.mark.slow
 
@@ -45,7 +43,7 @@ def started(tmp_path_factory):
 
 def assert_opens(classe):
     if (classe / "gradebook.db").exists() and (classe / "gradebook.db").stat().st_size:
-        with Gradebook(database_url(classe / "gradebook.db")) as gradebook:
+        with gradebook_of(classe) as gradebook:
             for student in gradebook.students:
                 assert len(gradebook.find_submission_notebook(TP2, TP2, student.id).grades) > 0
 
@@ -80,6 +78,6 @@ def test_two_runs_at_once_both_count(started, tmp_path):
     ]
     runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in commands]
     assert [run.wait() for run in runs] == [0, 0]
-    with Gradebook(database_url(tmp_path / "gradebook.db")) as gradebook:
+    with gradebook_of(tmp_path) as gradebook:
         scores = {one.student_id: one.score for one in gradebook.assignment_submissions(TP2)}
     assert scores == {"dupont-lea": 19, "martin-hugo": 17}

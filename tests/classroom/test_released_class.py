@@ -10,8 +10,8 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 from traitlets.config.loader import PyFileConfigLoader
 
-from autograder.classroom.database import awaiting_marks
 from autograder.classroom.folder import Classroom
+from autograder.classroom.reading import load_results
 from tests.classroom.term import TP, Teacher, alerts, marks, printed, typed
 from tests.intake.made import written
 
@@ -56,7 +56,6 @@ def test_it_reads_exports_and_regrades_as_it_was(teacher, tp):
     for name, *_, mark, _, _, _ in expected:
         assert exported[name] == ("Abs" if mark is None else f"{mark:g}".replace(".", ","))
     assert essentials(teacher.run(tp=tp).values()) == expected
-    assert json.loads((teacher.folder / "classe.json").read_bytes())["format"] == 2
     for given in ([], [f"copies/{tp}", "--liste", "liste.csv"]):
         assert essentials(teacher.run("corriger", *given, tp=tp).values()) == expected
     teacher.undo()
@@ -102,7 +101,7 @@ def test_formgrader_works_on_it(teacher):
             assert outcome["success"], outcome
         assert essentials(teacher.run(tp=tp).values()) == essentials(released(teacher, tp))
         assert len(api.get_notebook_submissions(tp, tp)) == 5
-    assert len(awaiting_marks(Classroom(teacher.folder), TP)) == 1
+    assert len(load_results(Classroom(teacher.folder), TP).to_mark) == 1
 
 
 def test_a_tp_whose_declarations_were_renamed_and_changed_is_followed_then_undone(teacher):
@@ -121,8 +120,9 @@ def test_a_tp_whose_declarations_were_renamed_and_changed_is_followed_then_undon
     assert marks(teacher.run(tp=OWN)) == before
 
 
-def test_the_archive_holds_no_path_of_the_machine_that_made_it():
-    with tarfile.open(ARCHIVE) as archive:
+@pytest.mark.parametrize("path", sorted(ARCHIVE.parent.glob("*.xz")), ids=lambda path: path.name)
+def test_the_archive_holds_no_path_of_the_machine_that_made_it(path):
+    with tarfile.open(path) as archive:
         for entry in filter(tarfile.TarInfo.isfile, archive):
             data = archive.extractfile(entry).read()
             assert not any(root in data for root in (b"/tmp/", b"/work/", b"/home/", b"/root/")), (

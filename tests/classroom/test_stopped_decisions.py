@@ -1,25 +1,26 @@
-"""A decision or an undoing stopped at any write is either made whole or not made at all."""
+"""A decision or an undoing stopped at any write is made whole, and says so."""
 
 import contextlib
 import errno
 import shutil
 from itertools import count
 from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
 
 from autograder.classroom import run
 from autograder.classroom.changes import Attribute
+from autograder.classroom.commit import Unwritten
 from autograder.classroom.folder import Classroom
+from autograder.tp.progress import Progress
 from tests.classroom.term import PROSE, TP, Teacher, work
 
 LEA, PAUL = "DUPONT Léa", "PETIT Paul"
 OPERATIONS = {
     "exchange": lambda classroom: run.amend(
-        classroom, TP, [Attribute(1, PAUL), Attribute(2, LEA)], Mock(), Mock()
+        classroom, TP, [Attribute(1, PAUL), Attribute(2, LEA)], Progress()
     ),
-    "undo": lambda classroom: run.go_back(classroom, False, Mock(), Mock()),
+    "undo": lambda classroom: run.go_back(classroom, False, Progress()),
 }
 
 
@@ -50,11 +51,13 @@ def test_hand_marks_stay_with_their_copies(tmp_path, operation):
         teacher.mark(name, pupil["copie"], str(pupil["copie"]))
     for fatal in count(1):
         classroom = Classroom(shutil.copytree(teacher.folder, tmp_path / str(fatal)))
-        with disk_full_at(fatal), contextlib.suppress(OSError):
+        with disk_full_at(fatal), contextlib.suppress(Unwritten):
             OPERATIONS[operation](classroom)
             break
-        [results] = run.grade(run.Request(TP, [], classroom.root), Mock(), Mock())
-        assert {pupil.copy for pupil in results.pupils} == {1, 2}
+        [results] = run.grade(run.Request(TP, [], classroom.root), Progress())
+        assert [pupil.copy for pupil in results.pupils] == (
+            [1, 2] if operation == "undo" else [2, 1]
+        )
         for pupil in results.pupils:
             [answer] = [one for one in pupil.exercises if one.exercise.nom == PROSE]
             assert (answer.points, answer.comment) == (pupil.copy, str(pupil.copy)), fatal

@@ -3,11 +3,9 @@
 import json
 import re
 import shutil
-import sqlite3
 
 import pytest
 
-from autograder.classroom.database import cell_rows
 from autograder.classroom.folder import Classroom
 from autograder.cli import main
 from autograder.grading.marking import Marker
@@ -18,7 +16,7 @@ from autograder.tp.assignment import Assignment
 from autograder.tp.notebook import read_cells
 from tests.classroom.conftest import in_process  # noqa: F401
 from tests.exam.support import copy_of, lay_out, only, solutions, without_metadata
-from tests.support import grade_id, save
+from tests.support import grade_id, gradebook_of, save
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -164,11 +162,9 @@ def test_disguised_answers_and_a_borrowed_notebook_are_facts_but_one_slip_is_not
 def test_a_mark_given_by_hand_outlives_regrading_and_reaches_the_export(root, dicos):
     copies = {"a": copy_of(root, "A", "DUPONT Léa"), "b": copy_of(root, "B", "MARTIN Zoé", {})}
     zoe = dicos("corriger", hand_in(root, **copies))["MARTIN Zoé"]
-    with sqlite3.connect(root / "1G3" / "gradebook.db") as database:
-        for student, cell, row in cell_rows(database, "ds1", "grade", "id"):
-            if (student, cell) == (zoe["identifiant"], "compter_test"):
-                database.execute("UPDATE grade SET manual_score = 3 WHERE id = ?", (row,))
-    database.close()
+    with gradebook_of(root / "1G3") as gradebook:
+        gradebook.find_grade("compter_test", "ds1", "ds1", zoe["identifiant"]).manual_score = 3
+        gradebook.db.commit()
     assert dicos("corriger")["MARTIN Zoé"]["note"] == 3
     assert dicos("copies", "--version", "a.ipynb=C")["DUPONT Léa"]["note"] < 10
     assert main(["annuler", "--classe", "1G3"]) == 0

@@ -2,9 +2,11 @@
 
 import csv
 import shutil
+import sqlite3
 import stat
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from nbgrader.apps import NbGraderAPI
@@ -13,11 +15,11 @@ from traitlets.config.loader import PyFileConfigLoader
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import load_results
 from autograder.cli import main
-from autograder.reports.summary import summary
+from autograder.cli.summary import summary
 from autograder.tp.storage import write_bytes
 from tests.formgrader.support import WRITTEN, copy_of, prying_copy
 from tests.grading.support import TP2, corriger
-from tests.support import save
+from tests.support import gradebook_of, save
 
 LEA = "dupont-lea"
 WRONG = "def signature(mot):\n    return {}"
@@ -120,13 +122,32 @@ def test_a_refused_copy_changes_nobodys_mark(api, classroom):
     assert marks(classroom) == before
 
 
-def test_autograde_leaves_the_sandbox_only_if_the_teacher_did_and_says_so(api, classroom, tmp_path):
-    register = classroom.read_register()
-    register.records[TP2].kernel, register.records[TP2].exercises = "jupyter", ["signature"]
-    classroom.write_register(register)
-    save(prying_copy(tmp_path / "trace"), classroom.submitted(LEA, TP2))
-    assert "pas confinés" in api.autograde(TP2, LEA)["log"]
-    assert (tmp_path / "trace").exists()
+def test_a_mark_given_in_formgrader_is_in_the_store_and_the_pages_at_once(api, classroom):
+    mark_by_hand(api)
+    assert "À préciser." in classroom.feedback(LEA, TP2).read_text(encoding="utf-8")
+    classroom.gradebook_path.unlink()
+    assert result(pupils(classroom)["DUPONT Léa"], WRITTEN).points == 0.5
+
+
+def test_the_gradebook_is_the_one_that_nbgrader_would_make(api, classroom, tmp_path):
+    def schema(folder):
+        with closing(sqlite3.connect(folder / "gradebook.db")) as database:
+            query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'dicos%'"
+            tables = [name for (name,) in database.execute(query) if name != "alembic_version"]
+            columns = {t: database.execute(f"PRAGMA table_info({t})").fetchall() for t in tables}
+            return columns, database.execute("SELECT * FROM alembic_version").fetchall()
+
+    def cells():
+        with api.gradebook as gradebook:
+            notebook = gradebook.find_notebook(TP2, TP2)
+            graded = {cell.name: cell.max_score for cell in notebook.grade_cells}
+            sources = {c.name: (c.source, c.checksum, c.locked) for c in notebook.source_cells}
+            return graded, {name: sources[name] for name in graded}
+
+    gradebook_of(tmp_path).close()
+    assert schema(classroom.root) == schema(tmp_path)
+    ours = cells()
+    assert api.generate_assignment(TP2)["success"] and cells() == ours
 
 
 def test_without_dicos_nbgrader_stops_rather_than_run_copies(classroom, monkeypatch):

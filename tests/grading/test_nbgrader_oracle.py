@@ -8,13 +8,11 @@ import sys
 import sysconfig
 
 import pytest
-from nbgrader.api import Gradebook
 
 from autograder.authoring.typical_answers import RIGHT, typical_answers
-from autograder.classroom.gradebook import database_url
 from tests.course.local_judge import judge_locally
 from tests.grading.support import automatic_points, mark
-from tests.support import assignment, every_tp, filled_copy, save
+from tests.support import assignment, every_tp, filled_copy, gradebook_of, save
 
 
 def nbgrader(course, *words):
@@ -52,7 +50,7 @@ def test_nbgrader_agrees(tp, tmp_path):
     nbgrader(tmp_path, "generate_assignment", tp)
     nbgrader(tmp_path, "autograde", tp)
     totals = {}
-    with Gradebook(database_url(tmp_path / "gradebook.db")) as gradebook:
+    with gradebook_of(tmp_path) as gradebook:
         for student, notebook in copies.items():
             answers = mark(notebook, tp).answers
             for name in automatic_points(tp):

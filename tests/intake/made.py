@@ -4,10 +4,11 @@ import io
 import json
 import zipfile
 
+from autograder.cli.remedies import with_remedy
 from autograder.intake.collect import authorship_of, collect
 from autograder.intake.copies import Decisions
 from autograder.intake.recognition import Fingerprint
-from autograder.intake.settling import settled_pupils
+from autograder.intake.settling import Settled
 from autograder.intake.sorting import sort_files
 from autograder.tp.cell import Cell, identified
 from autograder.tp.notebook import as_notebook
@@ -89,16 +90,19 @@ def written(path, files):
     return path
 
 
-def gather(*paths, roster=(), known=(), settled=None, exclude=None):
+def gather(*paths, roster=(), known=(), settled=None, exclude=None, solo=False):
     """`settled` is in the order in which the teacher answered."""
     delivery = sort_files(paths, TP, [OTHER], roster or known, exclude)
-    answers = list((settled or {}).items())
+    answers = [
+        (label, Settled((one,)) if isinstance(one, str) else one)
+        for label, one in (settled or {}).items()
+    ]
     chosen = {
         (label, pupil): moment
         for moment, (label, answer) in enumerate(answers, 1)
-        for pupil in settled_pupils(answer)[0]
+        for pupil in answer.names
     }
-    decisions = Decisions(dict(answers), chosen)
+    decisions = Decisions(dict(answers), chosen, solo=solo)
     authorship = authorship_of(delivery, [TP.name, OTHER.name], roster, known, decisions)
     return collect(delivery, authorship, decisions)
 
@@ -109,4 +113,4 @@ def owners(intake):
 
 
 def flags(copy):
-    return " ".join(copy.flags).replace("\u00a0", " ")
+    return " ".join(with_remedy(one.text, one.remedy) for one in copy.flags).replace("\u00a0", " ")

@@ -353,9 +353,24 @@ def test_the_teacher_may_refuse_a_partner(take):
     assert owners(intake) == {"DUPONT Léa": "tp.ipynb"}
 
 
+@pytest.mark.parametrize(
+    ("file", "name", "partner", "owner"),
+    [
+        ("dupont_lea.ipynb", "DUPONT Léa", "PETIT Paul", "DUPONT Léa"),
+        ("dupont_lea.ipynb", "PETIT Paul et DUPONT Léa", "", "DUPONT Léa"),
+        ("DUPONT Léa PETIT Paul.ipynb", "PETIT Paul", "", "PETIT Paul"),
+        ("DUPONT Léa PETIT Paul.ipynb", "", "", None),
+    ],
+)
+def test_a_test_has_no_partner(take, file, name, partner, owner):
+    [copy] = take({file: work(name, partner)}, roster=ROSTER, solo=True).copies
+    assert (copy.pupil if copy.matched else None, copy.partners) == (owner, ())
+    assert ("sans binôme" if owner else "DUPONT Léa ou PETIT Paul") in flags(copy)
+
+
 def test_a_typed_name_is_spelt_as_in_the_list():
-    assert resolve_name("martin lea (2)", HOMONYMS) == "MARTIN Léa (2)"
-    assert resolve_name(" Zoé  ROY", []) == "ROY Zoé"
+    assert resolve_name("martin lea (2)", HOMONYMS).names == ("MARTIN Léa (2)",)
+    assert resolve_name(" Zoé  ROY", []).names == ("ROY Zoé",)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ import tracemalloc
 
 import pytest
 
-from autograder.classroom.stored_verdict import from_stored, to_stored
 from autograder.kit.api import Fonction, Scenario
 from autograder.kit.enquete import constats, differences, fautes
 from autograder.kit.enquete.enqueteur import avec_enquete
@@ -197,14 +196,6 @@ def test_the_mended_code_is_for_the_teacher_only():
     assert "x > 3" not in verdict.texte
     assert "x &gt; 3" not in verdict.vue("f").html
     assert "<details" in verdict.vue("f").html
-
-
-def test_a_verdict_is_stored_whole_and_an_older_one_still_opens():
-    verdict = judge(*SLIPS["cas-d-egalite"])
-    stored = to_stored(verdict)
-    assert from_stored(stored) == verdict
-    del stored["pas_a_pas"], stored["retouche"]
-    assert from_stored(stored).cause == verdict.cause
 
 
 def test_a_helper_is_searched_too():

@@ -8,7 +8,8 @@ from http.cookiejar import CookieJar
 
 from autograder.classroom.folder import Classroom
 from autograder.desk.visit import class_url
-from autograder.lesson.server import Lesson, welcome_class
+from autograder.lesson.server import Lesson
+from autograder.reports.jobs import set_list
 from autograder.tp.catalogue import find
 from autograder.tp.progress import Progress
 from tests.desk.support import DIRECT, Desk, fetch, serving
@@ -36,7 +37,7 @@ class Teacher(Desk):
 @contextlib.contextmanager
 def lesson(tp, folder, class_list=None):
     classroom = Classroom(folder.resolve())
-    welcome_class(classroom, class_list, False, Progress())
+    set_list(classroom, class_list, False, Progress())
     held = Lesson(classroom, find(tp), Progress(), "127.0.0.1", 0)
     with serving(folder.parent, class_url(classroom, "seance"), held) as desk:
         yield Teacher(held.addresses[0], desk.address, held.room)

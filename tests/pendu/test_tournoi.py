@@ -167,7 +167,7 @@ def test_the_class_can_still_be_graded_and_its_list_is_then_used(root, results):
     copy = root / "copies" / "renaud_come.ipynb"
     pupils = corriger(copy, "--classe", folder, "--liste", root / "liste.csv", tp=TP)
     assert pupils["RENAUD Côme"]["etat"] == "corrigee"
-    register = (folder / "classe.json").read_bytes()
+    register = (folder / "classe.db").read_bytes()
     page = (folder / "tournoi.html").read_bytes()
     stranger = root / "inconnu_paul.py"
     stranger.write_bytes(weighing(3000).encode())
@@ -176,7 +176,7 @@ def test_the_class_can_still_be_graded_and_its_list_is_then_used(root, results):
     assert "ne figure pas dans la liste" in shown
     assert "--attribuer" not in shown
     assert "Aucun solveur" in (folder / "tournoi.html").read_text(encoding="utf-8")
-    assert (folder / "classe.json").read_bytes() == register
+    assert (folder / "classe.db").read_bytes() == register
     (folder / "tournoi.html").write_bytes(page)
 
 

@@ -3,8 +3,9 @@
 from html.parser import HTMLParser
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
+from autograder.classroom.results import Alert, ClassResults, ExerciseResult, PupilResult
 from autograder.kit.expliquer.verdict import Verdict
+from autograder.reports import publish as pages
 from tests.support import assignment, solutions
 
 TP = "tp2_scrabble"
@@ -18,10 +19,9 @@ def answer(name, state="juste", text=None, points=None, line=None, comment="", h
     if points is None:
         points = exercise.points if state == "juste" else 0
     verdict = Verdict(state, points, why.pop("constat", "Constat."), **why)
-    state, points = hand or (state, points)
     text = solutions(TP)[name] if text is None else text
     return ExerciseResult(
-        exercise, tp.numero(name), points, state, verdict, text, line, bool(hand), comment
+        exercise, tp.numero(name), verdict, text, line, hand and hand[1], None, comment
     )
 
 
@@ -29,17 +29,26 @@ def pupil(name, *answers, **fields):
     """Everything is right, except the answers given."""
     given = {result.exercise.nom: result for result in answers}
     exercises = tuple(given.get(one) or answer(one) for one in assignment(TP).tp.exercices)
-    student = f"id-{name.encode().hex()[:60]}"
-    defaults = {"student": student, "file": "copie.ipynb", "exercises": exercises}
-    return PupilResult(name, "corrigee", **defaults | fields)
+    alerts = tuple(Alert(flag, flag) for flag in fields.pop("flags", ()))
+    defaults = {"file": "copie.ipynb", "exercises": exercises, "alerts": alerts}
+    return PupilResult(name, "corrigee", id_of(name), **defaults | fields)
 
 
-def absent(name):
-    return PupilResult(name, "absente")
+def id_of(name):
+    return f"id-{name.encode().hex()[:60]}"
+
+
+def absent(name, **fields):
+    return PupilResult(name, "absente", id_of(name), **fields)
 
 
 def unreadable(name):
-    return PupilResult(name, "illisible", "abime", "abime.ipynb", flags=("Le fichier est vide.",))
+    alerts = (Alert("vide", "Le fichier est vide."),)
+    return PupilResult(name, "illisible", id_of(name), "abime.ipynb", alerts=alerts)
+
+
+def publish(results):
+    return pages.publish(results.classroom, [results])
 
 
 def results_of(folder, *pupils, listed=None, ignored=()):

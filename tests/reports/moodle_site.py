@@ -81,8 +81,9 @@ class Site:
             grade = self._unformat_float(row[grade_title])
             limit = strtotime(row[date_title]) + timedelta(seconds=60)
             stale = user.modified is not None and user.modified > limit
-            if not (grade is None or stale or user.locked or grade > self.maximum):
-                user.grade = grade
+            # Recent versions test the mark's truth, so they take 0 for no change.
+            if grade and not (stale or user.locked or grade > self.maximum):
+                user.grade = round(grade, 5)
 
     @property
     def grades(self):

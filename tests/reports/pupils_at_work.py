@@ -104,7 +104,7 @@ def results_from(assignment, works, folder=Path()):
         state = "non_traite" if not text else "faux" if wrong else "juste"
         exercise, number = assignment.tp.exercices[name], assignment.tp.numero(name)
         verdict = Verdict(state, 0, "")
-        return ExerciseResult(exercise, number, 0, state, verdict, text, None, False, "")
+        return ExerciseResult(exercise, number, verdict, text)
 
     pupils = tuple(
         PupilResult(

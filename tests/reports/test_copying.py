@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
+from autograder.cli.summary import summary
 from autograder.reports.copying import copying_facts
-from autograder.reports.publish import publish, report_path
-from autograder.reports.summary import summary
+from autograder.reports.publish import report_path
 from tests.reports import made
 from tests.reports import pupils_at_work as at_work
-from tests.reports.made import TP, WRITTEN, Page, answer, results_of
+from tests.reports.made import TP, WRITTEN, Page, answer, publish, results_of
 from tests.support import TP_NAMES, assignment, filled_copy, save, solutions
 
 PROSE = "Je crois que le temps double quand le lexique double, vu qu’on lit tous les mots."

@@ -36,7 +36,7 @@ def table(exported, separator):
 
 
 def warned(exported):
-    return plain(" ".join(exported.warnings))
+    return plain(" ".join(map(str, exported.warnings)))
 
 
 def worksheet(folder, *names, maximum="10,00", note="", feedback=""):
@@ -82,7 +82,9 @@ def test_pronote_has_one_line_for_each_name_of_the_list(results):
 
 def test_pronote_warns_when_the_order_or_a_pupil_is_missing(tmp_path):
     pupils = pupil("ALLARD Inès"), pupil("ZIANI Sofia")
-    assert "--liste" in warned(export(results_of(tmp_path, *pupils, listed=0), "pronote"))
+    unlisted = export(results_of(tmp_path, *pupils, listed=0), "pronote")
+    assert table(unlisted, ";") == [["ALLARD Inès", "20"], ["ZIANI Sofia", "20"]]
+    assert unlisted.warnings[0].remedy.action == "give_list"
     assert "ZIANI Sofia" in warned(export(results_of(tmp_path, *pupils, listed=1), "pronote"))
     assert export(results_of(tmp_path, *pupils), "pronote").warnings == []
 
@@ -188,5 +190,13 @@ def test_an_export_replaces_nothing_precious(tmp_path, name):
     for one in names:
         book.active.append([one])
     book.save(tmp_path / "liste.xlsx")
-    with pytest.raises(UserError, match="--vers"):
+    with pytest.raises(UserError) as refusal:
         check_destination(tmp_path / name, Classroom(tmp_path), worksheet(tmp_path, "A B"))
+    assert refusal.value.remedy.value == "vers"
+
+
+@pytest.mark.parametrize("listed", [0, None])
+def test_pronotes_column_is_replaced_by_the_next(tmp_path, listed):
+    results = results_of(tmp_path, absent("A Noé"), absent("B Léa"), pupil("C Zoé"), listed=listed)
+    (tmp_path / "notes.txt").write_bytes(export(results, "pronote").data)
+    assert check_destination(tmp_path / "notes.txt", Classroom(tmp_path / "1G3"), None) is None

@@ -1,5 +1,7 @@
 import html
+import io
 import re
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,10 +11,10 @@ from hypothesis import strategies as st
 
 from autograder.intake.copies import Ignored
 from autograder.kit.observer.observation import Ligne
-from autograder.reports.feedback import feedback_page
+from autograder.reports.feedback import feedback_page, feedback_zip
 from autograder.reports.listing import LINES_SHOWN, listing
-from autograder.reports.publish import marks_path, publish, report_path
-from tests.reports.made import TP, WRITTEN, Page, answer, pupil, results_of, unreadable
+from autograder.reports.publish import marks_path, report_path
+from tests.reports.made import TP, WRITTEN, Page, answer, publish, pupil, results_of, unreadable
 
 CODE = "def signature(mot):\n    for lettre in mot:\n        sig = {}\n    return sig"
 WHY = {
@@ -103,9 +105,7 @@ def test_markup_in_any_text_stays_text(tmp_path):
     for path in pages:
         page = Page(path)
         assert "{{ 7*7 }}" in page.text
-        assert not {"img", "link"} & set(page.tags) and page.tags.count("script") == (
-            path.name != "a-projeter.html"
-        )
+        assert not {"img", "link", "script"} & set(page.tags)
         assert "default-src 'none'" in path.read_text(encoding="utf-8")
 
 
@@ -129,16 +129,28 @@ def test_stale_pages_go_and_the_teachers_own_files_stay(tmp_path):
     assert not results.classroom.feedback(noe.student, TP).exists()
 
 
-def test_a_table_held_open_by_excel_stops_nothing_else(tmp_path, monkeypatch, caplog):
-    results, move = results_of(tmp_path, pupil("DUPONT Léa")), Path.replace
+def test_a_table_held_open_by_excel_stops_nothing_else(tmp_path, monkeypatch):
+    publish(results_of(tmp_path, pupil("MARTIN Noé")))
+    results, unlink = results_of(tmp_path, pupil("DUPONT Léa")), Path.unlink
 
-    def locked(draft, target):
-        if target == marks_path(results):
+    def locked(path, missing_ok=False):
+        if path == marks_path(results):
             raise PermissionError(13, "Accès refusé")
-        return move(draft, target)
+        unlink(path, missing_ok)
 
-    monkeypatch.setattr(Path, "replace", locked)
-    publish(results)
+    with monkeypatch.context() as excel:
+        excel.setattr(Path, "unlink", locked)
+        assert "notes.csv" in publish(results)[0]
     assert "« notes.csv » n’est pas à jour" in Page(report_path(results)).text
-    assert "notes.csv" in caplog.text
     assert results.classroom.feedback(results.pupils[0].student, TP).is_file()
+    assert publish(results) == [] and "DUPONT" in marks_path(results).read_text(encoding="utf-8")
+    assert "pas à jour" not in Page(report_path(results)).text
+
+
+def test_a_copy_that_is_nobodys_is_not_handed_back(tmp_path):
+    results = results_of(tmp_path, pupil("DUPONT Léa"), pupil("inconnu", matched=False))
+    publish(results)
+    names = zipfile.ZipFile(io.BytesIO(feedback_zip(results))).namelist()
+    folder = tmp_path / "rapports" / TP
+    assert names == [path.name for path in folder.glob("retours/*")] == [f"DUPONT Léa - {TP}.html"]
+    assert "inconnu" not in Page(folder / "retours-a-imprimer.html").text

@@ -15,7 +15,7 @@ HALF = answer("mot_possible", "faux", points=2)
 def round_trip(site, results, folder):
     exported = export(results, "moodle", site.download(folder / "feuille.csv"))
     site.upload(exported.data)
-    return plain(" ".join(exported.warnings))
+    return plain(" ".join(map(str, exported.warnings)))
 
 
 def handed_in(prefix):
@@ -44,7 +44,7 @@ def test_a_mark_changed_in_moodle_after_the_download_stays_protected(tmp_path):
     site.users[1] = User("Léa Roy", 13, datetime(2027, 1, 11, 10, 2))
     site.upload(exported.data)
     assert site.grades == [13]
-    assert "modifiées plus récemment" in " ".join(exported.warnings)
+    assert "modifiées plus récemment" in " ".join(map(str, exported.warnings))
 
 
 def test_a_locked_mark_is_not_said_to_be_replaced(tmp_path):
@@ -74,3 +74,11 @@ def test_a_teacher_who_may_see_the_names_gets_them_in_brackets(tmp_path):
     site = Site({7: User("Participant 7 (Léa Roy)")})
     assert round_trip(site, results_of(tmp_path, pupil("ROY Léa")), tmp_path) == ""
     assert site.grades == [20]
+
+
+def test_a_zero_arrives(tmp_path):
+    results = results_of(tmp_path, pupil("ROY Léa", exercises=(answer("signature", "faux"),)))
+    site = Site({1: User("Léa Roy", 12, datetime(2027, 1, 11, 10))})
+    assert "qu’il affiche 0, pour : ROY Léa" in round_trip(site, results, tmp_path)
+    assert "remplacée" not in round_trip(site, results, tmp_path)
+    assert round(site.grades[0], 2) == 0

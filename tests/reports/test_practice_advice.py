@@ -62,9 +62,7 @@ def test_any_copy_of_any_tp_gets_two_or_three_exercises_not_yet_done(tmp_path):
                 cause = dice.choice(causes) if state == "faux" else None
                 verdict = Verdict(state, points, "", diagnostic=cause)
                 number = tp.tp.numero(name)
-                answers.append(
-                    ExerciseResult(exercise, number, points, state, verdict, "", None, False, "")
-                )
+                answers.append(ExerciseResult(exercise, number, verdict, ""))
             one = PupilResult("Léa", "corrigee", exercises=tuple(answers))
             results = replace(results_of(tmp_path, one), assignment=tp)
             names = {advice.item.name for advice in practice_for(one, results)}

@@ -85,13 +85,7 @@ def test_a_wrong_call_writes_nothing(classroom, tmp_path, capsys):
     assert not (tmp_path / "m.csv").exists()
 
 
-def test_mastery_adds_up_every_tp_that_can_be_read(classroom):
+def test_mastery_adds_up_every_tp(classroom):
     building = mastery(load_term(classroom)).capacities[0]
     assert building.by_tp[TP].share == 3 / 5
     assert building.overall.possible == 5 + building.by_tp["tp1_annuaire"].possible > 5
-    register = classroom.read_register()
-    register.records["tp1_annuaire"].unfinished = True
-    classroom.write_register(register)
-    found = mastery(load_term(classroom))
-    assert list(found.tps) == [TP]
-    assert "interrompue" in found.left_out["tp1_annuaire"]

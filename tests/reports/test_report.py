@@ -4,9 +4,19 @@ from autograder.intake.copies import Ignored
 from autograder.reports.class_report import spread
 from autograder.reports.mastery import mastery, success_rates
 from autograder.reports.mistakes import commonest_mistakes
-from autograder.reports.publish import publish, report_path
+from autograder.reports.publish import report_path
 from autograder.reports.term import Term
-from tests.reports.made import WRITTEN, Page, absent, answer, pupil, results_of, unreadable
+from tests.reports.made import (
+    WRITTEN,
+    Page,
+    absent,
+    answer,
+    id_of,
+    publish,
+    pupil,
+    results_of,
+    unreadable,
+)
 from tests.support import save
 
 PROSE = "Je crois que le temps double quand le lexique double, vu qu’on lit tous les mots."
@@ -35,13 +45,13 @@ def test_doubts_come_first_and_routine_repairs_are_grouped(tmp_path):
     text = report_of(results).text
     in_order = [
         *("1 copie à attribuer", "À qui est-elle ?", "1 copie illisible", "Le fichier est vide."),
-        *("Autre TP.", "Deux fichiers.", "1 réponse à noter", "dicos formgrader", "ZIANI Sofia"),
+        *("Autre TP.", "Deux fichiers.", "1 réponse à noter", "ZIANI Sofia"),
         *("Cellule dupliquée. DUPONT Léa et MARTIN Noé.", "Image.", "Résultats par exercice"),
         *("Répartition des notes", "Les erreurs les plus fréquentes", "capacités du programme"),
     ]
     assert sorted(in_order, key=text.index) == in_order
     assert "19,67/20Moyenne provisoire" in text
-    assert "Rien ne demande" not in text
+    assert "Rien ne demande" not in text and "dicos " not in text
 
 
 def test_a_class_with_no_doubt_is_told_so(tmp_path):
@@ -130,6 +140,6 @@ def test_mastery_counts_blanks_but_neither_absences_nor_unmarked_questions(tmp_p
     capacities = {capacity.label.split()[0]: capacity for capacity in found.capacities}
     iterating = capacities["Parcourir"]
     assert iterating.overall.share == 0.25
-    assert [iterating.share_of(name) for name in ("A A", "B B", "C C")] == [0.5, 0, None]
+    assert [iterating.share_of(id_of(name)) for name in ("A A", "B B", "C C")] == [0.5, 0, None]
     assert "Raisonner" not in capacities
     assert success_rates(results)[WRITTEN] is None

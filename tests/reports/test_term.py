@@ -3,13 +3,12 @@
 import csv
 import io
 from dataclasses import replace
+from functools import partial
 
 import openpyxl
 import pytest
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.results import PupilResult
-from autograder.intake.names import words
 from autograder.reports.exports import export_term
 from autograder.reports.mastery import Capacity, Mastery, Score
 from autograder.reports.term import Term
@@ -27,7 +26,7 @@ def result(name, mark):
     if callable(mark):
         return mark(name)
     if mark == "Disp":
-        return PupilResult(name, "absente", exempt=True)
+        return absent(name, exempt=True)
     if isinstance(mark, str):
         return {"Abs": absent, "N.Not": unreadable}[mark](name)
     return pupil(name, answer("signature", points=mark - 18))
@@ -76,7 +75,7 @@ def test_an_answer_that_waits_for_the_teacher_is_no_fall(tmp_path):
     def waiting(name):
         return pupil(name, answer("signature", points=-0.5), answer(WRITTEN, "a_noter"))
 
-    assert term_of(tmp_path, {"ROY Léa": [20, waiting]}).courses[0].change == -3.5
+    assert term_of(tmp_path, {"ROY Léa": [20, 18, waiting]}).courses[0].change == -2
     assert worries(tmp_path, {"ROY Léa": [20, waiting]}) == {}
 
 
@@ -99,16 +98,27 @@ def term(tmp_path):
 def test_one_table_holds_every_tp(term):
     exported = export_term(term, "csv")
     text = exported.data.decode("utf-8-sig").replace("\u00a0", " ")
-    assert list(csv.reader(io.StringIO(text), delimiter=";")) == [
+    table = list(csv.reader(io.StringIO(text), delimiter=";"))
+    assert table[0][6].endswith(" (%)") and table[2][6] == "60"
+    assert [row[:6] for row in table] == [
         ["Élève", "Note moyenne sur 20", *TPS[:3], "Remarques"],
         [
             *["MARTIN Thomas", "15,17", "10", "15,5", "20"],
             "tp3_tuiles : corrigée, exercices aménagés (sur 2 points)",
         ],
         ["THOMAS Martin", "11", "18", "Disp", "4", ""],
-        ["'=<b>X</b>", "19", "Abs", "N.Not", "19", "tp3_tuiles : note provisoire"],
+        [
+            "'=<b>X</b>",
+            "19",
+            "Abs",
+            "N.Not",
+            "19",
+            "tp2_scrabble : copie illisible | tp3_tuiles : note provisoire",
+        ],
     ]
-    assert "Dans tp1_annuaire, 1 copie n’est attribuée" in plain(" ".join(exported.warnings))
+    assert "Dans tp1_annuaire, 1 copie n’est attribuée" in plain(
+        " ".join(map(str, exported.warnings))
+    )
     sheet = openpyxl.load_workbook(io.BytesIO(export_term(term, "xlsx").data)).active
     assert [cell.value for cell in sheet[3]][:5] == ["THOMAS Martin", 11, 18, "Disp", 4]
     with pytest.raises(UserError, match="un TP à la fois"):
@@ -129,5 +139,24 @@ def test_the_page_shows_marks_trends_and_capacities(term):
 
 @pytest.mark.parametrize(("earned", "weak"), [(74.4, True), (74.6, False)])
 def test_a_capacity_shown_at_75_percent_is_not_one_to_work_on(earned, weak):
-    capacity = Capacity("Compter", by_pupil={words("ROUX Zoé"): {"tp": Score(earned, 100)}})
-    assert (Mastery({}, [capacity], {}).weakest("ROUX Zoé") is capacity) == weak
+    capacity = Capacity("Compter", by_pupil={"zoe": {"tp": Score(earned, 100)}})
+    assert (Mastery({}, [capacity], {}).weakest("zoe") is capacity) == weak
+
+
+def test_the_average_is_weighted_and_a_tie_rounds_up(tmp_path):
+    term = term_of(tmp_path, {"ROY Léa": [14.5, 15, 3]})
+    term.tps[:] = [
+        replace(one, coefficient=weight) for one, weight in zip(term.tps, (3, 1, 0), strict=True)
+    ]
+    assert term.courses[0].mean == 14.63
+
+
+def test_a_newcomer_was_not_absent_and_a_pupil_who_left_is_not_slipping(tmp_path):
+    new, left = partial(absent, newcomer=True), partial(absent, departed=True)
+    marks = STEADY | {"NEUF Noé": [new, new, new, "Abs"], "PARTI Paul": [12, left, left, left]}
+    assert worries(tmp_path, marks) == {}
+    text = Page(term_page(term_of(tmp_path, marks))).text
+    assert (
+        "NEUF Noé N.Not N.Not N.Not Abs" in text
+        and "PARTI Paul a quitté la classe 12 N.Not" in text
+    )

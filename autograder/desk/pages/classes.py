@@ -1,9 +1,8 @@
 """A class over the year: its marks, its list, its history, and each of its pupils."""
 
 from autograder.desk.visit import CLASS, Missing, Visit, action, class_url, page
-from autograder.lesson.server import welcome_class
 from autograder.reports.exports import export_term
-from autograder.reports.jobs import redo, undo
+from autograder.reports.jobs import redo, set_list, undo
 from autograder.reports.term import FALL, LOW, TREND, load_term
 from autograder.tp.errors import UserError
 
@@ -20,7 +19,7 @@ def download(visit: Visit) -> None:
     exported = export_term(load_term(visit.classroom), visit.text("format"))
     visit.deliver(f"notes {visit.classroom.root.name}{exported.suffix}", exported.data)
     for warning in exported.warnings:
-        visit.warn(warning)
+        visit.warn(warning.text, warning.remedy)
 
 
 @page(f"{CLASS}/eleves/{{eleve}}")
@@ -41,7 +40,7 @@ def settings(visit: Visit) -> str:
 def give_list(visit: Visit) -> None:
     if visit.file("liste") is None:
         raise UserError("Choisissez d’abord la liste des élèves.")
-    welcome_class(visit.classroom, visit.file("liste"), bool(visit.text("confirme")), visit)
+    set_list(visit.classroom, visit.file("liste"), bool(visit.text("confirme")), visit)
     visit.say("La liste est enregistrée.")
 
 

@@ -8,8 +8,7 @@ from autograder.classroom.run import Request
 from autograder.desk.pages.work import announce
 from autograder.desk.proposal import likely_class, likely_tp, sample_of
 from autograder.desk.visit import Missing, Visit, action, class_url, page, url, work_url
-from autograder.lesson.server import welcome_class
-from autograder.reports.jobs import grade_and_publish
+from autograder.reports.jobs import grade_and_publish, set_list
 from autograder.reports.term import Term, load_term
 from autograder.tp.catalogue import ready_tps
 from autograder.tp.errors import UserError
@@ -36,7 +35,7 @@ async def stop(visit: Visit) -> None:
 @action("/classes")
 def create_class(visit: Visit) -> str:
     classroom = visit.office.new_class(visit.text("nom"))
-    welcome_class(classroom, visit.file("liste"), True, visit)
+    set_list(classroom, visit.file("liste"), True, visit)
     visit.say(f"La classe « {classroom.root.name} » est créée.")
     return class_url(classroom)
 

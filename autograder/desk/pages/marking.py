@@ -4,13 +4,12 @@ import asyncio
 import json
 from collections import Counter
 
-from autograder.classroom.database import cell_rows, opened
+from autograder.classroom.hand_marks import HandMark
 from autograder.classroom.results import ClassResults
 from autograder.desk.answers import brief, pile_of, read_points, sections_of
 from autograder.desk.visit import WORK, Elsewhere, Missing, Visit, action, page, work_url
-from autograder.reports.freshness import withdraw
+from autograder.reports.jobs import set_marks
 from autograder.reports.rendering import shown_exercises
-from autograder.tp.cell import identifier
 
 
 @page(f"{WORK}/noter")
@@ -56,56 +55,19 @@ async def mark(visit: Visit) -> None:
 
 def _mark(visit: Visit) -> None:
     """Each entry has an exercise, its sheets, and only the fields that the teacher changed."""
-    results, writes = visit.results, []
+    results, marks = visit.results, []
     for entry in json.loads(visit.text("notes")):
-        name = entry["exercise"]
-        scale, cell = (
-            results.assignment.tp.exercices[name].points,
-            results.assignment.graded_cell(name).grade_id,
-        )
         for pupil in results.graded:
             if f"{pupil.copy}/{pupil.student if pupil.apart else ''}" in entry["sheets"]:
-                if "points" in entry:
-                    points = read_points(entry["points"], scale)
-                    writes.append(
-                        (
-                            "grade",
-                            pupil.student,
-                            cell,
-                            "manual_score = ?1, "
-                            "needs_manual_grade = (?1 IS NULL AND auto_score IS NULL)",
-                            points,
-                        )
+                for old in (r for r in pupil.exercises if r.exercise.nom == entry["exercise"]):
+                    scale = old.exercise.points
+                    points = (
+                        read_points(entry["points"], scale) if "points" in entry else old.manual
                     )
-                if "bonus" in entry:
-                    writes.append(
-                        (
-                            "grade",
-                            pupil.student,
-                            cell,
-                            "extra_credit = ?1",
-                            read_points(entry["bonus"], None),
-                        )
-                    )
-                if "comment" in entry:
-                    writes.append(
-                        (
-                            "comment",
-                            pupil.student,
-                            identifier(name),
-                            "manual_comment = ?1",
-                            entry["comment"],
-                        )
-                    )
-    with visit.classroom.locked():
-        withdraw(visit.classroom, results.tp)
-        with opened(visit.classroom, writing=True) as database:
-            for table, student, place, columns, value in writes:
-                for *key, row in cell_rows(database, results.tp, table, "id"):
-                    if key == [student, place]:
-                        database.execute(
-                            f"UPDATE {table} SET {columns} WHERE id = ?2", (value, row)
-                        )
+                    bonus = read_points(entry["bonus"], None) if "bonus" in entry else old.bonus
+                    typed = points, entry.get("comment", old.comment), bonus, pupil.student
+                    marks.append(HandMark(pupil.copy or 0, old.exercise.nom, *typed))
+    set_marks(visit.classroom, results.tp, marks)
 
 
 def _waiting(results: ClassResults) -> Counter[str]:

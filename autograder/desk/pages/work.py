@@ -8,11 +8,10 @@ from autograder.classroom import changes
 from autograder.classroom.results import Alert, ClassResults
 from autograder.classroom.run import Request
 from autograder.desk.visit import WORK, Visit, action, class_url, page
-from autograder.distribution.archive import zipped
+from autograder.reports.attention import alerts_of
 from autograder.reports.exports import export, pronote_pupils
-from autograder.reports.feedback import feedback_writer, handout_names
+from autograder.reports.feedback import feedback_zip
 from autograder.reports.jobs import amend, grade_and_publish
-from autograder.reports.summary import alerts_of
 from autograder.tp.errors import UserError
 
 
@@ -107,11 +106,9 @@ def download(visit: Visit) -> None:
     results, kind = visit.results, visit.text("format")
     subject = f"{results.classroom.root.name} - {results.tp}"
     if kind == "retours":
-        names, page_of = handout_names(results), feedback_writer(results)
-        pages = {names[p.name]: page_of(p).encode() for p in results.graded if p.matched}
-        visit.deliver(f"retours {subject}.zip", zipped(pages))
+        visit.deliver(f"retours {subject}.zip", feedback_zip(results))
         return
     exported = export(results, kind, visit.file("feuille"))
     visit.deliver(f"notes {subject}{exported.suffix}", exported.data)
     for warning in exported.warnings:
-        visit.warn(warning)
+        visit.warn(warning.text, warning.remedy)

@@ -1,6 +1,5 @@
 """From what the teacher downloaded to one solver for each pupil or pair."""
 
-import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -35,8 +34,6 @@ _FORGET = Statement("<tournoi>", f"globals().pop({VARIABLE!r}, None)", 1, 1)
 _TWO_CELLS = (
     f"Plusieurs cellules définissent « {VARIABLE} » : celle de l’exercice passe en premier."
 )
-# Intake's advice ends with an option that only `dicos corriger` has.
-_SETTLING = re.compile(r"(?<=[.?] )[^.?]*relancez la commande avec --attribuer.*")
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,7 @@ def gather(paths: Sequence[Path], classroom: Classroom, class_list: Path | None)
         programs.solvers,
         [name for name in dict.fromkeys([*roster, *intake.without_copy]) if name not in present],
         [
-            (undisguised(one.file), _reworded(one.reason, ""))
+            (undisguised(one.file), undisguised(one.reason))
             for one in intake.ignored
             if one.needs_teacher and not programs.took(one.file)
         ],
@@ -81,15 +78,14 @@ def gather(paths: Sequence[Path], classroom: Classroom, class_list: Path | None)
 def _graded(classroom: Classroom) -> Submissions:
     if TP not in graded_tps(classroom):
         raise UserError(
-            "Il manque les copies : le TP5 n’a pas encore été corrigé dans cette classe."
+            "Il manque les copies : le TP5 n’a pas encore été corrigé dans cette classe."
         )
-    with classroom.locked():
-        results, record = load_results(classroom, TP), classroom.read_register().records[TP]
+    results, record = load_results(classroom, TP), classroom.read_register().records[TP]
     teams = []
     for held in results.copies:
         if pupils := [pupil for pupil in results.pupils if pupil.copy == held.id]:
             cells = None if held.unreadable else read_cells(held.original.read_bytes())
-            hand_in = replace(record.copies[held.id].hand_in, label=held.label, cells=cells)
+            hand_in = replace(record.copies[held.id].hand_in.named(held.label), cells=cells)
             teams.append([Copy(one.name, hand_in, matched=one.matched) for one in pupils])
     absent = [pupil.name for pupil in results.pupils if pupil.copy is None and not pupil.exempt]
     return Submissions(teams, {}, absent, [])
@@ -105,7 +101,11 @@ def _entrant(team: Sequence[Copy], programs: Mapping[bytes, Solver], marker: Mar
     copy = next((one for one in team if not one.as_partner), team[0])
     file = copy.file
     advice = "Au besoin, renommez ou retirez le fichier."
-    doubts = [_reworded(flag, advice) for one in team for flag in one.flags]
+    doubts = [
+        undisguised(flag.text) + f" {advice}" * bool(flag.remedy)
+        for one in team
+        for flag in one.flags
+    ]
     solver: Solver | Fault
     if copy.cells is None:
         solver = Fault("illisible", copy.unreadable or "")
@@ -155,8 +155,3 @@ def _evaluate(session: Session, program: Program, attempt: Block) -> Solver | Fa
         return Fault("erreur", reason, evidence)
     reason = f"`{VARIABLE}` doit être une chaîne de caractères qui contient le programme."
     return Fault("sans_solveur", reason)
-
-
-def _reworded(sentence: str, advice: str) -> str:
-    text = _SETTLING.sub(advice, undisguised(sentence)).strip()
-    return text.replace("Celui qui est corrigé", "Celui qui joue")

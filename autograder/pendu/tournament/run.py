@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
 
-from autograder.classroom.run import Progress
 from autograder.grading.workers import process_pool
 from autograder.kit.pendu.concours import OCTETS_LIMITE
 from autograder.kit.pendu.solveur_pieges import SOLVEUR_TROP_GROS
@@ -23,6 +22,7 @@ from autograder.pendu.tournament.standings import (
     rank,
 )
 from autograder.sandbox import build
+from autograder.tp.progress import Progress
 from autograder.tp.text import counted
 
 RUNS_BY_CHANCE = 10

@@ -2,23 +2,35 @@
 
 from typing import Any
 
-from autograder.classroom.results import Alert, ClassResults, CopyInfo, ExerciseResult, PupilResult
-from autograder.reports.copying import copying_alerts
+from autograder.classroom.results import ClassResults, CopyInfo, ExerciseResult, PupilResult
+from autograder.cli.terminal import advised
+from autograder.reports.attention import alerts_of
 from autograder.reports.publish import marks_path, report_path
 
 
 def summary(results: ClassResults) -> dict[str, Any]:
-    advised = {alert.subject: alert.with_advice for alert in results.alerts}
+    reasons = {alert.subject: advised(results, alert) for alert in results.alerts}
     return {
         "tp": results.tp,
         "rapport": str(report_path(results)),
         "notes": str(marks_path(results)),
         "eleves": [_pupil(results, pupil) for pupil in results.pupils],
         "ignores": [
-            {"fichier": one.file, "raison": advised.get(one.file, one.reason)}
+            {"fichier": one.file, "raison": reasons.get(one.file, one.reason)}
             for one in results.ignored
         ],
         "copies": [_copy(copy) for copy in results.copies],
+        "questions": [
+            {
+                "code": question.code,
+                "exercice": question.exercise,
+                "appel": question.call,
+                "attendu": question.expected,
+                "eleves": [pupil.name for pupil in results.waiting_on(question)],
+                "texte": question.text,
+            }
+            for question in results.questions
+        ],
         "changements": [
             {"nom": move.name, "avant": move.before, "apres": move.after} for move in results.moves
         ],
@@ -27,11 +39,6 @@ def summary(results: ClassResults) -> dict[str, Any]:
             for alert in alerts_of(results)
         ],
     }
-
-
-def alerts_of(results: ClassResults) -> list[Alert]:
-    """All that the teacher should look at."""
-    return [*results.all_alerts, *copying_alerts(results)]
 
 
 def _copy(copy: CopyInfo) -> dict[str, Any]:
@@ -47,10 +54,10 @@ def _copy(copy: CopyInfo) -> dict[str, Any]:
 
 def _pupil(results: ClassResults, pupil: PupilResult) -> dict[str, Any]:
     graded = pupil.state == "corrigee"
-    feedback = results.classroom.feedback(str(pupil.student), results.tp)
+    feedback = results.classroom.feedback(pupil.student, results.tp)
     return {
         "nom": pupil.name,
-        "identifiant": pupil.student,
+        "identifiant": pupil.student if pupil.copy else None,
         "fichier": pupil.file,
         "etat": pupil.state,
         "points": _number(pupil.points) if graded else None,
@@ -58,8 +65,8 @@ def _pupil(results: ClassResults, pupil: PupilResult) -> dict[str, Any]:
         "note": pupil.mark,
         "provisoire": pupil.provisional,
         "retour": str(feedback) if graded else None,
-        "reparations": list(pupil.repairs),
-        "alertes": [alert.with_advice for alert in pupil.alerts],
+        "reparations": [*pupil.notes, *pupil.repairs],
+        "alertes": [advised(results, alert) for alert in pupil.alerts],
         "copie": pupil.copy,
         "dispense": pupil.exempt,
         "version": pupil.letter or None,

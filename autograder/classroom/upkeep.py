@@ -1,0 +1,44 @@
+"""What is done to a class's folder as a whole."""
+
+import contextlib
+
+from autograder.classroom.folder import Classroom
+from autograder.classroom.lessons import check_no_lesson
+from autograder.classroom.paths import LOCK, remove
+from autograder.intake.names import tidy
+from autograder.tp.errors import UserError
+
+# The store last: an erasing cut short leaves a class, which can be erased again.
+_OURS = (
+    "originaux seances rapports feedback autograded submitted source release historique "
+    "copies-simulees gradebook.db* grades.csv nbgrader_config.py .gitignore .*.tmp sauvegardes "
+    "classe.json classe.db*"
+)
+
+
+def rename_class(classroom: Classroom, name: str) -> Classroom:
+    name = tidy(name)
+    if not name.strip(".") or name[0] == "." or name[-1] == "." or set(name) & set('<>:"/\\|?*'):
+        raise UserError(f"« {name} » ne peut pas être le nom d’un dossier.")
+    target = classroom.root.with_name(name)
+    if target.exists() and not target.samefile(classroom.root):
+        raise UserError(f"Un dossier s’appelle déjà « {name} ».")
+    # Windows cannot rename a folder while its lock is held.
+    with classroom.locked():
+        check_no_lesson(classroom)
+    return Classroom(classroom.root.rename(target))
+
+
+def erase_class(classroom: Classroom) -> list[str]:
+    """Gives the names of what is left in the folder: the teacher's own files."""
+    with classroom.locked():
+        check_no_lesson(classroom)
+        for pattern in _OURS.split():
+            for path in list(classroom.root.glob(pattern)):
+                # In a folder that holds the teacher's repository, that file is theirs.
+                if path.name != ".gitignore" or not (classroom.root / ".git").exists():
+                    remove(path)
+    remove(classroom.root / LOCK)
+    with contextlib.suppress(OSError):
+        classroom.root.rmdir()
+    return sorted(path.name for path in classroom.root.glob("*"))

@@ -3128,6 +3128,7 @@ import ast
 import builtins
 import copy
 import math
+import re
 from collections import Counter
 from typing import Any, Mapping
 
@@ -3205,7 +3206,9 @@ class Scenario(Cas):
         rang = self.etape_manquee(observation)
         return rang is not None and rang < len(depouiller(observation)[0])
 
-    def preuve(self, observation: Observation) -> tuple[tuple[str, str], ...]:
+    def preuve(self, observation: Observation, visible: bool) -> tuple[tuple[str, str], ...]:
+        if not visible:
+            return self._preuve_discrete(observation)
         releves, vues = depouiller(observation)
         rang = self.etape_manquee(observation) or 0
         if observation.trop_long and not releves:
@@ -3220,6 +3223,30 @@ class Scenario(Cas):
             valeurs = [f"{t} vaut {ecrire_valeur(v)}" for t, v in vues if not _est_ecrite(t)]
             preuve += [("Obtenu", "\n".join(dict.fromkeys(valeurs)))] if valeurs else []
         return tuple(preuve)
+
+    def _preuve_discrete(self, observation: Observation) -> tuple[tuple[str, str], ...]:
+        """D’un test caché : ce qui a été demandé au programme, jamais le texte d’une assertion."""
+        releves, vues = depouiller(observation)
+        rang = self.etape_manquee(observation) or 0
+        etapes = [t[1:-1] if a is not _RIEN_A_COMPARER else t for t, a in zip(self.appel.etapes, self.attendu)]
+        faites = etapes if observation.trop_long and not releves else etapes[: rang + (rang >= len(releves))]
+        suite = "\n".join(texte for texte in faites if "assert" not in texte)
+        preuve = [("Après", abreger(suite))] if suite else []
+        if rang < len(releves):
+            vues = [(etapes[rang], releves[rang])]
+            # Sans appel, la valeur attendue serait la réponse elle-même.
+            if _vient_de_l_eleve(etapes[rang]) and "(" in etapes[rang]:
+                preuve.append(("Attendu", ecrire_valeur(self.attendu[rang])))
+        elif observation.incident is not None:
+            return (*preuve, ("Erreur", ecrire_incident(observation.incident)))
+        valeurs = [f"{t} vaut {ecrire_valeur(v)}" for t, v in vues if _vient_de_l_eleve(t)]
+        return (*preuve, *([("Obtenu", "\n".join(dict.fromkeys(valeurs)))] if valeurs else []))
+
+
+def _vient_de_l_eleve(texte: str) -> bool:
+    """Une de ses variables, ou un appel à son code : pas un calcul du test."""
+    trouve = re.fullmatch(r"([^\W\d]\w*)(?:\.\w+)*(?:[(\[].*[)\]](?:\.\w+)*)?", texte, re.S)
+    return trouve is not None and not hasattr(builtins, trouve[1])
 
 
 def depouiller(observation: Observation) -> tuple[list[Any], list[tuple[str, Any]]]:
@@ -5684,7 +5711,7 @@ class Fonction(Exercice):
 
     def _preuve(self, essai: Essai) -> tuple[tuple[str, str], ...]:
         if isinstance(essai.cas, Scenario):
-            return essai.cas.preuve(essai.observation)
+            return essai.cas.preuve(essai.observation, essai.visible)
         plusieurs = isinstance(essai.cas, Propriete) or self.accepte is a_l_ordre_pres
         suite = "" if self.modifie is None else " après l’appel"
         preuve = [

@@ -205,7 +205,7 @@ class Fonction(Exercice):
 
     def _preuve(self, essai: Essai) -> tuple[tuple[str, str], ...]:
         if isinstance(essai.cas, Scenario):
-            return essai.cas.preuve(essai.observation)
+            return essai.cas.preuve(essai.observation, essai.visible)
         plusieurs = isinstance(essai.cas, Propriete) or self.accepte is a_l_ordre_pres
         suite = "" if self.modifie is None else " après l’appel"
         preuve = [

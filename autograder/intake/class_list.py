@@ -29,6 +29,10 @@ _NOT_A_PUPIL = re.compile(
     r"|specialite|annee|export|sep|nombre|edite le|imprime le|mme|\d+ eleves)\b.*"
 )
 _NOT_ONLY_A_NAME = re.compile(r"\w@\w|\d+[/.-]\d+[/.-]\d+")
+# No name is spelt like these: `L‚a`, `LÇa`, `InŠs`, `MöLLER`.
+_MISREAD = re.compile(
+    r"\w*(?:[A-Za-z](?:[‚ƒ„†‡ˆ‰‹˜]|[•“][A-Za-z]|[À-ÝŠ][a-z])|[a-z][À-ÝŠ]|[A-Z][à-ÿš][A-Z]{2})\w*"
+)
 _NUMBERING = re.compile(r"^(\d+[.)]?|[-•]) (?!élèves)")
 _ADD_HEADER = "ajoutez en première ligne les titres « Nom » et « Prénom », ou « Élèves »"
 _WIDEST_SHEET = 200
@@ -54,6 +58,11 @@ def read_class_list(path: Path) -> list[str]:
 
 def _text_rows(data: bytes) -> list[Row]:
     text = decode(data)
+    if odd := _MISREAD.search(text):
+        raise _Unclear(
+            f"a des accents illisibles (« {tidy(odd[0])} »), sans doute à cause de son encodage : "
+            "enregistrez-la au format « CSV UTF-8 » ou xlsx"
+        )
     if text.count('"') % 2:
         raise _Unclear("contient un guillemet qui n’est pas refermé")
     try:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import charset_normalizer
 
 # What Windows, macOS and spreadsheets write in France; a wider choice misreads short files.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman", "cp850"]
 
 
 def decode(data: bytes) -> str:

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import openpyxl
 import pytest
 
@@ -123,3 +125,15 @@ def test_an_unusable_list_names_the_cause(read, cause):
 def test_a_missing_list(tmp_path):
     with pytest.raises(UserError, match="introuvable"):
         read_class_list(tmp_path / "liste.csv")
+
+
+def test_a_dos_list_is_read_right_or_its_encoding_is_named(read):
+    rows = ["ALLARD;Inès", "MARTIN;Léa", "FAURE;Chloé", "LEFÈVRE;Côme", "ROUX;Anaïs", "PETIT;Paul"]
+    outcomes = set()
+    for chosen in combinations(rows, 3):
+        text = "\n".join(["Nom;Prénom", *chosen])
+        try:
+            outcomes.add(read(text, "cp850") == read(text))
+        except UserError as error:
+            outcomes.add("encodage" in str(error))
+    assert outcomes == {True}

@@ -50,13 +50,11 @@ def between_classmates(copies: list[Copy]) -> Iterator[Fact]:
         ways = (math.comb(occasions, n) * math.prod(chances[:n]) for n in range(len(chances) + 1))
         if min(ways) < _UNLIKELY:
             linked.append((a, b))
-    twins = [pair for group in identical_copies(copies) for pair in _strangers(tuple(group))]
-    for group in _groups(copies, linked + twins):
-        pairs = _strangers(group)
-        if set(pairs) <= set(twins):
-            yield _identical(group)
-        else:
-            yield _alike(group, [one for pair in pairs for one in shared[pair].values()])
+    twins = [tuple(group) for group in identical_copies(copies) if _strangers(tuple(group))]
+    yield from map(_identical, twins)
+    told = {pair for group in twins for pair in _strangers(group)}
+    for group in _groups(copies, [pair for pair in linked if pair not in told]):
+        yield _alike(group, [one for pair in _strangers(group) for one in shared[pair].values()])
 
 
 def _strangers(copies: tuple[Copy, ...]) -> list[Pair]:

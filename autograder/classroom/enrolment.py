@@ -39,12 +39,18 @@ class Enrolled:
 
 
 def receive(
-    paths: Sequence[Path], tp: Assignment, classroom: Classroom, pupils: Sequence[str]
+    paths: Sequence[Path],
+    tp: Assignment,
+    classroom: Classroom,
+    pupils: Sequence[str],
+    modules: bool = True,
 ) -> Delivery:
-    """What these paths hold of this TP."""
+    """What these paths hold of this TP: notebooks, and copies made of `modules`."""
     others = [fingerprint(other) for name, other in ready_tps().items() if name != tp.name]
     stems = [one.stem for letter, one in tp.versions.items() if letter]
-    delivery = sort_files(paths, fingerprint(tp), others, pupils, classroom.root, stems)
+    stems += {cell.module for cell in tp.cells if cell.file}
+    supplied = {path.stem for path in tp.released.rglob("*.py")} if modules else None
+    delivery = sort_files(paths, fingerprint(tp), others, pupils, classroom.root, stems, supplied)
     if not tp.letters:
         return delivery
     versions = Versions(tp)
@@ -69,7 +75,7 @@ def enrol(store: Store, register: Register, tp: str, delivery: Delivery) -> Enro
     for given in delivery.hand_ins:
         content = digest(given.read())
         name = slug(PurePosixPath(given.label).stem) or "copie"
-        original = f"originaux/{tp}/{content}/copie-{name}.ipynb"
+        original = f"originaux/{tp}/{content}/copie-{name}{_suffix(given)}"
         clues = replace(given.clues, batch=0 if content in record.unrecorded else batch)
         copy = known.get(given)
         if copy is None:
@@ -119,7 +125,7 @@ def collect_copies(
 ) -> Intake:
     """The copies in these paths, with the attributions that the class remembers. It adds none."""
     record = register.records.get(tp.name, Record())
-    delivery = receive(paths, tp, classroom, roster or register.known)
+    delivery = receive(paths, tp, classroom, roster or register.known, modules=False)
     answers = {
         one.label: Settled(tuple(register.students[student] for student in copy.answer), copy.alone)
         for one in delivery.hand_ins
@@ -141,6 +147,11 @@ def no_copy(tp: str, paths: Sequence[Path], ignored: Sequence[Ignored]) -> UserE
     strays = [one for one in ignored if one.needs_teacher]
     hint = f" ({strays[0].file} : {strays[0].reason.rstrip('.')})" if strays else ""
     return UserError(f"Aucune copie {of(tp)} n’a été trouvée dans {where}{hint}.")
+
+
+def _suffix(hand_in: HandIn) -> str:
+    modules = sum(bool(cell.file) for cell in hand_in.cells or ())
+    return (".ipynb", ".py", ".zip")[min(modules, 2)]
 
 
 def _already_held(

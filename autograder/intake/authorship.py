@@ -135,7 +135,7 @@ class Authorship:
             self._by_likeness(claim, match.candidates[0])
             return
         claim.authors, claim.sure = match.pupils, not path_disagrees
-        claim.notes.append("Le nom de l’élève a été lu dans le notebook.")
+        claim.notes.append("Le nom de l’élève a été lu dans la copie.")
         if path_disagrees:
             signed = "Le notebook est signé « {name} », mais le nom du fichier ne le confirme pas."
             doubt = Doubt.of("signature-alone", signed, name=claim.written)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, takewhile
 
 from autograder.intake.names import tidy, words
 from autograder.tp.cell import Cell
@@ -12,6 +12,8 @@ NAME_CELL_ID = "identite"
 _ASSIGNMENT = re.compile(
     r"^[ \t]*(nom|pr[eé]nom|bin[oô]me)[ \t]*=(.*)$", re.MULTILINE | re.IGNORECASE
 )
+_COMMENTED = re.compile(r"^#\s*(nom|pr[eé]nom|bin[oô]me)(?:[ ,]+(?:et )?pr[eé]nom)?\s*:", re.I)
+_NO_STATEMENT = re.compile(r"\s*(#|$)|import |from ")
 _BETWEEN_NAMES = re.compile(r"\s(?:et|avec)\s|[/&+;]", re.IGNORECASE)
 _QUOTES = re.compile(r"""["“”«»\[\]]|(?<!\w)['‘’]|['‘’](?!\w)""")
 _CLASS = re.compile(r"\(?\b\d+[^\W\d]+\d*\)?")  # 1G3, 1ère
@@ -25,9 +27,16 @@ _FIRST_CELLS = 3
 
 def typed_names(cells: Sequence[Cell]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The names in `nom`, then those in `binome`."""
-    fields = _fields(cells)
+    fields = _fields([_heading(cell) if cell.file else cell for cell in cells])
     authors = _names(f"{fields.get('nom', '')} {fields.get('prenom', '')}")
     return authors, _names(fields.get("binome", ""))
+
+
+def _heading(module: Cell) -> Cell:
+    """What signs a module, in code or in a comment, before its first other statement."""
+    lines = (_COMMENTED.sub(r"\1 =", line) for line in module.text.split("\n"))
+    opening = takewhile(lambda line: _ASSIGNMENT.match(line) or _NO_STATEMENT.match(line), lines)
+    return Cell("code", "\n".join(filter(_ASSIGNMENT.match, opening)))
 
 
 def _fields(cells: Sequence[Cell]) -> dict[str, str]:

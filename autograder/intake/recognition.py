@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ _IMPORT = re.compile(r"^[ \t]*from (\w+)_exercices import", re.MULTILINE)
 # An adapted TP imports the same checks as its original, and says its own name.
 _SIGNED = re.compile(r"^# TP\s: (\w+)$", re.MULTILINE)
 _SET = re.compile(r"^[ \t]*(?:class[ \t]+)?(\w+)[ \t]*[-+=:.,\[]", re.MULTILINE)
+_AROUND = re.compile(r"\s*(?:import |from |verifier\w*\(|if __name__|nom *=|binome *=)")
 _TELLING_LENGTH = 20  # shorter lines, such as `return resultat`, occur in any notebook
 _LINES_PER_NAME = 5  # an id or a function weighs as much as this many lines
 
@@ -37,6 +38,12 @@ def _digest(source: str) -> _Digest:
     return _Digest("".join(lines), telling, functions_in(source))
 
 
+def _code_lines(source: str) -> list[str]:
+    """With their indentation; without comments, nor what a script has around its answers."""
+    lines = (line.partition("#")[0].rstrip() for line in source.split("\n"))
+    return [line for line in lines if line and not _AROUND.match(line)]
+
+
 def _functions(cells: Iterable[Cell]) -> frozenset[str]:
     return frozenset[str]().union(*(_digest(cell.text).functions for cell in cells))
 
@@ -56,6 +63,8 @@ class Fingerprint:
     sources: frozenset[str]
     # Whose checks it imports: all that tells a TP from one that was adapted from it.
     imports: frozenset[str]
+    # Its code cells, which a copy in `.py` runs together.
+    code: tuple[str, ...]
 
     @classmethod
     def of(cls, name: str, cells: Sequence[Cell]) -> "Fingerprint":
@@ -74,10 +83,14 @@ class Fingerprint:
             frozenset(
                 n for c in cells for find in (_IMPORT, _SIGNED) for n in find.findall(c.text)
             ),
+            tuple(cell.text for cell in cells if cell.kind == "code"),
         )
 
     def is_untouched(self, cells: Sequence[Cell]) -> bool:
         """Whether these cells hold no answer. The lesson around may be an earlier edition's."""
+        if any(cell.file for cell in cells):
+            lines = (line for cell in cells for line in _code_lines(cell.text))
+            return set(lines) <= {line for text in self.code for line in _code_lines(text)}
         own = [cell for cell in cells if cell.grade_id != NAME_CELL_ID]
         changed = [cell for cell in own if not _written([cell]) <= self.sources]
         identified = bool(self.grade_ids) and self.grade_ids <= {cell.grade_id for cell in own}
@@ -104,6 +117,9 @@ class Recognition:
 def recognise(cells: Sequence[Cell], tp: Fingerprint, others: Sequence[Fingerprint]) -> Recognition:
     """The TP that these cells come from; `tp` has the benefit of the doubt."""
     copy = Fingerprint._of("", cells, cells)
+    # A module has no cell to identify the answer that a variable or a class is.
+    named = {name for cell in cells if cell.file for name in _SET.findall(cell.text)}
+    copy = replace(copy, functions=copy.functions | (named & tp.grade_ids))
     rivals = [other for other in others if other.name != tp.name and _resembles(copy, other)]
     if _resembles(copy, tp):
         stronger = [rival for rival in rivals if _outweighs(copy, rival, tp)]

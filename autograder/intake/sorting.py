@@ -3,8 +3,9 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from autograder.intake.capytale import with_lost_copies
@@ -12,10 +13,12 @@ from autograder.intake.copies import Delivery, HandIn, Ignored
 from autograder.intake.directory import Directory
 from autograder.intake.file_names import FileNames
 from autograder.intake.files import File, Refused, files_in, is_archive
+from autograder.intake.moodle import PREFIX
 from autograder.intake.name_cell import typed_names
 from autograder.intake.names import tidy
 from autograder.intake.newcomers import names_in_paths
-from autograder.intake.platforms import Account, accounts_in
+from autograder.intake.platforms import Account, Accounts, accounts_in
+from autograder.intake.programs import Module, Program, module_name, programs_in
 from autograder.intake.recognition import Fingerprint, functions_in, recognise
 from autograder.intake.spool import Spool
 from autograder.tp.cell import Cell
@@ -29,6 +32,7 @@ _NOTEBOOK_NAME = re.compile(r"\.ipynb([ _-]*\(?\d+\)?)?(\.(json|txt))?$", re.IGN
 _ATTACHED = {".py", ".txt", ".csv", ".tsv", ".json", ".md", ".pyc", ".xlsx", ".xls", ".ods"}
 _OTHER_ARCHIVES = {".7z", ".rar", ".tar", ".gz", ".tgz", ".xz", ".bz2"}
 _EXPORTS = {".pdf", ".html", ".htm"}
+_ATTACHMENT = "Fichier joint : ce n’est pas une copie."
 _TEACHERS_MARKER = "### BEGIN SOLUTION"
 
 
@@ -39,24 +43,36 @@ def sort_files(
     pupils: Sequence[str],
     exclude: Path | None,
     stems: Sequence[str] = (),
+    supplied: Collection[str] | None = (),
 ) -> Delivery:
-    """What these files, folders and archives hold. `exclude` is a folder never to enter."""
-    file_names = FileNames((one.name for one in (tp, *others)), stems)
-    pile = _Pile(tp, others, Directory(pupils, file_names.noise))
+    """What these files, folders and archives hold. `exclude` is a folder never to enter.
+
+    `stems` are the names that the TP's own files go by. `supplied` are the modules that come with
+    its statement; without them, no module is taken for a copy.
+    """
+    tps = [one.name for one in (tp, *others)]
+    pile = _Pile(
+        tp, others, Directory(pupils, FileNames(tps).noise), FileNames(tps, stems), supplied
+    )
     pile.add_all(paths, exclude)
+    # Nobody is called by a name that a module has in several folders.
+    shared = Counter(cell.module for one in pile.hand_ins for cell in one.cells or () if cell.file)
+    file_names = FileNames(tps, [*stems, *(name for name, count in shared.items() if count > 2)])
     names = names_in_paths([one for one in pile.hand_ins if not one.refusal], file_names)
     hand_ins = (replace(one, path_name=names.get(one, "")) for one in pile.hand_ins)
     return Delivery(tuple(hand_ins), tuple(pile.ignored), tuple(pile.accounts))
 
 
-def examine(label: str, source: str, file: File, tp: Fingerprint) -> HandIn:
-    """A file taken for a copy of `tp`, with what its content says."""
+def examine(
+    label: str, source: str, file: File, tp: Fingerprint, cells: tuple[Cell, ...] = ()
+) -> HandIn:
+    """A file taken for a copy of `tp`, with what its content says. A program brings its `cells`."""
     data = file.data
     hand_in = HandIn(label, source, file.parts, None, "", read=file.read)
     try:
         if file.problem:
             raise Unreadable(file.problem)
-        cells = read_cells(data)
+        cells = cells or read_cells(data)
     except Unreadable as reason:
         return replace(hand_in, content=digest(data), unreadable=str(reason))
     authors, partners = typed_names(cells)
@@ -83,6 +99,8 @@ class _Pile:
     tp: Fingerprint
     others: Sequence[Fingerprint]
     directory: Directory
+    file_names: FileNames
+    supplied: Collection[str] | None
     hand_ins: list[HandIn] = field(default_factory=list)
     ignored: list[Ignored] = field(default_factory=list)
     accounts: list[Account] = field(default_factory=list)
@@ -108,13 +126,20 @@ class _Pile:
         files = [file for _, file in labelled if not file.system]
         accounts = accounts_in(source, files, self.directory)
         self.other_tp.clear()
-        hand_ins = []
-        for label, file in labelled:
-            verdict = self._judge(label, source, file, accounts.of_file.get(file.parts))
-            if isinstance(verdict, Ignored):
-                self.ignored.append(verdict)
-            else:
-                hand_ins.append(verdict)
+        modules = {
+            label: Module(label, file) for label, file in labelled if self._is_own_module(file)
+        }
+        verdicts = [
+            self._judge(label, source, file, accounts.of_file.get(file.parts))
+            for label, file in labelled
+            if label not in modules
+        ]
+        with_notebook = {one.parts[:-1] for one in verdicts if isinstance(one, HandIn)}
+        asked, owner = self.tp.functions | self.tp.grade_ids, partial(self._owner, source)
+        for program in programs_in(list(modules.values()), asked, owner):
+            verdicts.append(self._judge_program(program, source, accounts, with_notebook))
+        self.ignored += [one for one in verdicts if isinstance(one, Ignored)]
+        hand_ins = [one for one in verdicts if isinstance(one, HandIn)]
         if self.other_tp and not any(one.has_work and not one.refusal for one in hand_ins):
             # The wrong archive: its blank copies and absent pupils are another TP's too.
             other = self.other_tp.most_common(1)[0][0]
@@ -134,7 +159,48 @@ class _Pile:
             return Ignored(label, "Fichier caché ou sauvegarde automatique.", needs_teacher=False)
         if not _NOTEBOOK_NAME.search(file.parts[-1]) and not _looks_like_notebook(file):
             return self._stray(label, file)
-        hand_in = replace(examine(label, source, file, self.tp), account=account)
+        return self._recognised(replace(examine(label, source, file, self.tp), account=account))
+
+    def _is_own_module(self, file: File) -> bool:
+        name = module_name(file)
+        ours = name == "dicos_kit" or name.endswith("_exercices")
+        return bool(name) and not ours and self.supplied is not None and name not in self.supplied
+
+    def _owner(self, source: str, module: Module) -> Hashable:
+        *_, folder, name = source, *module.file.parts
+        if prefix := PREFIX.match(name):
+            return prefix[0]
+        named = self._pupils_in(name)
+        if (
+            self._pupils_in(folder)
+            or PREFIX.match(folder)
+            or (self.file_names.person(folder) and not named)
+        ):
+            return True
+        # Two pupils may both be called Paul.
+        return named if len(named) == 1 else self.file_names.person(name)
+
+    def _pupils_in(self, name: str) -> tuple[str, ...]:
+        return self.directory.find(FileNames.text(name)).possible
+
+    def _judge_program(
+        self,
+        program: Program,
+        source: str,
+        accounts: Accounts,
+        with_notebook: Collection[tuple[str, ...]],
+    ) -> HandIn | Ignored:
+        (label, file), main = program.place(source), program.modules[0].file.parts
+        hand_in = examine(label, source, file, self.tp, program.cells)
+        verdict = self._recognised(replace(hand_in, account=accounts.of_file.get(main)))
+        if isinstance(verdict, Ignored) or (hand_in.has_work and not verdict.refusal):
+            return verdict
+        # Beside notebooks, a module that answers nothing is a helper, unless it bears a name.
+        if main[:-1] in with_notebook and not self._pupils_in(main[-1]):
+            return Ignored(label, _ATTACHMENT, needs_teacher=False)
+        return verdict
+
+    def _recognised(self, hand_in: HandIn) -> HandIn | Ignored:
         if not _has_content(cells := hand_in.cells or ()):
             return hand_in
         found, name = recognise(cells, self.tp, self.others), self.tp.name
@@ -145,24 +211,26 @@ class _Pile:
         if found.tp and found.sure:
             self.other_tp[found.tp] += 1
             reason = f"C’est une copie {of(found.tp)}, pas {of(name)}."
-            return Ignored(label, reason, needs_teacher=True, content=hand_in.content)
+            return Ignored(hand_in.label, reason, needs_teacher=True, content=hand_in.content)
         likeness = f"ressemble plutôt à {found.tp} qu’à" if found.tp else "ne ressemble pas à"
-        return replace(hand_in, refusal=f"Ce notebook {likeness} {name}.")
+        return replace(
+            hand_in, refusal=f"Ce {'programme' if cells[0].file else 'notebook'} {likeness} {name}."
+        )
 
     def _stray(self, label: str, file: File) -> Ignored:
         suffix = "." + file.parts[-1].rpartition(".")[2].lower()
         if file.problem:
             return Ignored(label, file.problem, needs_teacher=suffix not in _ATTACHED)
-        if suffix in {".py", ".txt"} and self._is_pupils_program(file):
-            reason = "Ce fichier semble être un travail d’élève, mais ce n’est pas un notebook."
+        if suffix == ".txt" and self._is_pupils_program(file):
+            reason = "Ce fichier semble être un travail d’élève, mais son nom doit finir par .py."
         elif suffix in _ATTACHED:
-            return Ignored(label, "Fichier joint : ce n’est pas une copie.", needs_teacher=False)
+            return Ignored(label, _ATTACHMENT, needs_teacher=False)
         elif suffix in _OTHER_ARCHIVES:
             reason = "Seules les archives zip sont lues : décompressez celle-ci vous-même."
         elif suffix in _EXPORTS:
-            reason = "Un PDF ou une page web ne se corrige pas : il faut le fichier .ipynb."
+            reason = "Un PDF ou une page web ne se corrige pas : il faut le fichier .ipynb ou .py."
         else:
-            reason = "Ce fichier n’est pas un notebook."
+            reason = "Ce fichier n’est pas un notebook, ni un programme."
         return Ignored(label, reason, needs_teacher=True)
 
     def _is_pupils_program(self, file: File) -> bool:

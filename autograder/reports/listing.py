@@ -1,5 +1,6 @@
 """A pupil's code as numbered, coloured lines."""
 
+import functools
 import html
 import keyword
 from collections.abc import Iterator
@@ -36,8 +37,9 @@ def pieces(code: str) -> Iterator[tuple[str, str]]:
         yield _CLASSES.get(kind, ""), text
 
 
-def listing(code: str, faulty_line: int | None = None) -> Markup:
-    """Lines keep the numbers that they have in the pupil's cell."""
+@functools.lru_cache(maxsize=2048)
+def listing(code: str, faulty_line: int | None = None, first_line: int = 1) -> Markup:
+    """Lines keep the numbers that they have in the pupil's cell or module."""
     lines = [
         line if len(line) <= COLUMNS_SHOWN else f"{line[:COLUMNS_SHOWN]}…"
         for line in code.rstrip().split("\n")
@@ -47,9 +49,9 @@ def listing(code: str, faulty_line: int | None = None) -> Markup:
         _span(kind, text) for kind, text in pieces("\n".join(lines[first : first + LINES_SHOWN]))
     )
     rows = [
-        f'<mark data-n="{number}">{line}\n</mark>'
+        f'<mark data-n="{number + first_line - 1}">{line}\n</mark>'
         if number == faulty_line
-        else f'<span data-n="{number}">{line}\n</span>'
+        else f'<span data-n="{number + first_line - 1}">{line}\n</span>'
         for number, line in enumerate(coloured.split("\n"), first + 1)
     ]
     if len(lines) > LINES_SHOWN:

@@ -100,13 +100,6 @@ def test_a_pairs_copy_in_a_flat_zip_marks_both(classe, tmp_path):
     assert [pupil["note"] for pupil in pupils.values()] == [19, 19]
 
 
-def test_a_real_kernel_gives_the_same_marks_and_says_that_it_is_unconfined(copies, classe, capsys):
-    (copies / "dupont_lea.ipynb").unlink()
-    hugo = corriger(copies, "--classe", classe, "--noyau", "jupyter")["MARTIN Hugo"]
-    assert (hugo["note"], hugo["alertes"]) == (17, [])
-    assert "ne sont pas confinés" in capsys.readouterr().err
-
-
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

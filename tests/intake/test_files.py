@@ -65,7 +65,7 @@ def test_only_real_strays_need_the_teacher(tmp_path, name):
         "tp.pdf": (b"%PDF", "PDF"),
         "tp.7z": (b"", "zip"),
         "abime.zip": (b"PK", "abîmée"),
-        "tp2.py": (b"def signature(mot): ...", "travail d’élève"),
+        "tp2.txt": (b"def signature(mot): ...", "travail d’élève"),
         "petit_paul.ipynb": (saved(TILES), "copie de tp3_tuiles"),
         "maths.ipynb": (b'{"cells": [{"source": "x = 1"}]}', "ne ressemble pas"),
     }

@@ -84,7 +84,12 @@ def _graded(classroom: Classroom) -> Submissions:
     teams = []
     for held in results.copies:
         if pupils := [pupil for pupil in results.pupils if pupil.copy == held.id]:
-            cells = None if held.unreadable else read_cells(held.original.read_bytes())
+            with classroom.reading() as store:
+                cells = (
+                    None
+                    if held.unreadable
+                    else read_cells(store.data(record.copies[held.id].cells))
+                )
             hand_in = replace(record.copies[held.id].hand_in.named(held.label), cells=cells)
             teams.append([Copy(one.name, hand_in, matched=one.matched) for one in pupils])
     absent = [pupil.name for pupil in results.pupils if pupil.copy is None and not pupil.exempt]

@@ -12,7 +12,7 @@ from autograder.grading.readings import Checkpoint, Program, Readings
 from autograder.grading.scripts import in_its_module
 from autograder.grading.trials import Trial, Trials
 from autograder.grading.unrunnable import on_cell, on_missing_name, on_syntax
-from autograder.grading.unstated import Unstated, hidden_cases
+from autograder.grading.unstated import Unstated
 from autograder.kit.exercices.choix import Choix
 from autograder.kit.exercices.fonction import Programme
 from autograder.kit.exercices.objet import CodeRelu
@@ -29,24 +29,21 @@ _RESTORED = "ce que d’autres cellules avaient écrasé a été rétabli"
 
 
 class Judging:
-    """`blank` gives, for each exercise with no attempt, its trial on the untouched statement."""
-
     def __init__(
         self,
         code: CopyCode,
         readings: Readings,
         session: Session,
-        blank: Mapping[str, Trial],
+        trials: Trials,
         unstated: Mapping[str, Unstated],
         marked: MarkedCopy,
         explain: bool,
     ) -> None:
         self._assignment: Assignment = code.assignment
         self._code, self._readings, self._session = code, readings, session
-        self._blank, self._marked, self._explain = blank, marked, explain
+        self._blank, self._marked, self._explain = trials.blank, marked, explain
         self._unstated = unstated
-        hidden = hidden_cases(code.assignment, unstated)
-        self._trials = Trials(code.assignment, hidden, session, blank)
+        self._trials = trials
         self._obstacles = Obstacles(code, readings.facts, session.replay)
         self._tried: dict[str, list[Trial]] = {}
         reached = {name: code.reached_from([code.defined[name]]) for name in code.slots}

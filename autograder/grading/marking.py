@@ -11,9 +11,10 @@ from autograder.grading.cells import LONGEST_CELL, CellReader
 from autograder.grading.judging import Judging
 from autograder.grading.readings import Readings
 from autograder.grading.trials import Trial, Trials
-from autograder.grading.unstated import Cases, Unstated, open_exercises
+from autograder.grading.unstated import Cases, Unstated, hidden_cases, open_exercises
 from autograder.intake.inline_answers import with_answer_cells
 from autograder.intake.repair import Repaired, repair
+from autograder.kit.expliquer.verdict import Verdict
 from autograder.sandbox.interpreter import Runtime, Stopped
 from autograder.sandbox.replay import CRASH
 from autograder.sandbox.session import Session
@@ -38,6 +39,7 @@ class Marker:
         self.runtime = runtime
         self._reader = CellReader(runtime)
         self._blank: dict[str, Trial] = {}
+        self._verdicts: dict[object, Verdict] = {}
 
     def mark(
         self, cells: Sequence[Cell], names: Collection[str] | None = None, explain: bool = True
@@ -80,7 +82,9 @@ class Marker:
         blank = self._on_the_statement([name for name in code.slots if not code.attempts[name]])
         unstated = self._left_unstated(wanted)
         with self.running(code) as (readings, session):
-            judging = Judging(code, readings, session, blank, unstated, marked, explain)
+            hidden = hidden_cases(self.assignment, unstated)
+            trials = Trials(self.assignment, hidden, session, blank, self._verdicts)
+            judging = Judging(code, readings, session, trials, unstated, marked, explain)
             answers = judging.answers([name for name in wanted if name in code.slots])
         for name, text in repaired.written.items():
             answers[name] = Answer(text, WRITTEN if text else BLANK)
@@ -146,7 +150,7 @@ class Marker:
         """What these exercises give when left alone, found once for all copies."""
         if new := [name for name in names if name not in self._blank]:
             with self.running(self.read_code(self.assignment.blank_copy)) as (readings, session):
-                trials = Trials(self.assignment, self.assignment.hidden, session, {})
+                trials = Trials(self.assignment, self.assignment.hidden, session, {}, {})
                 for name, program in readings.as_saved():
                     if name in new and name not in self._blank:
                         self._blank[name] = trials.judge(name, program)

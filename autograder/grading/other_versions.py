@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from autograder.grading.answers import MarkedCopy
 from autograder.grading.marking import Marker
+from autograder.kit.exercices.fonction import Fonction
 from autograder.sandbox.interpreter import Stopped
 from autograder.sandbox.session import Session
 from autograder.tp.assignment import Assignment
@@ -25,16 +26,27 @@ def right_elsewhere(
         readings, session = running
         session.load(readings.repaired()[-1][1])
         for name in wrong:
-            if letters := list(_passed(name, others, session)):
+            if letters := list(_passed(name, _likely(name, own, others, session), session)):
                 found[name] = letters
     marker.runtime.end_of_copy()
     return found
 
 
+def _likely(
+    name: str, own: Assignment, others: dict[str, Assignment], session: Session
+) -> dict[str, Assignment]:
+    """One example of each, all played in one go, turns most versions down."""
+    exercises = [own.tp.exercices[name], *(one.tp.exercices[name] for one in others.values())]
+    functions = [one for one in exercises if type(one) is Fonction and one.exemples]
+    if len(functions) < len(exercises) or len({one.modifie for one in functions}) > 1:
+        return others
+    trials = functions[0].jouer(session, [one.exemples[0] for one in functions[1:]])
+    return {k: others[k] for k, trial in zip(others, trials, strict=False) if trial.exact}
+
+
 def _passed(name: str, versions: dict[str, Assignment], session: Session) -> Iterator[str]:
     for letter, version in versions.items():
         exercise = version.tp.exercices[name]
-        # The examples turn most versions down, in a few calls.
         try:
             state = exercise.juger(session).etat
             if state == "juste":

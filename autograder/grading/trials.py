@@ -1,5 +1,6 @@
 """Judges a copy's answers in one state of its notebook after another."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -47,13 +48,16 @@ class Trials:
         assignment: Assignment,
         hidden: Mapping[str, Any],
         session: Session,
-        known: Mapping[str, Trial],
+        blank: Mapping[str, Trial],
+        shared: dict[object, Verdict],
     ) -> None:
         self._assignment, self._hidden = assignment, hidden
-        self._session = session
+        self._session, self._shared = session, shared
+        # For each exercise with no attempt, its trial on the untouched statement.
+        self.blank = blank
         self._judged: dict[tuple[str, object], Trial] = {
             (name, self._key(name, trial.fingerprint, trial.program)): trial
-            for name, trial in known.items()
+            for name, trial in blank.items()
         }
         self.incidents: dict[str, list[Incident]] = defaultdict(list)
         self.flags: list[Doubt] = []
@@ -64,7 +68,13 @@ class Trials:
         key = name, self._key(name, fingerprint, program)
         known = self._judged.get(key)
         if known is None or (explain and not (known.explained or known.right)):
-            verdict = self._observe(name, explain)
+            verdict = self._verdict(
+                name,
+                key,
+                program,
+                explain,
+                alone=not fingerprint.reaches_data and key[1] is not program,
+            )
             # Looking for a cause never changes a mark.
             if known is None or verdict.points == known.verdict.points:
                 known = self._judged[key] = Trial(program, fingerprint, verdict, explain)
@@ -87,6 +97,30 @@ class Trials:
         alone = not getattr(self._assignment.tp.exercices[name], "lit_tout_le_notebook", False)
         standing_in = bool(self._session.replay.missing) and program[:1] == (STAND_INS,)
         return (fingerprint.whole, standing_in) if alone and fingerprint.whole else program
+
+    def _verdict(
+        self, name: str, key: object, program: Program, explain: bool, alone: bool
+    ) -> Verdict:
+        """If it stands `alone`, an answer that another copy gave is not judged or explained again.
+
+        A copy can forge its fingerprint, so it never takes a failure from another: only the
+        explanation of one that it was seen to have.
+        """
+        if not alone:
+            return self._observe(name, explain)
+        verdict = self._shared.get(key) or self._observe(name, explain=False)
+        if verdict.etat == "juste":
+            self._shared[key] = verdict
+        elif explain:
+            defined = self._assignment.tp.exercices[name].defini
+            names = "|".join(map(re.escape, [defined, *self._session.decrire(defined).noms]))
+            # An explanation quotes the pupil's lines, comments included.
+            texts = [one.text for one in program if re.match(rf"(def )?({names})\b", one.text)]
+            key = key, repr(verdict), *texts
+            if key not in self._shared:
+                self._shared[key] = self._observe(name, explain=True)
+            return self._shared[key]
+        return verdict
 
     def _observe(self, name: str, explain: bool) -> Verdict:
         session, exercise = self._session, self._assignment.tp.exercices[name]

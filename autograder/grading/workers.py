@@ -120,9 +120,16 @@ def _follow_parent() -> None:
 
 def marker_for(job: Job) -> Marker:
     """The same as last time, unless the TP's files have changed."""
-    folders = job.assignment.folder, job.assignment.released
-    stamp = tuple(path.stat().st_mtime_ns for folder in folders for path in folder.glob("*.*"))
-    return _marker(replace(job, exercises=(), explain=True), stamp)
+    folders = job.assignment.home, job.assignment.outlet
+    stamp = tuple(path.stat().st_mtime_ns for folder in folders for path in folder.rglob("*.*"))
+    whole = _loaded(replace(job.assignment, letter=""), stamp)
+    version = whole.versions.get(job.assignment.letter, whole)
+    return _marker(replace(job, assignment=version, exercises=(), explain=True), stamp)
+
+
+@functools.lru_cache(8)
+def _loaded(assignment: Assignment, stamp: tuple[int, ...]) -> Assignment:
+    return assignment
 
 
 @functools.lru_cache(MOST_VERSIONS)

@@ -63,9 +63,9 @@ class Scratch:
 
     def _entries(self) -> Iterator[tuple[str, os.stat_result]]:
         """Each folder before what it holds."""
-        folders = [Path()]
+        folders = [self.path]
         for folder in folders:
-            for name in os.listdir(Path(self.path, folder)):  # noqa: PTH208
-                status = Path(self.path, folder, name).lstat()
-                folders += [folder / name] if stat.S_ISDIR(status.st_mode) else []
-                yield str(folder / name), status
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    folders += [entry.path] * entry.is_dir(follow_symlinks=False)
+                    yield entry.path[len(self.path) + 1 :], os.lstat(entry)

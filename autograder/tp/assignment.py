@@ -106,7 +106,11 @@ class Assignment:
         """By letter. An ordinary TP is its own only version, with no letter."""
         if not self.letters:
             return {"": self}
-        return {k: self if k == self.letter else replace(self, letter=k) for k in self.letters}
+        versions = {k: self if k == self.letter else replace(self, letter=k) for k in self.letters}
+        for version in versions.values():
+            # So that each is read once, whichever of them is asked for the others.
+            vars(version)["versions"] = versions
+        return versions
 
     def version(self, letter: str) -> "Assignment":
         """Itself, for no letter."""

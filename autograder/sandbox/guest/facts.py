@@ -77,5 +77,5 @@ class Fingerprint:
     own: str = ""
     filename: str = ""
     missing: tuple[str, ...] = ()
-    # Whether it reaches a variable, which calling it could change.
+    # Whether it reaches a variable or a module, which calling it could change.
     reaches_data: bool = True

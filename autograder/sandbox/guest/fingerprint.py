@@ -39,7 +39,8 @@ def whole_digest(namespace: dict[str, Any], name: str) -> tuple[str, bool]:
             data = data or bool(value.__defaults__ or value.__kwdefaults__ or vars(value))
             value = (value.__code__, value.__defaults__, value.__kwdefaults__, vars(value))
         elif isinstance(value, ModuleType) or _is_imported(value):
-            value = (getattr(value, "__module__", ""), value.__name__)
+            # A module has its own state: `random`'s, for one.
+            value, data = (getattr(value, "__module__", ""), value.__name__), True
         else:
             data = data or current in namespace
         parts.append(value)

@@ -20,6 +20,8 @@ from typing import Any
 
 import psutil
 
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
 from autograder.authoring.simulation import copy_text, simulated_answers
 from autograder.authoring.typical_answers import typical_answers
 from autograder.sandbox.build import ensure_built

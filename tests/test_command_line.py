@@ -1,5 +1,6 @@
 """The command as a whole: its help, and the demonstration."""
 
+import re
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 
 from autograder.cli import COMMANDS, main
 from tests.grading.support import corriger
+from tests.support import ROOT
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -16,6 +18,12 @@ def test_help_is_french_and_imports_nothing_heavy(command):
     assert done.stdout.startswith("Usage\xa0: dicos")
     assert "show this help" not in done.stdout
     assert not [name for name in ("nbgrader", "wasmtime", "jinja2") if name in done.stderr]
+
+
+def test_the_version_is_the_changelogs_latest():
+    done = subprocess.run([sys.executable, "-m", "autograder", "--version"], capture_output=True)
+    latest = re.findall(r"(?m)^## (\S+)", (ROOT / "CHANGELOG.md").read_text("utf-8"))[0]
+    assert (done.returncode, done.stdout.decode().strip()) == (0, f"dicos {latest}")
 
 
 def test_an_unknown_command_gets_one_french_sentence(capsys):

@@ -7,7 +7,7 @@ import io
 import sys
 from collections.abc import Sequence
 
-from autograder.cli.parser import FrenchParser
+from autograder.cli.parser import FrenchParser, Version
 from autograder.cli.windows import as_meant
 
 # Command modules import their stages inside `run`, so that `--help` answers at once.
@@ -44,6 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         description="Les dictionnaires Python en Première NSI : des TP et leur correcteur.",
         epilog="Pour l’aide d’une commande : dicos COMMANDE --help",
     )
+    parser.add_argument("--version", action=Version, nargs=0, help="afficher le numéro de version")
     commands = parser.add_subparsers(title="commandes", metavar="COMMANDE")
     for name, summary in COMMANDS.items():
         description = f"{summary[0].upper()}{summary[1:]}."

@@ -39,6 +39,15 @@ class _FrenchFormatter(argparse.HelpFormatter):
         super().start_section(f"{title.capitalize()} ")
 
 
+class Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *unused: Any, **options: Any) -> None:
+        # Slow to import, and `--help` must answer at once.
+        from importlib.metadata import version
+
+        print(f"dicos {version('dicos')}")
+        parser.exit()
+
+
 class FrenchParser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         options.update(add_help=False, allow_abbrev=False, formatter_class=_FrenchFormatter)

@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import gc
+import importlib
 import multiprocessing
 import os
 import signal
@@ -24,7 +26,7 @@ Kernel = Literal["wasm", "jupyter"]
 Key = TypeVar("Key")
 # Starting a worker costs about as much as marking this many copies.
 _COPIES_PER_WORKER = 4
-_CORES = min(os.cpu_count() or 1, 60)
+_CORES = min(os.cpu_count() or 1, 8)
 _warm: list[ProcessPoolExecutor] = []
 
 
@@ -60,7 +62,7 @@ class Workers(Generic[Key]):
     def __init__(self, assignment: Assignment, copies: Mapping[Key, tuple[Job, Sequence[Cell]]]):
         self._assignment, self._copies = assignment, copies
         wanted = min(_CORES, -(-len(copies) // _COPIES_PER_WORKER))
-        self._pool = _warm[-1] if _warm else process_pool(max(wanted, 1))
+        self._pool = _warm_pool() or process_pool(max(wanted, 1))
         self._futures = {self._pool.submit(_mark, *task): key for key, task in copies.items()}
 
     def __enter__(self) -> Self:
@@ -76,8 +78,6 @@ class Workers(Generic[Key]):
         for future in as_completed(self._futures):
             key = self._futures.pop(future)
             if isinstance(future.exception(), BrokenProcessPool):
-                if self._pool in _warm:
-                    _warm[-1] = process_pool(_CORES)
                 # One death fails every pending copy: each gets a second chance, alone.
                 with process_pool(1) as pool:
                     future = pool.submit(_mark, *self._copies[key])
@@ -92,14 +92,32 @@ class Workers(Generic[Key]):
 
 
 @contextlib.contextmanager
-def keep_warm() -> Iterator[None]:
-    """Meanwhile, all marking is done by the same workers, which keep the TP that they have read."""
+def keep_warm(ahead: int = 2) -> Iterator[None]:
+    """Meanwhile, the same workers do all the marking. `ahead` of them start getting ready now."""
+    if _warm:
+        yield
+        return
     _warm.append(process_pool(_CORES))
-    _warm[-1].submit(int)
+    for _ in range(ahead):
+        _warm[0].submit(_get_ready)
     try:
         yield
     finally:
         _warm.pop().shutdown(wait=False, cancel_futures=True)
+
+
+def _warm_pool() -> ProcessPoolExecutor | None:
+    """Renewed if one of its workers has died."""
+    try:
+        for pool in _warm:
+            pool.submit(int)
+    except BrokenProcessPool:
+        _warm[0] = process_pool(_CORES)
+    return next(iter(_warm), None)
+
+
+def _get_ready() -> None:
+    importlib.import_module("autograder.sandbox.wasm")
 
 
 def process_pool(size: int) -> ProcessPoolExecutor:
@@ -116,6 +134,8 @@ def _follow_parent() -> None:
     # Ctrl+C reaches the whole console; the parent alone should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
+    # Judging makes many short-lived objects, and few cycles.
+    gc.set_threshold(50_000)
 
 
 def marker_for(job: Job) -> Marker:

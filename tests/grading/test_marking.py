@@ -1,8 +1,12 @@
 """The sandbox gives the verdicts that the kit gives, on every TP."""
 
+import multiprocessing
+import time
+
 import pytest
 
 from autograder.authoring.typical_answers import typical_answers
+from autograder.grading.workers import Job, Workers
 from tests.course.local_judge import judge_locally
 from tests.grading.support import TP2, automatic_points, mark
 from tests.support import assignment, blank_copy, every_tp, filled_copy
@@ -87,3 +91,15 @@ def test_a_nearly_right_function_earns_half():
     code = "def signature(mot):\n    return {l: mot.count(l) for l in mot} or None"
     verdict = mark(filled_copy(TP2, signature=code)).answers["signature"].verdict
     assert (verdict.etat, verdict.points) == ("faux", automatic_points(TP2)["signature"] / 2)
+
+
+def test_warm_workers_serve_again_after_one_of_them_died():
+    tp = assignment("evaluation")
+    copies = {"blank": (Job(tp, tuple(tp.tp.exercices)), tp.blank_copy)}
+    for _ in range(2):
+        with Workers(tp, copies) as workers:
+            assert dict(workers)["blank"].flags == []
+        for child in multiprocessing.active_children():
+            child.kill()
+            child.join()
+        time.sleep(0.2)

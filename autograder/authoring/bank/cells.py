@@ -6,8 +6,8 @@ from typing import Any
 from autograder.authoring.bank.french import typeset
 from autograder.authoring.bank.literals import WIDTH, assignment, call, equals
 from autograder.authoring.bank.model import Case, Exercise
-from autograder.authoring.compiler import Cell, code, markdown
-from autograder.authoring.compiler.literals import literal
+from autograder.authoring.literals import literal
+from autograder.tp.cell import Cell, code, markdown
 from autograder.tp.markers import starter_lines
 from autograder.tp.text import counted
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from autograder.authoring.bank.model import Arguments
-from autograder.authoring.compiler.literals import literal
+from autograder.authoring.literals import literal
 
 WIDTH = 96
 

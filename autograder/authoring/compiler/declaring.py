@@ -10,12 +10,12 @@ from typing import Any
 
 from autograder.authoring.compiler import names
 from autograder.authoring.compiler.directives import Directive, plain
-from autograder.authoring.compiler.literals import literal
 from autograder.authoring.compiler.outline import Draft, Outline
 from autograder.authoring.compiler.probe import is_plain
 from autograder.authoring.compiler.recording import Call, Recording, expression_of
 from autograder.authoring.compiler.shapes import RESULT
 from autograder.authoring.compiler.statements import Statement, is_tester
+from autograder.authoring.literals import literal
 from autograder.kit.exercices.contraintes import RECURSIVITE
 from autograder.kit.exercices.tests_libres import Propriete
 from autograder.kit.observer.inventaire import TOURNURES_CONNUES

@@ -9,7 +9,7 @@ from autograder.authoring.bank.cells import exercise_cells
 from autograder.authoring.bank.exam.plan import TOTAL, Plan, Slot
 from autograder.authoring.bank.french import typeset
 from autograder.authoring.bank.model import Exercise, Rule
-from autograder.authoring.compiler import Cell, markdown
+from autograder.tp.cell import Cell, markdown
 
 _TELLINGS = 30
 _ALL_OR_NOTHING = "\n\n*Cet exercice est noté en tout ou rien.*"

@@ -9,7 +9,7 @@ from autograder.authoring.bank.family import Family, Pattern
 from autograder.authoring.bank.french import typeset
 from autograder.authoring.bank.literals import WIDTH, call, equals
 from autograder.authoring.bank.model import GUIDED, WITH_BLANKS, Case, Draft, Exercise, Rule
-from autograder.authoring.compiler.literals import literal
+from autograder.authoring.literals import literal
 
 _FAULTY_LINE = "  # ligne fautive"
 

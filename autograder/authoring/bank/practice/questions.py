@@ -12,7 +12,7 @@ from typing import Any
 from autograder.authoring.bank.cells import heading
 from autograder.authoring.bank.french import typeset
 from autograder.authoring.compiler import Cell, markdown
-from autograder.authoring.compiler.literals import literal
+from autograder.authoring.literals import literal
 
 
 @dataclass(frozen=True)

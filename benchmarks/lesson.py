@@ -1,7 +1,8 @@
 """Forty simulated pupils save to a real `dicos seance` every five seconds, over the loopback.
 
 Usage: python -m benchmarks.lesson [MINUTES]   (default: 10)
-Every save changes an answer. Each pupil first downloads the site's largest files.
+Every save changes an answer; five pupils' always hold an endless loop.
+Each pupil first downloads the site's largest files.
 """
 
 import json
@@ -21,10 +22,12 @@ import psutil
 from autograder.authoring.typical_answers import typical_answers
 from autograder.distribution.site.served import lesson_site
 from autograder.tp.catalogue import find
-from tests.lesson.classmates import Page, Teacher, fetch
+from tests.desk.support import fetch
+from tests.lesson.classmates import Page, Teacher
 from tests.support import blank_copy, filled_copy, grade_id, solutions
 
-TP, PUPILS, PERIOD = "tp2_scrabble", 40, 5
+TP, PUPILS, LOOPING, PERIOD = "tp2_scrabble", 40, 5, 5
+ENDLESS = "def signature(mot):\n    i = 0\n    while i < len(mot):\n        lettre = mot[i]"
 SYLLABLES = ["".join(pair) for pair in product("bdlmrtv", "aiou")]
 NAMES = [
     f"{a.upper()}{b.upper()}RD {b.title()}{a}n"
@@ -37,7 +40,7 @@ def pupil(address: str, name: str, end: float, heavy: list[str]) -> tuple[list[f
     chance, page = random.Random(name), Page(address)
     time.sleep(chance.uniform(0, PERIOD))
     for path in heavy:
-        fetch(address + path, headers={"Accept-Encoding": "gzip"})
+        fetch(page.address + path, headers={"Accept-Encoding": "gzip"})
     page.enter(name)
     corpus, notebook = typical_answers(find(TP).folder), blank_copy(TP)
     waits, lost = [], 0
@@ -45,6 +48,9 @@ def pupil(address: str, name: str, end: float, heavy: list[str]) -> tuple[list[f
         answer = chance.choice(corpus)
         cell = next(cell for cell in notebook["cells"] if grade_id(cell) == answer.exercise)
         code = answer.code if chance.random() < 0.5 else solutions(TP)[answer.exercise]
+        if name in NAMES[:LOOPING]:
+            cell = next(cell for cell in notebook["cells"] if grade_id(cell) == "signature")
+            code = ENDLESS
         cell["source"] = f"{code}\n# {len(waits)}"
         lost += page.save(notebook) != 200
         waits.append(time.monotonic() - start)
@@ -63,7 +69,7 @@ def delays(teacher: Teacher, end: float) -> list[float]:
         right = len(found) % 2 == 0
         start = time.monotonic()
         page.save(filled_copy(TP, **({} if right else {"signature": "def signature(m): 1 / 0"})))
-        box = f'{page.copy["key"]}#e4" class="{"right" if right else "wrong"}'
+        box = f'{page.copy["key"]}#e4" class="box {"right" if right else "wrong"}'
         while not re.search(box, teacher.page()) and time.monotonic() < end + 60:
             time.sleep(1)
         found.append(time.monotonic() - start)
@@ -106,7 +112,10 @@ def main(minutes: float, folder: Path) -> None:
     print(
         f"a change reaches the grid in {statistics.median(shown):.1f} s (median of {len(shown)});"
     )
-    print(f"  {sum(delay > 5 for delay in shown)} took over 5 s, the slowest {max(shown):.1f} s")
+    print(f"  {sum(delay > 2 for delay in shown)} took over 2 s, the slowest {max(shown):.1f} s")
+    half = len(shown) // 2
+    first, second = statistics.median(shown[:half]), statistics.median(shown[half:])
+    print(f"  {first:.1f} s in the first half of the run, {second:.1f} s in the second")
 
 
 if __name__ == "__main__":

@@ -44,9 +44,9 @@ def open_desk(root: Path, page: str, arguments: argparse.Namespace) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.prof:
-        folder = (arguments.dossier or Path()).expanduser().resolve()
         from autograder.classroom.paths import Folder
 
+        folder = (arguments.dossier or Path()).expanduser().resolve()
         open_desk(folder.parent if Folder(folder).exists else folder, "/", arguments)
         return 0
 

@@ -41,11 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
     import webbrowser
 
     from autograder.classroom.folder import Classroom
-    from autograder.classroom.listing import OtherClass
     from autograder.cli.terminal import TerminalProgress, say
     from autograder.desk.server import serve
     from autograder.desk.visit import class_url
-    from autograder.lesson.network import EVERYWHERE
     from autograder.lesson.server import Lesson, prepare
     from autograder.reports.jobs import set_list
     from autograder.tp.catalogue import find
@@ -57,13 +55,9 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
 
     classroom, source = Classroom(arguments.classe.resolve()), find(arguments.tp).loaded()
-    try:
-        with TerminalProgress() as progress:
-            set_list(classroom, arguments.liste, arguments.oui, progress)
-            host = arguments.hote or EVERYWHERE
-            lesson = Lesson(classroom, source, progress, host, arguments.port)
-    except OtherClass as question:
-        raise UserError(f"{question} Si oui, relancez la commande avec --oui.") from None
+    with TerminalProgress() as progress:
+        set_list(classroom, arguments.liste, arguments.oui, progress)
+        lesson = Lesson(classroom, source, progress, arguments.hote, arguments.port)
 
     def announce(teacher: str) -> None:
         pupils = lesson.addresses[0]

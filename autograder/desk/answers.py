@@ -12,15 +12,14 @@ from markupsafe import Markup
 from autograder.classroom.results import ClassResults, ExerciseResult, PupilResult
 from autograder.desk.pictures import pictures_of, without_links
 from autograder.distribution import markup
+from autograder.grading.questions import WAITING
 from autograder.reports.listing import listing
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
 from autograder.tp.markers import solution_of
-from autograder.tp.text import french_number
 
-_NUMBER = r"(\d{1,4}(?:[.,]\d{0,4})?|[.,]\d{1,4})"
-_POINTS = re.compile(rf"{_NUMBER}(?:/{_NUMBER})?")
+_NUMBER = re.compile(r"\d{1,4}(?:[.,]\d{0,4})?|[.,]\d{1,4}")
 _SECTIONS = {"a_noter": "À noter à la main", "juste": "Justes", "non_traite": "Sans réponse"}
 
 
@@ -36,15 +35,24 @@ class Pile:
 
     @property
     def sheets(self) -> list[str]:
-        """What a mark is written on: a copy, or one pupil's share of it."""
-        sheets = (f"{p.copy}/{p.student if p.apart else ''}" for p in self.pupils)
-        return list(dict.fromkeys(sheets))
+        return list(dict.fromkeys(map(sheet_of, self.pupils)))
 
     @property
     def section(self) -> str:
         """After the grader's verdict, so that a mark by hand moves no answer on the page."""
         verdict = self.result.verdict
+        if verdict == WAITING:
+            return "En attente de votre réponse à une question"
         return _SECTIONS.get(verdict.etat) or verdict.titre or "Fausses, sans cause reconnue"
+
+
+def sheet_of(pupil: PupilResult) -> str:
+    """What a mark is written on: a copy, or one pupil's share of it."""
+    return f"{pupil.copy}/{pupil.student if pupil.apart else ''}"
+
+
+def every_attempt(results: ClassResults) -> list[PupilResult]:
+    return [one for pupil in results.graded for one in (pupil, *pupil.attempts)]
 
 
 def pile_of(results: ClassResults, pupil: PupilResult, result: ExerciseResult) -> Pile:
@@ -60,13 +68,19 @@ def pile_of(results: ClassResults, pupil: PupilResult, result: ExerciseResult) -
 def sections_of(results: ClassResults, exercise: str) -> list[tuple[str, list[Pile]]]:
     """What waits, then the mistakes from the commonest. No order follows the class list's."""
     piles: dict[object, Pile] = {}
-    for pupil in results.graded:
+    for pupil in (one for best in results.graded for one in (best, *best.contenders)):
         for result in (one for one in pupil.exercises if one.exercise.nom == exercise):
             pile = pile_of(results, pupil, result)
             lines = [line.rstrip() for line in pile.text.splitlines() if line.strip()]
             written = results.assignment.answer_cell(exercise).kind != "code"
             text = " ".join(pile.text.split()) if written else "\n".join(lines)
-            marked = (result.points, result.state, result.marked_by_hand, result.comment)
+            marked = (
+                result.automatic,
+                result.manual,
+                result.bonus,
+                result.comment,
+                result.outdated,
+            )
             key = (pupil.letter, text, *pile.pictures, pile.section, marked)
             if piles.setdefault(key, pile) is not pile:
                 piles[key].pupils.append(pupil)
@@ -106,17 +120,17 @@ def shown(cells: Iterable[Cell], folder: Path) -> Markup:
     )
 
 
+def read_number(typed: str) -> float:
+    if not _NUMBER.fullmatch(typed := typed.strip()):
+        raise UserError(f"« {typed} » n’est pas un nombre : écrivez par exemple 1 ou 0,5.")
+    return float(typed.replace(",", "."))
+
+
 def read_points(typed: str, scale: float | None) -> float | None:
     """`0,5`, `1,5/3` out of 3, or any fraction of one point. A bonus has no `scale`."""
     if not typed.strip():
         return None
-    found = _POINTS.fullmatch("".join(typed.split()))
-    top, bottom = (n and float(n.replace(",", ".")) for n in found.groups()) if found else (None, 0)
-    if top is None or not (bottom is None or (bottom and scale in (1, bottom))):
-        raise UserError(f"« {typed} » n’est pas une note : écrivez par exemple 1 ou 0,5.")
-    points = float(top) / float(bottom) if bottom and scale == 1 else float(top)
-    if scale is not None and points > scale:
-        raise UserError(
-            f"Cette question est notée sur {french_number(scale)} : au-delà, donnez un bonus."
-        )
-    return points
+    points, *over = map(read_number, typed.split("/", 1))
+    if over and not (over[0] and scale in (1, over[0])):
+        raise UserError(f"« {typed} » n’est pas une fraction du barème.")
+    return points / over[0] if over and scale == 1 else points

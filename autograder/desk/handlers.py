@@ -4,7 +4,6 @@ import asyncio
 import concurrent.futures
 import inspect
 import json
-import logging
 import re
 import secrets
 import shutil
@@ -17,15 +16,14 @@ from urllib.parse import quote
 
 from tornado import web
 
-from autograder.classroom.listing import OtherClass
 from autograder.desk import pages  # noqa: F401 (fills ROUTES)
-from autograder.desk.office import Notice, Office
+from autograder.desk.office import Office
 from autograder.desk.visit import ROUTES, Elsewhere, Missing, Visit
 from autograder.pendu.tournament.publish import PAGE
 from autograder.reports.publish import publish_outdated
 from autograder.reports.rendering import POLICY
 from autograder.tp import limits
-from autograder.tp.errors import UserError
+from autograder.tp.errors import Unconfirmed, UserError
 
 _POLICY = (
     "default-src 'none'; style-src 'self' 'unsafe-inline'; script-src 'self'; connect-src 'self'; "
@@ -76,10 +74,10 @@ class _Guarded(web.RequestHandler):
         visit = Visit(self.office)
         error = details["exc_info"][1]
         self.set_status(404 if isinstance(error, Missing) else status_code)
-        self.finish(visit.render("problem", problem=_explained(visit, error)))
+        self.finish(visit.render("problem", notice=visit.refusal(error)))
 
     def log_exception(self, *exception: Any) -> None:
-        """`_explained` logs what is a fault of ours."""
+        """`Visit.refusal` logs what is a fault of ours."""
 
 
 class _Unknown(_Guarded):
@@ -104,7 +102,7 @@ class _Page(_Guarded):
             self.redirect(str(elsewhere))
         except (UserError, OSError) as error:
             self.set_status(404 if isinstance(error, Missing) else 409)
-            self.write(visit.render("problem", problem=visit.worded(error), error=error))
+            self.write(visit.render("problem", notice=visit.refusal(error)))
 
     async def post(self, **names: str) -> None:
         """To desk.js, a line of JSON for each step of the work, so the form stays on screen."""
@@ -117,9 +115,10 @@ class _Page(_Guarded):
             if visit.deposit.name not in outcome["go"]:
                 shutil.rmtree(visit.deposit, ignore_errors=True)
         except Exception as error:
-            kind = "question" if isinstance(error, OtherClass) else "error"
-            outcome = {kind: _explained(visit, error)}
-            visit.notices = [] if self.scripted else [Notice(outcome[kind], "wrong")]
+            visit.notices = [refusal := visit.refusal(error)]
+            outcome = {"question" if isinstance(error, Unconfirmed) else "error": refusal.text}
+            if self.scripted:
+                outcome["html"], visit.notices = visit.render("notices"), []
         self.office.notices += visit.notices
         if self.scripted:
             await asyncio.sleep(0)
@@ -155,15 +154,6 @@ def _apart(view: Callable[[Visit], Any], visit: Visit) -> asyncio.Future[Any]:
     outcome.set_running_or_notify_cancel()
     threading.Thread(target=run, daemon=True).start()
     return asyncio.wrap_future(outcome)
-
-
-def _explained(visit: Visit, error: BaseException) -> str:
-    if isinstance(error, UserError | OSError):
-        return visit.worded(error)
-    if isinstance(error, web.HTTPError):
-        return "Cette page n’existe pas, ou n’existe plus."
-    logging.error("Erreur imprévue", exc_info=error)
-    return f"Dicos a rencontré une erreur imprévue ({type(error).__name__}) : voyez son terminal."
 
 
 @web.stream_request_body

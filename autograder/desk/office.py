@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import re
+import shutil
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
@@ -12,6 +13,7 @@ from autograder.classroom.folder import Classroom
 from autograder.intake.names import tidy
 from autograder.lesson.server import Lesson
 from autograder.reports.publish import publish_outdated
+from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
 
 # What Windows refuses, and the bracket, which nbgrader takes for a pattern.
@@ -27,6 +29,8 @@ class Notice(NamedTuple):
     tone: Literal["right", "partly", "wrong"] = "right"
     details: tuple[str, ...] = ()
     undo: str = ""
+    remedy: Remedy | None = None
+    classroom: Classroom | None = None
 
 
 @dataclass
@@ -37,8 +41,8 @@ class Office:
     scratch: Path
     token: str
     lessons: dict[Classroom, Lesson] = field(default_factory=dict)
-    # The lesson that the desk was started for: stopping it stops the desk.
-    reason: Lesson | None = None
+    # The class whose lesson the desk was started for: stopping it stops the desk.
+    reason: Classroom | None = None
     # JupyterLab and its port, once a TP has been opened in it.
     editor: tuple[subprocess.Popen[bytes], int] | None = None
     # Kept until the browser comes for them.
@@ -77,6 +81,12 @@ class Office:
         self._stale[classroom] = loop.call_later(
             _IDLE_SECONDS, lambda: loop.run_in_executor(None, self._publish, classroom)
         )
+
+    def forget(self) -> None:
+        """After an erasing: files that were dropped and never graded may be that pupil's."""
+        for deposit in self.scratch.iterdir():
+            shutil.rmtree(deposit, ignore_errors=True)
+        self.downloads.clear()
 
     def close(self) -> None:
         for lesson in self.lessons.values():

@@ -17,6 +17,7 @@ from tornado.netutil import bind_sockets
 
 from autograder.desk.handlers import application
 from autograder.desk.office import Office
+from autograder.grading.workers import keep_warm
 from autograder.lesson.network import listen
 from autograder.lesson.server import Lesson
 from autograder.tp.storage import digest, write_text
@@ -46,7 +47,7 @@ def serve(
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, office.stopped.set)
         try:
             if lesson:
-                office.reason = office.lessons[lesson.classroom] = lesson
+                office.reason, office.lessons[lesson.classroom] = lesson.classroom, lesson
                 lesson.open()
             announce(f"http://{_LOOPBACK}:{sockets[0].getsockname()[1]}{page}?jeton={token}")
             await office.stopped.wait()
@@ -56,7 +57,7 @@ def serve(
             await server.close_all_connections()
 
     scratch = tempfile.TemporaryDirectory(prefix="dicos-bureau-", ignore_cleanup_errors=True)
-    with scratch, contextlib.suppress(KeyboardInterrupt):
+    with scratch, keep_warm(), contextlib.suppress(KeyboardInterrupt):
         asyncio.run(run(Office(root, Path(scratch.name).resolve(), token)))
 
 

@@ -1,6 +1,7 @@
 """One request, as a page's function sees it; and the table of those functions."""
 
 import functools
+import logging
 import os
 import secrets
 from collections.abc import Callable, Sequence
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
+from tornado.web import HTTPError
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import graded_tps, load_results
@@ -121,12 +123,14 @@ class Visit(Progress):
         tp = self.names["tp"]
         if tp not in graded_tps(self.classroom):
             raise Missing(f"« {tp} » n’a pas de copie dans cette classe.")
-        with self.classroom.locked():
-            return load_results(self.classroom, tp)
+        return load_results(self.classroom, tp)
+
+    @property
+    def _class_if_any(self) -> Classroom | None:
+        return self.office.classes.get(self.names.get("classe") or self.text("classe"))
 
     def render(self, template: str, **values: Any) -> str:
-        classroom = self.office.classes.get(self.names.get("classe", ""))
-        shared = {"visit": self, "office": self.office, "classroom": classroom}
+        shared = {"visit": self, "office": self.office, "classroom": self._class_if_any}
         return _templates().get_template(f"{template}.html.j2").render(shared | values)
 
     def say(self, text: str, details: Sequence[str] = (), undo: str = "") -> None:
@@ -147,7 +151,18 @@ class Visit(Progress):
         self.report({"done": self._done})
 
     def warn(self, sentence: str, remedy: Remedy | None = None) -> None:
-        self.notices.append(Notice(self.worded(sentence), "partly"))
+        notice = Notice(self.worded(sentence), "partly", (), "", remedy, self._class_if_any)
+        self.notices.append(notice)
+
+    def refusal(self, error: BaseException) -> Notice:
+        remedy = error.remedy if isinstance(error, UserError) else None
+        text = self.worded(error)
+        if isinstance(error, HTTPError):
+            text = "Cette page n’existe pas, ou n’existe plus."
+        elif not isinstance(error, UserError | OSError):
+            logging.error("Erreur imprévue", exc_info=error)
+            text = f"Dicos a rencontré une erreur imprévue ({type(error).__name__})."
+        return Notice(text, "wrong", (), "", remedy, self._class_if_any)
 
     def worded(self, problem: object) -> str:
         """A file from the browser is cited by its name alone."""
@@ -158,8 +173,10 @@ class Visit(Progress):
         return text
 
 
-def title_of(tp: Assignment) -> str:
-    """A TP that the teacher is still writing must not hide the others."""
+def title_of(tp: Assignment | ClassResults) -> str:
+    if isinstance(tp, ClassResults):
+        return tp.own_title or title_of(tp.assignment)
+    # A TP that the teacher is still writing must not hide the others.
     try:
         return heading(tp)
     except UserError:
@@ -170,6 +187,6 @@ def title_of(tp: Assignment) -> str:
 def _templates() -> Environment:
     loaders = [PackageLoader("autograder.desk"), PackageLoader("autograder.reports")]
     templates = environment().overlay(loader=ChoiceLoader(loaders))
-    templates.filters["title_of"] = title_of
+    templates.filters = templates.filters | {"title_of": title_of}
     templates.globals = templates.globals | {f.__name__: f for f in (url, class_url, work_url)}
     return templates

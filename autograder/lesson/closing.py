@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.classroom.changes import Attribute, Change, SetVersion
-from autograder.classroom.register import slug
 from autograder.classroom.results import ClassResults
 from autograder.classroom.run import Request
 from autograder.intake.name_cell import typed_names
+from autograder.lesson.roll import Pupil
 from autograder.lesson.room import Room, Team
 from autograder.lesson.schedule import GRACE_SECONDS
 from autograder.lesson.server import Lesson
@@ -27,7 +27,7 @@ from autograder.tp.text import listed
 
 _SIGNATURE = re.compile(r"^(?:nom|binome) *=.*\n?", re.M)
 # A team, the pupils for whom its notebook counts, and that notebook.
-_Copy = tuple[Team, list[str], bytes]
+_Copy = tuple[Team, list[Pupil], bytes]
 
 
 async def finish(lesson: Lesson, progress: Progress) -> ClassResults:
@@ -63,28 +63,24 @@ def _copies(room: Room, progress: Progress) -> Iterator[_Copy]:
                 f"{team.names[0]} a écrit « {listed(named)} » comme binôme, sans entrer à deux. "
                 "Pour que sa copie compte pour les deux, ouvrez-la et changez ses auteurs."
             )
-        if names := [one.name for one in authors if one.id in room.roll.pupils]:
-            yield team, names, json.dumps(as_notebook(_signed(cells, names))).encode()
+        if authors := [one for one in authors if one.id in room.roll.pupils]:
+            signed = _signed(cells, [one.name for one in authors])
+            yield team, authors, json.dumps(as_notebook(signed)).encode()
 
 
 def _grade(lesson: Lesson, copies: list[_Copy], progress: Progress) -> ClassResults:
-    register = lesson.classroom.read_register()
-    record = register.records.get(lesson.source.name)
+    record = lesson.classroom.read_register().records.get(lesson.source.name)
     # Giving a copy again would overrule what the teacher has since decided about it.
     held = {Path(copy.original).parent.name for copy in record.given} if record else set()
     with tempfile.TemporaryDirectory() as scratch:
         files: list[Path] = []
         known: list[Change] = []
-        for team, names, data in copies:
+        for team, authors, data in copies:
             if digest(data) not in held or digest(data) != team.collected:
-                path = Path(scratch) / f"{'_'.join(map(slug, names))}.ipynb"
-                path = path.with_stem(f"{path.stem}-{len(files)}") if path.exists() else path
+                ids = tuple(one.id for one in authors)
+                files.append(path := Path(scratch) / f"{'_'.join(ids)}.ipynb")
                 path.write_bytes(data)
-                files.append(path)
-                # The list may have been changed at the desk since the lesson began.
-                if set(names) <= set(register.roster or names):
-                    answer = " et ".join(names) + " (seul)" * (len(names) == 1)
-                    known.append(Attribute(path.name, answer, proved=True))
+                known.append(Attribute(path.name, ids, proved=True))
                 # The version that the pupil was given, whatever the copy now says.
                 known += [SetVersion(path.name, team.version)] if team.version else []
         tp, root = str(lesson.source.home), lesson.classroom.root

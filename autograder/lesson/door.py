@@ -42,9 +42,9 @@ class Door:
     def doubts(self) -> dict[str, list[Pupil]]:
         """By waiting request, its pupils who are at work elsewhere, or asked for twice."""
         waiting, room = self.waiting, self._room
-        busy = (pupil.id for team in room.active if team.online for pupil in room.authors(team))
-        claims = Counter([*busy, *(pupil.id for one in waiting.values() for pupil in one.pupils)])
-        return {key: [p for p in one.pupils if claims[p.id] > 1] for key, one in waiting.items()}
+        busy = (pupil for team in room.active if team.online for pupil in room.authors(team))
+        claims = Counter([*busy, *(pupil for one in waiting.values() for pupil in one.pupils)])
+        return {key: [p for p in one.pupils if claims[p] > 1] for key, one in waiting.items()}
 
     def answer(self, request: str, consent: bool) -> None:
         if demand := self.waiting.get(request):
@@ -58,16 +58,19 @@ class Door:
         pupils = [pupil for pupil, _ in claims]
         demand = self._demands.get(request) or Demand(pupils, address)
         # Consent holds for the names that the teacher read, and for no others.
-        if [p.id for p in demand.pupils] != [p.id for p in pupils] or demand.consent is False:
+        if _names(demand.pupils) != _names(pupils) or demand.consent is False:
             raise Refusal(403, "consent", "Votre professeur n’a pas accepté cette demande.")
         demand.asked_at = time.time()
         if demand.welcome is None:
             unproven = [pupil for pupil, code in claims if not self._proves(pupil, code)]
-            strict = self._room.roll.codes_required or self._room.schedule.timed
-            guarded = any(strict or pupil.taken for pupil in unproven)
+            roll = self._room.roll
+            strict = roll.codes_required or self._room.schedule.timed
+            guarded = any(strict or roll.is_taken(pupil) for pupil in unproven)
             if not guarded or demand.consent:
-                codes = [{"name": pupil.name, "code": pupil.code} for pupil in unproven]
-                demand.welcome = {"token": self._room.enter(pupils), "codes": codes}
+                admitted = dict(zip(pupils, roll.admit(pupils), strict=True))
+                codes = [{"name": one.name, "code": roll.code(admitted[one])} for one in unproven]
+                token = self._room.enter(list(admitted.values()))
+                demand.welcome = {"token": token, "codes": codes}
             elif request not in self._demands and len(self.waiting) >= MOST_PUPILS:
                 raise Refusal(429, "rate", "Trop de demandes attendent : patientez un peu.")
         self._demands[request] = demand
@@ -77,7 +80,7 @@ class Door:
         if not code.strip():
             return False
         self._guesses.check(pupil.id)
-        if not pupil.has_code(code):
+        if not self._room.roll.has_code(pupil, code):
             self._guesses.count(pupil.id)
             raise Refusal(403, "code", f"Ce code n’est pas celui de {pupil.name}.")
         return True
@@ -85,3 +88,7 @@ class Door:
     def _forget_the_silent(self) -> None:
         since = time.time() - _SECONDS_BEFORE_FORGOTTEN
         self._demands = {key: one for key, one in self._demands.items() if one.asked_at > since}
+
+
+def _names(pupils: Sequence[Pupil]) -> list[str]:
+    return [pupil.name for pupil in pupils]

@@ -14,6 +14,7 @@ from tornado import web
 from tornado.iostream import StreamClosedError
 
 from autograder.distribution.site.served import Handout, LessonSite
+from autograder.intake.names import name_key
 from autograder.lesson.door import Door
 from autograder.lesson.refusal import SAVE_BYTES, Rate, Refusal, malformed
 from autograder.lesson.roll import Pupil
@@ -52,7 +53,9 @@ class PupilApi:
         self._by_address.count(address)
         room, roll = self._room, self._room.roll
         assignment, test = next(iter(room.versions.values())), room.schedule.timed
-        pupils = [{"id": p.id, "name": p.name, "taken": p.taken} for p in roll.pupils.values()]
+        pupils = [
+            {"id": p.id, "name": p.name, "taken": roll.is_taken(p)} for p in roll.pupils.values()
+        ]
         return {
             "id": room.id,
             "title": assignment.tp.titre if test else heading(assignment),
@@ -70,7 +73,12 @@ class PupilApi:
             raise Refusal(403, "board", "Il manque le code écrit au tableau.")
         claims = [self._claim(one) for one in _field(body, "pupils", list)[:3]]
         most = 1 if self._room.schedule.timed else 2
-        if not 1 <= len({pupil.id for pupil, _ in claims}) == len(claims) <= most:
+        if (
+            not 1
+            <= len({pupil.id or name_key(pupil.name) for pupil, _ in claims})
+            == len(claims)
+            <= most
+        ):
             raise malformed()
         return self._door.knock(_identifier(body, "request"), claims, address)
 

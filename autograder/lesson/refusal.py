@@ -3,12 +3,14 @@
 import time
 from collections.abc import Hashable
 
+from autograder.tp.errors import UserError
+
 SAVE_BYTES = 1_000_000
 MOST_PUPILS = 100
 LONGEST_NAME = 60
 
 
-class Refusal(Exception):
+class Refusal(UserError):
     """Its message is a French sentence, which the pupil's page shows."""
 
     def __init__(self, status: int, kind: str, message: str) -> None:

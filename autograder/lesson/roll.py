@@ -1,18 +1,17 @@
-"""The pupils who may come in, and their codes, which hold for all of a class's lessons."""
+"""The pupils who may come in, and their codes, which the class keeps for all its lessons."""
 
+import contextlib
 import secrets
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
-from itertools import count
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from autograder.classroom.listing import recognised
+from autograder.classroom.folder import Classroom
+from autograder.classroom.roll import add_pupil, read_roll, write_roll
 from autograder.intake.names import name_key, tidy
 from autograder.intake.newcomers import is_full_name
 from autograder.lesson.refusal import LONGEST_NAME, MOST_PUPILS, Refusal
-from autograder.tp.storage import digest, read_json, write_json
+from autograder.tp.progress import Progress
 
-FORMAT = 1
 # No two of these look alike on paper.
 _SIGNS = "ACDEFHJKMNPRTUVWXY34679"
 
@@ -21,73 +20,56 @@ def new_code(length: int = 5) -> str:
     return "".join(secrets.choice(_SIGNS) for _ in range(length))
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Pupil:
-    """The id never changes, however later lists spell or order the name."""
+    """`id` is the class's own; one who has just typed a new name has none yet."""
 
     id: str
     name: str
-    code: str = field(default_factory=new_code)
-    # Someone has come in under this name, so it now takes the code or the teacher's consent.
-    taken: bool = False
-    # The ids of those who came onto the list when this name had left it.
-    successors: list[str] = field(default_factory=list)
-    # The id of the pupil whom this one turned out to be.
-    same_as: str = ""
 
-    def has_code(self, typed: str) -> bool:
-        typed = "".join(typed.split()).upper()
-        return secrets.compare_digest(typed.encode(errors="replace"), self.code.encode())
+
+class _Impatient(Progress):
+    """Waiting for a grading to end would hold up every pupil's save."""
+
+    def stage(self, label: str, total: int | None = None) -> None:
+        raise Refusal(503, "busy", "Une correction est en cours dans cette classe : réessayez.")
 
 
 class Roll:
-    """With no class list, `names` are the pupils met so far, and a newcomer types a name."""
+    """With no class list, `pupils` are those met so far, and a newcomer types a name."""
 
-    def __init__(self, path: Path, names: Sequence[str], listed: bool) -> None:
-        self._path, self.listed = path, listed
-        stored = read_json(path) if path.is_file() else {}
-        self.codes_required: bool = stored.get("codes_required", False)
-        held = (Pupil(**one) for one in stored.get("pupils", ()))
+    def __init__(self, classroom: Classroom) -> None:
+        self._classroom, register = classroom, classroom.read_register()
+        self._kept, self.listed = read_roll(classroom), bool(register.listed)
         # A pupil who has left the list keeps a code, and the copies saved under that name.
-        self.ever = {pupil.id: pupil for pupil in held}
-        known = {pupil.id: pupil.name for pupil in self.ever.values() if not pupil.same_as}
-        found = recognised(names, known, stored.get("present", ()), known)
-        self.pupils = {} if listed else {one: self.ever[one] for one in known}
-        for name in names:
-            pupil = self.ever[found[name]] if name in found else self._newcomer(name)
-            pupil.name, pupil.successors = name, []
-            self.pupils[pupil.id] = self.ever[pupil.id] = pupil
-        for pupil in (self.ever[one] for one in known if one not in self.pupils):
-            pupil.successors += [one for one in self.pupils if pupil.taken and one not in known]
-        self.save()
+        self.ever = {one: Pupil(one, name) for one, name in register.students.items()}
+        met = (*map(register.student, register.known), *self._kept.codes)
+        self.pupils = {one: self.ever[one] for one in register.listed or met}
+        if new := [one for one in self.pupils if one not in self._kept.codes]:
+            self._kept.codes |= {one: new_code() for one in new}
+            write_roll(classroom, self._kept)
 
     @property
-    def in_doubt(self) -> dict[Pupil, list[Pupil]]:
-        """Who has left the list, and whom they may be now. Léa and Léo: only the teacher knows."""
-        doubts = {
-            pupil: [self.pupils[one] for one in pupil.successors if one in self.pupils]
-            for pupil in self.ever.values()
-        }
-        return {pupil: others for pupil, others in doubts.items() if others}
+    def codes_required(self) -> bool:
+        return self._kept.codes_required
 
-    def rename(self, pupil: Pupil, newcomer: Pupil) -> None:
-        """Of their two codes, the one last shown holds."""
-        pupil.name, pupil.successors, newcomer.same_as = newcomer.name, [], pupil.id
-        pupil.code = newcomer.code if newcomer.taken else pupil.code
-        present = (pupil if one is newcomer else one for one in self.pupils.values())
-        self.pupils = {one.id: one for one in present}
-        self.save()
+    @property
+    def gone(self) -> list[Pupil]:
+        """Who came to a lesson, and is not on the list: perhaps under a corrected name."""
+        return [self.ever[one] for one in self._kept.taken if one not in self.pupils]
 
-    def has_left(self, pupil: Pupil) -> None:
-        pupil.successors = []
-        self.save()
+    def code(self, pupil: Pupil) -> str:
+        return self._kept.codes.get(pupil.id, "")
 
-    def require_codes(self, required: bool) -> None:
-        self.codes_required = required
-        self.save()
+    def has_code(self, pupil: Pupil, typed: str) -> bool:
+        typed = "".join(typed.split()).upper()
+        return secrets.compare_digest(typed.encode(errors="replace"), self.code(pupil).encode())
+
+    def is_taken(self, pupil: Pupil) -> bool:
+        return pupil.id in self._kept.taken
 
     def named(self, typed: str) -> Pupil:
-        """The pupil of that name, who joins the roll only once admitted."""
+        """The pupil of that name, who joins the class only once admitted."""
         name = tidy(typed)
         if self.listed:
             raise Refusal(400, "name", "Choisissez votre nom dans la liste.")
@@ -95,27 +77,43 @@ class Roll:
         if len(name) > LONGEST_NAME or not plain or not is_full_name(name):
             raise Refusal(400, "name", "Écrivez votre nom, puis votre prénom : DUPONT Léa.")
         known = (one for one in self.pupils.values() if name_key(one.name) == name_key(name))
-        pupil = next(known, None) or self._newcomer(name)
-        if pupil.id not in self.pupils and len(self.pupils) >= MOST_PUPILS:
+        pupil = next(known, Pupil("", name))
+        if not pupil.id and len(self.pupils) >= MOST_PUPILS:
             raise Refusal(403, "full", "La séance est complète : prévenez votre professeur.")
         return pupil
 
-    def admit(self, pupils: Sequence[Pupil]) -> None:
-        for pupil in pupils:
-            self.pupils[pupil.id] = self.ever.setdefault(pupil.id, pupil)
-            self.pupils[pupil.id].taken = True
-        self.save()
+    def admit(self, pupils: Sequence[Pupil]) -> list[Pupil]:
+        """The same pupils, each with an id."""
+        if all(map(self.is_taken, pupils)):
+            return list(pupils)
+        with self._changing():
+            admitted = [Pupil(p.id or add_pupil(self._classroom, p.name), p.name) for p in pupils]
+            for pupil in admitted:
+                self.pupils[pupil.id] = self.ever[pupil.id] = pupil
+                self._kept.codes.setdefault(pupil.id, new_code())
+                self._kept.taken += [pupil.id] * (not self.is_taken(pupil))
+        return admitted
 
     def release(self, pupil: Pupil) -> None:
-        pupil.code, pupil.taken = new_code(), False
-        self.save()
+        with self._changing():
+            self._kept.codes[pupil.id] = new_code()
+            self._kept.taken = [one for one in self._kept.taken if one != pupil.id]
 
-    def save(self) -> None:
-        pupils = [asdict(pupil) for pupil in self.ever.values()]
-        stored = {"format": FORMAT, "codes_required": self.codes_required, "pupils": pupils}
-        write_json(self._path, stored | {"present": list(self.pupils)})
+    def hand_over(self, former: Pupil, present: Pupil) -> None:
+        """Of their two codes, the one last shown holds."""
+        with self._changing():
+            code = self._kept.codes.pop(former.id, "")
+            if self.is_taken(former) and not self.is_taken(present):
+                self._kept.codes[present.id] = code
+                self._kept.taken.append(present.id)
+            self._kept.taken = [one for one in self._kept.taken if one != former.id]
 
-    def _newcomer(self, name: str) -> Pupil:
-        """Not drawn by lot: a page that waits at the door gives the same name again and again."""
-        ids = (digest(f"{name_key(name)}/{attempt}".encode()) for attempt in count())
-        return Pupil(next(one for one in ids if one not in self.ever), name)
+    def require_codes(self, required: bool) -> None:
+        with self._changing():
+            self._kept.codes_required = required
+
+    @contextlib.contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._classroom.locked(_Impatient()):
+            yield
+            write_roll(self._classroom, self._kept)

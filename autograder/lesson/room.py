@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from autograder.classroom.lessons import team_key
 from autograder.lesson.pairing import merged
 from autograder.lesson.refusal import Refusal
 from autograder.lesson.roll import Pupil, Roll, new_code
@@ -91,7 +92,7 @@ class Room:
         self._tokens: dict[str, list[Any]] = stored.get("tokens", {})
         self.on_save: Callable[[Team], None] = lambda team: None
         self.points: Callable[[Team], dict[str, float]] = lambda team: {}
-        self.follow_renamings()
+        self.save()
 
     @property
     def active(self) -> list[Team]:
@@ -107,9 +108,8 @@ class Room:
         return [pupil for pupil in team.pupils if self.team_of(pupil) is team]
 
     def enter(self, pupils: Sequence[Pupil]) -> str:
-        """Seats pupils who have proved who they are, and gives their token."""
-        self.roll.admit(pupils)
-        team = self._seat([self.roll.pupils[pupil.id] for pupil in pupils])
+        """Seats pupils whom the roll has admitted, and gives their token."""
+        team = self._seat(pupils)
         token = secrets.token_urlsafe(24)
         self._tokens[_digest(token)] = [team.key, True]
         self._tokens = dict(sorted(self._tokens.items(), key=lambda t: t[1][1])[-_MOST_TOKENS:])
@@ -117,14 +117,16 @@ class Room:
         self.save()
         return token
 
-    def follow_renamings(self) -> None:
+    def hand_over(self, former: Pupil, present: Pupil) -> None:
         """What was written under a name that turned out to be another pupil's goes to that one."""
-        for alias in self.roll.ever.values():
-            if alias.same_as and (team := self.team_of(alias)):
-                pupils = (self.roll.ever[one.same_as or one.id] for one in self.authors(team))
-                self._seat(list(dict.fromkeys(pupils)), team)
-                self._end_tokens([alias])
-                del self._current[alias.id]
+        if team := self.team_of(former):
+            pupils = (present if one == former else one for one in self.authors(team))
+            self._seat(list(dict.fromkeys(pupils)), team)
+            self._end_tokens([former])
+            del self._current[former.id]
+        for team in self.teams.values():
+            if former in team.pupils and not self.authors(team):
+                team.saves.set_aside()
         self.save()
 
     def bearer(self, token: str) -> tuple[Team | None, bool]:
@@ -139,13 +141,13 @@ class Room:
 
     def release(self, pupil: Pupil) -> None:
         """Someone took this name by mistake. What they wrote is kept, and no longer counts."""
+        self.roll.release(pupil)
         self._end_tokens([pupil])
         team = self.team_of(pupil)
         self._current.pop(pupil.id, None)
         if team and not self.authors(team):
             team.saves.set_aside()
             team.restarts, team.help_since = team.restarts + 1, None
-        self.roll.release(pupil)
         self.save()
 
     def store(self, team: Team, save: Save, after: Sequence[str], holds: bool) -> None:
@@ -228,7 +230,7 @@ def not_open() -> Refusal:
 
 
 def _key(pupils: Sequence[Pupil]) -> str:
-    return "-".join(sorted(pupil.id for pupil in pupils))
+    return team_key(pupil.id for pupil in pupils)
 
 
 def _digest(token: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograder.classroom.folder import Classroom
+from autograder.classroom.paths import LOCK
 from autograder.distribution.site.served import (
     LessonSite,
     handout,
@@ -42,19 +43,18 @@ class Lesson:
         classroom: Classroom,
         source: Assignment,
         progress: Progress,
-        host: str = network.EVERYWHERE,
+        host: str | None = None,
         port: int | None = None,
     ) -> None:
         self.classroom, self.source = classroom, source
+        host = host or network.EVERYWHERE
         versions = {letter: one.loaded() for letter, one in source.versions.items()}
         handouts = {letter: handout(one) for letter, one in versions.items()}
-        site, folder = prepare(progress), classroom.root / "seances"
+        site, folder = prepare(progress), classroom.lessons
         with contextlib.ExitStack() as held:
             held.enter_context(_alone(folder))
-            register = classroom.read_register()
+            roll = Roll(classroom)
             try:
-                names = register.roster or register.known
-                roll = Roll(folder / "eleves.json", names, listed=bool(register.roster))
                 self.room = Room(folder / source.name, roll, versions, source.is_test)
             except (ValueError, LookupError, TypeError, AttributeError) as error:
                 damaged = f"Un fichier de « {folder} » est abîmé : restaurez-en une sauvegarde."
@@ -62,9 +62,10 @@ class Lesson:
             self._sockets = network.listen(host, port)
             self._held = held.pop_all()
         self.door, self.watch = Door(self.room), Watch(self.room)
-        port = self._sockets[0].getsockname()[1]
+        self.host, self.port = host, self._sockets[0].getsockname()[1]
+        origins = network.addresses(host, self.port)
         # What pupils may type, the likeliest first.
-        self.addresses = [f"{one}/{self.room.board_code}" for one in network.addresses(host, port)]
+        self.addresses = [f"{one}/{self.room.board_code}" for one in origins]
         self.started_at, self.closing = time.time(), False
         self._pupils = pupil_application(PupilApi(self.room, self.door, handouts), site)
 
@@ -79,7 +80,7 @@ class Lesson:
 def _alone(folder: Path) -> contextlib.AbstractContextManager[object]:
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        return FileLock(folder / ".verrou", thread_local=False).acquire(timeout=0)
+        return FileLock(folder / LOCK, thread_local=False).acquire(timeout=0)
     except Timeout:
         raise UserError(
             f"Une séance est déjà en cours pour « {folder.parent.name} » : arrêtez-la d’abord, "

@@ -12,7 +12,14 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from autograder.desk.server import serve
+from tests.grading.support import TP2
+from tests.support import assignment
 
+WRITTEN = next(cell.exercise for cell in assignment(TP2).cells if cell.role == "written")
+PRINTS = "def signature(mot):\n    print({l: mot.count(l) for l in mot})"
+PIXEL = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGNgZGIGAAAOAAfXb+R4AAAAAElFTkSuQmCC"
+)
 DIRECT = urllib.request.ProxyHandler({})
 _OPENER = urllib.request.build_opener(DIRECT)
 

@@ -110,7 +110,9 @@ def test_the_keyboard_endless_loops_and_written_files(visit):
     keyboard.press("Shift+Enter")
     expect(notebook.bar).to_contain_text("Python calcule")
     notebook.restart()
-    notebook.type("masquer", 'print(open("a.txt").read().upper())\ninput()')
+    notebook.type(
+        "masquer", 'print(open("a.txt").read().upper())\nimport sys; sys.stdin.readline()'
+    )
     keyboard.press("Shift+Enter")
     expect(game).to_contain_text("GARDÉ")
     game.locator("input").wait_for()

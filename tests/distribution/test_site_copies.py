@@ -5,8 +5,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.desk.support import until
 from tests.distribution.site_fixtures import *  # noqa: F403
 from tests.distribution.site_visit import (
+    OUR_HOSTS_ONLY,
     SiteNotebook,
     answer,
     computer,
@@ -101,7 +103,7 @@ def test_no_key_undoes_a_replacement_and_what_it_replaced_is_kept(lea, tmp_path)
     lea.press("Repartir de zéro")
     answer(lea.page, "la recommencer")
     expect(lea.cell("score_mot")).to_contain_text("def score_mot")
-    assert lea.download(tmp_path).name == "DUPONT_Léa_tp2_scrabble.ipynb"
+    assert lea.download(tmp_path).name == "DUPONT_Léa_tp2_scrabble.ipynb.json"
 
     # Another pupil's file opens as that pupil's copy, far from Léa's versions.
     lea.resume(save(signed(blank_copy(TP), "MARTIN Hugo"), tmp_path / "hugo.ipynb"))
@@ -150,3 +152,24 @@ def test_a_copy_renamed_on_a_site_of_release_1_0_opens_even_on_a_phone(browser, 
         notebook.wait_until_saved()
         assert notebook.bar.bounding_box()["height"] < 640 / 8
         expect(page.get_by_role("menubar")).to_be_hidden()
+
+
+def test_downloads_pass_on_plain_http(chromium_path, port, tmp_path, browser):
+    """Playwright's own handling of downloads skips Chromium's check, so it is set aside."""
+    profile = browser.browser_type.launch_persistent_context(
+        tmp_path / "profile", executable_path=chromium_path, args=OUR_HOSTS_ONLY
+    )
+    with profile:
+        profile.add_init_script("window.Worker = class extends EventTarget { postMessage() {} }")
+        page = open_from_home(profile.new_page(), home(port), TP)
+        assert page.evaluate("isSecureContext") is False
+        saved = tmp_path / "downloads"
+        behaviour = {"behavior": "allow", "downloadPath": str(saved)}
+        profile.new_cdp_session(page).send("Browser.setDownloadBehavior", behaviour)
+        give_name(page)
+        notebook = SiteNotebook(page, blank_copy(TP))
+        notebook.press("Télécharger ma copie")
+        until(lambda: any(saved.glob("*.ipynb.json")), 20)
+        notebook.press("Fichiers du TP")
+        page.locator("dialog .row", has_text="tp2_exercices.py").get_by_role("button").click()
+        until((saved / "tp2_exercices.py.txt").is_file, 20)

@@ -12,6 +12,7 @@ import pytest
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import load_results
 from tests.browser.lab import free_port
+from tests.desk.support import own_settings  # noqa: F401
 from tests.distribution.site_firefox import ENTER, SHIFT, firefox, until
 from tests.distribution.site_fixtures import browser, chromium_path  # noqa: F401
 from tests.distribution.site_visit import (
@@ -37,7 +38,6 @@ RECEIVED = "chez le professeur"
 class Lesson:
     def __init__(self, folder, roster):
         self.folder, self.roster, self.port = folder, roster, free_port()
-        self.address = f"http://{PLAIN_HTTP}:{self.port}/"
         self.process = None
 
     def start(self, tp=TP):
@@ -45,6 +45,7 @@ class Lesson:
         command += ["--liste", self.roster, "--hote", TRUSTED, "--port", str(self.port)]
         self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE)
         self.teacher = Teacher(*json.loads(self.process.stdout.readline()).values())
+        self.address = self.teacher.pupils.replace(TRUSTED, PLAIN_HTTP)
 
     def kill(self):
         if self.process:
@@ -138,12 +139,38 @@ def test_a_copy_outlives_the_server_and_follows_its_pupil(lesson, sit):
         answer(first, "Continuer")
     knock(first, lesson, LEA)
     expect(lea.dialog).to_contain_text("doit donner son accord")
-    request = re.search(r'name="request" value="(\w+)"', lesson.teacher.page())[1]
-    assert lesson.teacher.press("accepter", demandes=request) == 200
+    request = re.search(r'name="demandes" value="(\w+)"', lesson.teacher.page())[1]
+    assert lesson.teacher.press("accepter", demandes=request)
     note_code(first)
     assert "sur le second poste" in lea.text
     expect(lea.bar).to_contain_text("Versions précédentes")
     assert lesson.holds("jamais envoyé")
+
+
+def test_a_name_needs_the_boards_code_and_is_freed_without_its_work(lesson, sit):
+    lesson.start()
+    page = sit()
+    origin, _, code = lesson.address.rpartition("/")
+    page.goto(origin)
+    page.get_by_label("Le code écrit au tableau").fill(code.lower())
+    assert LEA not in page.content()
+    answer(page, "Continuer")
+    page.get_by_label("Votre nom").select_option(label=LEA)
+    answer(page, "Entrer")
+    note_code(page)
+    notebook = SiteNotebook(page, blank_copy(TP))
+    notebook.type("identite", f'nom = "{LEA}"\nbinome = "{ZOE}"')
+    expect(notebook.bar).to_contain_text("entrez à deux")
+    notebook.type("score_mot", "# le travail de Paul")
+    until(lambda: lesson.holds("le travail de Paul"))
+
+    pupil = re.search(r'id="row-([^"]+)"', lesson.teacher.page())[1]
+    assert lesson.teacher.press("liberer", eleve=pupil)
+    with page.expect_navigation():
+        answer(page, "Continuer")
+    knock(page, lesson, LEA)
+    note_code(page)
+    assert "le travail de Paul" not in notebook.text
 
 
 def test_a_test_from_the_bank_is_opened_closed_and_marked(lesson, sit):
@@ -152,13 +179,15 @@ def test_a_test_from_the_bank_is_opened_closed_and_marked(lesson, sit):
     pages, console = [sit(python=True), sit()], sit()
     for page, name in zip(pages, (LEA, PAUL), strict=True):
         knock(page, lesson, name)
+    console.goto(lesson.teacher.address)
+    console.get_by_role("button", name="Accepter ces 2 demandes").click()
+    for page in pages:
         note_code(page)
         expect(page.locator("dialog")).to_contain_text("Le sujet n’est pas ouvert")
-    console.on("dialog", lambda question: question.accept())
-    console.goto(f"{lesson.teacher.root}/?jeton={lesson.teacher.token}")
     console.get_by_label("Temps en plus pour").select_option(label=PAUL)
     console.get_by_role("button", name="Accorder").click()
-    console.get_by_role("button", name="Ouvrir le contrôle").click()
+    expect(console.locator("#clock")).to_contain_text("de plus")
+    console.get_by_role("button", name="Ouvrir le contrôle").dblclick()
     lea, paul = (
         SiteNotebook(p, copy_of(root, k, "", {})) for p, k in zip(pages, "AB", strict=True)
     )
@@ -175,6 +204,7 @@ def test_a_test_from_the_bank_is_opened_closed_and_marked(lesson, sit):
 
     lea.type(name, f"{right}\n# à la dernière seconde")
     console.get_by_role("button", name="Fermer maintenant").click()
+    answer(console, "Fermer maintenant")
     expect(lea.dialog).to_contain_text(f"Votre copie est enregistrée {RECEIVED}")
     assert lesson.holds("à la dernière seconde")
     expect(paul.bar).to_contain_text(re.compile("Il reste [1-9] min"))
@@ -182,10 +212,11 @@ def test_a_test_from_the_bank_is_opened_closed_and_marked(lesson, sit):
     until(lambda: console.locator("#grid a.right").count() == 2)
 
     console.get_by_role("button", name="Terminer et corriger").click()
+    answer(console, "Terminer et corriger")
     expect(paul.dialog).to_contain_text(f"Votre copie est enregistrée {RECEIVED}")
-    expect(console.locator("#status")).to_contain_text("2 élèves notés", timeout=STARTUP_MS)
+    expect(console.locator("main")).to_contain_text("2 copies notées", timeout=STARTUP_MS)
     with console.context.expect_page() as report:
-        console.get_by_role("link", name="Ouvrir le rapport").click()
+        console.get_by_role("link", name="Rapport").click()
     expect(report.value.locator("#grille")).to_contain_text(PAUL)
     first, second = load_results(Classroom(root / "1G"), "ds1").graded
     assert first.points == second.points > 0

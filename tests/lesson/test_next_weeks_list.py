@@ -1,12 +1,9 @@
 """A corrected or reordered class list never loses a pupil's work, nor hands it to another."""
 
 import contextlib
-import random
 
 import pytest
 
-from autograder.intake.names import number_homonyms, without_rank
-from autograder.lesson.roll import Roll
 from tests.lesson.classmates import Page, entered, last_cell, lesson, work
 
 pytestmark = pytest.mark.usefixtures("unjudged")
@@ -35,16 +32,10 @@ def ids(teacher):
     return {pupil.name: pupil.id for pupil in teacher.room.roll.ever.values()}
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_an_id_stays_with_its_pupil_whoever_comes_goes_or_moves(tmp_path, seed):
-    chance, known = random.Random(seed), {}
-    for turn in range(6):
-        present = chance.sample(NAMES, chance.randint(3, 6) if turn else len(NAMES))
-        spelt = [chance.choice([n, n.upper(), n.replace("é", "e")]) for n in present]
-        roll = Roll(tmp_path / "eleves.json", number_homonyms(spelt), listed=True)
-        assert [without_rank(pupil.name) for pupil in roll.pupils.values()] == spelt
-        now = dict(zip(present, roll.pupils, strict=True))
-        assert now.items() <= (known := now | known).items()
+def merge(teacher, former, present):
+    known = ids(teacher)
+    address = f"{teacher.start.removesuffix('seance')}eleves/{known[former]}/identite"
+    return "go" in teacher.post(address, valeur=known[present])
 
 
 def test_names_typed_before_there_was_a_list_are_recognised(week):
@@ -60,10 +51,8 @@ def test_the_teacher_says_whose_name_was_corrected(week):
     with week("ROUX Zoé", "DUPONT Léo", "DUPONT Léa", "PETIT Paul") as teacher:
         assert "DUPOND Léa n’est plus dans la liste" in teacher.page()
         assert last_cell(entered(teacher, "DUPONT Léo")) is None
-        known = ids(teacher)
-        pupil = known["DUPOND Léa"]
-        assert not teacher.press("renommer", eleve=pupil, valeur=known["ROUX Zoé"])
-        assert teacher.press("renommer", eleve=pupil, valeur=known["DUPONT Léa"])
+        assert not merge(teacher, "ROUX Zoé", "DUPONT Léa")
+        assert merge(teacher, "DUPOND Léa", "DUPONT Léa")
         assert "DUPOND" not in teacher.page()
     with week() as teacher:
         assert Page(teacher.pupils).enter("DUPONT Léa") == 202
@@ -77,8 +66,7 @@ def test_what_was_written_under_both_names_is_kept_in_every_tp(week):
         [code] = leaves(teacher, "another TP", "DUPONT Léa").values()
     with week() as teacher:
         entered(teacher, "DUPONT Léa", code=code).save(work("begun again"))
-        known = ids(teacher)
-        teacher.press("renommer", eleve=known["DUPOND Léa"], valeur=known["DUPONT Léa"])
+        assert merge(teacher, "DUPOND Léa", "DUPONT Léa")
         cells = entered(teacher, "DUPONT Léa", code=code).copy["notebook"]["cells"]
         assert {"last week's long work", "begun again"} <= {"".join(c["source"]) for c in cells}
     with week(tp="tp3") as teacher:

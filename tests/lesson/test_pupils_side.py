@@ -146,10 +146,11 @@ def test_the_pupils_side_serves_no_correction_and_no_other_page(teacher):
     given = json.dumps(
         [page.copy["statement"], page.call("GET", "lesson"), page.state()]
     ) + "".join(files)
+    roll = teacher.room.roll
     assert "HIDDEN TESTS" not in given
     assert "secret of Paul" not in given
     assert solutions(TP2)["signature"] not in given
-    assert not any(f'"{one.code}"' in given for one in teacher.room.roll.pupils.values())
+    assert not any(f'"{roll.code(one)}"' in given for one in roll.pupils.values())
     for path in (
         f"{teacher.start}/codes",
         "/classe.json",

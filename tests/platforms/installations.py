@@ -20,6 +20,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from tests.browser.lab import Lab, free_port
+from tests.desk.support import Desk
 from tests.support import ROOT, blank_copy, filled_copy, save
 
 CACHE = user_cache_path("dicos-tests", appauthor=False)
@@ -137,7 +138,10 @@ class Dicos:
             assert address, said
             lab = Lab(address[0].decode(), self.folder, self.folder, log=None)
             yield lab
-            lab.api("shutdown", "POST")
+            if "jeton=" in lab.address:
+                Desk(lab.address).post("/arret")
+            else:
+                lab.api("shutdown", "POST")
             assert server.wait(120) == 0
         finally:
             watchdog.cancel()

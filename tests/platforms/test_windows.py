@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from autograder.cli import main
+from tests.desk.support import Desk
 from tests.pendu.test_referee import ALPHABETICAL, SCORE
 from tests.platforms import wine
 from tests.platforms.installations import (
@@ -14,7 +15,6 @@ from tests.platforms.installations import (
     build_wheel,
     check_three_copies,
     copy_project,
-    fetch,
     sandbox_cache,
     write_three_copies,
 )
@@ -93,11 +93,11 @@ def test_lab_serves_the_statements(dicos):
         assert {entry["name"] for entry in lab.api("contents")["content"]} == set(TP_NAMES)
 
 
-def test_formgrader_opens_on_a_copy(dicos):
+def test_the_desk_opens_on_the_answers_to_mark(dicos):
     write_three_copies(dicos.folder / "copies reçues")
     dicos.grade("tp2", "copies reçues", "--classe", "1re été")
     with dicos.serving("formgrader", "--classe", "1re été") as lab:
-        page = fetch(lab.address)
+        page = Desk(lab.address).get(Desk(lab.address).start)
     assert "LEFÈVRE Zoé" in page or "LEBŒUF Noël" in page
 
 

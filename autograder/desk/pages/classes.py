@@ -1,17 +1,20 @@
 """A class over the year: its marks, its list, its history, and each of its pupils."""
 
+from autograder.classroom.backups import restore
+from autograder.classroom.reading import graded_tps
+from autograder.classroom.upkeep import erase_class, rename_class
 from autograder.desk.visit import CLASS, Missing, Visit, action, class_url, page
 from autograder.reports.exports import export_term
-from autograder.reports.jobs import redo, set_list, undo
-from autograder.reports.term import FALL, LOW, TREND, load_term
+from autograder.reports.jobs import erase, redo, refresh_pages, set_list, undo
+from autograder.reports.term import FALL, LOW, TREND, Course, load_term
 from autograder.tp.errors import UserError
+from autograder.tp.text import listed
 
 
 @page(CLASS)
 def year(visit: Visit) -> str:
     rules = {"trend": TREND, "fall": FALL, "low": LOW}
-    roster = visit.classroom.read_register().roster
-    return visit.render("class", term=load_term(visit.classroom), roster=roster, rules=rules)
+    return visit.render("class", term=load_term(visit.classroom), rules=rules)
 
 
 @action(f"{CLASS}/notes")
@@ -24,16 +27,55 @@ def download(visit: Visit) -> None:
 
 @page(f"{CLASS}/eleves/{{eleve}}")
 def pupil(visit: Visit) -> str:
-    term = load_term(visit.classroom)
-    course = next((one for one in term.courses if one.name == visit.names["eleve"]), None)
-    if course is None:
-        raise Missing("Cet élève n’a pas de note dans cette classe, ou n’y est plus.")
-    return visit.render("pupil", term=term, course=course)
+    register, student = visit.classroom.read_register(), visit.names["eleve"]
+    if student not in register.students:
+        raise Missing("Cet élève ne fait pas partie de la classe.")
+    term, name = load_term(visit.classroom), register.students[student]
+    course = next(
+        (one for one in term.courses if one.student == student), Course(student, name, {})
+    )
+    return visit.render("pupil", term=term, course=course, register=register)
+
+
+@action(f"{CLASS}/eleves/{{eleve}}/effacement")
+def erase_pupil(visit: Visit) -> str:
+    erase(visit.classroom, visit.names["eleve"], visit)
+    visit.office.forget()
+    visit.say("Cet élève est effacé : il ne reste rien de lui dans la classe.")
+    return class_url(visit.classroom)
 
 
 @page(f"{CLASS}/reglages")
 def settings(visit: Visit) -> str:
     return visit.render("settings", register=visit.classroom.read_register())
+
+
+@action(f"{CLASS}/nom")
+def rename(visit: Visit) -> str:
+    name = visit.text("nom")
+    if name.casefold() != visit.classroom.root.name.casefold():
+        visit.office.new_class(name)
+    renamed = rename_class(visit.classroom, name)
+    visit.say("La classe est renommée.")
+    return class_url(renamed, "reglages")
+
+
+@action(f"{CLASS}/effacement")
+def erase_all(visit: Visit) -> str:
+    if left := erase_class(visit.classroom):
+        visit.warn(
+            f"Vos propres fichiers restent dans « {visit.classroom.root} » : {listed(left)}."
+        )
+    visit.office.forget()
+    visit.say("La classe est effacée.")
+    return "/"
+
+
+@action(f"{CLASS}/reparation")
+def mend(visit: Visit) -> None:
+    if visit.text("remede") == "restore":
+        visit.say(f"La sauvegarde du {restore(visit.classroom):%d/%m/%Y} est reprise.")
+    refresh_pages(visit.classroom, *graded_tps(visit.classroom), progress=visit)
 
 
 @action(f"{CLASS}/liste")

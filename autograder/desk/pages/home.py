@@ -4,11 +4,11 @@ import asyncio
 from urllib.parse import urlencode
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.run import Request
-from autograder.desk.pages.work import announce
+from autograder.desk.office import Notice
+from autograder.desk.pages import work
 from autograder.desk.proposal import likely_class, likely_tp, sample_of
 from autograder.desk.visit import Missing, Visit, action, class_url, page, url, work_url
-from autograder.reports.jobs import grade_and_publish, set_list
+from autograder.reports.jobs import set_list
 from autograder.reports.term import Term, load_term
 from autograder.tp.catalogue import ready_tps
 from autograder.tp.errors import UserError
@@ -16,13 +16,13 @@ from autograder.tp.errors import UserError
 
 @page("/")
 def home(visit: Visit) -> str:
-    terms: dict[Classroom, Term | str] = {}
+    terms: dict[Classroom, Term | Notice] = {}
     for classroom in visit.office.classes.values():
         # A damaged class must not hide the others.
         try:
             terms[classroom] = load_term(classroom)
         except (UserError, OSError) as error:
-            terms[classroom] = visit.worded(error)
+            terms[classroom] = visit.refusal(error)._replace(classroom=classroom)
     return visit.render("home", terms=terms)
 
 
@@ -73,15 +73,5 @@ def deposit(visit: Visit) -> str:
 def grade(visit: Visit) -> str:
     office = visit.office
     classroom = office.classes.get(visit.text("classe")) or office.new_class(visit.text("nom"))
-    request = Request(
-        visit.text("tp"),
-        visit.copies,
-        classroom.root,
-        visit.file("liste"),
-        visit.ticked(),
-        confirmed=bool(visit.text("confirme")),
-    )
-    visit.stage("Lecture des copies")
-    results = grade_and_publish(request, visit)
-    announce(visit, "La correction est terminée.", [results])
-    return work_url(results)
+    visit.names["classe"] = classroom.root.name
+    return work_url(work.grade(visit, classroom, visit.text("tp")))

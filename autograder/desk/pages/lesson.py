@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.authoring.bank.exam.plan import USUAL_MINUTES
 from autograder.desk.pages import home
-from autograder.desk.pages.work import announce
+from autograder.desk.pages.work import announcing
 from autograder.desk.pictures import pictures_in
 from autograder.desk.visit import (
     CLASS,
@@ -23,6 +23,7 @@ from autograder.desk.visit import (
 from autograder.distribution.site.served import lesson_site_is_ready
 from autograder.lesson.closing import finish
 from autograder.lesson.overview import Overview, history_of, row_of
+from autograder.lesson.renaming import same_pupil
 from autograder.lesson.server import Lesson
 from autograder.reports.anonymity import Mask, name_words
 from autograder.tp.catalogue import find, ready_tps
@@ -71,7 +72,7 @@ async def grid(visit: Visit) -> str:
 
 
 def _before_starting(visit: Visit) -> str:
-    rooms = visit.classroom.root.glob("seances/*/seance.json")
+    rooms = visit.classroom.lessons.glob("*/seance.json")
     latest = max(rooms, key=lambda path: path.stat().st_mtime, default=None)
     return visit.render(
         "lesson_start",
@@ -133,17 +134,36 @@ async def copy(visit: Visit) -> str:
 
 @action(f"{_LESSON}/fin")
 async def end(visit: Visit) -> str:
-    results = await finish(_idle(_lesson(visit)), visit)
-    announce(visit, "La séance est terminée, et ses copies sont corrigées.", [results])
-    return work_url(results)
+    with announcing(visit, visit.classroom, "Les copies de la séance sont corrigées.") as touched:
+        touched.append(await finish(_idle(_lesson(visit)), visit))
+    return work_url(touched[0])
+
+
+@action(f"{CLASS}/eleves/{{eleve}}/identite")
+async def merge(visit: Visit) -> str:
+    """A lesson under way stops for an instant, which pupils' pages take in their stride."""
+    office, classroom, present = visit.office, visit.classroom, visit.text("valeur")
+    if lesson := office.lessons.get(classroom):
+        _idle(lesson).close()
+    try:
+        await asyncio.to_thread(same_pupil, classroom, visit.names["eleve"], present, visit)
+    finally:
+        if lesson:
+            del office.lessons[classroom]
+            again = Lesson(classroom, lesson.source, visit, lesson.host, lesson.port)
+            again.room.schedule.ended_at = lesson.room.schedule.ended_at
+            office.lessons[classroom] = again
+            again.open()
+    visit.say("Ces deux noms désignent maintenant le même élève.")
+    return class_url(classroom, *(["seance"] if lesson else ["eleves", present]))
 
 
 @action(f"{_LESSON}/arret")
 async def stop(visit: Visit) -> None:
-    lesson = _idle(_lesson(visit))
+    _idle(_lesson(visit))
     visit.office.lessons.pop(visit.classroom).close()
     visit.say("La séance est arrêtée. Ses copies sont gardées.")
-    if lesson is visit.office.reason:
+    if visit.classroom == visit.office.reason:
         await home.stop(visit)
 
 
@@ -159,7 +179,6 @@ async def act(visit: Visit) -> str | None:
     room, schedule, roll = lesson.room, lesson.room.schedule, lesson.room.roll
     team, pupil = room.teams.get(visit.text("equipe")), roll.ever.get(visit.text("eleve"))
     kept = {one.path.name: one for one in team.saves.kept} if team else {}
-    successors = {one.id: one for one in roll.in_doubt.get(pupil, ())} if pupil else {}
     match gesture := visit.text("geste"):
         case "accepter" | "refuser":
             for request in visit.text("demandes").split():
@@ -171,11 +190,8 @@ async def act(visit: Visit) -> str | None:
         case "liberer" if pupil:
             room.release(pupil)
             return class_url(visit.classroom, "seance")
-        case "renommer" if pupil and visit.text("valeur") in successors:
-            roll.rename(pupil, successors[visit.text("valeur")])
-            room.follow_renamings()
         case "parti" if pupil:
-            roll.has_left(pupil)
+            roll.release(pupil)
         case "retablir" if team and visit.text("version") in kept:
             room.restore(team, kept[visit.text("version")].read())
             team.saves.mark_seen()

@@ -5,11 +5,13 @@ import subprocess
 import sys
 import threading
 import time
+from difflib import SequenceMatcher
 from itertools import count
 from os import environ
 from pathlib import Path
 from urllib.parse import quote
 
+from autograder.authoring import managing
 from autograder.authoring.bank.exam.plan import FEWEST_MINUTES, MOST_MINUTES, USUAL_MINUTES
 from autograder.authoring.bank.families import FAMILIES
 from autograder.authoring.creation import create
@@ -17,11 +19,13 @@ from autograder.authoring.exams import Order, create_exam
 from autograder.authoring.generation import generate
 from autograder.authoring.naming import forgiven_name, suggest_name
 from autograder.authoring.outcome import Outcome
-from autograder.desk.answers import shown
+from autograder.authoring.roles import ROLES, table_of
+from autograder.desk.answers import read_number, shown
 from autograder.desk.visit import Elsewhere, Missing, Visit, action, page, url
 from autograder.distribution.archive import zipped
 from autograder.distribution.destination import CORRECTION
 from autograder.distribution.handouts import handouts
+from autograder.distribution.statement import companion_files
 from autograder.tp.assignment import MOST_VERSIONS, USUAL_VERSIONS, Assignment
 from autograder.tp.catalogue import COURSE, catalogue, is_shipped, own_tps, tps_in
 from autograder.tp.errors import UserError
@@ -48,14 +52,48 @@ def library(visit: Visit) -> str:
 def one_tp(visit: Visit) -> str:
     tp = _named(visit)
     ready = is_ready(tp)
+    written = read_notebook(tp.written_notebook)
+    released = read_notebook(tp.released_notebook) if ready else ()
+    ours, theirs = ([cell.text.strip() for cell in cells] for cells in (written, released))
+    changes = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
     return visit.render(
         "tp",
         tp=tp,
-        own=not is_shipped(tp),
+        own=not is_shipped(tp) or tp.is_test,
         ready=ready,
-        written=shown(read_notebook(tp.written_notebook), tp.home),
-        released=shown(read_notebook(tp.released_notebook), tp.released) if ready else "",
+        table=table_of(tp),
+        roles=ROLES,
+        files=sorted(companion_files(next(iter(tp.versions.values())))) if ready else [],
+        sides=[
+            (how, shown(written[a:b], tp.home), shown(released[c:d], tp.released))
+            for how, a, b, c, d in changes
+        ],
     )
+
+
+@action("/tp/{nom}/roles")
+def change_role(visit: Visit) -> None:
+    role = next((one for one in ROLES if one == visit.text("role")), None)
+    if role is None:
+        raise UserError("Ce rôle n’existe pas : rechargez la page.")
+    points = read_number(visit.text("points")) if visit.text("points") else None
+    visit.stage("Mise à jour de l’énoncé")
+    with _AUTHORING:
+        _report(visit, managing.set_role(_named(visit), visit.text("definition"), role, points))
+
+
+@action("/tp/{nom}/nom")
+def rename(visit: Visit) -> str:
+    with _AUTHORING:
+        return url("tp", managing.rename(_named(visit), forgiven_name(visit.text("valeur"))).name)
+
+
+@action("/tp/{nom}/suppression")
+def delete(visit: Visit) -> str:
+    with _AUTHORING:
+        managing.delete(_named(visit))
+    visit.say("Ce sujet est supprimé. Les classes qui l’ont fait gardent leurs notes.")
+    return "/tp"
 
 
 @action("/tp/{nom}")
@@ -78,7 +116,7 @@ def hand_out(visit: Visit) -> None:
 def update(visit: Visit) -> None:
     visit.stage("Vérification du corrigé")
     with _AUTHORING:
-        outcome = generate(_named(visit))
+        outcome = generate(_named(visit), progress=visit)
     if outcome.changed:
         _report(visit, outcome)
 
@@ -91,29 +129,41 @@ def importing(visit: Visit) -> str:
 
 @action("/import")
 def create_tp(visit: Visit) -> str:
-    origin: Path | str | None = visit.text("modele") or None
-    likely = f"mon_{origin or 'tp'}"
-    if visit.text("origine") == "fichier":
-        origin = _correction(visit)
-        likely = suggest_name(origin.stem)
+    model, correction = visit.text("modele"), _given(visit, "corrige")
+    statement = _given(visit, "enonce")
+    source = correction or statement
+    if source is None and "modele" not in visit.form:
+        raise UserError("Déposez d’abord votre corrigé.")
+    likely = suggest_name(source.stem if source else f"mon {model or 'tp'}")
+    name = forgiven_name(visit.text("nom") or likely)
     visit.stage("Création du TP, et vérification de son corrigé")
     with _AUTHORING:
-        name = forgiven_name(visit.text("nom") or likely)
-        _report(visit, create(Path.cwd(), name, origin, visit.ticked()))
+        outcome = create(
+            Path.cwd(),
+            name,
+            correction or model or None,
+            visit.ticked(),
+            statement,
+            bool(visit.text("controle")),
+            visit,
+        )
+    _report(visit, outcome)
     return url("tp", name)
 
 
-def _correction(visit: Visit) -> Path:
-    found = [path for path in visit.files("corrige") if path.suffix == ".ipynb"]
-    if len(found) != 1:
-        raise UserError("Déposez un corrigé, et un seul, avec les fichiers de données qu’il lit.")
-    return found[0]
+def _given(visit: Visit, field: str) -> Path | None:
+    """The one notebook or program among these files; if there are several, their folder."""
+    files = visit.files(field)
+    sources = [path for path in files if path.suffix == ".ipynb"] or [
+        path for path in files if path.suffix == ".py"
+    ]
+    return next(iter(sources or files), None) if len(sources or files) < 2 else files[0].parent
 
 
 def _report(visit: Visit, outcome: Outcome) -> None:
-    visit.say(f"Le TP « {outcome.name} » est prêt à distribuer.", outcome.found)
+    visit.say(f"« {outcome.name} » est prêt à distribuer.", [] if outcome.table else outcome.found)
     for warning in outcome.warnings:
-        visit.warn(warning)
+        visit.warn(str(warning))
 
 
 @page("/controle")
@@ -150,7 +200,7 @@ def draw_exam(visit: Visit) -> str:
 def edit(visit: Visit) -> str:
     """JupyterLab wants a process of its own. It gets our token, and a port that we can watch."""
     office, tp = visit.office, _named(visit)
-    if is_shipped(tp):
+    if is_shipped(tp) and not tp.is_test:
         raise Missing("Les TP du cours ne se modifient pas : adaptez-en une copie.")
     if office.editor is None or office.editor[0].poll() is not None:
         with socket.create_server(("127.0.0.1", 0)) as probe:

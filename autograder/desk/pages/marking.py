@@ -6,10 +6,18 @@ from collections import Counter
 
 from autograder.classroom.hand_marks import HandMark
 from autograder.classroom.results import ClassResults
-from autograder.desk.answers import brief, pile_of, read_points, sections_of
+from autograder.desk.answers import (
+    brief,
+    every_attempt,
+    pile_of,
+    read_points,
+    sections_of,
+    sheet_of,
+)
 from autograder.desk.visit import WORK, Elsewhere, Missing, Visit, action, page, work_url
 from autograder.reports.jobs import set_marks
 from autograder.reports.rendering import shown_exercises
+from autograder.tp.errors import UserError
 
 
 @page(f"{WORK}/noter")
@@ -40,7 +48,7 @@ def copy(visit: Visit) -> str:
     copy = next((one for one in results.copies if str(one.id) == visit.names["copie"]), None)
     if copy is None:
         raise Missing("Cette copie n’est plus dans la classe : sa correction a été annulée.")
-    authors = [pupil for pupil in results.graded if pupil.copy == copy.id]
+    authors = [pupil for pupil in every_attempt(results) if pupil.copy == copy.id]
     pupil = max(authors, key=lambda one: one.student == visit.text("eleve"), default=None)
     piles = [pile_of(results, pupil, result) for result in pupil.exercises] if pupil else []
     shown = {"copy": copy, "authors": authors, "pupil": pupil, "piles": piles}
@@ -56,17 +64,18 @@ async def mark(visit: Visit) -> None:
 def _mark(visit: Visit) -> None:
     """Each entry has an exercise, its sheets, and only the fields that the teacher changed."""
     results, marks = visit.results, []
+    sheets = {sheet_of(one): one for one in every_attempt(results)}
     for entry in json.loads(visit.text("notes")):
-        for pupil in results.graded:
-            if f"{pupil.copy}/{pupil.student if pupil.apart else ''}" in entry["sheets"]:
-                for old in (r for r in pupil.exercises if r.exercise.nom == entry["exercise"]):
-                    scale = old.exercise.points
-                    points = (
-                        read_points(entry["points"], scale) if "points" in entry else old.manual
-                    )
-                    bonus = read_points(entry["bonus"], None) if "bonus" in entry else old.bonus
-                    typed = points, entry.get("comment", old.comment), bonus, pupil.student
-                    marks.append(HandMark(pupil.copy or 0, old.exercise.nom, *typed))
+        for sheet in entry["sheets"]:
+            answers = sheets[sheet].exercises if sheet in sheets else ()
+            old = next((one for one in answers if one.exercise.nom == entry["exercise"]), None)
+            if old is None:
+                raise UserError("Cette réponse ne compte plus : rechargez la page.")
+            scale, pupil = old.exercise.points, sheets[sheet]
+            points = read_points(entry["points"], scale) if "points" in entry else old.manual
+            bonus = read_points(entry["bonus"], None) if "bonus" in entry else old.bonus
+            typed = points, entry.get("comment", old.comment).strip(), bonus, pupil.student
+            marks.append(HandMark(pupil.copy or 0, old.exercise.nom, *typed))
     set_marks(visit.classroom, results.tp, marks)
 
 

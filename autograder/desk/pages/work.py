@@ -1,57 +1,53 @@
 """One TP in one class: its results, the teacher's decisions about its copies, and its exports."""
 
+import contextlib
 from collections import defaultdict
-from collections.abc import Sequence
-from statistics import fmean
+from collections.abc import Iterator
+from typing import get_args
 
 from autograder.classroom import changes
+from autograder.classroom.folder import Classroom
+from autograder.classroom.register import Keep
 from autograder.classroom.results import Alert, ClassResults
 from autograder.classroom.run import Request
+from autograder.desk.answers import read_number
 from autograder.desk.visit import WORK, Visit, action, class_url, page
 from autograder.reports.attention import alerts_of
 from autograder.reports.exports import export, pronote_pupils
 from autograder.reports.feedback import feedback_zip
-from autograder.reports.jobs import amend, grade_and_publish
+from autograder.reports.jobs import amend, delete_tp, grade_and_publish
+from autograder.reports.term import mean_of
 from autograder.tp.errors import UserError
 
 
 @page(WORK)
 def results(visit: Visit) -> str:
     results = visit.results
-    marks = [pupil.mark for pupil in results.graded if pupil.mark is not None]
-    return visit.render(
-        "work", results=results, alerts=_grouped(results), mean=fmean(marks) if marks else None
-    )
+    mean = mean_of([pupil.mark for pupil in results.graded if pupil.mark is not None])
+    return visit.render("work", results=results, alerts=_grouped(results), mean=mean)
 
 
 def _grouped(results: ClassResults) -> list[list[Alert]]:
     """Those with an answer come first. The same doubt about several pupils is said once."""
     groups: dict[object, list[Alert]] = defaultdict(list)
-    for alert in sorted(alerts_of(results), key=lambda alert: alert.suggestion is None):
-        alone = alert.suggestion is not None or alert not in results.all_alerts
-        groups[alert.key if alone else alert.text].append(alert)
+    on_a_copy = set(results.all_alerts)
+    for alert in sorted(alerts_of(results), key=lambda alert: alert.remedy is None):
+        # Two pairs with identical copies get the same sentence, yet are two facts.
+        about = alert.remedy and alert.copy if alert in on_a_copy else alert.key
+        groups[alert.text, about].append(alert)
     return list(groups.values())
 
 
 @action(WORK)
 def grade_again(visit: Visit) -> None:
-    request = Request(
-        visit.names["tp"],
-        visit.copies,
-        visit.classroom.root,
-        visit.file("liste"),
-        visit.ticked(),
-        confirmed=bool(visit.text("confirme")),
-    )
-    visit.stage("Lecture des copies")
-    announce(visit, "La correction est à jour.", [grade_and_publish(request, visit)])
+    grade(visit, visit.classroom, visit.names["tp"])
 
 
 @action(f"{WORK}/decisions")
 def decide(visit: Visit) -> None:
     visit.stage("Mise à jour des notes")
-    results = amend(visit.classroom, visit.names["tp"], _changes(visit), visit)
-    announce(visit, "C’est enregistré.", [results])
+    with announcing(visit, visit.classroom, "C’est enregistré.") as touched:
+        touched.append(amend(visit.classroom, visit.names["tp"], _changes(visit), visit))
 
 
 def _changes(visit: Visit) -> list[changes.Change]:
@@ -73,25 +69,56 @@ def _changes(visit: Visit) -> list[changes.Change]:
             return [changes.SetExercises(pupil, visit.ticked() or visit.text("proposes"))]
         case "comme-la-classe":
             return [changes.SetExercises(pupil, None)]
-        case "rattrapage" if value == "meilleure" or value == "derniere":
-            return [changes.Retake(pupil, "meilleure" if value == "meilleure" else "derniere")]
         case "rattrapage":
-            return [changes.Retake(pupil, None)]
+            return [changes.Retake(pupil, next((k for k in get_args(Keep) if k == value), None))]
+        case "question":
+            return [changes.Decide(visit.text("code"), bool(value))]
+        case "coefficient":
+            return [changes.SetCoefficient(read_number(value))]
+        case "titre":
+            return [changes.SetTitle(value)]
         case "dispenser":
             return [changes.Exempt(pupil, bool(value))]
     raise UserError("Cette demande est incomplète : rechargez la page.")
 
 
-def announce(visit: Visit, news: str, touched: Sequence[ClassResults]) -> None:
-    """With each mark that moved, and the way back."""
-    moves = [
-        move.sentence if len(touched) == 1 else f"{results.tp} : {move.sentence}"
-        for results in touched
-        for move in results.moves
-    ]
-    classroom = touched[0].classroom
+@contextlib.contextmanager
+def announcing(visit: Visit, classroom: Classroom, news: str) -> Iterator[list[ClassResults]]:
+    """Tells which marks moved in the results put in this list, and offers the way back."""
+    before, touched = classroom.read_register().position, list[ClassResults]()
+    yield touched
     step = classroom.read_register().position
-    visit.say(news, moves, f"{class_url(classroom, 'historique')}?etape={step}")
+    undo = f"{class_url(classroom, 'historique')}?etape={step}" if step > before else ""
+    visit.say(news, [move.sentence for one in touched for move in one.moves], undo)
+
+
+def grade(visit: Visit, classroom: Classroom, tp: str) -> ClassResults:
+    request = Request(
+        tp,
+        visit.copies,
+        classroom.root,
+        visit.file("liste"),
+        visit.ticked(),
+        kernel="jupyter" if visit.text("remede") == "unconfine" else "wasm",
+        confirmed=bool(visit.text("confirme")),
+        regrade=visit.text("remede") == "regrade",
+    )
+    visit.stage("Lecture des copies")
+    with announcing(visit, classroom, "La correction est terminée.") as touched:
+        touched.append(grade_and_publish(request, visit))
+    return touched[0]
+
+
+@action(f"{WORK}/suppression")
+def delete(visit: Visit) -> str:
+    with announcing(visit, visit.classroom, "Ce TP ne fait plus partie de la classe."):
+        delete_tp(visit.classroom, visit.names["tp"])
+    return class_url(visit.classroom)
+
+
+@page(f"{WORK}/questions")
+def questions(visit: Visit) -> str:
+    return visit.render("questions", results=visit.results)
 
 
 @page(f"{WORK}/notes")

@@ -99,6 +99,7 @@ async function submit(form, button) {
     outcome = await during(() => send(address, body, report));
   }
   if (!notices.isConnected) return;
+  if (outcome.html) return void (notices.innerHTML = outcome.html);
   if (outcome.error) throw new Error(outcome.error);
   if (outcome.go && outcome.go !== location.pathname + location.search) return location.assign(outcome.go);
   if (document.querySelector("[data-marking]")) return location.reload();
@@ -120,7 +121,7 @@ document.addEventListener("submit", async (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.type === "file") showChosen(target);
-  if (target.matches("[data-eager] :is([type=file], select, [type=number])")) target.form.requestSubmit();
+  if (target.matches("[data-eager] :is([type=file], select, [inputmode])")) target.form.requestSubmit();
   if (!target.matches("[data-follow]")) return;
   const address = new URL(location);
   address.searchParams.set(target.name, target.value);

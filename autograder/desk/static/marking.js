@@ -50,7 +50,7 @@ function count() {
 
 function change(answer, field, value = answer[field].value, delay = 0) {
   if (answer[field].value !== value) answer[field].value = value;
-  if (field === "points") delete answer.dataset.outdated;
+  delete answer.dataset.outdated;
   unsent.set(answer, { ...unsent.get(answer), [field]: value });
   answer.removeAttribute("aria-invalid");
   status.textContent = "Enregistrement…";

@@ -2,8 +2,10 @@
 //
 // A blocked worker receives no message, and plain HTTP offers neither shared memory nor a service
 // worker. But the worker can still test whether a blob's address is alive. So it lends the page one
-// address for each bit, and the page writes a 1 by revoking it; the first address means "written".
+// address for each bit, and the page writes a 1 by revoking it; the first few mean "written".
+// WebKit keeps alive an address that is being tested as it is revoked, so those are tested in turn.
 
+const FLAGS = 4;
 const BYTES = 8;
 const NEWLINE = 10;
 
@@ -31,10 +33,10 @@ export function readLine(prompt, parentHeader, lend) {
   const blob = new Blob([]);
   const bytes = [];
   while (bytes.at(-1) !== NEWLINE) {
-    const addresses = Array.from({ length: 1 + 8 * BYTES }, () => URL.createObjectURL(blob));
-    const [written, ...bits] = addresses;
+    const addresses = Array.from({ length: FLAGS + 8 * BYTES }, () => URL.createObjectURL(blob));
+    const bits = addresses.slice(FLAGS);
     lend(addresses.join(" "));
-    while (!isRevoked(written)) sleep(bytes.length ? 5 : 50);
+    for (let turn = 0; !isRevoked(addresses[turn % FLAGS]); turn++) sleep(bytes.length ? 5 : 50);
     for (let start = 0; start < bits.length && bytes.at(-1) !== NEWLINE; start += 8) {
       bytes.push(bits.slice(start, start + 8).reduce((byte, bit) => 2 * byte + isRevoked(bit), 0));
     }
@@ -60,10 +62,10 @@ export class LineWriter {
 
   #flush() {
     if (!this.#addresses || !this.#bytes.length) return;
-    const [written, ...bits] = this.#addresses;
+    const [flags, bits] = [this.#addresses.slice(0, FLAGS), this.#addresses.slice(FLAGS)];
     const bytes = this.#bytes.splice(0, BYTES);
     this.#addresses = null;
     bits.forEach((bit, rank) => (bytes[rank >> 3] << (rank % 8)) & 128 && URL.revokeObjectURL(bit));
-    URL.revokeObjectURL(written);
+    flags.forEach((flag) => URL.revokeObjectURL(flag));
   }
 }

@@ -1,4 +1,4 @@
-"""Sizes past which input is refused. docs/copies.md states the same figures."""
+"""Sizes past which input is refused. docs/corriger.md states the same figures."""
 
 MEGABYTE = 1_000_000
 

@@ -21,7 +21,6 @@ from autograder.intake.versions import Versions
 from autograder.tp.assignment import Assignment
 from autograder.tp.catalogue import catalogue, ready_tps
 from autograder.tp.errors import UserError
-from autograder.tp.notebook import notebook_bytes
 from autograder.tp.storage import digest
 from autograder.tp.text import of
 
@@ -88,7 +87,7 @@ def enrol(store: Store, register: Register, tp: str, delivery: Delivery) -> Enro
         enrolled.copies[given.label], enrolled.originals[original] = copy, given
         record.received += [content] * (content not in record.received)
         if given.cells is not None and not copy.cells:
-            copy.cells = store.keep(notebook_bytes(given.cells))
+            copy.cells = store.keep_cells(given.cells)
     # An archive that could not be read, and now can.
     read = {name for one in delivery.hand_ins for name in (one.label, one.source, *one.parts)}
     record.strays = {file: one for file, one in record.strays.items() if file not in read}

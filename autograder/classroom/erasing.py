@@ -181,7 +181,7 @@ class _Erasing:
             flags=tuple(one for one in clues.flags if not shared and clean(one.text) == one.text),
             content=clues.content
             if copy.cells == former[0]
-            else content_of(read_cells(store.data(copy.cells))),
+            else content_of(store.cells(copy.cells)),
         )
         if (copy.cells, copy.verdict) != former:
             for pupil in self._register.students:

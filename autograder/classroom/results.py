@@ -1,6 +1,7 @@
 """A class's results as every page and export sees them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -90,11 +91,11 @@ class ExerciseResult:
     def automatic(self) -> float | None:
         return None if self.verdict.etat == "a_noter" else self.verdict.points
 
-    @property
+    @cached_property
     def points(self) -> float:
         return ((self.automatic or 0) if self.manual is None else self.manual) + (self.bonus or 0)
 
-    @property
+    @cached_property
     def state(self) -> str:
         if self.manual is None or self.manual == self.automatic:
             return self.verdict.etat
@@ -161,11 +162,11 @@ class PupilResult:
     def maximum(self) -> float:
         return sum(result.exercise.points for result in self.exercises)
 
-    @property
+    @cached_property
     def points(self) -> float:
         return sum(result.points for result in self.exercises)
 
-    @property
+    @cached_property
     def mark(self) -> float | None:
         """Out of 20, for a graded copy only."""
         if not self.maximum:
@@ -189,7 +190,7 @@ class PupilResult:
         return bool(self.pending or self.contenders)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ClassResults:
     """Pupils come in the order of the class list (`roster`), then the others by name."""
 

@@ -13,8 +13,10 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import msgspec
 
 from autograder.classroom.register import Register
+from autograder.tp.cell import Cell
 from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
+from autograder.tp.notebook import as_notebook, read_cells
 from autograder.tp.storage import digest
 
 # Raise it, with a tested migration, when a stored field changes its meaning or its name. A new
@@ -108,6 +110,7 @@ class Store:
         self.database = database
         # Typed through nbgrader since the gradebook was last written.
         self.outside: list[Typed] = []
+        self._cells: dict[str, tuple[Cell, ...]] = {}
 
     @classmethod
     def empty(cls) -> "Store":
@@ -139,6 +142,14 @@ class Store:
         if not self._one("SELECT 1 FROM content WHERE key = ?", key := digest(data)):
             self.database.execute("INSERT INTO content VALUES (?, ?)", (key, zlib.compress(data)))
         return key
+
+    def keep_cells(self, cells: tuple[Cell, ...]) -> str:
+        """As a notebook."""
+        self._cells[key := self.keep(json.dumps(as_notebook(cells)).encode())] = cells
+        return key
+
+    def cells(self, key: str) -> tuple[Cell, ...]:
+        return self._cells.get(key) or (read_cells(self.data(key)) if key else ())
 
     def data(self, key: str) -> bytes:
         return zlib.decompress(self._content(key))

@@ -14,7 +14,6 @@ from autograder.classroom.store import Store, encoded
 from autograder.grading.answers import UNDECIDED, MarkedCopy
 from autograder.tp.assignment import Assignment
 from autograder.tp.doubts import Doubt
-from autograder.tp.notebook import read_cells
 from autograder.tp.progress import Progress
 from autograder.tp.storage import digest
 
@@ -85,14 +84,14 @@ def judge(
 
     @functools.cache
     def cases(letter: str) -> Cases:
-        copies = (read_cells(store.data(key)) for key in counting if key)
+        copies = (store.cells(key) for key in counting if key)
         return cases_for(assignment.versions[letter], copies, record.rulings)
 
     def job(copy: HeldCopy, letter: str, names: tuple[str, ...]) -> Job:
         kernel: Kernel = "jupyter" if copy.id in unconfined else "wasm"
         return Job(assignment.versions[letter], names, kernel, cases=cases(letter))
 
-    cells = {copy.id: read_cells(store.data(copy.cells)) for copy in firsts.values()}
+    cells = {copy.id: store.cells(copy.cells) for copy in firsts.values()}
     sat = sittings(assignment, [(copy, cells[copy.id]) for copy in firsts.values()], job)
     tasks = {
         cause: (job(copy, sat[copy.id].letter, exercises[cause]), cells[copy.id])

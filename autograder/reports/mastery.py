@@ -1,5 +1,6 @@
 """Mastery of the programme's capacities, over all the TP that a class has handed in."""
 
+import functools
 from dataclasses import dataclass, field
 
 from autograder.classroom.results import ClassResults, ExerciseResult
@@ -66,6 +67,7 @@ def success_rates(results: ClassResults) -> dict[str, float | None]:
     return {name: score.share for name, score in scores.items()}
 
 
+@functools.lru_cache(maxsize=1)
 def mastery(term: Term) -> Mastery:
     capacities = {code: Capacity(label) for code, label in CAPACITIES.items()}
     for results in term.tps:

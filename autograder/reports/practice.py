@@ -1,5 +1,6 @@
 """Which exercises of the practice series to advise, from what a copy got wrong."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +12,6 @@ from autograder.classroom.results import ClassResults, ExerciseResult, PupilResu
 from autograder.kit.exercices.assertions import Assertions
 from autograder.kit.exercices.exercice import Redaction
 from autograder.kit.exercices.jeu_de_tests import JeuDeTests
-from autograder.tp.cell import identifier
 from autograder.tp.markers import solution_of
 
 _FEWEST, _MOST = 2, 3
@@ -76,10 +76,12 @@ def _theme(result: ExerciseResult, results: ClassResults) -> str | None:
         return "tester"
     if isinstance(exercise, Redaction):
         return None
-    answers = (
-        cell for cell in results.assignment.cells if cell.grade_id == identifier(exercise.nom)
-    )
-    return next((theme_of(solution_of(cell.text)) for cell in answers), None)
+    return _theme_in(results.assignment.answer_cell(exercise.nom).text)
+
+
+@functools.cache
+def _theme_in(correction: str) -> str | None:
+    return theme_of(solution_of(correction))
 
 
 def _remedies(result: ExerciseResult, seen: set[str]) -> Iterator[Item]:

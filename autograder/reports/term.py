@@ -63,7 +63,7 @@ class Course:
         return change_in(list(self.settled.values()))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Term:
     classroom: Classroom
     # In the order in which they were first graded.

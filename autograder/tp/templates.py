@@ -2,7 +2,13 @@
 
 import functools
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemBytecodeCache,
+    PackageLoader,
+    StrictUndefined,
+)
 from markupsafe import Markup
 
 from autograder.kit.affichage import en_html
@@ -17,6 +23,8 @@ def environment(*packages: str) -> Environment:
         autoescape=lambda name: not str(name).endswith(".md.j2"),
         undefined=StrictUndefined,
         auto_reload=False,
+        # Compiling the reports' templates costs as much as writing a class's pages.
+        bytecode_cache=FileSystemBytecodeCache(),
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

@@ -23,7 +23,7 @@ from autograder.intake.copies import Ignored
 from autograder.intake.repair import repair
 from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
-from autograder.tp.notebook import Unreadable, notebook_bytes, read_cells
+from autograder.tp.notebook import Unreadable, read_cells
 from autograder.tp.storage import digest, read_json, write_bytes
 
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, EOFError, zlib.error)
@@ -106,7 +106,7 @@ class Migration:
         ]
         for path in paths if copy.hand_in.unreadable is None else ():
             with contextlib.suppress(FileNotFoundError, Unreadable):
-                return self.store.keep(notebook_bytes(read_cells(path.read_bytes())))
+                return self.store.keep_cells(read_cells(path.read_bytes()))
         return ""
 
     def _take_verdicts(self, tp: str, record: Record, unconfined: bool) -> None:
@@ -129,7 +129,7 @@ class Migration:
         answers = answers | converted(old["answers"], dict[str, Answer])
         letter, cells = (
             old.get("version", ""),
-            read_cells(self.store.data(copy.cells)) if copy.cells else (),
+            self.store.cells(copy.cells) if copy.cells else (),
         )
         pieces = repair(
             self._assignment(tp).versions.get(letter, self._assignment(tp)).statement, cells

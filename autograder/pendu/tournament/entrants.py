@@ -25,7 +25,6 @@ from autograder.sandbox.session import Session
 from autograder.tp.catalogue import find
 from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
-from autograder.tp.notebook import read_cells
 
 TP = "tp5_solveur"
 _NO_SOLVER = Fault("sans_solveur", "Le solveur n’est pas encore écrit.")
@@ -85,11 +84,7 @@ def _graded(classroom: Classroom) -> Submissions:
     for held in results.copies:
         if pupils := [pupil for pupil in results.pupils if pupil.copy == held.id]:
             with classroom.reading() as store:
-                cells = (
-                    None
-                    if held.unreadable
-                    else read_cells(store.data(record.copies[held.id].cells))
-                )
+                cells = None if held.unreadable else store.cells(record.copies[held.id].cells)
             hand_in = replace(record.copies[held.id].hand_in.named(held.label), cells=cells)
             teams.append([Copy(one.name, hand_in, matched=one.matched) for one in pupils])
     absent = [pupil.name for pupil in results.pupils if pupil.copy is None and not pupil.exempt]

@@ -1,5 +1,6 @@
 """Facts for the teacher about copying: what is the same, side by side. No mark depends on them."""
 
+import functools
 from collections.abc import Callable, Iterable
 
 from autograder.classroom.results import Alert, ClassResults
@@ -18,6 +19,7 @@ FINDERS: tuple[Callable[[list[Copy]], Iterable[Fact]], ...] = (
 )
 
 
+@functools.lru_cache(maxsize=1)
 def copying_facts(results: ClassResults) -> list[Fact]:
     copies = copies_of(results)
     return [fact for find in FINDERS for fact in find(copies) if fact.key not in results.dismissed]

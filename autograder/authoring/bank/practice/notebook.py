@@ -8,7 +8,7 @@ from autograder.authoring.bank.cells import exercise_cells
 from autograder.authoring.bank.french import capital, typeset
 from autograder.authoring.bank.model import LEVEL_NAMES
 from autograder.authoring.bank.practice.series import ITEMS, NAME, PARTS, Draw
-from autograder.authoring.compiler import Cell, markdown
+from autograder.tp.cell import Cell, markdown
 
 REMINDERS: dict[str, str] = tomllib.loads(
     files(__package__).joinpath("reminders.toml").read_text("utf-8")
@@ -17,22 +17,22 @@ REMINDERS: dict[str, str] = tomllib.loads(
 _POINTS = 2
 # Nothing here cites a number or a theme: it opens a homework cut from the series too.
 _OPENING = """\
-# Entraînement : les dictionnaires, cinq minutes à la fois
+# Entraînement : les dictionnaires, cinq minutes à la fois
 
 Ces exercices sont courts et indépendants. Chaque thème s’ouvre sur un rappel, puis l’aide \
-diminue : les exercices sont **à trous**, puis **guidés**, puis à faire **en autonomie**.
+diminue : les exercices sont **à trous**, puis **guidés**, puis à faire **en autonomie**.
 
-- À la question « Que renvoie ce code ? », cherchez de tête ce que vaut sa dernière ligne. Se \
+- À la question « Que renvoie ce code ? », cherchez de tête ce que vaut sa dernière ligne. Se \
 tromper ici fait partie de l’entraînement.
 - Dans les exemples, chaque ligne `assert` énonce ce qui doit être vrai.
-- Vous bloquez ? Sous l’exercice, `indice` donne un coup de pouce à chaque exécution. Et \
+- Vous bloquez ? Sous l’exercice, `indice` donne un coup de pouce à chaque exécution. Et \
 `pas_a_pas(f, a, b)` montre ligne après ligne ce que fait l’appel `f(a, b)`."""
 _FOR_THE_TEACHER = f"""\
 **Pour le professeur.** La série `{NAME}` n’est pas faite pour être donnée d’un bloc. Le retour \
 de chaque élève en cite deux ou trois exercices, choisis d’après ses erreurs, et un thème fait un \
-devoir à la maison : la fiche dit comment le découper. Les durées sont des estimations."""
+devoir à la maison : la fiche dit comment le découper. Les durées sont des estimations."""
 _CONTENTS = """\
-## Par où commencer ?
+## Par où commencer ?
 
 Faites les exercices que l’on vous a conseillés, ou choisissez un thème.
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from autograder.authoring.bank.cells import heading
 from autograder.authoring.bank.french import typeset
-from autograder.authoring.compiler import Cell, markdown
 from autograder.authoring.literals import literal
+from autograder.tp.cell import Cell, markdown
 
 
 @dataclass(frozen=True)

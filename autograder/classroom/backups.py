@@ -13,14 +13,16 @@ from autograder.tp.storage import write_bytes
 _DAYS = 5
 
 
-def back_up(folder: Folder, serial: int) -> None:
+def back_up(folder: Folder, store: Store) -> None:
+    if (serial := store.serial) <= latest_serial(folder):
+        return
     today = f"classe-{datetime.date.today()}"
     former = _backups(folder)
-    write_bytes(folder.backups / f"{today}-{serial}.db", folder.store_path.read_bytes())
+    # Through SQLite: on POSIX, closing the file would drop this process's locks on it.
+    write_bytes(folder.backups / f"{today}-{serial}.db", store.database.serialize())
     other_days = [path for path in former if not path.name.startswith(today)]
     for path in set(former).difference(other_days[: _DAYS - 1]):
-        if path.stem != f"{today}-{serial}":
-            path.unlink()
+        path.unlink()
 
 
 def latest_serial(folder: Folder) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autograder.classroom import gradebook, mirror
 from autograder.classroom.alerts import MOVE
+from autograder.classroom.backups import back_up
 from autograder.classroom.folder import Classroom
 from autograder.classroom.history import add_step
 from autograder.classroom.reading import Reader
@@ -100,7 +101,7 @@ class Operation:
                 store.outside = book.typed()
                 if store.outside:
                     classroom.save(store)
-                classroom.back_up(store)
+                back_up(classroom, store)
                 shown = book.tps()
                 due = {one.tp for one in store.outside} | (register.records.keys() - shown)
                 for tp in dict.fromkeys([*touched, *(tp for tp in register.records if tp in due)]):

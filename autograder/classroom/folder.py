@@ -74,10 +74,6 @@ class Classroom(Folder):
             write_bytes(self.store_path, database.serialize())
         database.execute("BEGIN")
 
-    def back_up(self, store: Store) -> None:
-        if store.serial > backups.latest_serial(self):
-            backups.back_up(self, store.serial)
-
     @contextlib.contextmanager
     def _opened(self, writing: bool) -> Iterator[Store]:
         path, latest = self.store_path, backups.latest_serial(self)
@@ -127,5 +123,5 @@ class Classroom(Folder):
                 migration.prepare()
                 self.save(migration.store)
         with self._opened(writing=False) as store:
-            self.back_up(store)
+            backups.back_up(self, store)
             clear_up(self, store)

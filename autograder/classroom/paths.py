@@ -78,14 +78,6 @@ class Folder:
             with contextlib.suppress(OSError):
                 folder.parent.rmdir()
 
-    def version(self) -> bytes:
-        """Changes with every write: SQLite counts them in a file's header."""
-        counters = b""
-        for path in (self.store_path, self.gradebook_path):
-            with contextlib.suppress(OSError), path.open("rb") as file:
-                counters += file.read(28)
-        return counters
-
     @contextlib.contextmanager
     def locked(self, progress: Progress | None = None) -> Iterator[None]:
         """One writer at a time. The system frees the lock of a killed run."""

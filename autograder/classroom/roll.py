@@ -1,5 +1,6 @@
 """The class's side of a lesson's door: the pupils' codes, and those who type their own name."""
 
+from autograder.classroom.backups import back_up
 from autograder.classroom.folder import Classroom
 from autograder.classroom.lessons import Roll
 
@@ -13,7 +14,7 @@ def write_roll(classroom: Classroom, roll: Roll) -> None:
     with classroom.changing() as store:
         store.set_entry("roll", roll)
         classroom.save(store)
-        classroom.back_up(store)
+        back_up(classroom, store)
 
 
 def add_pupil(classroom: Classroom, name: str) -> str:

@@ -169,12 +169,17 @@ def _take_list(op: Operation, path: Path, confirmed: bool) -> None:
 def _take_tp(op: Operation, request: Request, asked: Assignment) -> str | None:
     """Says why the class keeps to its own edition, if it does."""
     record = op.after.records[asked.name]
+    former = record.edition
     kept = follow(op.classroom, op.store, record, asked, request.regrade)
     assignment = assignment_of(op.store, asked.name, record.edition).loaded()
     names = assignment.tp.exercices
     choices: list[Record | Arrangement] = [record, *record.arrangements.values()]
     for choice in choices:
-        choice.exercises = [name for name in choice.exercises or () if name in names] or None
+        if choice.exercises and former and former != record.edition:
+            left_out = (
+                assignment_of(op.store, asked.name, former).tp.exercices.keys() - choice.exercises
+            )
+            choice.exercises = [n for n in names if n in choice.exercises or not left_out] or None
     if request.exercises is not None:
         record.exercises = select_exercises(assignment.tp, request.exercises) or list(names)
     if asked.name not in op.before.records:

@@ -1,87 +1,95 @@
 """Takes a pupil's name out of what stays because it is someone else's too."""
 
 import gzip
+import io
 import json
 import re
+import zipfile
 from collections.abc import Iterable
-from itertools import count, groupby
-from pathlib import Path
+from enum import IntEnum
+from itertools import groupby, permutations
 from typing import Any
 
-from autograder.intake.names import PARTICLES, without_rank, words
-from autograder.tp.storage import write_bytes
+from autograder.intake.names import PARTICLES, ascii_only, without_rank, words
 from autograder.tp.text import decode
 
-_WORD = re.compile(r"[^\W\d_]+")
-# Words with nothing but what may stand inside a name between them.
+_WORD = re.compile(r"([^\W\d_]+)")
+# Words with nothing between them but what may stand inside a name.
 _RUN = re.compile(r"[^\W\d_]+(?:[ _,.'’-]{1,2}[^\W\d_]+)*")
 _SIGNATURE = re.compile(r"^[ \t]*(?:nom|pr[eé]nom|bin[oô]me)[ \t]*=.*", re.I | re.M)
-_ERASED = "X"
+
+
+class Reach(IntEnum):
+    """The whole name always goes, in any order, case or spelling of its accents.
+
+    Part of it is often a plain word, such as `petit`, and goes only if no classmate has it.
+    """
+
+    WHOLE = 0
+    # In a text that the pupil shared: with a capital, or in its signature.
+    CAPITALISED = 1
+    # In a file's name.
+    ANY_PART = 2
 
 
 class Scrubber:
-    """In any text it finds the whole name, in any order, case or spelling of its accents.
-
-    Part of a name is often a plain word, such as `petit`. It goes only from a text that the pupil
-    `shared`, where it has a capital or signs the copy, and if no classmate has it.
-    """
-
     def __init__(self, name: str, classmates: Iterable[str]) -> None:
         others = [set(words(without_rank(one))) - PARTICLES for one in classmates]
-        own = set(words(without_rank(name))) - PARTICLES
-        # A homonym keeps the name.
-        self._whole = set() if own in others else own
+        self._whole = set(words(without_rank(name))) - PARTICLES
         self._parts = self._whole.difference(*others)
+        # MARTIN Jean-Pierre keeps his name when MARTIN Jean goes; so does a homonym.
+        self._longer = [other for other in others if self._whole <= other]
+        self._glued = set(map("".join, permutations(self._whole, 2))) if self._parts else set()
+        self._signs = {*self._whole, *words(ascii_only(name))} - PARTICLES
 
-    def text(self, text: str, shared: bool = False) -> str:
-        if shared:
-            text = _SIGNATURE.sub(lambda line: self.name(line[0]), text)
-        return _RUN.sub(lambda run: self._run(run[0], shared), text)
+    def finds(self, text: str, reach: Reach = Reach.WHOLE) -> bool:
+        return self.text(text, reach) != text
 
-    def name(self, text: str) -> str:
-        """A file's name, or a signature."""
-        whole = _RUN.sub(lambda run: self._run(run[0], False), text)
-        return _WORD.sub(lambda w: _ERASED if "".join(words(w[0])) in self._parts else w[0], whole)
+    def text(self, text: str, reach: Reach) -> str:
+        plain = ascii_only(text).lower()
+        if not any(sign in plain for sign in self._signs):
+            return text
+        if reach == Reach.CAPITALISED:
+            text = _SIGNATURE.sub(lambda line: self.text(line[0], Reach.ANY_PART), text)
+        return _RUN.sub(lambda run: self._run(run[0], reach), text)
 
-    def value(self, value: Any, shared: bool) -> Any:
+    def value(self, value: Any, reach: Reach) -> Any:
         """Parsed JSON. Keys name exercises, and pictures are not text."""
         if isinstance(value, dict):
-            return {
-                k: v if k.startswith("image/") else self.value(v, shared) for k, v in value.items()
-            }
+            return {k: v if "image/" in k else self.value(v, reach) for k, v in value.items()}
         if isinstance(value, list):
-            return [self.value(one, shared) for one in value]
-        return self.text(value, shared) if isinstance(value, str) else value
+            return [self.value(one, reach) for one in value]
+        return self.text(value, reach) if isinstance(value, str) else value
 
-    def data(self, data: bytes, shared: bool) -> bytes:
-        """The very same bytes if they do not hold the name."""
+    def data(self, data: bytes, reach: Reach) -> bytes:
+        """A file: the very same bytes if it does not hold the name, unless it is an archive."""
+        if data.startswith(b"\x1f\x8b"):
+            return gzip.compress(self.data(gzip.decompress(data), reach))
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            held, packed = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
+            with zipfile.ZipFile(packed, "w") as archive:
+                for name in held.namelist():
+                    entry = zipfile.ZipInfo(self.text(name, Reach.ANY_PART))
+                    archive.writestr(entry, self.data(held.read(name), reach))
+            return packed.getvalue()
         text = decode(data)
         try:
-            held = json.loads(text, strict=False)
+            tree = json.loads(text, strict=False)
         except (ValueError, RecursionError):
-            return data if (clean := self.text(text, shared)) == text else clean.encode()
-        return data if (kept := self.value(held, shared)) == held else json.dumps(kept).encode()
+            return data if (clean := self.text(text, reach)) == text else clean.encode()
+        return data if (kept := self.value(tree, reach)) == tree else json.dumps(kept).encode()
 
-    def file(self, path: Path, shared: bool) -> None:
-        packed, held = path.suffix == ".gz", path.read_bytes()
-        data = gzip.decompress(held) if packed else held
-        if (clean := self.data(data, shared)) != data:
-            write_bytes(path, gzip.compress(clean) if packed else clean)
-
-    def _run(self, run: str, shared: bool) -> str:
-        found = _WORD.findall(run)
-        keys = ["".join(words(word)) for word in found]
-        erased = {
-            n
-            for n, key in enumerate(keys)
-            if shared and key in self._parts and found[n][0].isupper()
-        }
-        for is_own, group in groupby(
-            range(len(keys)), lambda n: keys[n] in self._whole | PARTICLES
-        ):
+    def _run(self, run: str, reach: Reach) -> str:
+        pieces = _WORD.split(run)
+        keys = {n: "".join(words(pieces[n])) for n in range(1, len(pieces), 2)}
+        if any(other <= set(keys.values()) for other in self._longer):
+            return run
+        for _, group in groupby(keys, lambda n: keys[n] in self._whole | PARTICLES):
             ranks = list(group)
-            met = {keys[n] for n in ranks} - PARTICLES
-            if is_own and met and (met == self._whole or (len(met) > 1 and met & self._parts)):
-                erased.update(ranks)
-        position = count()
-        return _WORD.sub(lambda word: _ERASED if next(position) in erased else word[0], run)
+            met = {keys[n] for n in ranks} & self._whole
+            whole = met and (met == self._whole or (len(met) > 1 and met & self._parts))
+            for n in ranks:
+                in_reach = reach == Reach.ANY_PART or (reach and pieces[n][0].isupper())
+                if whole or keys[n] in self._glued or (in_reach and keys[n] in self._parts):
+                    pieces[n] = "X"
+        return "".join(pieces)

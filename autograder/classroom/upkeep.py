@@ -11,8 +11,8 @@ from autograder.tp.errors import UserError
 # The store last: an erasing cut short leaves a class, which can be erased again.
 _OURS = (
     "originaux seances rapports feedback autograded submitted source release historique "
-    "copies-simulees gradebook.db* grades.csv nbgrader_config.py .gitignore .*.tmp sauvegardes "
-    "classe.json classe.db*"
+    "tournoi.html copies-simulees gradebook.db* grades.csv nbgrader_config.py .gitignore .*.tmp "
+    "sauvegardes classe.json classe.db*"
 )
 
 

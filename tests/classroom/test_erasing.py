@@ -119,3 +119,13 @@ def test_a_class_is_renamed_and_a_tp_deleted_until_undone(teacher):
     assert list(classroom.read_register().records) == ["ds1"] and not classroom.reports(TP).exists()
     teacher.undo()
     assert typed(teacher.run()[LEA]) == before
+
+
+def test_a_longer_name_stays_and_a_file_set_aside_goes(tmp_path):
+    jean, other = "MARTIN Jean", "MARTIN Jean-Pierre"
+    teacher = Teacher(tmp_path, jean, other)
+    draft = {"cells": [{"cell_type": "code", "source": "secret = 1"}]}
+    teacher.grade({"martin_jean-pierre.ipynb": work("a", name=other), "martin_jean.ipynb": draft})
+    before = teacher.run()[other]
+    printed("effacer", jean, "--classe", teacher.folder, "--oui")
+    assert teacher.run() == {other: before} and not traces(teacher.folder, "secret = 1")

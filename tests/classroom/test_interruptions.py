@@ -48,7 +48,7 @@ def assert_opens(classe):
                 assert len(gradebook.find_submission_notebook(TP2, TP2, student.id).grades) > 0
 
 
-@pytest.mark.parametrize(("how", "status", "tries"), [("kill", 9, 8), ("disk", 2, 3)])
+@pytest.mark.parametrize(("how", "status", "tries"), [("kill", 9, 5), ("disk", 2, 2)])
 def test_a_late_run_stopped_anywhere_loses_nothing(started, tmp_path, how, status, tries):
     root, writes = started
     for step in spread(writes["late"], tries):

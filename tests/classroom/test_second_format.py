@@ -10,6 +10,7 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.roll import read_roll
 from autograder.grading import workers
 from tests.classroom.term import TP, Teacher, read_only, typed, work
+from tests.classroom.test_stopped_decisions import disk_full_at
 
 TEST = "ds1"
 
@@ -53,6 +54,14 @@ def test_it_reads_as_it_was_and_grading_again_judges_nothing(teacher, released, 
         assert now(teacher, tp, moves=False) == essentials(released["now"][tp], moves=False)
     graded = [pupil for pupil in released["now"][TP]["eleves"] if pupil["max"] == 20]
     assert teacher.scores().items() >= {(p["identifiant"], p["note"]) for p in graded if p["note"]}
+
+
+@pytest.mark.parametrize("fatal", [1, 2, 3, 4, 5, 6])
+def test_a_migration_cut_short_goes_on(teacher, released, fatal):
+    with disk_full_at(fatal), pytest.raises(OSError, match="space"):
+        Classroom(teacher.folder).read_register()
+    assert now(teacher, TP) == essentials(released["now"][TP])
+    assert (teacher.folder / "seances" / TP / "roux-zoe" / "copie.ipynb").is_file()
 
 
 def test_it_is_read_where_it_cannot_be_written(teacher, released):

@@ -1,6 +1,7 @@
 """Brings a class of format 1 or 2 into a store. No copy is judged again, and no mark changes."""
 
 import contextlib
+import functools
 import gzip
 import io
 import json
@@ -27,6 +28,7 @@ from autograder.tp.notebook import Unreadable, read_cells
 from autograder.tp.storage import digest, read_json, write_bytes
 
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, EOFError, zlib.error)
+_REPLACED = ("historique", "autograded/*/*/.copie-*", "rapports/**/version.svg", "classe.json")
 _NO_GRADEBOOK = "Ce fichier manquait : les notes saisies à la main qu’il contenait sont à refaire."
 
 
@@ -35,17 +37,17 @@ class Migration:
 
     def __init__(self, folder: Folder) -> None:
         self._folder, self.store = folder, Store.empty()
+        self._assignment = functools.cache(
+            lambda tp: Assignment.compiled(folder.source(tp), folder.release(tp))
+        )
         self._written: list[tuple[str, Typed, bool]] = []
         try:
             self._stored = read_json(folder.former_path)
-            self._first = self._stored["format"] == 1
+            self._format = {1: format_1, 2: format_2}[self._stored["format"]]
             self._fill()
         except (*_DAMAGE, sqlite3.DatabaseError) as error:
-            of_marks = isinstance(error, sqlite3.DatabaseError)
-            path = folder.gradebook_path if of_marks else folder.former_path
-            raise UserError(
-                f"Le fichier « {path} » est abîmé : restaurez-en une sauvegarde."
-            ) from error
+            path = folder.former_path if isinstance(error, _DAMAGE) else folder.gradebook_path
+            raise UserError(f"« {path} » est abîmé : restaurez-en une sauvegarde.") from error
 
     def prepare(self) -> None:
         """What must be on disk before the store is."""
@@ -54,18 +56,15 @@ class Migration:
             for pattern in ("classe.json", "gradebook.db", "historique/**/*", "autograded/**/*"):
                 for path in filter(Path.is_file, root.glob(pattern)):
                     archive.writestr(path.relative_to(root).as_posix(), path.read_bytes())
-        write_bytes(
-            self._folder.backups / f"format-{self._stored['format']}.zip", packed.getvalue()
-        )
+        name = f"format-{self._stored['format']}.zip"
+        write_bytes(self._folder.backups / name, packed.getvalue())
         with gradebook.rewriting(self._folder.gradebook_path) as book:
             for written in self._written:
                 book.note(*written)
 
     def _fill(self) -> None:
         folder, stored = self._folder, self._stored
-        register = (
-            format_1.register_in(folder, stored) if self._first else format_2.register_in(stored)
-        )
+        register = self._format.register_in(folder, stored)
         for tp, record in (register.records | register.shelved).items():
             old = stored["records"].get(tp) or stored["shelved"][tp]
             self._take_edition(tp, record, old)
@@ -77,7 +76,7 @@ class Migration:
             if tp in register.records and not old["unfinished"]:
                 self._take_verdicts(tp, record, old["kernel"] == "jupyter")
             self._take_hand_marks(tp, record, old)
-        states = [] if self._first else self._history(register)
+        states = self._history(register)
         for state in sorted([*states, register], key=lambda state: state.position):
             for tp, record in state.records.items():
                 now = register.records.get(tp) or register.shelved[tp]
@@ -91,19 +90,16 @@ class Migration:
 
     def _take_edition(self, tp: str, record: Record, old: Stored) -> None:
         source = files_in(self._folder.source(tp), "source")
-        record.edition = keep_edition(
-            self.store, source | files_in(self._folder.release(tp), "release")
-        )
+        release = files_in(self._folder.release(tp), "release")
+        record.edition = keep_edition(self.store, source | release)
         ours = old["source_digest"]
         record.edited = bool(ours) and any(digest(data) not in ours for data in source.values())
         record.solo = bool(self._assignment(tp).letters)
         record.received = sorted(path.name for path in (self._folder.originals / tp).glob("*"))
 
     def _cells(self, tp: str, copy: HeldCopy) -> str:
-        paths = [
-            self._folder.root / copy.original,
-            *(self._folder.submitted(s, tp) for s in copy.pupils),
-        ]
+        submitted = (self._folder.submitted(student, tp) for student in copy.pupils)
+        paths = (self._folder.root / copy.original, *submitted)
         for path in paths if copy.hand_in.unreadable is None else ():
             with contextlib.suppress(FileNotFoundError, Unreadable):
                 return self.store.keep_cells(read_cells(path.read_bytes()))
@@ -127,13 +123,9 @@ class Migration:
         # A pair's pupils may have been set different exercises.
         answers = self.store.value(copy.verdict, MarkedCopy).answers if copy.verdict else {}
         answers = answers | converted(old["answers"], dict[str, Answer])
-        letter, cells = (
-            old.get("version", ""),
-            self.store.cells(copy.cells) if copy.cells else (),
-        )
-        pieces = repair(
-            self._assignment(tp).versions.get(letter, self._assignment(tp)).statement, cells
-        ).pieces
+        letter, assignment = old.get("version", ""), self._assignment(tp)
+        statement = assignment.versions.get(letter, assignment).statement
+        pieces = repair(statement, self.store.cells(copy.cells)).pieces
         texts = {answer.text.strip() for answer in answers.values()}
         others = [piece for piece in pieces if piece.text.strip() not in texts]
         flags = list(map(doubt_in, old["flags"]))
@@ -146,38 +138,32 @@ class Migration:
             contextlib.closing(connect(path if path.is_file() else None)) as book,
         ):
             rows = rows_of(book, tp, record)
-            kept = (
-                format_1.hand_marks(old, record, rows)
-                if self._first
-                else format_2.hand_marks(book, tp, record, rows)
-            )
+            kept = self._format.hand_marks(book, tp, old, record, rows)
         if not rows and any(copy.verdict for copy in record.given):
             record.strays[path.name] = Stray(Ignored(path.name, _NO_GRADEBOOK, True), record.clock)
         keys = {number: copy.key for number, copy in record.copies.items()}
-        self.store.set_typed(
-            Typed(tp, keys[number], holder, *field, value, 0)
-            for (number, holder), values in kept.items()
-            for field, value in values.items()
-            if number in keys
-        )
+        for (number, holder), values in kept.items():
+            rows_kept = values.items() if number in keys else ()
+            self.store.set_typed(
+                Typed(tp, keys[number], holder, e, f, v, 0) for (e, f), v in rows_kept
+            )
         for own in (own for own in rows.values() if own.copy in keys):
-            for field, row in own.ids.items():
-                typed = Typed(tp, keys[own.copy], own.holder, *field, own.values.get(field), 0)
-                self._written.append((row, typed, field[0] in own.waiting))
+            for (name, field), row in own.ids.items():
+                typed = Typed(
+                    tp, keys[own.copy], own.holder, name, field, own.values.get((name, field)), 0
+                )
+                self._written.append((row, typed, name in own.waiting))
 
     def _history(self, now: Register) -> list[Register]:
         """A state holds the TP's files only where the step that leads to it changed them."""
         states, history = [], self._folder.root / "historique"
-        for positions in (
-            range(now.position - 1, -1, -1),
-            range(now.position + 1, len(now.steps) + 1),
-        ):
+        past, future = range(now.position)[::-1], range(now.position + 1, len(now.steps) + 1)
+        for positions in (past, future):
             editions = {tp: one.edition for tp, one in (now.records | now.shelved).items()}
             with contextlib.suppress(OSError, *_DAMAGE):
                 for position in positions:
-                    old = json.loads(
-                        gzip.decompress((history / f"{position}.json.gz").read_bytes())
-                    )
+                    packed = (history / f"{position}.json.gz").read_bytes()
+                    old = json.loads(gzip.decompress(packed))
                     files: Files = {}
                     for name, key in old["source"].items():
                         sides = ["source"] if name.endswith(".ipynb") else ["source", "release"]
@@ -186,7 +172,7 @@ class Migration:
                     if files:
                         tp = now.steps[position - (position > now.position)].tp
                         editions[tp] = keep_edition(self.store, files)
-                    states.append(state := format_2.register_in(old["register"]))
+                    states.append(state := format_2.register_in(self._folder, old["register"]))
                     state.position = position
                     for tp, record in (state.records | state.shelved).items():
                         record.edition = editions[tp]
@@ -210,9 +196,6 @@ class Migration:
             if tp in state.records and record.dismissed:
                 format_2.rekey_alerts(state, tp, flags)
 
-    def _assignment(self, tp: str) -> Assignment:
-        return Assignment.compiled(self._folder.source(tp), self._folder.release(tp))
-
 
 def clear_up(folder: Folder, store: Store) -> None:
     """Removes what the store replaces."""
@@ -224,11 +207,6 @@ def clear_up(folder: Folder, store: Store) -> None:
         for kind, names in (("TRIGGER", "pair_grade pair_comment"), ("TABLE", "sheet hand pair")):
             for name in names.split():
                 book.run(f"DROP {kind} IF EXISTS dicos_{name}")
-    for pattern in (
-        "historique",
-        "autograded/*/*/.copie-*",
-        "rapports/**/version.svg",
-        "classe.json",
-    ):
+    for pattern in _REPLACED:
         for path in list(folder.root.glob(pattern)):
             remove(path)

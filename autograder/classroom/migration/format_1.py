@@ -1,5 +1,6 @@
 """Format 1 knew one file for each pupil. Every mark stays as it is, with that file."""
 
+import sqlite3
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -27,7 +28,9 @@ def register_in(folder: Folder, stored: Stored) -> Register:
     return register
 
 
-def hand_marks(old: Stored, record: Record, rows: dict[str, Rows]) -> Kept:
+def hand_marks(
+    database: sqlite3.Connection, tp: str, old: Stored, record: Record, rows: dict[str, Rows]
+) -> Kept:
     """Also says which copy each student's `rows` stand for."""
     kept: Kept = defaultdict(dict)
     # A run that was cut short may have left a copy's marks with its former pupil.

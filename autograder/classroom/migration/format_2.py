@@ -17,6 +17,7 @@ from autograder.classroom.migration.former import (
     exercises_in,
     has_table,
 )
+from autograder.classroom.paths import Folder
 from autograder.classroom.register import Record, Register
 from autograder.classroom.results import Move
 from autograder.classroom.seating import seat_pupils
@@ -27,7 +28,7 @@ from autograder.tp.storage import digest
 _FIELDS = {column: field for field, (_, column) in COLUMNS.items()}
 
 
-def register_in(stored: Stored) -> Register:
+def register_in(folder: Folder, stored: Stored) -> Register:
     stored = deepcopy(stored)
     for old in (*stored["records"].values(), *stored["shelved"].values()):
         old["moves"] = {} if old["unfinished"] else old["moves"]
@@ -71,7 +72,7 @@ def rekey_alerts(register: Register, tp: str, of_verdicts: dict[int, list[Doubt]
 
 
 def hand_marks(
-    database: sqlite3.Connection, tp: str, record: Record, rows: dict[str, Rows]
+    database: sqlite3.Connection, tp: str, old: Stored, record: Record, rows: dict[str, Rows]
 ) -> Kept:
     """Also says which copy each student's `rows` stand for."""
     kept: Kept = defaultdict(dict)

@@ -17,7 +17,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from autograder.kit.observer.observateur import ObservateurLocal
 from autograder.tp.notebook import read_cells
-from tests.grading.beginners import TPS, beginners_copy
+from tests.grading.beginners import beginners_copy
 from tests.grading.support import marker
 from tests.support import assignment
 
@@ -44,6 +44,9 @@ def points_in_ipython(shell, tp, notebook, names):
 
     folder = assignment(tp).released
     with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):
+        # Each TP has a kit of its own.
+        sys.modules.pop("dicos_kit", None)
+        sys.path[0] = str(folder)
         __import__(next(folder.glob("*_exercices.py")).stem).verifier = verifier
         shell.reset()
         for cell in notebook["cells"]:
@@ -59,7 +62,7 @@ def points_in_ipython(shell, tp, notebook, names):
 
 def compare(seeds):
     sys.dont_write_bytecode = True
-    sys.path += [str(assignment(tp).released) for tp in TPS]
+    sys.path.insert(0, "")
     sys.stdin = io.StringIO()
     signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     shell = InteractiveShell.instance()

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from autograder.grading.shapes import Drawing, Made, Verbatim, within
+from autograder.grading.shapes import Drawing, Made, Verbatim, smaller, within
 from autograder.grading.traits import traits_of
 
 _DRAWS = 500
@@ -122,6 +122,27 @@ def _pattern(text: str) -> str:
     return re.sub(r"\d+", lambda number: str(ranked.index(int(number[0]))), text)
 
 
+def _regrown(steps: Steps, dice: Random, size: int) -> Steps:
+    """A tree that is built link by link, as in `a.gauche = Noeud(2)`, takes another shape."""
+    links = [step for step in steps if "." in step.target and isinstance(step.value, Made)]
+    if not links:
+        return steps
+    nodes, sides = [links[0].target.partition(".")[0]], [s.target.split(".")[-1] for s in links]
+    for _ in range(size):
+        nodes.append(f"{dice.choice(nodes)}.{dice.choice(sides)}")
+    grown = [replace(links[0], target=node) for node in dict.fromkeys(nodes[1:])]
+    end = steps.index(links[-1])
+    return (*(step for step in steps[:end] if step not in links), *grown, *steps[end + 1 :])
+
+
+def simpler(steps: Steps) -> Iterator[Steps]:
+    """With a statement or a part of the data less."""
+    for rank, step in enumerate(steps):
+        before, after = steps[:rank], steps[rank + 1 :]
+        yield from [before + after] * (len(steps) > 1)
+        yield from ((*before, replace(step, value=less), *after) for less in smaller(step.value))
+
+
 class Inputs:
     def __init__(self, examples: Sequence[Steps], constants: Sequence[Any]) -> None:
         self._examples, self._constants = examples, constants
@@ -152,6 +173,7 @@ class Inputs:
 
     def _draw(self, dice: Random, size: int) -> Steps:
         drawing, steps = Drawing(dice, size, self._constants), dice.choice(self._examples)
+        steps = _regrown(steps, dice, size)
         actions = [step for step in steps if not step.target]
         if len(actions) > 1 and dice.random() < 0.7:
             # The same objects, another sequence of calls, and then a look at what they hold.

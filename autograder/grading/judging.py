@@ -182,7 +182,7 @@ class Judging:
         lending = self._readings.with_solutions(best.program, self._code.earlier(name))
         programs = [best.program] * best.right + [lending] * bool(self._helpers[name])
         found: list[tuple[Difference, ...]] = []
-        for program in programs if unstated.probes.corrected else programs[:1]:
+        for program in programs if unstated.corrected else programs[:1]:
             self._session.load(program)
             liberties = () if found else tuple(unstated.liberties(self._session, answer.text))
             answer = replace(answer, differences=answer.differences + liberties)
@@ -192,7 +192,7 @@ class Judging:
             if not found[-1]:
                 break
         results = min(found, key=len, default=())
-        if not unstated.probes.corrected:
+        if not unstated.corrected:
             return replace(answer, outcomes=results)
         return replace(answer, differences=answer.differences + results)
 

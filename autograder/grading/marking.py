@@ -3,13 +3,14 @@
 import contextlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from autograder.grading import doubts, scripts
 from autograder.grading.answers import BLANK, WRITTEN, Answer, MarkedCopy, left_to_the_teacher
 from autograder.grading.attempts import CopyCode, texts_to_read
 from autograder.grading.cells import LONGEST_CELL, CellReader
 from autograder.grading.judging import Judging
-from autograder.grading.readings import Readings
+from autograder.grading.readings import Program, Readings
 from autograder.grading.trials import Trial, Trials
 from autograder.grading.unstated import Cases, Unstated, hidden_cases, open_exercises
 from autograder.intake.inline_answers import with_answer_cells
@@ -132,7 +133,8 @@ class Marker:
             cell.in_a_copy(solution_of(cell.text) if cell.role == "answer" else None)
             for cell in self.assignment.statement
         ]
-        with self.running(self.read_code(solved)) as (readings, session):
+        code = self.read_code(solved)
+        with self.running(code) as (readings, session):
             for name, program in readings.repaired():
                 if name in new and name not in self._unstated:
                     session.load(program)
@@ -143,8 +145,16 @@ class Marker:
                         and exercises[name].juger(session, tp.hidden[name]).etat == "juste"
                     )
                     correction = session if right else None
-                    self._unstated[name] = Unstated(tp, exercises[name], correction, self._cases)
+                    reopen = partial(self._after, code, program)
+                    unstated = Unstated(tp, exercises[name], correction, reopen, self._cases)
+                    self._unstated[name] = unstated
         return self._unstated
+
+    @contextlib.contextmanager
+    def _after(self, code: CopyCode, program: Program) -> Iterator[Session]:
+        with self.running(code) as (_, session):
+            session.load(program)
+            yield session
 
     def _on_the_statement(self, names: list[str]) -> dict[str, Trial]:
         """What these exercises give when left alone, found once for all copies."""

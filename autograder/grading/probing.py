@@ -4,12 +4,22 @@ import ast
 import contextlib
 import pprint
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from autograder.grading.answers import Difference
-from autograder.grading.inputs import Inputs, Step, Steps, constants_in, is_plain, steps_in, text_of
+from autograder.grading.inputs import (
+    Inputs,
+    Step,
+    Steps,
+    constants_in,
+    is_plain,
+    simpler,
+    steps_in,
+    text_of,
+)
 from autograder.grading.preconditions import Probe, preconditions
 from autograder.grading.shapes import Made
 from autograder.kit.exercices.fonction import Fonction, Programme
@@ -20,50 +30,78 @@ from autograder.sandbox.session import Session
 
 # Each costs most of a second.
 _MOST_ENDLESS = 2
+_MOST_SHRINKS, _MOST_PARTS = 5, 40
 _LONGEST_SHOWN = 300
 
 
+Opener = Callable[[], contextlib.AbstractContextManager[Session]]
+
+
 class Probes:
-    """One exercise's. `correction` is a session in which its solution passes the examples."""
+    """One exercise's. `correction` opens a session in which its solution passes the examples."""
 
     def __init__(
-        self,
-        exercise: Fonction,
-        cases: Sequence[Cas],
-        solution: str,
-        correction: Session | None,
-        given: Iterable[str],
+        self, exercise: Fonction, cases: Sequence[Cas], solution: str, correction: Opener | None
     ) -> None:
-        self._exercise, self.corrected = exercise, correction is not None
-        examples = [self._steps_of(case) for case in cases]
-        inputs = Inputs(examples, constants_in(solution))
-        drawn = {text_of(steps): steps for steps in inputs.drawn(exercise.nom)}
-        given_steps = {text: steps_in(text) for text in given}
-        self.all = [
-            Probe(steps, inputs.traits(steps), self._case(steps, None))
-            for text, steps in (drawn | given_steps).items()
-            if text not in map(text_of, examples)
-        ]
-        self.all.sort(key=lambda probe: (len(probe.traits), len(probe.text)))
+        self._exercise, self._correction = exercise, correction
+        self._examples = [self._steps_of(case) for case in cases]
+        self._inputs = Inputs(self._examples, constants_in(solution))
+        # By text; `None` for a case that the correction does not answer.
+        self._known: dict[str, Probe | None] = {}
+        self.all: list[Probe] = []
+
+    def draw(self, correction: Session | None, given: Iterable[str]) -> None:
+        """`given` are cases to try, whatever they are like."""
+        wanted = {text: steps_in(text) for text in given}
+        drawn = {text_of(steps): steps for steps in self._inputs.drawn(self._exercise.nom)}
+        probes = [self._probe(s) for s in (drawn | wanted).values() if s not in self._examples]
+        self.all = sorted(probes, key=lambda probe: (len(probe.traits), len(probe.text)))
         if correction is not None:
             answered = self._answered(correction, self.all)
-            outside = preconditions(answered, lambda cases: exercise.jouer(correction, cases))
-            self.all = [p for p in answered if p.text in given_steps or not p.has(*outside)]
+            outside = preconditions(answered, lambda cases: self._exercise.jouer(correction, cases))
+            self.all = [p for p in answered if p.text in wanted or not p.has(*outside)]
 
     def differences(self, session: Session) -> tuple[Difference, ...]:
         """With no correction, all that the answer gives, for the class to be compared."""
+        corrected, played = self._correction is not None, self._play(session, self.all)
+        found = [(probe, trial) for probe, trial in played if not (corrected and trial.exact)]
+        if found and self._correction:
+            found = [*self._shrunk(session, self._correction, *found[0]), *found]
         return tuple(
             Difference(
                 "resultat",
                 probe.text,
-                _shown(_expected(probe.case)) if self.corrected else "",
-                _outcome(trial, self.corrected),
+                _shown(_expected(probe.case)) if corrected else "",
+                _outcome(trial, corrected),
                 probe.traits,
                 _stopped(trial),
             )
-            for probe, trial in self._play(session, self.all)
-            if not (self.corrected and trial.exact)
+            for probe, trial in found
         )
+
+    def _shrunk(
+        self, session: Session, correction: Opener, probe: Probe, trial: Essai
+    ) -> list[tuple[Probe, Essai]]:
+        """The smallest part of this case on which the answer still differs, if there is one."""
+        found: list[tuple[Probe, Essai]] = []
+        for _ in range(0 if trial.observation.trop_long else _MOST_SHRINKS):
+            parts = map(self._probe, islice(simpler(probe.steps), _MOST_PARTS))
+            tried = [part for part in parts if set(part.traits) <= set(probe.traits)]
+            if new := [part for part in tried if part.text not in self._known]:
+                with correction() as solved:
+                    answered = {part.text: part for part in self._answered(solved, new)}
+                self._known |= {part.text: answered.get(part.text) for part in new}
+                # A real kernel serves both programs in turn.
+                session.replay.forget()
+            known = filter(None, (self._known[part.text] for part in tried))
+            played = self._play(session, sorted(known, key=lambda part: len(part.text)))
+            if not (wrong := [pair for pair in played if not pair[1].exact]):
+                break
+            found, probe = wrong[:1], wrong[0][0]
+        return found
+
+    def _probe(self, steps: Steps) -> Probe:
+        return Probe(steps, self._inputs.traits(steps), self._case(steps, None))
 
     def _steps_of(self, case: Cas) -> Steps:
         if isinstance(case, Scenario):

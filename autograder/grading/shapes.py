@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from random import Random
 from typing import Any
 
@@ -46,6 +47,32 @@ def within(values: Iterable[Any]) -> Iterator[Any]:
         yield from within(parts_of(value))
 
 
+def smaller(value: Any) -> Iterator[Any]:
+    """With a part taken out, somewhere."""
+    if isinstance(value, dict):
+        items = list(value.items())
+        yield from map(dict, _shorter(items) if not _is_record(value, [value], 0) else ())
+        yield from (value | {key: less} for key, part in items for less in smaller(part))
+    elif isinstance(value, Made | list | tuple):
+        parts = list(parts_of(value))
+        changed = [
+            [*parts[:rank], less, *parts[rank + 1 :]]
+            for rank, part in enumerate(parts)
+            for less in smaller(part)
+        ]
+        if isinstance(value, Made):
+            yield from (part for part in parts if _kind(part) == _kind(value))
+            yield from (Made(value.name, tuple(one)) for one in changed)
+        else:
+            fewer = () if _is_record(value, [value], 0) else _shorter(parts)
+            yield from map(type(value), [*fewer, *changed])
+
+
+def _shorter(items: Any) -> Iterator[Any]:
+    for width in sorted({len(items) // 2, 1} - {0}, reverse=True):
+        yield from (items[:start] + items[start + width :] for start in range(0, len(items), width))
+
+
 def is_number(value: Any) -> bool:
     return type(value) in (int, float)
 
@@ -71,7 +98,7 @@ class Drawing:
 
     def like(self, samples: Sequence[Any], depth: int = 0) -> Any:
         if depth > min(self._size, _TALLEST_TREE):
-            samples = [one for one in samples if not parts_of(one)] or samples
+            samples = [one for one in samples if _is_hollow(one)] or samples
         model = self._dice.choice(samples)
         peers = [one for one in samples if _kind(one) == _kind(model)]
         if isinstance(model, bool):
@@ -88,13 +115,16 @@ class Drawing:
 
     def _record(self, model: Any, peers: Sequence[Any], depth: int) -> Any:
         nodes = [one for one in within(peers) if _frame(one) == _frame(model)]
-        fields = [list(field) for field in zip(*map(parts_of, nodes), strict=True)]
+        # A constructor's argument that is left out is mostly `None`.
+        fields = [list(field) for field in zip_longest(*map(parts_of, nodes))]
         # In a tree, any branch may be as long as any other.
         branches = [f for f in fields if all(one in nodes or _is_hollow(one) for one in f)]
         grown = [one for field in branches for one in field]
         grown += [model] if any(one in nodes for one in grown) else []
         drawn = [self.like(grown if f in branches else f, depth + 1) for f in fields]
         if isinstance(model, Made):
+            while len(drawn) > min(len(one.arguments) for one in nodes) and drawn[-1] is None:
+                drawn.pop()
             return Made(model.name, tuple(drawn))
         return dict(zip(model, drawn, strict=True)) if type(model) is dict else type(model)(drawn)
 
@@ -167,12 +197,13 @@ class Drawing:
 
 def _kind(value: Any) -> object:
     if isinstance(value, Made):
-        return value.name, len(value.arguments)
+        return value.name
     return int if is_number(value) else type(value)
 
 
 def _frame(value: Any) -> object:
-    return _kind(value), tuple(value) if isinstance(value, dict) else len(parts_of(value))
+    size = isinstance(value, Made) or len(parts_of(value))
+    return _kind(value), tuple(value) if isinstance(value, dict) else size
 
 
 def _is_hollow(value: Any) -> bool:

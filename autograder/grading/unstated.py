@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.grading.answers import Difference
 from autograder.grading.inputs import calls_in
-from autograder.grading.probing import Probes
+from autograder.grading.probing import Opener, Probes
 from autograder.grading.questions import Ruling
 from autograder.grading.shapes import Made
 from autograder.kit.exercices.contraintes import RECURSIVITE, contrainte_enfreinte
@@ -63,15 +63,27 @@ def cases_for(
 
 
 class Unstated:
-    """One exercise. `correction` is a session in which its solution passes the examples."""
+    """One exercise. `correction` is a session in which its solution passes the examples.
+
+    `reopen` gives another like it.
+    """
 
     def __init__(
-        self, assignment: Assignment, exercise: Fonction, correction: Session | None, cases: Cases
+        self,
+        assignment: Assignment,
+        exercise: Fonction,
+        correction: Session | None,
+        reopen: Opener,
+        cases: Cases,
     ) -> None:
         self._exercise, cell = exercise, assignment.answer_cell(exercise.nom)
         self._examples = [*exercise.exemples, *(assignment.hidden[exercise.nom] or ())]
         given = (call for name, call in cases.tried if name == exercise.nom)
-        self.probes = Probes(exercise, self._examples, solution_of(cell.text), correction, given)
+        self.probes = Probes(
+            exercise, self._examples, solution_of(cell.text), reopen if correction else None
+        )
+        self.probes.draw(correction, given)
+        self.corrected = correction is not None
         counted = [p for p in self.probes.all if (exercise.nom, p.text) in cases.counted]
         # They are judged as hidden tests are, so that a failure is explained.
         self.counted: list[Cas] = [probe.case for probe in counted if correction]

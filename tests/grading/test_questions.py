@@ -16,9 +16,9 @@ from tests.support import assignment
 class Class:
     """One exercise, as a teacher's file gives it, and the answers of a simulated class."""
 
-    def __init__(self, root, correction, imported=True, **answers):
+    def __init__(self, root, correction, imported=True, given="", **answers):
         cells = [markdown("## Exercice : essai (2 points)"), code(textwrap.dedent(correction))]
-        self.tp, self.runtime = loaded(root, cells), WasmRuntime(root / "essai")
+        self.tp, self.runtime = loaded(root, [code(given), *cells]), WasmRuntime(root / "essai")
         (self.exercise,) = self.tp.tp.exercices.values()
         self.exercise.importe = imported
         self.copies = {
@@ -167,6 +167,20 @@ def test_what_the_teacher_did_not_state_is_asked(tmp_path, case):
     assert group.rule(counts=False) == {"right": "juste", "other": "juste"}
     group.grade()
     assert group.rule(counts=True) == {"right": "juste", "other": "faux"}
+
+
+@pytest.mark.parametrize(
+    "tree", ["a = Noeud(1, Noeud(2), Noeud(3))", "a = Noeud(1)\na.g = Noeud(2)\na.d = Noeud(3)"]
+)
+def test_a_tree_of_objects_takes_other_shapes_and_the_case_asked_is_small(tmp_path, tree):
+    node = (
+        "class Noeud:\n    def __init__(s, v, g=None, d=None):\n        s.g, s.d = g, d\n# fourni"
+    )
+    size = "def taille(a):\n    return 0 if a is None else 1 + taille(a.g) + taille(a.{})\n"
+    correction = f"{size.format('d')}{tree}\nassert taille(a) == 3"
+    group = Class(tmp_path, correction, given=node, right=size.format("d"), left=size.format("g"))
+    assert group.states == {"right": "juste", "left": "a_noter"}
+    assert [one.call.count("Noeud") for one in group.questions] == [2]
 
 
 def test_the_rules_of_a_tp_written_as_the_manual_says_stay(tmp_path):

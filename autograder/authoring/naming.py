@@ -17,7 +17,7 @@ _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|prof|feedback")
 
 
 def suggest_name(text: str) -> str:
-    close = "_".join(re.findall(r"[a-z0-9]+", anyascii(text).lower()))
+    close = "_".join(re.findall(r"[a-z0-9]+", anyascii(re.sub("[°º]", "", text)).lower()))
     return close if _NAME.fullmatch(close) and not _is_reserved(close) else "mon_tp"
 
 

@@ -72,7 +72,7 @@ def page(browser, desk):  # noqa: F811
     """On a small laptop. No script may fail, and nothing may leave the computer."""
     faults = []
     with browser.new_context(viewport={"width": 1366, "height": 650}) as context:
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(20_000)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("request", lambda asked: faults.append(urlsplit(asked.url).hostname))
         page = context.new_page()

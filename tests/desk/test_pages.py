@@ -75,7 +75,7 @@ def test_a_dropped_zip_is_enough_to_start(page, desk, classroom, tmp_path):
     archive, names = tmp_path / "export.zip", tmp_path / "élèves.csv"
     with zipfile.ZipFile(archive, "w") as packed:
         packed.write(save(filled_copy(TP2), tmp_path / "copie"), "absent_jean.ipynb")
-    names.write_text("Élèves\nABSENT Jean\nAUTRE Anne", encoding="utf-8")
+    names.write_text("Élèves\nABSENT Jean\nAUTRE Anne\nTIERS Tom", encoding="utf-8")
     page.goto(desk.origin)
     expect(page.locator("main")).to_contain_text("35 réponses à noter")
     drop(page, archive, names)
@@ -132,7 +132,7 @@ def test_a_mistake_is_overridden_at_once_and_a_slip_saves_nothing(page, visit, c
     visit("tp", TP2, "noter", "signature")
     mistake = page.locator(".pile").first
     expect(mistake.locator("h2")).to_contain_text(re.compile("print.*2 copies", re.S))
-    mistake.locator("[data-all='1']").click()
+    mistake.locator("h2").get_by_role("button", name="1").click()
     saved(page)
     assert result(pupils(classroom)[ZOE], "signature").points == 1
 
@@ -179,6 +179,7 @@ def test_a_pupils_page_leads_to_the_copy_and_its_arrangements(page, visit, class
     page.get_by_text("Auteurs, version, retrait").click()
     press(page, "Noter chacun à part")
     expect(page.locator("h1")).to_have_text(PAUL)
+    expect(page.locator(".answer.current")).to_be_focused()
     page.keyboard.press("1")
     saved(page)
     assert [result(pupils(classroom)[name]).waiting for name in (LEA, PAUL)] == [True, False]
@@ -200,8 +201,9 @@ def test_a_pupils_page_leads_to_the_copy_and_its_arrangements(page, visit, class
 
 def test_marks_and_feedback_go_out(page, visit):
     visit("tp", TP2, "notes")
-    page.context.grant_permissions(["clipboard-read"])
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     press(page, "Copier la colonne")
+    page.get_by_text("Colonne copiée").wait_for()
     column = page.evaluate("navigator.clipboard.readText()").split()
     assert (len(column), column[4]) == (36, "Abs")
     assert ZOE in downloaded(page, "CSV").decode()
@@ -297,6 +299,7 @@ def test_a_test_keeps_its_title_and_can_be_renamed_and_deleted(page, desk, home)
 @pytest.mark.usefixtures("small_site", "unjudged")
 def test_the_lesson_keeps_the_focus_and_puts_requests_first(page, visit, monkeypatch):
     monkeypatch.setattr("autograder.lesson.network.EVERYWHERE", "127.0.0.1")
+    monkeypatch.setattr("autograder.lesson.network._own_addresses", lambda: ["127.0.0.1"])
     visit("seance")
     page.get_by_label("TP ou contrôle").select_option(TP2)
     press(page, "Lancer la séance")

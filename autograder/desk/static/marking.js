@@ -52,7 +52,6 @@ function change(answer, field, value = answer[field].value, delay = 0) {
   if (answer[field].value !== value) answer[field].value = value;
   delete answer.dataset.outdated;
   unsent.set(answer, { ...unsent.get(answer), [field]: value });
-  answer.removeAttribute("aria-invalid");
   status.textContent = "Enregistrement…";
   paint(answer);
   count();
@@ -71,19 +70,18 @@ async function flush() {
     unsent.clear();
     const entries = batch.map(([{ dataset }, fields]) => ({ exercise: dataset.exercise, sheets: dataset.sheets.split(" "), ...fields }));
     const body = new URLSearchParams({ notes: JSON.stringify(entries) });
-    const { error, refused } = await send(root.dataset.marking, body, undefined, { keepalive: String(body).length < 60_000 }).then(
-      (last) => ({ error: last.error, refused: last.error && !last.lost }),
-    );
+    // `keepalive` lets it outlive a page that is closing, but only if it is small.
+    const { error, lost } = await send(root.dataset.marking, body, undefined, { keepalive: String(body).length < 60_000 });
     if (error) {
       for (const [answer, fields] of batch) unsent.set(answer, { ...fields, ...unsent.get(answer) });
       status.textContent = "⚠ Non enregistré";
       complaint = complain(error);
-      if (!refused) timer = setTimeout(save, RETRY_MS);
+      if (lost) timer = setTimeout(save, RETRY_MS);
       return;
     }
     complaint?.remove();
   }
-  status.textContent = root.querySelector(":invalid") ? "⚠ Une note est à corriger" : "✓ Enregistré";
+  status.textContent = root.querySelector(".answer :invalid") ? "⚠ Une note est à corriger" : "✓ Enregistré";
 }
 
 /** What the server would refuse stays in its field, marked as such, and holds nothing else back. */
@@ -156,9 +154,9 @@ function listPhrases() {
     button.textContent = LETTERS[rank]?.toUpperCase() ?? "+";
     button.ariaPressed = String(linesOf(current).includes(phrase));
     button.onclick = () => (toggle(phrase), select(current));
-    field.value = phrase;
+    if (field !== document.activeElement) field.value = phrase;
     field.onchange = () => reword(phrase, field.value.trim());
-    field.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), select(current));
+    field.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), field.blur(), select(current));
   });
 }
 
@@ -183,22 +181,30 @@ function press({ key, code, shiftKey }) {
   return true;
 }
 
+/** Enter ends what is being typed in an answer's field, and so does Escape. */
+function leave(answer, field, key) {
+  if (field.name === "comment") field.value = linesOf(answer).join("\n");
+  else if (!typed(answer, field.name)) return;
+  paint(answer);
+  if (field.name === "points" && key === "Enter") moveOn();
+  else select(answer);
+}
+
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
-  const answer = target.closest("form.answer");
   if (!current || event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog")) return;
-  if (answer && target.matches("input, textarea")) {
+  if (target.matches(".answer :is(input, textarea)")) {
     if (key !== "Escape" && (key !== "Enter" || event.shiftKey)) return;
-    event.preventDefault();
-    if (target.name === "comment") target.value = linesOf(answer).join("\n");
-    else if (!typed(answer, target.name)) return;
-    paint(answer);
-    if (target.name === "points" && key === "Enter") moveOn();
-    else select(answer);
-  } else if (target.id === "onward" && !key.startsWith("Arrow")) return;
-  else if (target.matches("input:not([type=checkbox]), textarea, select") || (target.matches("a, button, summary, input") && [" ", "Enter"].includes(key))) return;
-  else if ((event.repeat && !key.startsWith("Arrow")) || press(target.id === "onward" ? { key: "", code: "" } : event)) event.preventDefault();
-  else if (target.id === "onward") select(current, !event.preventDefault());
+    leave(target.form, target, key);
+  } else if (target.id === "onward") {
+    if (!key.startsWith("Arrow")) return;
+    select(current);
+  } else {
+    const theirs = target.matches("input:not([type=checkbox]), textarea, select") || (target.matches("a, button, summary, input") && [" ", "Enter"].includes(key));
+    // A key that is held down must not mark the whole class.
+    if (theirs || !((event.repeat && key.length === 1) || press(event))) return;
+  }
+  event.preventDefault();
 });
 
 for (const answer of answers) {

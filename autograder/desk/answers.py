@@ -59,9 +59,7 @@ def pile_of(results: ClassResults, pupil: PupilResult, result: ExerciseResult) -
     tp, pictures = results.assignment.version(pupil.letter), []
     # A written answer that is only a picture may pass for a blank one.
     if pupil.original and result.verdict.etat in ("a_noter", "non_traite"):
-        ids = {str(tp.answer_cell(name).grade_id) for name in tp.tp.exercices}
-        own = tp.answer_cell(result.exercise.nom).grade_id
-        pictures = pictures_of(pupil.original, result.answer, own, ids)
+        pictures = pictures_of(pupil.original, tp, result.exercise.nom, result.answer.strip())
     return Pile(result, pictures, [pupil])
 
 

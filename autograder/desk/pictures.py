@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
 from autograder.tp.notebook import Unreadable, read_cells
 
@@ -17,15 +18,20 @@ _DRAWING = re.compile(r"<svg\b.*</svg>", re.S)
 _LINK = re.compile(r"!\[[^\]]*\]\((?:attachment|data):[^)]*\)")
 
 
-def pictures_of(original: Path, answer: str, grade_id: str | None, ids: set[str]) -> list[str]:
-    """As `data:` addresses. An answer runs from its cell to the next of the other `ids`."""
-    found: list[str] = []
-    inside = False
-    for cell, pictures in _read(original):
-        if cell.grade_id in ids:
-            inside = cell.grade_id == grade_id
-        if inside or (cell.text.strip() and cell.text.strip() in answer):
-            found += pictures
+def pictures_of(original: Path, tp: Assignment, exercise: str, answer: str) -> list[str]:
+    """As `data:` addresses. An answer runs from its cell to the next heading or the next answer."""
+    cells, own = _read(original), tp.answer_cell(exercise).grade_id
+    others = {cell.grade_id for cell in tp.cells if cell.role in ("answer", "written")} - {own}
+    lesson = {cell.text.strip() for cell in tp.statement if cell.role == "lesson"}
+    identified = any(cell.grade_id == own for cell, _ in cells)
+    found, inside = [], False
+    for cell, pictures in cells:
+        text = cell.text.strip()
+        if cell.grade_id == own if identified else text and answer and (text in answer or answer in text):
+            inside = True
+        elif cell.grade_id in others or (cell.kind == "markdown" and text.startswith("#")):
+            inside = False
+        found += pictures if inside and not (cell.kind == "markdown" and text in lesson) else []
     return list(dict.fromkeys(found))
 
 

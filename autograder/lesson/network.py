@@ -30,7 +30,7 @@ class Gate(HTTPServer):
         """Gives the way to stop."""
         self._listening = listening
         self.conn_params.no_keep_alive = True
-        self.conn_params.header_timeout, self.conn_params.body_timeout = 5, 60
+        self.conn_params.header_timeout, self.conn_params.body_timeout = 2, 60
         # A little over the limit is read, so that the pupil can be told why it is refused.
         self.conn_params.max_body_size = 4 * SAVE_BYTES
         self._pause: Callable[[], None] | None = None

@@ -25,7 +25,6 @@ from autograder.lesson.closing import finish
 from autograder.lesson.overview import Overview, history_of, row_of
 from autograder.lesson.renaming import same_pupil
 from autograder.lesson.server import Lesson
-from autograder.reports.anonymity import Mask, name_words
 from autograder.tp.catalogue import find, ready_tps
 from autograder.tp.cell import NAME_CELL
 from autograder.tp.errors import UserError
@@ -97,8 +96,7 @@ async def start(visit: Visit) -> None:
 @page(f"{_LESSON}/projection")
 async def projection(visit: Visit) -> str:
     lesson = _lesson(visit)
-    mask = Mask(name_words(pupil.name for pupil in lesson.room.roll.ever.values()), "")
-    return _render(visit, "lesson_board", overview=Overview(lesson.room, lesson.watch), mask=mask)
+    return _render(visit, "lesson_board", overview=Overview(lesson.room, lesson.watch))
 
 
 @page(f"{_LESSON}/codes")

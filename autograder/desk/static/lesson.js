@@ -33,7 +33,7 @@ document.addEventListener("keydown", (event) => {
 keepOneStop();
 (async function follow() {
   try {
-    await refresh(true);
+    if (!document.getElementById("start")) await refresh(true);
     lost?.remove();
     lost = null;
   } catch {

@@ -27,7 +27,8 @@ def pictures_of(original: Path, tp: Assignment, exercise: str, answer: str) -> l
     found, inside = [], False
     for cell, pictures in cells:
         text = cell.text.strip()
-        if cell.grade_id == own if identified else text and answer and (text in answer or answer in text):
+        alike = text and answer and (text in answer or answer in text)
+        if cell.grade_id == own or (alike and not identified):
             inside = True
         elif cell.grade_id in others or (cell.kind == "markdown" and text.startswith("#")):
             inside = False

@@ -42,14 +42,16 @@ def receive(
     tp: Assignment,
     classroom: Classroom,
     pupils: Sequence[str],
-    modules: bool = True,
+    lone: bool = False,
 ) -> Delivery:
-    """What these paths hold of this TP: notebooks, and copies made of `modules`."""
+    """What these paths hold of this TP. With `lone`, any module is a copy by itself."""
     others = [fingerprint(other) for name, other in ready_tps().items() if name != tp.name]
     stems = [one.stem for letter, one in tp.versions.items() if letter]
     stems += {cell.module for cell in tp.cells if cell.file}
-    supplied = {path.stem for path in tp.released.rglob("*.py")} if modules else None
-    delivery = sort_files(paths, fingerprint(tp), others, pupils, classroom.root, stems, supplied)
+    supplied = {path.stem for path in tp.released.rglob("*.py")}
+    delivery = sort_files(
+        paths, fingerprint(tp), others, pupils, classroom.root, stems, supplied, lone
+    )
     if not tp.letters:
         return delivery
     versions = Versions(tp)
@@ -124,7 +126,7 @@ def collect_copies(
 ) -> Intake:
     """The copies in these paths, with the attributions that the class remembers. It adds none."""
     record = register.records.get(tp.name, Record())
-    delivery = receive(paths, tp, classroom, roster or register.known, modules=False)
+    delivery = receive(paths, tp, classroom, roster or register.known, lone=True)
     answers = {
         one.label: Settled(tuple(register.students[student] for student in copy.answer), copy.alone)
         for one in delivery.hand_ins

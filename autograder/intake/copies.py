@@ -68,20 +68,12 @@ class Copy:
         return self.hand_in.label
 
     @property
-    def data(self) -> bytes:
-        return self.hand_in.read()
-
-    @property
     def cells(self) -> tuple[Cell, ...] | None:
         return self.hand_in.cells
 
     @property
     def unreadable(self) -> str | None:
         return self.hand_in.unreadable
-
-    @property
-    def superseded(self) -> tuple[tuple[str, bytes], ...]:
-        return tuple((spare.label, spare.read()) for spare in self.spares)
 
 
 @dataclass(frozen=True)

@@ -43,16 +43,17 @@ def sort_files(
     pupils: Sequence[str],
     exclude: Path | None,
     stems: Sequence[str] = (),
-    supplied: Collection[str] | None = (),
+    supplied: Collection[str] = (),
+    lone: bool = False,
 ) -> Delivery:
     """What these files, folders and archives hold. `exclude` is a folder never to enter.
 
     `stems` are the names that the TP's own files go by. `supplied` are the modules that come with
-    its statement; without them, no module is taken for a copy.
+    its statement. With `lone`, any other module is a copy by itself, whatever it holds.
     """
     tps = [one.name for one in (tp, *others)]
     pile = _Pile(
-        tp, others, Directory(pupils, FileNames(tps).noise), FileNames(tps, stems), supplied
+        tp, others, Directory(pupils, FileNames(tps).noise), FileNames(tps, stems), supplied, lone
     )
     pile.add_all(paths, exclude)
     # Nobody is called by a name that a module has in several folders.
@@ -100,7 +101,8 @@ class _Pile:
     others: Sequence[Fingerprint]
     directory: Directory
     file_names: FileNames
-    supplied: Collection[str] | None
+    supplied: Collection[str]
+    lone: bool
     hand_ins: list[HandIn] = field(default_factory=list)
     ignored: list[Ignored] = field(default_factory=list)
     accounts: list[Account] = field(default_factory=list)
@@ -136,7 +138,8 @@ class _Pile:
         ]
         with_notebook = {one.parts[:-1] for one in verdicts if isinstance(one, HandIn)}
         asked, owner = self.tp.functions | self.tp.grade_ids, partial(self._owner, source)
-        for program in programs_in(list(modules.values()), asked, owner):
+        alone = (Program((one,)) for one in modules.values())
+        for program in alone if self.lone else programs_in(list(modules.values()), asked, owner):
             verdicts.append(self._judge_program(program, source, accounts, with_notebook))
         self.ignored += [one for one in verdicts if isinstance(one, Ignored)]
         hand_ins = [one for one in verdicts if isinstance(one, HandIn)]
@@ -162,9 +165,8 @@ class _Pile:
         return self._recognised(replace(examine(label, source, file, self.tp), account=account))
 
     def _is_own_module(self, file: File) -> bool:
-        name = module_name(file)
-        ours = name == "dicos_kit" or name.endswith("_exercices")
-        return bool(name) and not ours and self.supplied is not None and name not in self.supplied
+        name = re.sub(r" ?\(\d+\)$", "", module_name(file))
+        return name not in ("", "dicos_kit", *self.supplied) and not name.endswith("_exercices")
 
     def _owner(self, source: str, module: Module) -> Hashable:
         *_, folder, name = source, *module.file.parts
@@ -192,7 +194,8 @@ class _Pile:
     ) -> HandIn | Ignored:
         (label, file), main = program.place(source), program.modules[0].file.parts
         hand_in = examine(label, source, file, self.tp, program.cells)
-        verdict = self._recognised(replace(hand_in, account=accounts.of_file.get(main)))
+        hand_in = replace(hand_in, account=accounts.of_file.get(main))
+        verdict = hand_in if self.lone else self._recognised(hand_in)
         if isinstance(verdict, Ignored) or (hand_in.has_work and not verdict.refusal):
             return verdict
         # Beside notebooks, a module that answers nothing is a helper, unless it bears a name.

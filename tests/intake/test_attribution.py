@@ -229,8 +229,8 @@ def test_homonyms_are_never_merged_nor_guessed(take, files):
 )
 def test_a_second_download_is_the_same_pupil(take, files, roster):
     (copy,) = take(files, roster=roster).copies
-    assert copy.data == OTHER_WORK and "Plusieurs fichiers" in flags(copy)
-    assert copy.superseded == (("martin_lea.ipynb", work()),)
+    assert copy.hand_in.read() == OTHER_WORK and "Plusieurs fichiers" in flags(copy)
+    assert [(one.label, one.read()) for one in copy.spares] == [("martin_lea.ipynb", work())]
 
 
 def test_capytale_tells_a_surname_from_a_first_name(take):
@@ -252,7 +252,7 @@ def test_of_two_files_the_most_advanced_counts_unless_the_teacher_chooses(take):
         "DUPONT Léa/x.ipynb": b"{",
     }
     (copy,) = take(files).copies
-    assert copy.file == "dupont_lea.ipynb" and len(copy.superseded) == 2
+    assert copy.file == "dupont_lea.ipynb" and len(copy.spares) == 2
     assert '"dupont_lea (1).ipynb=DUPONT L' in flags(copy)
     (copy,) = take(files, settled={"dupont_lea (1).ipynb": "DUPONT Léa"}).copies
     assert (copy.file, copy.flags) == ("dupont_lea (1).ipynb", ())
@@ -265,7 +265,7 @@ def test_an_identical_or_blank_second_file_is_only_noted(take):
         "dupont_lea (3).ipynb": UNTOUCHED,
     }
     (copy,) = take(files).copies
-    assert copy.data == work() and copy.notes and not copy.flags
+    assert copy.hand_in.read() == work() and copy.notes and not copy.flags
 
 
 @pytest.mark.parametrize("roster", [ROSTER, []])
@@ -284,7 +284,7 @@ def test_a_pairs_copy_marks_both(take, file, data, roster):
     lea, paul = take({file: data}, roster=roster).copies
     assert (name_key(lea.pupil), paul.pupil) == ("dupont lea", "MARTIN Paul")
     assert (lea.partners, paul.partners) == ((paul.pupil,), (lea.pupil,))
-    assert lea.data == paul.data == data and not lea.flags and not paul.flags
+    assert lea.hand_in.read() == paul.hand_in.read() == data and not lea.flags and not paul.flags
 
 
 @pytest.mark.parametrize("file", ["Léa Dupont & Paul Martin.ipynb", "dupont_et_martin.ipynb"])
@@ -295,7 +295,7 @@ def test_a_file_name_may_name_a_pair(take, file):
 def test_a_partner_keeps_their_own_copy_unless_it_is_blank(take):
     lea = {"dupont_lea.ipynb": work("DUPONT Léa", "MARTIN Paul")}
     _, paul = take(lea | {"martin_paul.ipynb": work(done=1)}, roster=ROSTER).copies
-    assert (paul.file, paul.flags, paul.superseded) == ("martin_paul.ipynb", (), ())
+    assert (paul.file, paul.flags, paul.spares) == ("martin_paul.ipynb", (), ())
     _, paul = take(lea | {"martin_paul.ipynb": UNTOUCHED}, roster=ROSTER).copies
     assert paul.file == "dupont_lea.ipynb" and "vierge" in flags(paul) and paul.as_partner
 
@@ -403,7 +403,7 @@ def test_in_any_muddle_every_file_is_accounted_for(take, roster):
         }
         intake = take(files, generator.choice(["export.zip", "a.zip"]), roster=roster)
         listed = {one.file for one in intake.copies + intake.ignored}
-        listed |= {label for copy in intake.copies for label, _ in copy.superseded}
+        listed |= {one.label for copy in intake.copies for one in copy.spares}
         assert listed == set(files)
         assert len({name_key(copy.pupil) for copy in intake.copies}) == len(intake.copies)
         assert all(copy.matched or "--attribuer" in flags(copy) for copy in intake.copies)

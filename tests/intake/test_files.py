@@ -48,12 +48,12 @@ def test_folders_zips_and_loose_files_together(tmp_path):
         "MARTIN Paul": "martin_paul.ipynb",
         "PETIT Paul": "PETIT Paul.zip/tp/tp2.ipynb",
     }
-    assert all(copy.data == work() and not copy.superseded for copy in intake.copies)
+    assert all(copy.hand_in.read() == work() and not copy.spares for copy in intake.copies)
 
 
 def test_the_same_name_in_two_sources_gives_two_labels(tmp_path):
     (copy,) = gather(written(tmp_path / "a.zip", LEA), written(tmp_path / "b", LEA)).copies
-    assert {copy.file, copy.superseded[0][0]} == {"a.zip/dupont_lea.ipynb", "b/dupont_lea.ipynb"}
+    assert {copy.file, copy.spares[0].label} == {"a.zip/dupont_lea.ipynb", "b/dupont_lea.ipynb"}
 
 
 @pytest.mark.parametrize("name", ["copies", "copies.zip"])
@@ -92,7 +92,7 @@ def test_another_tps_export_gives_no_zero_and_no_absence(tmp_path):
 def test_a_broken_or_oversized_notebook_is_still_its_pupils_copy(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "NOTEBOOK_BYTES", 500)
     lea, paul = gather(written(tmp_path, {"dupont_lea.ipynb": work()[:300]} | PAUL)).copies
-    assert (lea.cells, lea.data) == (None, work()[:300]) and "tronqué" in lea.unreadable
+    assert (lea.cells, lea.hand_in.read()) == (None, work()[:300]) and "tronqué" in lea.unreadable
     assert paul.cells is None and "limite" in paul.unreadable
 
 
@@ -156,7 +156,7 @@ def test_a_damaged_archive_never_crashes(tmp_path):
             intake = gather(path)
         except UserError:
             continue
-        assert all(copy.data == work() or copy.unreadable for copy in intake.copies)
+        assert all(copy.hand_in.read() == work() or copy.unreadable for copy in intake.copies)
 
 
 def test_an_archives_paths_are_only_labels(tmp_path):
@@ -183,7 +183,7 @@ def test_links_out_of_the_folder_are_not_followed(tmp_path):
     except OSError:
         pytest.skip("this account cannot make symbolic links")
     intake = gather(folder)
-    assert [copy.file for copy in intake.copies if copy.data] == [*LEA]
+    assert [copy.file for copy in intake.copies if copy.hand_in.read()] == [*LEA]
     assert "lien" in reasons(intake)["dossier"]
 
 

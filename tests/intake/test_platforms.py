@@ -77,7 +77,7 @@ def test_each_capytale_pupil_gets_their_copy_or_is_told_lost(take, seed, roster)
         if index in failed:
             assert "(erreur)" in copy.unreadable
         else:
-            assert copy.data == work(answer=f"return {index}")
+            assert copy.hand_in.read() == work(answer=f"return {index}")
 
 
 def test_the_class_list_is_enough_to_read_a_slug(take):

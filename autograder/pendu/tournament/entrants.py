@@ -1,8 +1,9 @@
 """From what the teacher downloaded to one solver for each pupil or pair."""
 
-import tempfile
+import importlib.util
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,19 +15,19 @@ from autograder.grading.marking import Marker
 from autograder.grading.readings import Program
 from autograder.grading.workers import Job
 from autograder.intake.class_list import read_class_list
-from autograder.intake.copies import Copy
+from autograder.intake.copies import Copy, HandIn
 from autograder.kit.expliquer.incidents import ecrire_incident
 from autograder.kit.expliquer.syntaxe import verdict_de_syntaxe
 from autograder.kit.pendu.concours import octets_du_solveur
-from autograder.pendu.tournament.programs import VARIABLE, Programs, undisguised
 from autograder.pendu.tournament.standings import Entrant, Fault, Solver
 from autograder.sandbox.guest.facts import Statement
 from autograder.sandbox.session import Session
 from autograder.tp.catalogue import find
 from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
+from autograder.tp.text import decode
 
-TP = "tp5_solveur"
+TP, VARIABLE = "tp5_solveur", "solveur"
 _NO_SOLVER = Fault("sans_solveur", "Le solveur n’est pas encore écrit.")
 # So that another cell's solver cannot pass for the one being read.
 _FORGET = Statement("<tournoi>", f"globals().pop({VARIABLE!r}, None)", 1, 1)
@@ -40,7 +41,6 @@ class Submissions:
     """Each item of `teams` is one file's copies: a pair's file gives two."""
 
     teams: Sequence[Sequence[Copy]]
-    programs: Mapping[bytes, Solver]
     absent: Sequence[str]
     ignored: Sequence[tuple[str, str]]
 
@@ -54,23 +54,15 @@ def gather(paths: Sequence[Path], classroom: Classroom, class_list: Path | None)
         return _graded(classroom)
     register = classroom.read_register()
     roster = read_class_list(class_list) if class_list else register.roster
-    with tempfile.TemporaryDirectory() as scratch:
-        programs = Programs(paths, classroom.root, Path(scratch))
-        everything = [*paths, *programs.archives]
-        intake = collect_copies(everything, find(TP), classroom, register, roster)
+    intake = collect_copies(paths, find(TP), classroom, register, roster)
     teams = defaultdict(list)
     for copy in intake.copies:
         teams[copy.file].append(copy)
     present = {copy.pupil for copy in intake.copies}
     return Submissions(
         list(teams.values()),
-        programs.solvers,
         [name for name in dict.fromkeys([*roster, *intake.without_copy]) if name not in present],
-        [
-            (undisguised(one.file), undisguised(one.reason))
-            for one in intake.ignored
-            if one.needs_teacher and not programs.took(one.file)
-        ],
+        [(one.file, one.reason) for one in intake.ignored if one.needs_teacher],
     )
 
 
@@ -88,43 +80,52 @@ def _graded(classroom: Classroom) -> Submissions:
             hand_in = replace(record.copies[held.id].hand_in.named(held.label), cells=cells)
             teams.append([Copy(one.name, hand_in, matched=one.matched) for one in pupils])
     absent = [pupil.name for pupil in results.pupils if pupil.copy is None and not pupil.exempt]
-    return Submissions(teams, {}, absent, [])
+    return Submissions(teams, absent, [])
 
 
 def read_entrants(submissions: Submissions) -> Iterator[Entrant]:
     marker = Job(find(TP), (VARIABLE,)).marker()
     for team in submissions.teams:
-        yield _entrant(team, submissions.programs, marker)
+        yield _entrant(team, marker)
 
 
-def _entrant(team: Sequence[Copy], programs: Mapping[bytes, Solver], marker: Marker) -> Entrant:
+def _entrant(team: Sequence[Copy], marker: Marker) -> Entrant:
     copy = next((one for one in team if not one.as_partner), team[0])
     file = copy.file
     advice = "Au besoin, renommez ou retirez le fichier."
-    doubts = [
-        undisguised(flag.text) + f" {advice}" * bool(flag.remedy)
-        for one in team
-        for flag in one.flags
-    ]
+    doubts = [flag.text + f" {advice}" * bool(flag.remedy) for one in team for flag in one.flags]
     solver: Solver | Fault
     if copy.cells is None:
         solver = Fault("illisible", copy.unreadable or "")
-    elif copy.data in programs:
-        solver = programs[copy.data]
+    elif program := _program(copy.hand_in):
+        solver = program
     else:
         try:
             solver, several = _solver_in(copy.cells, marker)
         except Exception as error:  # One copy must not stop the class.
             solver, several = Fault.ours(error), False
         doubts += [_TWO_CELLS] if several else []
-    spares = [(label, programs[data]) for label, data in copy.superseded if data in programs]
+    spares = [(one.label, program) for one in copy.spares if (program := _program(one))]
     if solver == _NO_SOLVER and spares:
-        doubts = [doubt for doubt in doubts if f"« {undisguised(file)} »" not in doubt]
+        doubts = [doubt for doubt in doubts if f"« {file} »" not in doubt]
         file, solver = spares[0]
-        doubts.append(f"Le notebook n’a pas de solveur : c’est « {undisguised(file)} » qui joue.")
+        doubts.append(f"Le notebook n’a pas de solveur : c’est « {file} » qui joue.")
     names = tuple(one.pupil for one in team)
     attributed = all(one.matched for one in team)
-    return Entrant(names, undisguised(file), solver, tuple(dict.fromkeys(doubts)), attributed)
+    return Entrant(names, file, solver, tuple(dict.fromkeys(doubts)), attributed)
+
+
+def _program(hand_in: HandIn) -> Solver | None:
+    """A `.py` file is the solver itself, unless it holds the solver's text, as a notebook does."""
+    modules = [cell for cell in hand_in.cells or () if cell.file]
+    if not modules or any(re.search(rf"(?m)^{VARIABLE} *= *r?['\"]{{3}}", c.text) for c in modules):
+        return None
+    data = hand_in.read()
+    try:
+        # A golfed solver declares its encoding, and no guess would find it.
+        return Solver(importlib.util.decode_source(data), len(data)) if data else None
+    except (SyntaxError, ValueError, LookupError):
+        return Solver(decode(data), len(data))
 
 
 def _solver_in(cells: Sequence[Cell], marker: Marker) -> tuple[Solver | Fault, bool]:

@@ -22,6 +22,7 @@ from autograder.tp.errors import UserError
 _UNJUDGED = Doubt("unjudged", "Cette copie n’a pas de correction.").mended_by(
     "grade", "la corriger"
 )
+_recent: dict[tuple[Classroom, str], tuple[object, ClassResults]] = {}
 _UNKNOWN = (
     "Ce fichier a été reçu, mais la classe ne le connaît plus : classe.db a sans doute été "
     "remplacé par une version plus ancienne. Donnez-le de nouveau."
@@ -42,6 +43,14 @@ def load_results(classroom: Classroom, typed: str) -> ClassResults:
     with classroom.reading() as store:
         register = store.register()
         return Reader(classroom, store, register, graded_tp(classroom, register, typed)).results()
+
+
+def recent_results(classroom: Classroom, store: Store, register: Register, tp: str) -> ClassResults:
+    """For the term, which reads every TP whenever one changes. Leave `register` as it is."""
+    facts = register.records[tp], register.roster, register.listed, store.typed(tp)
+    if _recent.get((classroom, tp), (None,))[0] != facts:
+        _recent[classroom, tp] = facts, Reader(classroom, store, register, tp).results()
+    return _recent[classroom, tp][1]
 
 
 class Reader:

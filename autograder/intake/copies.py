@@ -9,7 +9,7 @@ from autograder.tp.cell import Cell
 from autograder.tp.doubts import Doubt, Remedy
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Clues:
     """What a class keeps of a file: enough to say whose it is under any list."""
 
@@ -44,6 +44,8 @@ class HandIn(Clues):
 
     read: Callable[[], bytes] = bytes  # untouched; empty if over the size limit
     cells: tuple[Cell, ...] | None = None
+    # Two files may be alike in all.
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     @property
     def clues(self) -> Clues:

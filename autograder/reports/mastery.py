@@ -1,15 +1,14 @@
 """Mastery of the programme's capacities, over all the TP that a class has handed in."""
 
 import functools
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from autograder.classroom.results import ClassResults, ExerciseResult
 from autograder.kit.exercices.exercice import Redaction
-from autograder.reports.rendering import shown_exercises
+from autograder.reports.rendering import ACQUIRED, shown_exercises
 from autograder.reports.term import Term
 from autograder.tp.programme import CAPACITIES
-
-_ACQUIRED = 0.75
 
 
 @dataclass
@@ -32,9 +31,11 @@ class Score:
 class Capacity:
     label: str
     overall: Score = field(default_factory=Score)
-    by_tp: dict[str, Score] = field(default_factory=dict)
+    by_tp: dict[str, Score] = field(default_factory=lambda: defaultdict(Score))
     # By pupil, then by TP.
-    by_pupil: dict[str, dict[str, Score]] = field(default_factory=dict)
+    by_pupil: dict[str, dict[str, Score]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(Score))
+    )
 
     def share_of(self, student: str) -> float | None:
         scores = self.by_pupil.get(student, {}).values()
@@ -56,7 +57,7 @@ class Mastery:
     def weakest(self, student: str) -> Capacity | None:
         shares = [(one.share_of(student), one) for one in self.capacities]
         # Rounded, as the page shows it.
-        weak = [(s, one) for s, one in shares if s is not None and round(s, 2) < _ACQUIRED]
+        weak = [(s, one) for s, one in shares if s is not None and round(s, 2) < ACQUIRED]
         return min(weak, key=lambda pair: pair[0])[1] if weak else None
 
 
@@ -73,10 +74,13 @@ def mastery(term: Term) -> Mastery:
     for results in term.tps:
         for key, result in _settled(results):
             for code in result.exercise.capacites:
-                capacity = capacities.setdefault(code, Capacity(code))
-                capacity.overall.add(result)
-                capacity.by_tp.setdefault(results.tp, Score()).add(result)
-                capacity.by_pupil.setdefault(key, {}).setdefault(results.tp, Score()).add(result)
+                capacity = capacities.get(code) or capacities.setdefault(code, Capacity(code))
+                for score in (
+                    capacity.overall,
+                    capacity.by_tp[results.tp],
+                    capacity.by_pupil[key][results.tp],
+                ):
+                    score.add(result)
     titles = {results.tp: results.title for results in term.tps}
     met = [one for one in capacities.values() if one.overall.possible]
     return Mastery(titles, met, term.left_out)

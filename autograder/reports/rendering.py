@@ -20,6 +20,7 @@ POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; "
     "form-action 'none'"
 )
+ACQUIRED, ON_THE_WAY = 0.75, 0.5
 
 
 class Look(NamedTuple):
@@ -43,6 +44,12 @@ def look(result: ExerciseResult) -> Look:
     if result.state in ("juste", "non_traite", "a_noter"):
         return LOOKS[result.state]
     return LOOKS["partiel" if result.points > 0 else "faux"]
+
+
+def standing(share: float) -> Look:
+    """Of a capacity, from its share of the points as a page rounds it."""
+    shown = round(share, 2)
+    return LOOKS["juste" if shown >= ACQUIRED else "partiel" if shown >= ON_THE_WAY else "faux"]
 
 
 def standing_verdict(result: ExerciseResult) -> Verdict | None:
@@ -97,6 +104,7 @@ def environment() -> Environment:
         "practice_for": practice_for,
         "shown_exercises": shown_exercises,
         "shown_mark": shown_mark,
+        "standing": standing,
         "standing_verdict": standing_verdict,
     }
     return pages

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.reading import Reader
+from autograder.classroom.reading import recent_results
 from autograder.classroom.results import ClassResults, PupilResult
 from autograder.intake.names import words
 from autograder.reports.rendering import shown_mark
@@ -153,7 +153,7 @@ def load_term(classroom: Classroom, *current: ClassResults) -> Term:
         register = store.register()
         for tp in dict.fromkeys([*register.records, *known]):
             try:
-                tps.append(known.get(tp) or Reader(classroom, store, register, tp).results())
+                tps.append(known.get(tp) or recent_results(classroom, store, register, tp))
             except UserError as error:
                 left_out[tp] = str(error)
     return Term(classroom, tps, left_out)

@@ -23,6 +23,9 @@ def run(path: Path) -> None:
     ).execute()
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
+        if "BEGIN HIDDEN TESTS" in cell.source:
+            # JupyterLab then shows the first line alone, and a correction reads like a book.
+            cell.metadata["jupyter"] = {"source_hidden": True}
         for output in cell.get("outputs", ()):
             # A widget dies with its kernel, and a traceback holds the paths of one machine.
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)

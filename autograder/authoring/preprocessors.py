@@ -19,11 +19,16 @@ class PrepareStatement(preprocessors.NbGraderPreprocessor):  # type: ignore[misc
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         nb.cells = [c for c in nb.cells if markers.TEACHER_TAG not in c.metadata.get("tags", ())]
+        imports = next((c.source for c in nb.cells if "_exercices import " in c.source), "")
         for cell in nb.cells:
             # Capytale drops cell ids, which makes a 4.5 notebook invalid.
             cell.pop("id", None)
             kept = {k: v for k, v in cell.metadata.items() if k in _KEPT_CELL_METADATA and v != []}
             cell.metadata = kept
+            if cell.cell_type == "code":
+                # Later cells rely on what it defines. Capytale ignores this: see `TP.fournir`.
+                cell.metadata["deletable"] = False
+                cell.source = markers.with_own_import(cell.source, imports)
             if utils.is_solution(cell):
                 cell.source = markers.stub_of(cell.source, cell.cell_type)
             text = markers.without_mark_scheme(markers.without_hidden_tests(cell.source))

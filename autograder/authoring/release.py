@@ -12,6 +12,7 @@ from autograder.authoring.companions import handed_out
 from autograder.authoring.preprocessors import configure_release
 from autograder.authoring.sheet import sheet_files
 from autograder.kit.exercices.exercice import Variable
+from autograder.kit.exercices.historique import noms_de_la_cellule
 from autograder.tp import words
 from autograder.tp.assignment import COMPILED, Assignment
 from autograder.tp.bundle import KIT_FILE, bundle, without_advice
@@ -41,12 +42,24 @@ def generated_files(assignment: Assignment, unconfined: bool = False) -> dict[Pa
     released[Path(assignment.notebook.name)] = _release(assignment)
     if assignment.tp.controle and (declared := assignment.declarations):
         released[Path(declared.name)] = without_advice(released[Path(declared.name)])
-    exercises = assignment.tp.exercices.items()
-    secret = [n for n, e in exercises if isinstance(e, Variable) and assignment.hidden.get(n)]
-    if secret and (declarations := assignment.declarations):
-        line = f"\ntp.confirmer_a_la_correction({', '.join(map(repr, secret))})\n"
-        released[Path(declarations.name)] += line.encode()
+    if declarations := assignment.declarations:
+        released[Path(declarations.name)] += _known_from_the_notebook(assignment).encode()
     return files | {assignment.released / name: data for name, data in released.items()}
+
+
+def _known_from_the_notebook(assignment: Assignment) -> str:
+    """What the pupils' declarations must add: the hidden controls, and the cells to restore."""
+    tp = assignment.tp
+    variables = (name for name, one in tp.exercices.items() if isinstance(one, Variable))
+    secret = [name for name in variables if assignment.hidden.get(name)]
+    code = (cell for cell in assignment.statement if cell.kind == "code")
+    lesson = [cell.released_text for cell in code if cell.role == "lesson"]
+    first = {name: text for text in reversed(lesson) for name in noms_de_la_cellule(text)}
+    needed = {first.get(name) for name in tp.lecon}
+    cells = [text for text in lesson if text in needed or "_activites import " in text]
+    calls = {"confirmer_a_la_correction": secret, "fournir": cells}
+    lines = (f"\ntp.{name}({', '.join(map(repr, args))})\n" for name, args in calls.items() if args)
+    return "".join(lines)
 
 
 def outdated(tp: Assignment) -> dict[Path, bytes | None]:

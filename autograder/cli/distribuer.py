@@ -23,7 +23,9 @@ def declare(parser: argparse.ArgumentParser) -> None:
         "travailler dans un navigateur",
     )
     parser.add_argument(
-        "--corrige", action="store_true", help="ajouter les corrigés et les fiches du professeur"
+        "--corrige",
+        action="store_true",
+        help="ajouter vos corrigés et fiches, et le corrigé des élèves",
     )
 
 

@@ -4,10 +4,11 @@ import io
 import json
 import zipfile
 
-from autograder.distribution.destination import CORRECTION, SIGNATURE
+from autograder.distribution.destination import CORRECTION, PUPILS_CORRECTION, SIGNATURE
 from autograder.distribution.statement import companion_files, files_under, read_statement
 from autograder.tp import markers
 from autograder.tp.assignment import Assignment
+from autograder.tp.cell import shown_in
 from autograder.tp.storage import read_json
 
 _UNIX = 3
@@ -19,20 +20,27 @@ def archives(tp: Assignment, with_corrections: bool) -> dict[str, bytes]:
     statement = tp.released_notebook
     files = {f"{tp.stem}.zip": zipped(beside | {statement.name: statement.read_bytes()})}
     if with_corrections:
+        stem = tp.stem + PUPILS_CORRECTION
+        files[f"{stem}.zip"] = zipped(beside | {f"{stem}.ipynb": _readable_correction(tp, True)})
         stem = tp.stem + CORRECTION
         for name, path in files_under(tp.folder / markers.TEACHER_TAG).items():
             if path.suffix != ".toml":
                 beside[f"{markers.TEACHER_TAG}/{name}"] = path.read_bytes()
-        files[f"{stem}.zip"] = zipped(beside | {f"{stem}.ipynb": _readable_correction(tp)})
+        files[f"{stem}.zip"] = zipped(beside | {f"{stem}.ipynb": _readable_correction(tp, False)})
     return files
 
 
-def _readable_correction(tp: Assignment) -> bytes:
+def _readable_correction(tp: Assignment, for_pupils: bool) -> bytes:
     notebook = read_json(tp.notebook)
-    for cell, source in zip(notebook["cells"], tp.cells, strict=True):
-        cell["source"] = markers.without_hidden_tests(markers.solution_of(source.text))
-        if source.role == "test":
-            cell["outputs"] = []
+    stored, notebook["cells"] = notebook["cells"], []
+    for cell, source in zip(stored, tp.cells, strict=True):
+        if (text := source.worked_text(for_pupils)) is not None:
+            notebook["cells"].append(cell | {"source": text})
+            cell["metadata"].pop("jupyter", None)
+            if source.role == "test":
+                cell["outputs"].clear()
+            if "attachments" in cell:
+                notebook["cells"][-1]["attachments"] = shown_in(text, cell["attachments"])
     return json.dumps(notebook, ensure_ascii=False, indent=1).encode()
 
 

@@ -68,12 +68,11 @@ def statement_blocks(assignment: Assignment) -> Iterator[Block]:
         yield Block("prose", "<h2>Après vos prévisions</h2>" + "".join(deferred))
 
 
-def correction_blocks(assignment: Assignment) -> Iterator[Block]:
+def correction_blocks(assignment: Assignment, for_pupils: bool = False) -> Iterator[Block]:
     tp = _Notebook(assignment)
     for index, cell in enumerate(tp.cells):
-        text = markers.without_hidden_tests(markers.solution_of(cell.text))
-        outputs = tp.outputs(index)
-        if cell.role == "lesson" and SCREEN_TAG in cell.tags:
+        text, outputs = cell.worked_text(for_pupils), tp.outputs(index)
+        if text is None or (cell.role == "lesson" and SCREEN_TAG in cell.tags):
             continue
         if cell.role == "lesson" and cell.kind == "code":
             yield from () if tp.is_for_the_screen(cell) else tp.example(text, outputs)

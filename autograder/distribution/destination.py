@@ -8,6 +8,7 @@ from autograder.tp.errors import UserError
 from autograder.tp.storage import keep_out_of_git, write_bytes
 
 CORRECTION = "_CORRIGE"
+PUPILS_CORRECTION = f"{CORRECTION}_ELEVES"
 TEACHING_SHEET = "_FICHE_PROF"
 # Stands uncompressed in every file that we write: a zip's comment, a page's or a PDF's metadata.
 SIGNATURE = "dicos-distribuer"

@@ -97,6 +97,7 @@ def _write_configuration(scratch: Path, formgrader: bool) -> None:
     # nbgrader warns when it finds none.
     (scratch / "nbgrader_config.py").touch()
     command = [sys.executable, "-m", "ipykernel_launcher", "--log-level=ERROR"]
+    command.append("--ext=autograder.kit.exercices.ecran")
     kernel = {
         "argv": [*command, "-f", "{connection_file}"],
         "display_name": "Python 3",

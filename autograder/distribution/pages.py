@@ -9,7 +9,12 @@ from pygments.formatters import HtmlFormatter
 
 from autograder.distribution import markup
 from autograder.distribution.blocks import Block, correction_blocks, statement_blocks
-from autograder.distribution.destination import CORRECTION, SIGNATURE, TEACHING_SHEET
+from autograder.distribution.destination import (
+    CORRECTION,
+    PUPILS_CORRECTION,
+    SIGNATURE,
+    TEACHING_SHEET,
+)
 from autograder.tp.assignment import Assignment
 from autograder.tp.markers import TEACHER_TAG
 from autograder.tp.templates import environment
@@ -29,6 +34,8 @@ def pages(tp: Assignment, with_corrections: bool) -> dict[str, str]:
         found[f"{name}_fiche_de_cours"] = course_sheet(tp)
     if with_corrections:
         found[name + CORRECTION] = _page(name, correction_blocks(tp), "Corrigé", version=version)
+        worked = correction_blocks(tp, for_pupils=True)
+        found[name + PUPILS_CORRECTION] = _page(name, worked, "Corrigé des élèves", version=version)
         sheet = tp.folder / TEACHER_TAG / "fiche.md"
         if sheet.is_file():
             text = markup.prose(sheet.read_text(encoding="utf-8"), sheet.parent, {})

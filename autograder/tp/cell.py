@@ -106,6 +106,14 @@ class Cell:
             return markers.stub_of(text, self.kind)
         return markers.without_hidden_tests(text)
 
+    def worked_text(self, for_pupils: bool) -> str | None:
+        """As a correction shows it. Of the teacher's own cells, pupils get only explanations."""
+        text = markers.without_hidden_tests(markers.solution_of(self.text))
+        if not for_pupils:
+            return text
+        shown = not self.private or markers.EXPLANATION_TAG in self.tags
+        return markers.without_mark_scheme(text) if shown else None
+
     def in_a_copy(self, text: str | None = None) -> "Cell":
         """The cell as a pupil hands it in, untouched unless `text` is given."""
         blank = identified(self.kind, self.released_text, self.grade_id, self.tags)

@@ -5,6 +5,8 @@ import re
 CODE_STUB = "pass  # remplacez cette ligne par votre code"
 TEXT_STUB = "*Double-cliquez ici pour écrire votre réponse.*"
 TEACHER_TAG = "prof"
+# On a teacher's cell: it also belongs in the correction that pupils get afterwards.
+EXPLANATION_TAG = "explication"
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 
 _SOLUTION = re.compile(
@@ -26,6 +28,23 @@ def is_starter(line: str) -> bool:
 
 def solution_region(starter: str, solution: str) -> str:
     return "\n".join([BEGIN, *starter_lines(starter), *filter(None, [solution]), END])
+
+
+_COMMANDS = re.compile(r"^\s*from (\w+_exercices) import (.+)$", re.M)
+_OWN_IMPORT = re.compile(r"\Afrom \w+_exercices import (?:\w+ as )?(\w+)\n(?=\1\()")
+
+
+def with_own_import(source: str, import_cell: str) -> str:
+    """A check, hint or summary that outlives a restart, and a variable of the same name."""
+    for module, names in _COMMANDS.findall(import_cell):
+        for imported in names.split(", "):
+            if source.startswith(f"{imported.split()[-1]}("):
+                return f"from {module} import {imported}\n{source}"
+    return source
+
+
+def without_own_import(source: str) -> str:
+    return _OWN_IMPORT.sub("", source)
 
 
 def stub_of(source: str, kind: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from autograder.tp import limits
 from autograder.tp.cell import Cell, Kind, identified
 from autograder.tp.errors import UserError
+from autograder.tp.markers import without_own_import
 from autograder.tp.text import decode
 
 TOO_BIG = f"Le fichier dépasse la limite de {limits.in_megabytes(limits.NOTEBOOK_BYTES)}."
@@ -141,7 +142,7 @@ def _cell(stored: dict[str, object], whole: bool) -> Cell:
     heading = "#" * level + " " if isinstance(level, int) and 0 < level < 7 else ""
     cell = identified(
         _KINDS.get(kind, "code"),
-        heading + _text(stored.get("source") or stored.get("input")),
+        heading + without_own_import(_text(stored.get("source") or stored.get("input"))),
         _text(_field(marks, "grade_id")),
         # The schema wants tags unique, and without commas.
         tuple(dict.fromkeys(tag for tag in tags if tag and "," not in tag)),

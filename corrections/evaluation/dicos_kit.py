@@ -210,54 +210,67 @@ class Observateur(Protocol):
 
 
 # ==================================================================================================
-# Ce que seul le fichier du notebook contient : les réponses rédigées.
+# Borne ce qu’affiche une cellule de Jupyter : un affichage sans fin figerait l’onglet.
 
-import hashlib
-import json
-import re
-from pathlib import Path
-from typing import Any, Collection
+import sys
+from typing import Any, Callable
 
-_INVITATION_A_REDIGER = "Double-cliquez ici pour écrire votre réponse"
+_LIGNES_A_L_ECRAN, _CARACTERES_A_L_ECRAN = 1000, 100_000
+_ECRITURES_CACHEES = 500_000
 
 
-def cellules_enregistrees(espace: dict[str, Any], exercices: Collection[str]) -> dict[str, Any]:
-    """Les cellules de ce notebook, par identifiant ; rien si l’on ne sait pas quel fichier lire."""
-    # JupyterLab donne son chemin, qui est périmé si on l’a renommé. Capytale n’a pas de fichier.
-    ouvert = Path(str(espace.get("__session__", "")))
-    fichiers = [ouvert] if ouvert.is_file() else sorted(Path().glob("*.ipynb"))
-    copies = [cellules for cellules in map(_cellules_du_fichier, fichiers) if cellules]
-    copies = [cellules for cellules in copies if cellules.keys() >= set(exercices)]
-    return copies[0] if len(copies) == 1 else {}
+class AffichageSansFin(KeyboardInterrupt):
+    """Un `except Exception` ne l’arrête pas."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [
+            "Cette cellule affichait sans s’arrêter : elle a été interrompue. Cherchez une boucle "
+            "dont la condition reste toujours vraie, puis exécutez de nouveau la cellule."
+        ]
 
 
-def est_redigee(cellule: dict[str, Any]) -> bool:
-    texte, marques = "".join(cellule["source"]), cellule["metadata"]["nbgrader"]
-    # L’empreinte que nbgrader a notée dans l’énoncé : elle reconnaît aussi un début de réponse.
-    champs = [texte, cellule["cell_type"], True, True, False, marques["grade_id"]]
-    champs.append(float(marques.get("points", 0)))
-    empreinte = hashlib.md5("".join(map(str, champs)).encode(errors="replace")).hexdigest()
-    ecrit = re.search(r"\w", texte.replace(_INVITATION_A_REDIGER, ""))
-    return bool(ecrit) and empreinte != marques.get("checksum")
+class _Plafond:
+    def repartir(self, *cellule: Any) -> None:
+        self._lignes = self._caracteres = self._cachees = 0
+        # Depuis sa version 9, IPython remplace lui aussi `write`, le temps de chaque cellule.
+        sorties: list[Any] = [sys.stdout, sys.stderr]
+        for sortie in sorties:
+            du_noyau = type(sortie).__module__ == "ipykernel.iostream"
+            if du_noyau and getattr(sortie.write, "__name__", "") != "ecrire_un_peu":
+                sortie.write = self._borner(sortie.write)
+
+    def _borner(self, ecrire: Callable[[str], Any]) -> Callable[[str], int]:
+        def ecrire_un_peu(texte: str) -> int:
+            if self._lignes < _LIGNES_A_L_ECRAN and self._caracteres < _CARACTERES_A_L_ECRAN:
+                ecrire(texte[: _CARACTERES_A_L_ECRAN - self._caracteres])
+                self._lignes += texte.count("\n")
+                self._caracteres += len(texte)
+                if self._caracteres <= _CARACTERES_A_L_ECRAN:
+                    return len(texte)
+            if not self._cachees:
+                ecrire("\n[L’affichage est trop long : la suite n’est pas montrée.]\n")
+            self._cachees += 1
+            if self._cachees % _ECRITURES_CACHEES == 0:
+                raise AffichageSansFin
+            return len(texte)
+
+        return ecrire_un_peu
 
 
-def porte_un_nom(cellule: str) -> bool:
-    """La cellule d’identité donne-t-elle un nom ?"""
-    return bool(re.search(r"""^ *(nom|binome) *= *["']? *[^\W\d]""", cellule, re.M))
-
-
-def _cellules_du_fichier(fichier: Path) -> dict[str, Any]:
-    try:
-        cellules = json.loads(fichier.read_bytes())["cells"]
-        return {c["metadata"].get("nbgrader", {}).get("grade_id"): c for c in cellules}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return {}
+def load_ipython_extension(interpreteur: Any) -> None:
+    """Sous ce nom, `dicos lab` le charge dès le démarrage du noyau."""
+    # Le site a son propre plafond.
+    if hasattr(interpreteur, "kernel") and sys.platform != "emscripten":
+        evenements = interpreteur.events
+        inscrits = [getattr(f, "__qualname__", "") for f in evenements.callbacks["pre_run_cell"]]
+        if "_Plafond.repartir" not in inscrits:
+            evenements.register("pre_run_cell", _Plafond().repartir)
 
 
 # ==================================================================================================
 # Arrête une boucle sans fin, sans fil d’exécution ni signal, en comptant les lignes exécutées.
 #
-# Quand chaque tour coûte plus cher que le précédent, compter ne suffit pas : la garde regarde aussi,
+# Quand chaque tour coûte plus cher que le précédent, compter ne suffit pas : la garde regarde aussi,
 # de loin en loin, le temps de calcul et la taille des variables.
 
 import dis
@@ -288,7 +301,7 @@ class TropLong(BaseException):
 
 @functools.lru_cache(maxsize=None)
 def duree_accordee() -> float:
-    """En secondes : environ trois fois ce que coûte, ici, une boucle sans fin ordinaire."""
+    """En secondes : environ trois fois ce que coûte, ici, une boucle sans fin ordinaire."""
     durees = []
     for _ in range(5):
         garde, cadre, debut = Garde(1), sys._getframe(), time.perf_counter()
@@ -334,7 +347,7 @@ class Garde:
             self._en_pause = False
 
     def _recharger(self) -> None:
-        self._reste, self._releve = self._budget, max(self._budget - 24, 0)
+        self._reste, self._releve = self._budget, max(self._budget - 12, 0)
         self._depart = time.process_time()
 
     def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
@@ -354,7 +367,7 @@ class Garde:
         return self._compter
 
     def _relever(self, cadre: FrameType) -> None:
-        # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
+        # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
         intervalle = min((self._budget - self._reste) // 16, _LIGNES_ENTRE_DEUX_RELEVES)
         self._releve = max(self._reste - intervalle, 0)
         duree = time.process_time() - self._depart
@@ -511,6 +524,74 @@ def _egal_a(valeur: Any, contraires: tuple[Any, ...]) -> bool:
 
 
 # ==================================================================================================
+# Ce que seul le fichier du notebook contient : ses cellules, telles qu’elles seront rendues.
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any, Collection
+
+_INVITATION_A_REDIGER = "Double-cliquez ici pour écrire votre réponse"
+
+
+def cellules_enregistrees(espace: dict[str, Any], exercices: Collection[str]) -> dict[str, Any]:
+    """Ses cellules, par identifiant ou par rang ; rien si le fichier du notebook est inconnu."""
+    # JupyterLab donne son chemin, qui est périmé si on l’a renommé. Capytale n’a pas de fichier.
+    ouvert = Path(str(espace.get("__session__", "")))
+    fichiers = [ouvert] if ouvert.is_file() else sorted(Path().glob("*.ipynb"))
+    copies = [cellules for cellules in map(_cellules_du_fichier, fichiers) if cellules]
+    copies = [cellules for cellules in copies if _est_une_copie(cellules, exercices)]
+    return copies[0] if len(copies) == 1 else {}
+
+
+def _est_une_copie(cellules: dict[str, Any], exercices: Collection[str]) -> bool:
+    # Une cellule a pu être effacée, et les méthodes d’une classe n’en ont qu’une pour toutes.
+    presents = [nom for nom in exercices if nom in cellules or f"{nom}_test" in cellules]
+    return 2 * len(presents) > len(exercices)
+
+
+def texte_enregistre(cellule: dict[str, Any]) -> str:
+    return "".join(cellule["source"])
+
+
+def est_redigee(cellule: dict[str, Any]) -> bool:
+    ecrit = re.search(r"\w", texte_enregistre(cellule).replace(_INVITATION_A_REDIGER, ""))
+    return bool(ecrit) and not est_intacte(cellule)
+
+
+def est_intacte(cellule: dict[str, Any]) -> bool:
+    marques = cellule["metadata"]["nbgrader"]
+    notee = bool(marques.get("grade"))
+    # L’empreinte que nbgrader a notée dans l’énoncé : elle reconnaît aussi un début de réponse.
+    champs = [
+        texte_enregistre(cellule),
+        cellule["cell_type"],
+        notee,
+        True,
+        False,
+        marques["grade_id"],
+    ]
+    champs += [float(marques.get("points", 0))] * notee
+    empreinte = hashlib.md5("".join(map(str, champs)).encode(errors="replace")).hexdigest()
+    return bool(empreinte == marques.get("checksum"))
+
+
+def porte_un_nom(cellule: str) -> bool:
+    """La cellule d’identité donne-t-elle un nom ?"""
+    return bool(re.search(r"""^ *(nom|binome) *= *["']? *[^\W\d]""", cellule, re.M))
+
+
+def _cellules_du_fichier(fichier: Path) -> dict[str, Any]:
+    try:
+        cellules = json.loads(fichier.read_bytes())["cells"]
+        marques = (cellule["metadata"].get("nbgrader", {}) for cellule in cellules)
+        return {m.get("grade_id") or str(r): c for r, (m, c) in enumerate(zip(marques, cellules))}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return {}
+
+
+# ==================================================================================================
 # L’image d’une variable à un instant donné : petite, même si sa valeur est énorme.
 
 from dataclasses import dataclass
@@ -649,6 +730,10 @@ class VerificationEchouee(AssertionError):
         __traceback__ = property(lambda _: None, lambda _, pile: None)
 
 
+def interpreteur_ipython() -> Any:
+    return getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+
+
 def est_un_script(espace: dict[str, Any]) -> bool:
     """Un fichier lancé par Thonny ou par `python`, et non un notebook."""
     return "__file__" in espace and "In" not in espace
@@ -667,8 +752,7 @@ def echouer(phrase: str, espace: dict[str, Any]) -> None:
 def _laisser_passer_les_cellules_suivantes() -> None:
     # Après une erreur, le noyau de Jupyter abandonne les cellules en attente. L’étiquette
     # `raises-exception` l’en empêcherait, mais nbval accepterait alors une réponse fausse.
-    interpreteur = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
-    noyau: Any = getattr(interpreteur, "kernel", None)
+    noyau: Any = getattr(interpreteur_ipython(), "kernel", None)
     abandonner = getattr(type(noyau), "_abort_queues", None)
     if abandonner is None or inspect.iscoroutinefunction(abandonner):
         return
@@ -684,7 +768,6 @@ def _laisser_passer_les_cellules_suivantes() -> None:
 # ==================================================================================================
 # Un cas de test, ce qu’il a donné, et les erreurs que l’on sait y reconnaître.
 
-import copy
 import math
 import sys
 from dataclasses import dataclass, replace
@@ -795,6 +878,9 @@ class Piege:
     - `signe(essai)` est vrai de tous les essais manqués ;
     - `si(portrait)` est vrai de la fonction ;
     - les exemples qui la citent donnent le résultat annoncé, et les autres réussissent.
+
+    Quand le conseil prescrit un geste, `remedes` donne les codes des retouches qui le font : le
+    piège n’est alors montré que si l’une d’elles, essayée sur le programme, l’améliore.
     """
 
     code: str
@@ -805,51 +891,27 @@ class Piege:
     imite: Callable[..., Any] | None = None
     signe: Callable[[Essai], bool] | None = None
     si: Callable[[Portrait], bool] | None = None
-
-    def reconnu(self, essais: Sequence[Essai], portrait: Portrait) -> bool:
-        exemples = [essai for essai in essais if essai.visible]
-        cite = any(self.code in essai.cas.pieges for essai in exemples)
-        if not (cite or self.imite or self.signe or self.si):
-            return False
-        try:
-            return (
-                (not cite or all(self._annonce(essai) for essai in exemples))
-                and (self.si is None or bool(self.si(portrait)))
-                and (self.signe is None or all(self.signe(e) for e in essais if not e.reussi))
-                and (self.imite is None or all(_imite(self.imite, essai) for essai in essais))
-            )
-        except Exception:
-            # Un résultat d’une forme imprévue n’est tout simplement pas ce piège.
-            return False
-
-    def _annonce(self, essai: Essai) -> bool:
-        if self.code not in essai.cas.pieges:
-            return essai.exact
-        return essai.incident is None and identiques(essai.obtenu, essai.cas.pieges[self.code])
+    remedes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """Un piège, l’essai qui le montre le mieux et, si on les connaît, sa ligne et sa réparation."""
+    """Un piège, l’essai qui le montre le mieux et, si on les connaît, sa ligne et sa réparation.
+
+    Il est `confirme` quand suivre son conseil fait réussir tous les essais.
+    """
 
     piege: Piege
     essai: Essai
     ligne: Ligne | None = None
     retouche: str = ""
+    confirme: bool = False
 
 
 def preciser(piege: Piege, **details: str) -> Piege:
     """Le même piège, dont les phrases citent les noms de l’élève."""
     cause, conseil = piege.cause.format(**details), piege.conseil.format(**details)
     return replace(piege, cause=cause, conseil=conseil)
-
-
-def _imite(modele: Callable[..., Any], essai: Essai) -> bool:
-    try:
-        prevu = modele(*copy.deepcopy(essai.arguments))
-    except Exception as erreur:
-        return essai.incident is not None and essai.incident.nature == type(erreur).__name__
-    return essai.incident is None and identiques(essai.obtenu, prevu)
 
 
 # ==================================================================================================
@@ -892,13 +954,10 @@ def ecrire_incident(incident: Incident) -> str:
 
 
 # ==================================================================================================
-# Repère dans le texte d’une fonction quelques fautes sans équivoque.
-#
-# Chaque recherche renvoie l’instruction fautive, ou `None`.
+# Lit le texte d’une fonction de l’élève.
 
 import ast
 import textwrap
-from typing import Iterator
 
 
 
@@ -925,18 +984,6 @@ def hors_de_la_fonction(ligne: Ligne | None, portrait: Portrait) -> bool:
     return ligne.fichier != debut.fichier or not 0 <= rang < len(portrait.source.splitlines())
 
 
-def append_affecte(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """`liste = liste.append(x)`, ou `d[cle] = d[cle].append(x)`."""
-    for noeud in ast.walk(fonction):
-        if isinstance(noeud, ast.Assign) and isinstance(noeud.value, ast.Call):
-            methode = noeud.value.func
-            if isinstance(methode, ast.Attribute) and methode.attr == "append":
-                meme_nom = _nom_affecte(noeud) == getattr(methode.value, "id", None)
-                if meme_nom or isinstance(noeud.targets[0], ast.Subscript):
-                    return noeud
-    return None
-
-
 def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
     """Des `...` qui tiennent encore la place d’une expression."""
     seuls = [noeud.value for noeud in ast.walk(fonction) if isinstance(noeud, ast.Expr)]
@@ -947,100 +994,12 @@ def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
     return None
 
 
-def returns_du_premier_tour(fonction: ast.FunctionDef) -> list[ast.stmt]:
-    """Les `return` d’une boucle qui ne peut pas faire deux tours, du dernier au premier."""
-    for boucle in _boucles(fonction):
-        noeuds = [noeud for instruction in boucle.body for noeud in ast.walk(instruction)]
-        sauts = any(isinstance(noeud, (ast.Continue, ast.Break)) for noeud in noeuds)
-        if not sauts and _sortie_certaine(boucle.body):
-            sorties = [noeud for noeud in noeuds if isinstance(noeud, ast.Return)]
-            return sorted(sorties, key=lambda sortie: -sortie.lineno)
-    return []
-
-
-def resultat_remis_a_zero(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """La variable renvoyée reprend sa valeur de départ à chaque tour."""
-    for boucle in _boucles(fonction):
-        for instruction in boucle.body:
-            nom = _nom_affecte(instruction)
-            if nom in _noms_renvoyes(fonction, boucle) and _est_un_depart(instruction):
-                return instruction
-    return None
-
-
-def total_ecrase(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """Un total parti de 0 est remplacé à chaque tour, au lieu d’être augmenté."""
-    totaux = {
-        _nom_affecte(instruction)
-        for instruction in fonction.body
-        if isinstance(instruction, ast.Assign) and getattr(instruction.value, "value", None) == 0
-    }
-    for boucle in _boucles(fonction):
-        for instruction in boucle.body:
-            nom = _nom_affecte(instruction)
-            if nom in totaux & _noms_renvoyes(fonction, boucle):
-                citations = [n for n in ast.walk(boucle) if getattr(n, "id", None) == nom]
-                if len(citations) == 1:
-                    return instruction
-    return None
-
-
-def parametre_remplace(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """Un paramètre reçoit une valeur écrite en toutes lettres avant d’avoir servi."""
-    parametres = {parametre.arg for parametre in fonction.args.args}
-    for instruction in fonction.body:
-        cites = [noeud.id for noeud in ast.walk(instruction) if isinstance(noeud, ast.Name)]
-        if _nom_affecte(instruction) in parametres and len(cites) == 1:
-            return instruction
-        parametres -= set(cites)
-    return None
-
-
-def _boucles(fonction: ast.FunctionDef) -> Iterator[ast.For | ast.While]:
-    return (noeud for noeud in ast.walk(fonction) if isinstance(noeud, (ast.For, ast.While)))
-
-
-def _sortie_certaine(bloc: list[ast.stmt]) -> ast.stmt | None:
-    for instruction in bloc:
-        if isinstance(instruction, ast.Return):
-            return instruction
-        if isinstance(instruction, ast.If) and _sortie_certaine(instruction.body):
-            sinon = _sortie_certaine(instruction.orelse)
-            if sinon is not None:
-                return sinon
-    return None
-
-
-def _nom_affecte(instruction: ast.stmt) -> str:
-    if isinstance(instruction, ast.Assign) and isinstance(instruction.targets[0], ast.Name):
-        return instruction.targets[0].id
-    return ""
-
-
-def _est_un_depart(instruction: ast.stmt) -> bool:
-    valeur = getattr(instruction, "value", None)
-    if isinstance(valeur, ast.Constant):
-        return valeur.value in (0, "") and valeur.value is not False
-    return (isinstance(valeur, ast.Dict) and not valeur.keys) or (
-        isinstance(valeur, ast.List) and not valeur.elts
-    )
-
-
-def _noms_renvoyes(fonction: ast.FunctionDef, boucle: ast.stmt) -> set[str]:
-    return {
-        noeud.value.id
-        for noeud in fonction.body
-        if isinstance(noeud, ast.Return)
-        and isinstance(noeud.value, ast.Name)
-        and noeud.lineno > boucle.lineno
-    }
-
-
 # ==================================================================================================
 # Décrit une fonction de l’élève sans l’appeler.
 
 import difflib
 import dis
+import functools
 import inspect
 import linecache
 import tokenize
@@ -1086,10 +1045,14 @@ def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
 
 def _texte_de(code: CodeType) -> str:
     # `inspect.getsource` ferait de même, après avoir fouillé tous les modules chargés.
-    lignes = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    return premier_bloc(tuple(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]))
+
+
+@functools.lru_cache(maxsize=64)
+def premier_bloc(lignes: tuple[str, ...]) -> str:
     try:
-        return "".join(inspect.getblock(lignes)) if lignes else ""
-    except (SyntaxError, tokenize.TokenError):
+        return "".join(inspect.getblock(list(lignes))) if lignes else ""
+    except (SyntaxError, tokenize.TokenError, IndexError):
         return ""
 
 
@@ -1296,42 +1259,6 @@ TROUS_RESTANTS = Piege(
     "Remplacez chacun d’eux par une expression, puis exécutez de nouveau la cellule.",
     "Lire un programme à trous avant de le compléter.",
 )
-BOUCLE_SANS_FIN = Piege(
-    "boucle-sans-fin",
-    "Une boucle sans fin",
-    "La condition d’une boucle `while` semble rester vraie pour toujours.",
-    "Vérifiez que chaque tour fait avancer la variable testée, ou préférez une boucle `for`.",
-    "La terminaison d’une boucle `while`.",
-)
-PRINT_SANS_RETURN = Piege(
-    "print-sans-return",
-    "`print` à la place de `return`",
-    "La fonction affiche son résultat au lieu de le renvoyer : l’appel vaut donc `None`.",
-    "Remplacez `print(…)` par `return …`.",
-    "Afficher n’est pas renvoyer : seul `return` transmet un résultat au reste du programme.",
-)
-RETURN_OUBLIE = Piege(
-    "return-oublie",
-    "Un `return` oublié",
-    "Après cette ligne, la fonction arrive à sa fin sans rencontrer de `return` : l’appel vaut "
-    "donc `None`.",
-    "Suivez cet appel ligne à ligne, et ajoutez le `return` qui manque.",
-    "Tous les chemins d’une fonction doivent mener à un `return`.",
-)
-RETURN_SANS_VALEUR = Piege(
-    "return-sans-valeur",
-    "Un `return` sans valeur",
-    "Rien ne suit ce `return` : l’appel vaut donc `None`.",
-    "Écrivez la valeur à renvoyer juste après le mot `return`, sur la même ligne.",
-    "Tous les chemins d’une fonction doivent mener à un résultat.",
-)
-RETURN_DANS_BOUCLE = Piege(
-    "return-dans-boucle",
-    "Un `return` qui arrête la boucle au premier tour",
-    "Ce `return` met fin à la fonction dès le premier tour de la boucle.",
-    "Ce que l’on ne sait qu’après avoir tout parcouru se renvoie après la boucle, aligné sur elle.",
-    "`return` quitte la fonction ; l’indentation décide s’il est dans la boucle ou après.",
-)
 ACCUMULATEUR_HORS_FONCTION = Piege(
     "accumulateur-hors-fonction",
     "Un accumulateur créé hors de la fonction",
@@ -1339,93 +1266,7 @@ ACCUMULATEUR_HORS_FONCTION = Piege(
     "repart pas de sa valeur de départ à chaque appel.",
     "Créez cette variable dans la fonction, avant la boucle.",
     "Variables locales et globales : chaque appel doit repartir de zéro.",
-)
-COMPTEUR_REINITIALISE = Piege(
-    "compteur-reinitialise",
-    "Un résultat remis à zéro à chaque tour",
-    "Cette ligne est dans la boucle : à chaque tour, elle efface le travail des précédents.",
-    "Placez-la avant la boucle.",
-    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
-)
-TOTAL_ECRASE = Piege(
-    "total-ecrase",
-    "Un total remplacé au lieu d’être augmenté",
-    "À chaque tour, cette ligne remplace le total : il ne reste que le dernier terme.",
-    "Ajoutez le terme au total : `total = total + …`, ou `+=` (et non `=+`).",
-    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
-)
-APPEND_AFFECTE = Piege(
-    "append-affecte",
-    "Le résultat de `append` rangé à la place de la liste",
-    "`append` allonge la liste et renvoie `None` : c’est ce `None` que votre affectation range.",
-    "Écrivez l’appel à `append` seul sur sa ligne, sans `=` devant.",
-    "`append` modifie une liste et ne renvoie rien.",
-)
-PARAMETRE_REMPLACE = Piege(
-    "parametre-remplace",
-    "Un paramètre remplacé par une valeur fixe",
-    "Cette ligne remplace un paramètre : l’argument donné à l’appel est perdu.",
-    "Supprimez-la, ou choisissez un autre nom : c’est l’appel qui donne sa valeur au paramètre.",
-    "Un paramètre reçoit sa valeur au moment de l’appel.",
-)
-VARIABLE_GLOBALE = Piege(
-    "variable-globale",
-    "Une variable globale lue à la place du paramètre",
-    "La fonction lit la variable `{globale}` du notebook, et jamais son paramètre `{parametre}`.",
-    "Utilisez `{parametre}` : la fonction doit marcher avec les données qu’on lui passe.",
-    "Une fonction travaille sur ses paramètres, pas sur les variables du notebook.",
-)
-PARAMETRE_INUTILISE = Piege(
-    "parametre-inutilise",
-    "Un paramètre qui ne sert pas",
-    "La fonction n’utilise jamais son paramètre `{parametre}`.",
-    "Relisez l’énoncé : quel rôle `{parametre}` joue-t-il dans le résultat ?",
-    "Partir de la spécification : à quoi sert chaque paramètre ?",
-)
-TYPE_DU_RESULTAT = Piege(
-    "type-du-resultat",
-    "Un résultat du mauvais type",
-    "La fonction renvoie {obtenu}, alors que l’énoncé demande {attendu}.",
-    "Comparez les deux valeurs ci-dessus : guillemets, crochets, parenthèses, accolades.",
-    "Le type du résultat fait partie de la spécification.",
-)
-NOMBRE_POUR_BOOLEEN = Piege(
-    "nombre-pour-booleen",
-    "Un nombre et un booléen confondus",
-    "La fonction renvoie {obtenu}, alors que l’énoncé demande {attendu}.",
-    "Un booléen s’écrit `True` ou `False` ; `1` et `0` sont des nombres.",
-    "Le type du résultat fait partie de la spécification.",
-)
-DONNEE_ECRASEE = Piege(
-    "donnee-ecrasee",
-    "Une table du notebook remplacée par une autre valeur",
-    "Cette ligne lit dans la variable `{nom}` du notebook, qui vaut maintenant `{valeur}` : une "
-    "affectation ou une boucle `for` a dû réutiliser ce nom.",
-    "Renommez cette variable-là, puis exécutez de nouveau la cellule qui crée `{nom}`.",
-    "Un nom ne désigne qu’une chose à la fois ; une variable de boucle survit à sa boucle.",
-)
-RIEN_D_AFFICHE = Piege(
-    "rien-d-affiche",
-    "Un programme qui n’affiche rien",
-    "Aucun `print` ne s’exécute : rien ne s’affiche, dans aucun essai.",
-    "Affichez la réponse. Si un `print` est déjà écrit, cherchez pourquoi il n’est pas atteint.",
-    "Une fonction renvoie ; un programme complet lit et affiche.",
-)
-ARGUMENT_MODIFIE = Piege(
-    "argument-modifie",
-    "Un argument modifié",
-    "La fonction modifie la liste ou le dictionnaire qu’elle reçoit : celui qui l’appelle ne "
-    "retrouve pas ses données.",
-    "Lisez-le sans y toucher, ou travaillez sur une copie faite par `.copy()` (`b = a` ne copie "
-    "rien).",
-    "Un dictionnaire passé en argument est partagé, pas copié.",
-)
-RETURN_SANS_PRINT = Piege(
-    "return-sans-print",
-    "`return` à la place de `print`",
-    "Le programme renvoie sa réponse au lieu de l’afficher.",
-    "Ici, la réponse est ce qui s’affiche : utilisez `print`.",
-    "Une fonction renvoie ; un programme complet lit et affiche.",
+    remedes=("variable-non-initialisee",),
 )
 AFFICHAGE_EN_TROP = Piege(
     "affichage-en-trop",
@@ -1942,13 +1783,49 @@ def ecrire_argument(argument: Any, donnees: Mapping[str, Any]) -> str:
 
 
 # ==================================================================================================
-# Explique en français une erreur de syntaxe.
+# Explique en français une erreur de syntaxe. Un geste n’est conseillé que s’il répare la ligne.
 
+import ast
+import contextlib
 import re
+import warnings
+from typing import Any
 
 
+_SIGNE_EGAL = r"(?<![=!<>+\-*/:])=(?!=)"
+# Ce que l’on remplace, par quoi, et la faute que cela répare.
+_RETOUCHES_DE_SYNTAXE: tuple[tuple[str, Any, str], ...] = (
+    (r"\s*(#[^\"']*)?$", ":", "Il manque les deux-points à la fin de cette ligne."),
+    (
+        rf"(?<=[\"'])\s*{_SIGNE_EGAL}(?=[^{{]*(?:}}|,\s*$|[\"']\s*$))",
+        ":",
+        "Dans un dictionnaire, une clé et sa valeur sont séparées par `:`, et non par `=`.",
+    ),
+    (
+        rf"^(\s*(?:if|elif|while|assert|return)\b.*?){_SIGNE_EGAL}",
+        r"\1==",
+        "Un seul `=` affecte une valeur ; pour comparer, il en faut deux : `==`.",
+    ),
+    (r"=([<>!])", r"\1=", "Dans `<=`, `>=` et `!=`, le signe `=` vient en second."),
+    (r"\belse\s+if\b", "elif", "En Python, « sinon, si » s’écrit en un mot : `elif`."),
+    (r"\belse\b(?=\s*[^\s:])", "elif", "`else` ne prend pas de condition ; `elif` en prend une."),
+    (
+        r"\b(?:Def|If|Else|Elif|For|While|Return|In|And|Or|Not)\b",
+        lambda mot: mot[0].lower(),
+        "Les mots-clés de Python s’écrivent sans majuscule.",
+    ),
+    (
+        r"(?<![\w\"' ]) *\b\d+(?: \d+)+",
+        r'"\g<0>"',
+        "Des chiffres séparés par des espaces font un texte, qui s’écrit entre guillemets.",
+    ),
+    (
+        r"""(?<=[\w"'\])]) +(?=["'][^"']*["']\s*:)""",
+        ", ",
+        "Il manque une virgule entre deux entrées.",
+    ),
+)
 _FAUTES_DE_SYNTAXE = (
-    (r"expected ':'", "Il manque les deux-points à la fin de cette ligne, ou elle est mal formée."),
     (r"expected an indented block", "Après une ligne qui finit par `:`, il faut indenter."),
     (r"unexpected indent", "Cette ligne est trop indentée."),
     (r"unindent does not match", "Cette ligne n’est alignée sur aucune des précédentes."),
@@ -1956,18 +1833,15 @@ _FAUTES_DE_SYNTAXE = (
     (r"never closed|unexpected EOF", "Une parenthèse, un crochet ou une accolade reste ouvert."),
     (r"unmatched|does not match opening", "Ce signe fermant ne correspond à aucun signe ouvrant."),
     (r"unterminated|EOL while", "Un guillemet ouvre un texte, et aucun ne le ferme."),
-    (r"'==' ", "Un seul `=` affecte une valeur ; pour comparer, il en faut deux : `==`."),
-    (r"forgot a comma", "Il manque sans doute une virgule."),
     (r"outside function", "Ce `return` est hors de la fonction : il faut l’indenter."),
     (r"invalid (non-printable )?character", "Cette ligne contient un caractère inconnu de Python."),
 )
 
 
 def verdict_de_syntaxe(incident: Incident) -> Verdict:
-    cause = next(
-        (phrase for motif, phrase in _FAUTES_DE_SYNTAXE if re.search(motif, incident.detail)),
-        "Cette ligne, ou la précédente, ne respecte pas la syntaxe de Python.",
-    )
+    lues = (phrase for motif, phrase in _FAUTES_DE_SYNTAXE if re.search(motif, incident.detail))
+    cause = next(lues, "") or _faute_reparee(incident.ligne.texte.strip() if incident.ligne else "")
+    cause = cause or "Cette ligne, ou la précédente, ne respecte pas la syntaxe de Python."
     piege = Piege(
         "erreur-de-syntaxe",
         "Une erreur de syntaxe",
@@ -1979,6 +1853,24 @@ def verdict_de_syntaxe(incident: Incident) -> Verdict:
     preuve = (("Erreur", ecrire_incident(incident)),)
     constat = f"Python ne comprend pas {endroit} : c’est une erreur de syntaxe."
     return Verdict("erreur", 0, constat, preuve, incident.ligne).explique_par(piege)
+
+
+def _faute_reparee(ligne: str) -> str:
+    for motif, retouche, phrase in () if _se_comprend(ligne) else _RETOUCHES_DE_SYNTAXE:
+        if _se_comprend(re.sub(motif, retouche, ligne, count=motif.endswith("$"))):
+            return phrase
+    return ""
+
+
+def _se_comprend(ligne: str) -> bool:
+    """Seule, à la tête d’un bloc, à la suite d’un test, ou dans un dictionnaire ouvert."""
+    cadres = ("{}", "{}\n pass", "if 1: pass\n{}\n pass", "{{{}\n}}", "{}\n}}", "{{{}")
+    for cadre in cadres:
+        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            ast.parse(cadre.format(ligne))
+            return True
+    return False
 
 
 # ==================================================================================================
@@ -2085,11 +1977,18 @@ class Scenario(Cas):
         return tuple(preuve)
 
     def _preuve_discrete(self, observation: Observation) -> tuple[tuple[str, str], ...]:
-        """D’un test caché : ce qui a été demandé au programme, jamais le texte d’une assertion."""
+        """D’un test caché : ce qui a été demandé au programme, jamais le texte d’une assertion."""
         releves, vues = depouiller(observation)
         rang = self.etape_manquee(observation) or 0
-        etapes = [t[1:-1] if a is not _RIEN_A_COMPARER else t for t, a in zip(self.appel.etapes, self.attendu)]
-        faites = etapes if observation.trop_long and not releves else etapes[: rang + (rang >= len(releves))]
+        etapes = [
+            t[1:-1] if a is not _RIEN_A_COMPARER else t
+            for t, a in zip(self.appel.etapes, self.attendu)
+        ]
+        faites = (
+            etapes
+            if observation.trop_long and not releves
+            else etapes[: rang + (rang >= len(releves))]
+        )
         suite = "\n".join(texte for texte in faites if "assert" not in texte)
         preuve = [("Après", abreger(suite))] if suite else []
         if rang < len(releves):
@@ -2104,7 +2003,7 @@ class Scenario(Cas):
 
 
 def _vient_de_l_eleve(texte: str) -> bool:
-    """Une de ses variables, ou un appel à son code : pas un calcul du test."""
+    """Une de ses variables, ou un appel à son code : pas un calcul du test."""
     trouve = re.fullmatch(r"([^\W\d]\w*)(?:\.\w+)*(?:[(\[].*[)\]](?:\.\w+)*)?", texte, re.S)
     return trouve is not None and not hasattr(builtins, trouve[1])
 
@@ -2617,6 +2516,13 @@ class Historique:
         recentes = reversed(self._cellules)
         return next((c for c in recentes if all(_definit(c, nom) for nom in noms)), None)
 
+    def a_execute(self, cellule: str) -> bool:
+        """Aux commentaires et aux espaces près."""
+        # IPython récrit les commandes magiques : une telle cellule ne se reconnaît plus.
+        if not any(self._cellules) or re.search(r"^\s*[%!]", cellule, re.M):
+            return True
+        return _forme(cellule) in map(_forme, self._cellules)
+
     def definition_manquee(self, nom: str) -> Verdict | None:
         """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
         cellule = self.derniere_cellule(nom)
@@ -2670,6 +2576,18 @@ def _definit(cellule: str, nom: str) -> bool:
     if noms is None:
         return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
     return nom in noms
+
+
+def noms_de_la_cellule(cellule: str) -> frozenset[str]:
+    return _noms_de_la_cellule(cellule) or frozenset()
+
+
+@functools.lru_cache(maxsize=None)
+def _forme(cellule: str) -> str:
+    try:
+        return ast.dump(_analyser(cellule))
+    except (SyntaxError, ValueError):
+        return "".join(cellule.split())
 
 
 @functools.lru_cache(maxsize=None)
@@ -2848,99 +2766,144 @@ def _memoire_pretee(espace: dict[str, Any], nom: str, oublier: bool) -> Iterator
 
 
 # ==================================================================================================
-# Le tableau d’avancement de `bilan()`, et ce qu’il reste à faire avant de rendre sa copie.
+# Ce qu’un échec doit au reste du notebook : cellule oubliée ou effacée, fonction fausse.
 
 import html
-from dataclasses import dataclass
-from typing import Any, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Iterator, Protocol, Sequence
 
 
-_ETATS_DU_BILAN = {
-    **ETATS,
-    "recevable": Verdict("juste", 0, "", provisoire=True).apparence,
-    "non_execute": ("…", "cellule à exécuter", "#808080"),
-    "en_attente": ("…", "attend d’autres cellules", "#808080"),
-    "redigee": ("✎", "rédigé, sera noté par le professeur", "#3b78c4"),
-    "a_rediger": ("○", "à rédiger", "#c98a00"),
-    "a_relire": ("✎", "à rédiger, si ce n’est pas fait", "#3b78c4"),
-}
-_RAPPELS = {
-    ("non_execute", "en_attente"): "Des cellules n’ont pas été exécutées depuis le démarrage du "
-    "noyau, et le bilan ne peut pas les juger : exécutez tout le notebook depuis le début.",
-    ("a_rediger",): "Il reste à rédiger : {}. Si c’est déjà fait, enregistrez le notebook "
-    "(Ctrl + S), puis relancez le bilan.",
-    ("a_relire",): "Ici, le bilan ne peut pas lire vos réponses rédigées. Vérifiez vous-même "
-    "qu’aucune n’est restée vide : {}.",
-}
-_NOM_MANQUANT = "Votre nom manque : écrivez-le dans la première cellule de code, et exécutez-la."
+# Ce que renvoie une fonction appelée ne peut pas en être la cause.
+_FAUTES_BIEN_A_SOI = frozenset(
+    "append-affecte comparaison-pour-affectation constante-mal-ecrite erreur-de-syntaxe "  # noqa: SIM905
+    "input-dans-fonction nom-inconnu nombre-d-arguments nombre-de-parametres return-dans-boucle "
+    "variable-masque-fonction variable-non-initialisee".split()
+)
 
 
-@dataclass(frozen=True)
-class LigneDuBilan:
-    """Un exercice, son numéro (un défi n’en a pas) et son état."""
+class Enonce(Protocol):
+    """Ce qu’une séance lit d’un TP."""
 
-    exercice: Exercice
-    numero: int | None
-    etat: str
+    titre: str
+    exercices: dict[str, Exercice]
+    demandes: list[str]
+    lecon: Sequence[str]
+    cellules_fournies: Sequence[str]
 
-
-def etat_de_la_redaction(cellule: dict[str, Any] | None) -> str:
-    if cellule is None:
-        return "a_relire"
-    return "redigee" if est_redigee(cellule) else "a_rediger"
+    def numero(self, nom: str) -> int | None: ...
 
 
-def rappels_du_bilan(
-    lignes: Sequence[LigneDuBilan], espace: dict[str, Any], cellules: dict[str, Any]
-) -> list[str]:
-    rappels = [_NOM_MANQUANT] if _nom_manquant(espace, cellules) else []
-    for etats, phrase in _RAPPELS.items():
-        numeros = [ligne.numero for ligne in lignes if ligne.numero and ligne.etat in etats]
-        if numeros:
-            rappels.append(
-                phrase.format(", ".join(f"exercice {n}" for n in dict.fromkeys(numeros)))
-            )
-    return rappels
+class Seance:
+    """Le notebook de l’élève, au moment d’une vérification ou d’un bilan."""
 
+    def __init__(self, tp: Enonce, observateur: ObservateurLocal) -> None:
+        self.tp, self.observateur, self.espace = tp, observateur, observateur.espace
+        self.historique = Historique(self.espace, tp.exercices)
+        self._verdicts: dict[str, Verdict] = {}
 
-def vue_du_bilan(titre: str, lignes: Sequence[LigneDuBilan], rappels: Sequence[str]) -> Vue:
-    notes = [n.etat for n in lignes if n.exercice.points and not isinstance(n.exercice, Redaction)]
-    provisoires = notes.count("recevable")
-    justes = notes.count("juste") + provisoires
-    resume = f"{accorder(justes, 'exercice réussi', 'exercices réussis')} sur {len(notes)}"
-    if provisoires:
-        resume += f", dont {provisoires} à confirmer"
-    cases, textes = "", [resume]
-    for ligne in lignes:
-        signe, mot, couleur = _ETATS_DU_BILAN[ligne.etat]
-        exercice, numero = ligne.exercice, ligne.numero
-        intitule = f"{numero}. {exercice.titre}" if numero else f"Défi : {exercice.titre}"
-        bareme = accorder(exercice.points, "point") if numero else "facultatif"
-        textes.append(f"{signe} {intitule} ({bareme}) : {mot}")
-        cases += (
-            f"<span>{en_html(intitule)}</span><span>{bareme}</span>"
-            f'<span><b style="color:{couleur}">{signe}</b> {mot}</span>'
+    @cached_property
+    def cellules(self) -> dict[str, Any]:
+        script = est_un_script(self.espace)
+        return {} if script else cellules_enregistrees(self.espace, self.tp.exercices)
+
+    def verdict(self, nom: str) -> Verdict:
+        """Sans enquête, et une seule fois."""
+        if nom not in self._verdicts:
+            self._verdicts[nom] = self.tp.exercices[nom].juger(self.observateur)
+        return self._verdicts[nom]
+
+    def cellule_en_echec(self, nom: str) -> Verdict | None:
+        """La dernière version de la réponse, ou d’une fonction écrite pour elle, est refusée."""
+        exercices, historique = self.tp.exercices, self.historique
+        nom = exercices[nom].defini if nom in exercices else nom
+        cites = self.observateur.decrire(nom).noms
+        aides = [n for n in cites if n not in exercices and n not in self.tp.lecon]
+        # Un nom de méthode, ou de variable d’essai, ne désigne pas une fonction de l’élève.
+        aides = [n for n in aides if f"def {n}" in (historique.derniere_cellule(n) or "")]
+        return next(filter(None, map(historique.definition_manquee, [nom, *aides])), None)
+
+    def a_executer(self, nom: str) -> list[str]:
+        """Les noms du TP dont cette réponse se sert, et que Python ne connaît pas."""
+        cites = set(self._cites(nom)) - set(self.espace)
+        definis = [n for n, exercice in self.tp.exercices.items() if exercice.defini == n]
+        return [autre for autre in (*self.tp.lecon, *definis) if autre in cites]
+
+    def aide_fausse(self, nom: str) -> str | None:
+        """La première des réponses précédentes dont celle-ci se sert, et qui n’est pas juste."""
+        noms, cites = list(self.tp.exercices), self._cites(nom)
+        aides = (aide for aide in noms[: noms.index(nom)] if aide in cites)
+        return next((a for a in aides if self.verdict(a).etat not in ("juste", "a_noter")), None)
+
+    def imputer(self, nom: str, verdict: Verdict) -> Verdict:
+        """Ne reproche pas à un exercice une cellule non exécutée, ni l’erreur d’un précédent."""
+        if verdict.etat in ("juste", "non_traite"):
+            return verdict
+        absents = self.a_executer(nom)
+        if absents:
+            echecs = filter(None, map(self.cellule_en_echec, absents))
+            return next(echecs, None) or self._verdict_d_attente(absents)
+        aide = self.aide_fausse(nom)
+        sienne = verdict.diagnostic in _FAUTES_BIEN_A_SOI and not verdict.ligne_ailleurs
+        if aide is None or sienne:
+            return verdict
+        # Une retouche de cette réponse-ci n’a pu que compenser l’autre erreur.
+        verdict = verdict if verdict.ligne_ailleurs else replace(verdict, ligne=None)
+        return verdict.explique_par(preciser(FONCTION_APPELEE_FAUSSE, aide=aide))
+
+    def outils_manquants(self) -> Iterator[Vue]:
+        """La cellule qui importe les activités, si elle n’a pas été exécutée."""
+        connus = {*self.espace} - {"verifier", "indice", "bilan"}
+        for cellule in () if est_un_script(self.espace) else self.tp.cellules_fournies:
+            if "_activites import" in cellule and not noms_de_la_cellule(cellule) & connus:
+                phrase = f"Les activités ne sont pas chargées. {self._ou_la_trouver(cellule)}"
+                volet = f"<summary>{phrase}</summary><pre>{html.escape(cellule)}</pre>"
+                yield Vue(encadre(f"<details>{volet}</details>", "#c98a00"), f"{phrase}\n{cellule}")
+
+    def _cites(self, nom: str) -> tuple[str, ...]:
+        return self.observateur.decrire(self.tp.exercices[nom].defini).noms
+
+    def _a_disparu(self, cellule: str) -> bool:
+        noms = noms_de_la_cellule(cellule)
+        enregistrees = map(texte_enregistre, self.cellules.values())
+        return bool(self.cellules) and all(noms - noms_de_la_cellule(t) for t in enregistrees)
+
+    def _ou_la_trouver(self, cellule: str) -> str:
+        if self._a_disparu(cellule):
+            return "Leur cellule a disparu du notebook : recopiez celle-ci, puis exécutez-la."
+        return "Exécutez leur cellule, au début du notebook ; si elle a disparu, recopiez celle-ci."
+
+    def _verdict_d_attente(self, absents: Sequence[str]) -> Verdict:
+        fournies = {
+            nom: cellule
+            for cellule in reversed(self.tp.cellules_fournies)
+            for nom in absents
+            if nom in noms_de_la_cellule(cellule)
+        }
+        cause = (
+            "Quand le noyau redémarre ou que le notebook est rouvert, Python oublie tout : il ne "
+            "connaît que les cellules exécutées depuis."
         )
-    grille = "display:grid;grid-template-columns:auto auto auto;gap:0 1.5em;margin:.4em 0"
-    contenu = (
-        f"<b>{html.escape(titre)} : {resume}</b> "
-        f'<progress value="{justes}" max="{len(notes)}"></progress>'
-        f'<div style="{grille}">{cases}</div>'
-        "Ce bilan n’est pas une note : la correction essaie aussi d’autres cas."
-    )
-    alertes = "".join(encadre(en_html(rappel), "#c98a00") for rappel in rappels)
-    return Vue(encadre(contenu, "#3b78c4") + alertes, "\n".join([*textes, *rappels]))
+        conseil = f"Exécutez {self._les_cellules(absents)}, puis relancez la vérification."
+        disparus = [nom for nom, cellule in fournies.items() if self._a_disparu(cellule)]
+        if disparus:
+            cause = f"La cellule qui définit `{disparus[0]}` a disparu du notebook."
+            conseil = "Recopiez son texte, donné ci-dessus, dans une cellule, et exécutez-la."
+        elif fournies:
+            conseil += " Si une cellule du cours a disparu, recopiez son texte, donné ci-dessus."
+        preuve = tuple(("Cellule du cours", texte) for texte in dict.fromkeys(fournies.values()))
+        constat = "Il manque à Python une partie de ce dont votre réponse se sert."
+        piege = replace(CELLULE_NON_EXECUTEE, cause=cause, conseil=conseil)
+        return Verdict("erreur", 0, constat, preuve).explique_par(piege)
 
-
-def _nom_manquant(espace: dict[str, Any], cellules: dict[str, Any]) -> bool:
-    if cellules and "identite" not in cellules:
-        return False
-    # La variable `nom` a pu resservir dans une boucle : c’est sa cellule qui compte.
-    executee = Historique(espace, ()).derniere_cellule("nom", "binome")
-    if executee is None and isinstance(espace.get("nom"), str):
-        executee = f"nom = {espace['nom']!r}"
-    enregistree = "".join(cellules["identite"]["source"]) if cellules else ""
-    return not (porte_un_nom(executee or "") or porte_un_nom(enregistree))
+    def _les_cellules(self, noms: Sequence[str]) -> str:
+        lieux = []
+        for nom in noms:
+            numero = self.tp.numero(nom) if nom in self.tp.exercices else None
+            exercice = f"exercice {numero}" if numero else "défi"
+            lieux.append(f"`{nom}` ({'dans le cours' if nom in self.tp.lecon else exercice})")
+        liste = " et ".join(filter(None, [", ".join(lieux[:-1]), lieux[-1]]))
+        return f"les cellules de {liste}" if lieux[1:] else f"la cellule de {liste}"
 
 
 # ==================================================================================================
@@ -3011,213 +2974,145 @@ def contrainte_enfreinte(
 
 
 # ==================================================================================================
-# Les trois commandes de l’élève : `verifier`, `indice` et `bilan`.
+# Le tableau d’avancement de `bilan()`, et ce qu’il reste à faire avant de rendre sa copie.
 
-import os
-import sys
-import warnings
-from dataclasses import replace
-from typing import Any, Callable, Mapping, Sequence
+import html
+from dataclasses import dataclass
+from typing import Sequence
 
 
-# Le kit d’un contrôle n’en a pas.
-_ENQUETE: Callable[[Observateur], Observateur] | None = avec_enquete
-_DEFINITION_PLUS_BAS = replace(
-    CELLULE_NON_EXECUTEE,
-    cause="Quand Python arrive à cette vérification, il lui manque une définition.",
-    conseil="Écrivez votre réponse, et ce dont elle se sert, au-dessus de sa vérification.",
-)
+_ETATS_DU_BILAN = {
+    **ETATS,
+    "recevable": Verdict("juste", 0, "", provisoire=True).apparence,
+    "non_execute": ("…", "cellule à exécuter", "#808080"),
+    "en_attente": ("…", "attend d’autres cellules", "#808080"),
+    "modifie": ("…", "modifié depuis son exécution", "#c98a00"),
+    "depend": ("…", "dépend de `{}`", "#c98a00"),
+    "redigee": ("✎", "rédigé, sera noté par le professeur", "#3b78c4"),
+    "a_rediger": ("○", "à rédiger", "#c98a00"),
+    "a_relire": ("✎", "à rédiger, si ce n’est pas fait", "#3b78c4"),
+}
+_RAPPELS = {
+    ("non_execute", "en_attente"): "Le bilan ne juge que les cellules exécutées depuis le "
+    "démarrage du noyau : exécutez celles des exercices que vous avez faits, et celles dont elles "
+    "se servent.",
+    ("modifie",): "C’est la cellule enregistrée qui sera notée, et elle n’a pas été exécutée : {}. "
+    "Exécutez-la, enregistrez le notebook (Ctrl + S), puis relancez le bilan.",
+    ("depend",): "Certaines réponses en appellent une autre, qui est fausse : le bilan ne peut pas "
+    "les juger. À la correction, cette erreur ne sera comptée qu’une fois.",
+    ("a_rediger",): "Il reste à rédiger : {}. Si c’est déjà fait, enregistrez le notebook "
+    "(Ctrl + S), puis relancez le bilan.",
+    ("a_relire",): "Ici, le bilan ne peut pas lire vos réponses rédigées. Vérifiez vous-même "
+    "qu’aucune n’est restée vide : {}.",
+}
+_NON_ENREGISTRE = "Ce que vous avez exécuté n’est pas dans le fichier : enregistrez-le (Ctrl + S)."
+_SANS_FICHIER = "Si vous avez modifié une cellule depuis son exécution, exécutez-la de nouveau."
+_NOM_MANQUANT = "Votre nom manque : écrivez-le dans la première cellule de code, et exécutez-la."
 
 
-class TP:
-    """Les exercices d’un notebook, dans l’ordre.
+@dataclass(frozen=True)
+class _LigneDuBilan:
+    """Un exercice, son numéro (un défi n’en a pas), son état et la réponse dont il dépend."""
 
-    `numeros` remplace leur rang ; `lecon` cite les noms que leur fournissent les autres cellules.
-    Les `facultatifs` gardent leurs points, mais l’énoncé ne les demande pas.
-    Avec `controle=True`, l’élève n’a ni explication ni indice : ils attendent la correction.
-    """
+    exercice: Exercice
+    numero: int | None
+    demande: bool
+    etat: str
+    aide: str = ""
 
-    def __init__(
-        self,
-        titre: str,
-        exercices: Sequence[Exercice],
-        numeros: Mapping[str, int] | None = None,
-        lecon: Sequence[str] = (),
-        controle: bool = False,
-        facultatifs: Sequence[str] = (),
-    ) -> None:
-        self.titre = titre
-        self.exercices = {exercice.nom: exercice for exercice in exercices}
-        self.lecon = lecon
-        self.controle = controle
-        self.demandes = [e.nom for e in exercices if e.points and e.nom not in facultatifs]
-        self._enquete = None if controle else _ENQUETE
-        self._numeros = numeros
-        self._indices_lus = dict.fromkeys(self.exercices, 0)
-        for exercice in exercices:
-            exercice.noms_reserves = frozenset(self.exercices)
 
-    def numero(self, nom: str) -> int | None:
-        """Le rang parmi les exercices notés ; un défi n’en a pas."""
-        if self._numeros is not None:
-            return self._numeros.get(nom)
-        notes = [exercice.nom for exercice in self.exercices.values() if exercice.points]
-        return notes.index(nom) + 1 if nom in notes else None
+def faire_le_bilan(seance: Seance, temoin: Observateur) -> Vue:
+    """`temoin` ne sert qu’à savoir si une réponse qui en appelle une fausse a sa propre faute."""
+    tp = seance.tp
+    lignes = [
+        _LigneDuBilan(exercice, tp.numero(nom), nom in tp.demandes, *_etat(seance, nom, temoin))
+        for nom, exercice in tp.exercices.items()
+    ]
+    rappels = [] if est_un_script(seance.espace) else _rappels(seance, lignes)
+    return _vue_du_bilan(tp.titre, lignes, rappels, bool(seance.cellules))
 
-    def confirmer_a_la_correction(self, *noms: str) -> None:
-        """Signale les variables qui ont un contrôle caché : `verifier` ne les dira pas justes."""
-        for nom in noms:
-            exercice = self.exercices[nom]
-            if isinstance(exercice, Variable):
-                exercice.a_confirmer = True
 
-    def verifier(self, nom: str, **caches: Any) -> float | None:
-        """Essaie votre réponse et dit ce qui ne va pas. Exemple : `verifier("signature")`."""
-        espace = sys._getframe(1).f_globals
-        exercice, observateur = self._trouver(nom, espace), ObservateurLocal(espace)
-        if exercice is None:
-            return None
-        nom, prepares = exercice.nom, exercice.preparer(**caches) if caches else None
-        a_la_correction = os.environ.get("NBGRADER_EXECUTION") == "autograde"
-        enquete = _ENQUETE if a_la_correction else self._enquete
-        temoin = enquete(observateur) if enquete else observateur
-        if a_la_correction:
-            # nbgrader lit la note dans la valeur de la cellule.
-            verdict = exercice.juger(temoin, prepares)
-            afficher((verdict if enquete else _sans_explication(verdict)).vue(nom))
-            return float(verdict.points)
-        with warnings.catch_warnings():
-            # Relire le code de l’élève répéterait les avertissements de Python, en rouge.
-            warnings.simplefilter("ignore")
-            verdict = self._cellule_en_echec(nom, observateur) or self._imputer(
-                nom, exercice.juger(temoin, prepares), observateur
-            )
-        if est_un_script(espace) and verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
-            verdict = verdict.explique_par(_DEFINITION_PLUS_BAS)
-        afficher((verdict if self._enquete else _sans_explication(verdict)).vue(nom))
-        if verdict.etat not in ("juste", "a_noter"):
-            aide = exercice.indices and self._enquete
-            suite = f' Un coup de pouce ? Exécutez indice("{nom}").' if aide else ""
-            echouer(f"La vérification n’est pas encore réussie.{suite}", espace)
-        return None
+def _etat(seance: Seance, nom: str, temoin: Observateur) -> tuple[str, str]:
+    exercice, cellule = seance.tp.exercices[nom], seance.cellules.get(nom)
+    if isinstance(exercice, Redaction):
+        redigee = cellule and est_redigee(cellule)
+        return "redigee" if redigee else "a_rediger" if cellule else "a_relire", ""
+    if seance.cellule_en_echec(nom):
+        return "erreur", ""
+    if exercice.defini not in seance.espace:
+        return "non_execute", ""
+    ecrite = texte_enregistre(cellule) if cellule and not est_intacte(cellule) else None
+    if ecrite is not None and not seance.historique.a_execute(ecrite):
+        return "modifie", ""
+    verdict = seance.verdict(nom)
+    if verdict.etat in ("juste", "non_traite"):
+        return "recevable" if verdict.provisoire else verdict.etat, ""
+    if seance.a_executer(nom):
+        return "en_attente", ""
+    aide = seance.aide_fausse(nom)
+    cause = seance.imputer(nom, exercice.juger(temoin)).diagnostic if aide else None
+    if aide and cause == FONCTION_APPELEE_FAUSSE.code:
+        return "depend", aide
+    return verdict.etat, ""
 
-    def indice(self, nom: str) -> None:
-        """Propose les indices d’un exercice, à ouvrir un par un : `indice("signature")`."""
-        exercice = self._trouver(nom, sys._getframe(1).f_globals)
-        if exercice is None:
-            return
-        nom, indices = exercice.nom, exercice.indices
-        if not indices or not self._enquete:
-            afficher(message("Il n’y a pas d’indice pour cet exercice."))
-            return
-        volets = ""
-        for rang in range(len(indices), 0, -1):
-            volets = (
-                '<details style="margin:.2em 0"><summary style="cursor:pointer;display:list-item">'
-                f"<b>Indice {rang} sur {len(indices)}</b></summary>"
-                f'<div style="margin:.2em 0 .4em 1.1em">{en_html(indices[rang - 1])}</div>'
-                f"{volets}</details>"
-            )
-        # Sans HTML, pas de volet : chaque appel dévoile un indice de plus.
-        lus = self._indices_lus[nom] = min(self._indices_lus[nom] + 1, len(indices))
-        lignes = [f"Indice {r + 1} sur {len(indices)} : {indices[r]}" for r in range(lus)]
-        afficher(Vue(encadre(volets, "#c98a00"), "\n".join(lignes)))
 
-    def bilan(self) -> None:
-        """Refait toutes les vérifications et montre où vous en êtes."""
-        espace = sys._getframe(1).f_globals
-        observateur = ObservateurLocal(espace)
-        cellules = cellules_enregistrees(espace, self.exercices)
-        lignes = []
-        for nom, exercice in self.exercices.items():
-            if isinstance(exercice, Redaction):
-                etat = etat_de_la_redaction(cellules.get(nom))
-            else:
-                etat = self._etat_du_bilan(nom, observateur)
-            lignes.append(LigneDuBilan(exercice, self.numero(nom), etat))
-        rappels = [] if est_un_script(espace) else rappels_du_bilan(lignes, espace, cellules)
-        afficher(vue_du_bilan(self.titre, lignes, rappels))
+def _rappels(seance: Seance, lignes: Sequence[_LigneDuBilan]) -> list[str]:
+    rappels = [_NOM_MANQUANT] if _nom_manquant(seance) else []
+    for etats, phrase in _RAPPELS.items():
+        vues = [n for n in lignes if n.etat in etats and (n.demande or n.etat == "modifie")]
+        if vues:
+            noms = (f"exercice {n.numero}" if n.numero else n.exercice.titre for n in vues)
+            rappels.append(phrase.format(", ".join(dict.fromkeys(noms))))
+    jugees = [n.exercice.defini for n in lignes if n.etat != "modifie" and seance.cellules]
+    enregistrees = Historique({"In": [texte_enregistre(c) for c in seance.cellules.values()]}, ())
+    executees = filter(None, map(seance.historique.derniere_cellule, jugees))
+    return rappels + [_NON_ENREGISTRE] * (not all(map(enregistrees.a_execute, executees)))
 
-    def _trouver(self, nom: Any, espace: dict[str, Any]) -> Exercice | None:
-        # `indice(signature)`, sans guillemets, se comprend aussi.
-        cle = getattr(nom, "__name__", nom)
-        if not isinstance(cle, str) or cle not in self.exercices:
-            connus = ", ".join(f'"{connu}"' for connu in self.exercices)
-            echouer(f"Cet exercice n’existe pas. Choisissez parmi {connus}.", espace)
-            return None
-        return self.exercices[cle]
 
-    def _etat_du_bilan(self, nom: str, observateur: ObservateurLocal) -> str:
-        if self._cellule_en_echec(nom, observateur):
-            return "erreur"
-        if self.exercices[nom].defini not in observateur.espace:
-            return "non_execute"
-        verdict = self.exercices[nom].juger(observateur)
-        if verdict.etat not in ("juste", "non_traite") and self._a_executer(nom, observateur):
-            return "en_attente"
-        return "recevable" if verdict.provisoire else verdict.etat
-
-    def _cellule_en_echec(self, nom: str, observateur: ObservateurLocal) -> Verdict | None:
-        """La dernière version de la réponse, ou d’une fonction écrite pour elle, est refusée."""
-        historique = Historique(observateur.espace, self.exercices)
-        nom = self.exercices[nom].defini if nom in self.exercices else nom
-        cites = observateur.decrire(nom).noms
-        aides = [n for n in cites if n not in self.exercices and n not in self.lecon]
-        # Un nom de méthode, ou de variable d’essai, ne désigne pas une fonction de l’élève.
-        aides = [n for n in aides if f"def {n}" in (historique.derniere_cellule(n) or "")]
-        return next(filter(None, map(historique.definition_manquee, [nom, *aides])), None)
-
-    def _a_executer(self, nom: str, observateur: ObservateurLocal) -> list[str]:
-        """Les noms du TP dont cette réponse se sert, et que Python ne connaît pas."""
-        cites = set(observateur.decrire(self.exercices[nom].defini).noms) - set(observateur.espace)
-        definis = [autre for autre, exercice in self.exercices.items() if exercice.defini == autre]
-        return [autre for autre in (*self.lecon, *definis) if autre in cites]
-
-    def _imputer(self, nom: str, verdict: Verdict, observateur: ObservateurLocal) -> Verdict:
-        """Ne reproche pas à un exercice une cellule non exécutée, ni l’erreur d’un précédent."""
-        if verdict.etat in ("juste", "non_traite"):
-            return verdict
-        absents = self._a_executer(nom, observateur)
-        if absents:
-            echecs = (self._cellule_en_echec(absent, observateur) for absent in absents)
-            return next(filter(None, echecs), None) or self._verdict_d_attente(absents)
-        cites = observateur.decrire(nom).noms
-        for aide in list(self.exercices)[: list(self.exercices).index(nom)]:
-            if aide in cites and self.exercices[aide].juger(observateur).etat != "juste":
-                return verdict.explique_par(preciser(FONCTION_APPELEE_FAUSSE, aide=aide))
-        return verdict
-
-    def _verdict_d_attente(self, absents: Sequence[str]) -> Verdict:
-        lieux = []
-        for nom in absents:
-            numero = self.numero(nom) if nom in self.exercices else None
-            lieu = (
-                "dans le cours" if nom in self.lecon else f"exercice {numero}" if numero else "défi"
-            )
-            lieux.append(f"`{nom}` ({lieu})")
-        liste = " et ".join(filter(None, [", ".join(lieux[:-1]), lieux[-1]]))
-        cellules = "les cellules de" if lieux[1:] else "la cellule de"
-        piege = replace(
-            CELLULE_NON_EXECUTEE,
-            cause="Quand le noyau redémarre ou que le notebook est rouvert, Python oublie tout : "
-            "il ne connaît que les cellules exécutées depuis.",
-            conseil=f"Exécutez {cellules} {liste}, ou tout le notebook depuis le début, puis "
-            "relancez la vérification.",
+def _vue_du_bilan(
+    titre: str, lignes: Sequence[_LigneDuBilan], rappels: Sequence[str], relu: bool
+) -> Vue:
+    notes = [n.etat for n in lignes if n.demande and not isinstance(n.exercice, Redaction)]
+    provisoires = notes.count("recevable")
+    justes = notes.count("juste") + provisoires
+    resume = f"{accorder(justes, 'exercice réussi', 'exercices réussis')} sur {len(notes)}"
+    if provisoires:
+        resume += f", dont {provisoires} à confirmer"
+    if "depend" in notes:
+        resume += f", et {notes.count('depend')} en suspens"
+    cases, textes = "", [resume]
+    for ligne in lignes:
+        signe, mot, couleur = _ETATS_DU_BILAN[ligne.etat]
+        exercice, numero, mot = ligne.exercice, ligne.numero, mot.format(ligne.aide)
+        intitule = f"{numero}. {exercice.titre}" if numero else f"Défi : {exercice.titre}"
+        bareme = accorder(exercice.points, "point") if ligne.demande else "facultatif"
+        textes.append(f"{signe} {intitule} ({bareme}) : {mot}")
+        cases += (
+            f"<span>{en_html(intitule)}</span><span>{bareme}</span>"
+            f'<span><b style="color:{couleur}">{signe}</b> {en_html(mot)}</span>'
         )
-        constat = "Il manque à Python une partie de ce dont votre réponse se sert."
-        return Verdict("erreur", 0, constat).explique_par(piege)
+    grille = "display:grid;grid-template-columns:auto auto auto;gap:0 1.5em;margin:.4em 0"
+    contenu = (
+        f"<b>{html.escape(titre)} : {resume}</b> "
+        f'<progress value="{justes}" max="{len(notes)}"></progress>'
+        f'<div style="{grille}">{cases}</div>'
+        "Ce bilan n’est pas une note : la correction essaie aussi d’autres cas. "
+        + ("" if relu else _SANS_FICHIER)
+    )
+    alertes = "".join(encadre(en_html(rappel), "#c98a00") for rappel in rappels)
+    return Vue(encadre(contenu, "#3b78c4") + alertes, "\n".join([*textes, *rappels]))
 
 
-def _sans_explication(verdict: Verdict) -> Verdict:
-    """Ce qui se dit en contrôle : l’exemple manqué, la syntaxe, une cellule à exécuter."""
-    if verdict.etat == "juste":
-        return verdict
-    constat = Verdict(verdict.etat, verdict.points, verdict.constat, verdict.preuve)
-    if verdict.diagnostic == "erreur-de-syntaxe":
-        return replace(constat, constat=f"{verdict.constat} {verdict.cause}", ligne=verdict.ligne)
-    if verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
-        return replace(constat, constat=f"{verdict.constat} {verdict.conseil}")
-    return constat
+def _nom_manquant(seance: Seance) -> bool:
+    cellules, espace = seance.cellules, seance.espace
+    if cellules and "identite" not in cellules:
+        return False
+    # La variable `nom` a pu resservir dans une boucle : c’est sa cellule qui compte.
+    executee = seance.historique.derniere_cellule("nom", "binome")
+    if executee is None and isinstance(espace.get("nom"), str):
+        executee = f"nom = {espace['nom']!r}"
+    enregistree = texte_enregistre(cellules["identite"]) if cellules else ""
+    return not (porte_un_nom(executee or "") or porte_un_nom(enregistree))
 
 
 # ==================================================================================================
@@ -3524,3 +3419,152 @@ class Programme(Procedure):
 
     def _entree(self, essai: Essai) -> tuple[str, str]:
         return "Lignes saisies", abreger("\n".join(essai.arguments))
+
+
+# ==================================================================================================
+# Les trois commandes de l’élève : `verifier`, `indice` et `bilan`.
+
+import os
+import sys
+import warnings
+from dataclasses import replace
+from typing import Any, Callable, Mapping, Sequence
+
+
+# Le kit d’un contrôle n’en a pas.
+_ENQUETE: Callable[[Observateur], Observateur] | None = avec_enquete
+_DEFINITION_PLUS_BAS = replace(
+    CELLULE_NON_EXECUTEE,
+    cause="Quand Python arrive à cette vérification, il lui manque une définition.",
+    conseil="Écrivez votre réponse, et ce dont elle se sert, au-dessus de sa vérification.",
+)
+
+
+class TP:
+    """Les exercices d’un notebook, dans l’ordre.
+
+    `numeros` remplace leur rang ; `lecon` cite les noms que leur fournissent les autres cellules.
+    Les `facultatifs` gardent leurs points, mais l’énoncé ne les demande pas.
+    Avec `controle=True`, l’élève n’a ni explication ni indice : ils attendent la correction.
+    """
+
+    def __init__(
+        self,
+        titre: str,
+        exercices: Sequence[Exercice],
+        numeros: Mapping[str, int] | None = None,
+        lecon: Sequence[str] = (),
+        controle: bool = False,
+        facultatifs: Sequence[str] = (),
+    ) -> None:
+        self.titre = titre
+        self.exercices = {exercice.nom: exercice for exercice in exercices}
+        self.lecon = lecon
+        self.controle = controle
+        self.demandes = [e.nom for e in exercices if e.points and e.nom not in facultatifs]
+        self._enquete = None if controle else _ENQUETE
+        self.cellules_fournies: Sequence[str] = ()
+        self._numeros = numeros
+        self._indices_lus = dict.fromkeys(self.exercices, 0)
+        for exercice in exercices:
+            exercice.noms_reserves = frozenset(self.exercices)
+        load_ipython_extension(interpreteur_ipython())
+
+    def numero(self, nom: str) -> int | None:
+        """Le rang parmi les exercices notés ; un défi n’en a pas."""
+        if self._numeros is not None:
+            return self._numeros.get(nom)
+        notes = [exercice.nom for exercice in self.exercices.values() if exercice.points]
+        return notes.index(nom) + 1 if nom in notes else None
+
+    def confirmer_a_la_correction(self, *noms: str) -> None:
+        """Signale les variables qui ont un contrôle caché : `verifier` ne les dira pas justes."""
+        for nom in noms:
+            exercice = self.exercices[nom]
+            if isinstance(exercice, Variable):
+                exercice.a_confirmer = True
+
+    def fournir(self, *cellules: str) -> None:
+        """Le texte des cellules dont l’élève a besoin, pour les lui rendre s’il les efface."""
+        self.cellules_fournies = cellules
+
+    def verifier(self, nom: str, **caches: Any) -> float | None:
+        """Essaie votre réponse et dit ce qui ne va pas. Exemple : `verifier("signature")`."""
+        espace = sys._getframe(1).f_globals
+        exercice, observateur = self._trouver(nom, espace), ObservateurLocal(espace)
+        if exercice is None:
+            return None
+        nom, prepares = exercice.nom, exercice.preparer(**caches) if caches else None
+        a_la_correction = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+        enquete = _ENQUETE if a_la_correction else self._enquete
+        temoin = enquete(observateur) if enquete else observateur
+        if a_la_correction:
+            # nbgrader lit la note dans la valeur de la cellule.
+            verdict = exercice.juger(temoin, prepares)
+            afficher((verdict if enquete else _sans_explication(verdict)).vue(nom))
+            return float(verdict.points)
+        with warnings.catch_warnings():
+            # Relire le code de l’élève répéterait les avertissements de Python, en rouge.
+            warnings.simplefilter("ignore")
+            seance = Seance(self, observateur)
+            refus = seance.cellule_en_echec(nom)
+            verdict = refus or seance.imputer(nom, exercice.juger(temoin, prepares))
+        if est_un_script(espace) and verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
+            verdict = verdict.explique_par(_DEFINITION_PLUS_BAS)
+        afficher((verdict if self._enquete else _sans_explication(verdict)).vue(nom))
+        for rappel in seance.outils_manquants():
+            afficher(rappel)
+        if verdict.etat not in ("juste", "a_noter"):
+            aide = exercice.indices and self._enquete
+            suite = f' Un coup de pouce ? Exécutez indice("{nom}").' if aide else ""
+            echouer(f"La vérification n’est pas encore réussie.{suite}", espace)
+        return None
+
+    def indice(self, nom: str) -> None:
+        """Propose les indices d’un exercice, à ouvrir un par un : `indice("signature")`."""
+        exercice = self._trouver(nom, sys._getframe(1).f_globals)
+        if exercice is None:
+            return
+        nom, indices = exercice.nom, exercice.indices
+        if not indices or not self._enquete:
+            afficher(message("Il n’y a pas d’indice pour cet exercice."))
+            return
+        volets = ""
+        for rang in range(len(indices), 0, -1):
+            volets = (
+                '<details style="margin:.2em 0"><summary style="cursor:pointer;display:list-item">'
+                f"<b>Indice {rang} sur {len(indices)}</b></summary>"
+                f'<div style="margin:.2em 0 .4em 1.1em">{en_html(indices[rang - 1])}</div>'
+                f"{volets}</details>"
+            )
+        # Sans HTML, pas de volet : chaque appel dévoile un indice de plus.
+        lus = self._indices_lus[nom] = min(self._indices_lus[nom] + 1, len(indices))
+        lignes = [f"Indice {r + 1} sur {len(indices)} : {indices[r]}" for r in range(lus)]
+        afficher(Vue(encadre(volets, "#c98a00"), "\n".join(lignes)))
+
+    def bilan(self) -> None:
+        """Refait toutes les vérifications et montre où vous en êtes."""
+        observateur = ObservateurLocal(sys._getframe(1).f_globals)
+        temoin = self._enquete(observateur) if self._enquete else observateur
+        afficher(faire_le_bilan(Seance(self, observateur), temoin))
+
+    def _trouver(self, nom: Any, espace: dict[str, Any]) -> Exercice | None:
+        # `indice(signature)`, sans guillemets, se comprend aussi.
+        cle = getattr(nom, "__name__", nom)
+        if not isinstance(cle, str) or cle not in self.exercices:
+            connus = ", ".join(f'"{connu}"' for connu in self.exercices)
+            echouer(f"Cet exercice n’existe pas. Choisissez parmi {connus}.", espace)
+            return None
+        return self.exercices[cle]
+
+
+def _sans_explication(verdict: Verdict) -> Verdict:
+    """Ce qui se dit en contrôle : l’exemple manqué, la syntaxe, une cellule à exécuter."""
+    if verdict.etat == "juste":
+        return verdict
+    constat = Verdict(verdict.etat, verdict.points, verdict.constat, verdict.preuve)
+    if verdict.diagnostic == "erreur-de-syntaxe":
+        return replace(constat, constat=f"{verdict.constat} {verdict.cause}", ligne=verdict.ligne)
+    if verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
+        return replace(constat, constat=f"{verdict.constat} {verdict.conseil}")
+    return constat

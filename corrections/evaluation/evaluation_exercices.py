@@ -106,6 +106,7 @@ DERNIERE_EX_AEQUO = Piege(
     "En cas d’égalité, la fonction garde la dernière station, et non la première.",
     "Suivez votre comparaison quand deux stations ont autant de départs.",
     "Le schéma « garder le meilleur » : ce que changent `>` et `>=`.",
+    remedes=["cas-d-egalite", "decalage-de-un", "mauvaise-constante"],
 )
 RECORD_RENVOYE = Piege(
     "record-renvoye",

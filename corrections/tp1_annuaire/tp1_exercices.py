@@ -280,7 +280,7 @@ AJOUTER_CONTACT = Fonction(
     indices=[
         "Dans quel cas y a-t-il quelque chose à faire ? Dans l’autre, la fonction ne fait rien.",
         "Le contraire de `in` s’écrit `not in`.",
-        "L’ajout s’écrit comme à l’exercice 2, avec les paramètres à la place des textes.",
+        "L’ajout s’écrit comme pour `carnet`, avec les paramètres à la place des textes.",
     ],
 )
 
@@ -301,6 +301,7 @@ CLE_COMPAREE_AU_NUMERO = Piege(
     "Le numéro cherché est comparé aux noms, qui sont les clés, et non aux numéros.",
     "Affichez vos variables de boucle : `items()` donne d’abord la clé, puis la valeur.",
     "Ce que donne chacun des trois parcours.",
+    remedes=["mauvaise-variable", "ordre-des-valeurs", "element-ou-position"],
 )
 TROUVAILLE_EFFACEE = Piege(
     "trouvaille-effacee",
@@ -309,6 +310,7 @@ TROUVAILLE_EFFACEE = Piege(
     "décide du résultat.",
     "Faites le test à chaque tour, et renvoyez le nom dès qu’il est trouvé, sans `else`.",
     "Le schéma « chercher » : on s’arrête dès que l’on a trouvé.",
+    remedes=["sortie-oubliee", "ligne-en-trop", "ligne-pas-assez-indentee"],
 )
 PARAMETRE_MASQUE = Piege(
     "parametre-masque",
@@ -598,6 +600,7 @@ RECORD_HORS_DU_TEST = Piege(
     "Chaque ville semble comparée à celle qui la précède, et non à la meilleure de toutes.",
     "Le record ne doit changer que lorsqu’il est battu : vérifiez l’indentation.",
     "Le schéma « garder le meilleur » : le meilleur et son record changent ensemble.",
+    remedes=["ligne-pas-assez-indentee"],
 )
 RECORD_POUR_MEILLEUR = Piege(
     "record-pour-meilleur",
@@ -829,6 +832,13 @@ tp = TP(
         Redaction("liste_ou_dictionnaire", "Liste ou dictionnaire ?", points=2, capacites=["cout"]),
         SUGGESTIONS,
         NUMEROS_PARTAGES,
+    ],
+    facultatifs=[
+        "construire_annuaire",
+        "compter_par_ville",
+        "regrouper_par_ville",
+        "ville_en_tete",
+        "liste_ou_dictionnaire",
     ],
 )
 verifier, indice, bilan = tp.verifier, tp.indice, tp.bilan

@@ -310,6 +310,7 @@ JOKERS_NECESSAIRES = Fonction(
             cause="Quand plusieurs lettres manquent, une seule est prise en compte.",
             conseil="Ajoutez chaque manque à un total, que vous renverrez après la boucle.",
             a_revoir="Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
+            remedes=["valeur-ecrasee", "ligne-pas-assez-indentee"],
         ),
         LETTRE_RECOMPTEE,
     ],
@@ -449,6 +450,7 @@ SCORE_LIMITE = Fonction(
             cause="Un mot qui demande exactement deux jokers est refusé.",
             conseil="Le sac contient deux jokers : relisez votre comparaison.",
             a_revoir="Inégalités strictes et larges ; tester aux limites.",
+            remedes=["cas-d-egalite", "decalage-de-un", "mauvaise-constante"],
         ),
         Piege(
             "lettre-epuisee-perdue",
@@ -585,6 +587,7 @@ MOT_LE_PLUS_CHER = Fonction(
             cause="À égalité de score, c’est le dernier mot qui l’emporte.",
             conseil="Ne changez de meilleur mot que pour un score strictement plus grand.",
             a_revoir="`>` ou `>=` dans le schéma « garder le meilleur ».",
+            remedes=["cas-d-egalite", "decalage-de-un", "mauvaise-constante"],
         ),
         Piege(
             "record-non-retenu",
@@ -592,6 +595,7 @@ MOT_LE_PLUS_CHER = Fonction(
             cause="La fonction renvoie le dernier mot possible, quel que soit son score.",
             conseil="Quand un mot devient le meilleur, retenez aussi son score.",
             a_revoir="Le schéma « garder le meilleur » : deux variables qui changent ensemble.",
+            remedes=["mise-a-jour-oubliee", "ordre-des-valeurs"],
         ),
     ],
 )

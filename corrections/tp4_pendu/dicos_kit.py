@@ -207,48 +207,61 @@ class Observateur(Protocol):
 
 
 # ==================================================================================================
-# Ce que seul le fichier du notebook contient : les réponses rédigées.
+# Borne ce qu’affiche une cellule de Jupyter : un affichage sans fin figerait l’onglet.
 
-import hashlib
-import json
-import re
-from pathlib import Path
-from typing import Any, Collection
+import sys
+from typing import Any, Callable
 
-_INVITATION_A_REDIGER = "Double-cliquez ici pour écrire votre réponse"
+_LIGNES_A_L_ECRAN, _CARACTERES_A_L_ECRAN = 1000, 100_000
+_ECRITURES_CACHEES = 500_000
 
 
-def cellules_enregistrees(espace: dict[str, Any], exercices: Collection[str]) -> dict[str, Any]:
-    """Les cellules de ce notebook, par identifiant ; rien si l’on ne sait pas quel fichier lire."""
-    # JupyterLab donne son chemin, qui est périmé si on l’a renommé. Capytale n’a pas de fichier.
-    ouvert = Path(str(espace.get("__session__", "")))
-    fichiers = [ouvert] if ouvert.is_file() else sorted(Path().glob("*.ipynb"))
-    copies = [cellules for cellules in map(_cellules_du_fichier, fichiers) if cellules]
-    copies = [cellules for cellules in copies if cellules.keys() >= set(exercices)]
-    return copies[0] if len(copies) == 1 else {}
+class AffichageSansFin(KeyboardInterrupt):
+    """Un `except Exception` ne l’arrête pas."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [
+            "Cette cellule affichait sans s’arrêter : elle a été interrompue. Cherchez une boucle "
+            "dont la condition reste toujours vraie, puis exécutez de nouveau la cellule."
+        ]
 
 
-def est_redigee(cellule: dict[str, Any]) -> bool:
-    texte, marques = "".join(cellule["source"]), cellule["metadata"]["nbgrader"]
-    # L’empreinte que nbgrader a notée dans l’énoncé : elle reconnaît aussi un début de réponse.
-    champs = [texte, cellule["cell_type"], True, True, False, marques["grade_id"]]
-    champs.append(float(marques.get("points", 0)))
-    empreinte = hashlib.md5("".join(map(str, champs)).encode(errors="replace")).hexdigest()
-    ecrit = re.search(r"\w", texte.replace(_INVITATION_A_REDIGER, ""))
-    return bool(ecrit) and empreinte != marques.get("checksum")
+class _Plafond:
+    def repartir(self, *cellule: Any) -> None:
+        self._lignes = self._caracteres = self._cachees = 0
+        # Depuis sa version 9, IPython remplace lui aussi `write`, le temps de chaque cellule.
+        sorties: list[Any] = [sys.stdout, sys.stderr]
+        for sortie in sorties:
+            du_noyau = type(sortie).__module__ == "ipykernel.iostream"
+            if du_noyau and getattr(sortie.write, "__name__", "") != "ecrire_un_peu":
+                sortie.write = self._borner(sortie.write)
+
+    def _borner(self, ecrire: Callable[[str], Any]) -> Callable[[str], int]:
+        def ecrire_un_peu(texte: str) -> int:
+            if self._lignes < _LIGNES_A_L_ECRAN and self._caracteres < _CARACTERES_A_L_ECRAN:
+                ecrire(texte[: _CARACTERES_A_L_ECRAN - self._caracteres])
+                self._lignes += texte.count("\n")
+                self._caracteres += len(texte)
+                if self._caracteres <= _CARACTERES_A_L_ECRAN:
+                    return len(texte)
+            if not self._cachees:
+                ecrire("\n[L’affichage est trop long : la suite n’est pas montrée.]\n")
+            self._cachees += 1
+            if self._cachees % _ECRITURES_CACHEES == 0:
+                raise AffichageSansFin
+            return len(texte)
+
+        return ecrire_un_peu
 
 
-def porte_un_nom(cellule: str) -> bool:
-    """La cellule d’identité donne-t-elle un nom ?"""
-    return bool(re.search(r"""^ *(nom|binome) *= *["']? *[^\W\d]""", cellule, re.M))
-
-
-def _cellules_du_fichier(fichier: Path) -> dict[str, Any]:
-    try:
-        cellules = json.loads(fichier.read_bytes())["cells"]
-        return {c["metadata"].get("nbgrader", {}).get("grade_id"): c for c in cellules}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return {}
+def load_ipython_extension(interpreteur: Any) -> None:
+    """Sous ce nom, `dicos lab` le charge dès le démarrage du noyau."""
+    # Le site a son propre plafond.
+    if hasattr(interpreteur, "kernel") and sys.platform != "emscripten":
+        evenements = interpreteur.events
+        inscrits = [getattr(f, "__qualname__", "") for f in evenements.callbacks["pre_run_cell"]]
+        if "_Plafond.repartir" not in inscrits:
+            evenements.register("pre_run_cell", _Plafond().repartir)
 
 
 # ==================================================================================================
@@ -532,7 +545,7 @@ def ligne_de_score(trouves: float, erreurs: float) -> str:
 # ==================================================================================================
 # Arrête une boucle sans fin, sans fil d’exécution ni signal, en comptant les lignes exécutées.
 #
-# Quand chaque tour coûte plus cher que le précédent, compter ne suffit pas : la garde regarde aussi,
+# Quand chaque tour coûte plus cher que le précédent, compter ne suffit pas : la garde regarde aussi,
 # de loin en loin, le temps de calcul et la taille des variables.
 
 import dis
@@ -563,7 +576,7 @@ class TropLong(BaseException):
 
 @functools.lru_cache(maxsize=None)
 def duree_accordee() -> float:
-    """En secondes : environ trois fois ce que coûte, ici, une boucle sans fin ordinaire."""
+    """En secondes : environ trois fois ce que coûte, ici, une boucle sans fin ordinaire."""
     durees = []
     for _ in range(5):
         garde, cadre, debut = Garde(1), sys._getframe(), time.perf_counter()
@@ -609,7 +622,7 @@ class Garde:
             self._en_pause = False
 
     def _recharger(self) -> None:
-        self._reste, self._releve = self._budget, max(self._budget - 24, 0)
+        self._reste, self._releve = self._budget, max(self._budget - 12, 0)
         self._depart = time.process_time()
 
     def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
@@ -629,7 +642,7 @@ class Garde:
         return self._compter
 
     def _relever(self, cadre: FrameType) -> None:
-        # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
+        # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
         intervalle = min((self._budget - self._reste) // 16, _LIGNES_ENTRE_DEUX_RELEVES)
         self._releve = max(self._reste - intervalle, 0)
         duree = time.process_time() - self._depart
@@ -786,6 +799,182 @@ def _egal_a(valeur: Any, contraires: tuple[Any, ...]) -> bool:
 
 
 # ==================================================================================================
+# Ce que seul le fichier du notebook contient : ses cellules, telles qu’elles seront rendues.
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any, Collection
+
+_INVITATION_A_REDIGER = "Double-cliquez ici pour écrire votre réponse"
+
+
+def cellules_enregistrees(espace: dict[str, Any], exercices: Collection[str]) -> dict[str, Any]:
+    """Ses cellules, par identifiant ou par rang ; rien si le fichier du notebook est inconnu."""
+    # JupyterLab donne son chemin, qui est périmé si on l’a renommé. Capytale n’a pas de fichier.
+    ouvert = Path(str(espace.get("__session__", "")))
+    fichiers = [ouvert] if ouvert.is_file() else sorted(Path().glob("*.ipynb"))
+    copies = [cellules for cellules in map(_cellules_du_fichier, fichiers) if cellules]
+    copies = [cellules for cellules in copies if _est_une_copie(cellules, exercices)]
+    return copies[0] if len(copies) == 1 else {}
+
+
+def _est_une_copie(cellules: dict[str, Any], exercices: Collection[str]) -> bool:
+    # Une cellule a pu être effacée, et les méthodes d’une classe n’en ont qu’une pour toutes.
+    presents = [nom for nom in exercices if nom in cellules or f"{nom}_test" in cellules]
+    return 2 * len(presents) > len(exercices)
+
+
+def texte_enregistre(cellule: dict[str, Any]) -> str:
+    return "".join(cellule["source"])
+
+
+def est_redigee(cellule: dict[str, Any]) -> bool:
+    ecrit = re.search(r"\w", texte_enregistre(cellule).replace(_INVITATION_A_REDIGER, ""))
+    return bool(ecrit) and not est_intacte(cellule)
+
+
+def est_intacte(cellule: dict[str, Any]) -> bool:
+    marques = cellule["metadata"]["nbgrader"]
+    notee = bool(marques.get("grade"))
+    # L’empreinte que nbgrader a notée dans l’énoncé : elle reconnaît aussi un début de réponse.
+    champs = [
+        texte_enregistre(cellule),
+        cellule["cell_type"],
+        notee,
+        True,
+        False,
+        marques["grade_id"],
+    ]
+    champs += [float(marques.get("points", 0))] * notee
+    empreinte = hashlib.md5("".join(map(str, champs)).encode(errors="replace")).hexdigest()
+    return bool(empreinte == marques.get("checksum"))
+
+
+def porte_un_nom(cellule: str) -> bool:
+    """La cellule d’identité donne-t-elle un nom ?"""
+    return bool(re.search(r"""^ *(nom|binome) *= *["']? *[^\W\d]""", cellule, re.M))
+
+
+def _cellules_du_fichier(fichier: Path) -> dict[str, Any]:
+    try:
+        cellules = json.loads(fichier.read_bytes())["cells"]
+        marques = (cellule["metadata"].get("nbgrader", {}) for cellule in cellules)
+        return {m.get("grade_id") or str(r): c for r, (m, c) in enumerate(zip(marques, cellules))}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return {}
+
+
+# ==================================================================================================
+# Repère dans le texte d’une fonction quelques fautes de débutant, que l’enquête confirmera.
+
+import ast
+from typing import Iterator
+
+
+def append_affecte(fonction: ast.FunctionDef) -> ast.stmt | None:
+    """`liste = liste.append(x)`, ou `d[cle] = d[cle].append(x)`."""
+    for noeud in ast.walk(fonction):
+        if isinstance(noeud, ast.Assign) and isinstance(noeud.value, ast.Call):
+            methode = noeud.value.func
+            if isinstance(methode, ast.Attribute) and methode.attr == "append":
+                meme_nom = _nom_affecte(noeud) == getattr(methode.value, "id", None)
+                if meme_nom or isinstance(noeud.targets[0], ast.Subscript):
+                    return noeud
+    return None
+
+
+def returns_du_premier_tour(fonction: ast.FunctionDef) -> list[ast.stmt]:
+    """Les `return` d’une boucle qui ne peut pas faire deux tours, du dernier au premier."""
+    for boucle in _boucles(fonction):
+        noeuds = [noeud for instruction in boucle.body for noeud in ast.walk(instruction)]
+        sauts = any(isinstance(noeud, (ast.Continue, ast.Break)) for noeud in noeuds)
+        if not sauts and _sortie_certaine(boucle.body):
+            sorties = [noeud for noeud in noeuds if isinstance(noeud, ast.Return)]
+            return sorted(sorties, key=lambda sortie: -sortie.lineno)
+    return []
+
+
+def resultat_remis_a_zero(fonction: ast.FunctionDef) -> ast.stmt | None:
+    """La variable renvoyée reprend sa valeur de départ à chaque tour."""
+    for boucle in _boucles(fonction):
+        for instruction in boucle.body:
+            nom = _nom_affecte(instruction)
+            if nom in _noms_renvoyes(fonction, boucle) and _est_un_depart(instruction):
+                return instruction
+    return None
+
+
+def total_ecrase(fonction: ast.FunctionDef) -> ast.stmt | None:
+    """Un total parti de 0 est remplacé à chaque tour, au lieu d’être augmenté."""
+    totaux = {
+        _nom_affecte(instruction)
+        for instruction in fonction.body
+        if isinstance(instruction, ast.Assign) and getattr(instruction.value, "value", None) == 0
+    }
+    for boucle in _boucles(fonction):
+        for instruction in boucle.body:
+            nom = _nom_affecte(instruction)
+            if nom in totaux & _noms_renvoyes(fonction, boucle):
+                citations = [n for n in ast.walk(boucle) if getattr(n, "id", None) == nom]
+                if len(citations) == 1:
+                    return instruction
+    return None
+
+
+def parametre_remplace(fonction: ast.FunctionDef) -> ast.stmt | None:
+    """Un paramètre reçoit une valeur écrite en toutes lettres avant d’avoir servi."""
+    parametres = {parametre.arg for parametre in fonction.args.args}
+    for instruction in fonction.body:
+        cites = [noeud.id for noeud in ast.walk(instruction) if isinstance(noeud, ast.Name)]
+        if _nom_affecte(instruction) in parametres and len(cites) == 1:
+            return instruction
+        parametres -= set(cites)
+    return None
+
+
+def _boucles(fonction: ast.FunctionDef) -> Iterator[ast.For | ast.While]:
+    return (noeud for noeud in ast.walk(fonction) if isinstance(noeud, (ast.For, ast.While)))
+
+
+def _sortie_certaine(bloc: list[ast.stmt]) -> ast.stmt | None:
+    for instruction in bloc:
+        if isinstance(instruction, ast.Return):
+            return instruction
+        if isinstance(instruction, ast.If) and _sortie_certaine(instruction.body):
+            sinon = _sortie_certaine(instruction.orelse)
+            if sinon is not None:
+                return sinon
+    return None
+
+
+def _nom_affecte(instruction: ast.stmt) -> str:
+    if isinstance(instruction, ast.Assign) and isinstance(instruction.targets[0], ast.Name):
+        return instruction.targets[0].id
+    return ""
+
+
+def _est_un_depart(instruction: ast.stmt) -> bool:
+    valeur = getattr(instruction, "value", None)
+    if isinstance(valeur, ast.Constant):
+        return valeur.value in (0, "") and valeur.value is not False
+    return (isinstance(valeur, ast.Dict) and not valeur.keys) or (
+        isinstance(valeur, ast.List) and not valeur.elts
+    )
+
+
+def _noms_renvoyes(fonction: ast.FunctionDef, boucle: ast.stmt) -> set[str]:
+    return {
+        noeud.value.id
+        for noeud in fonction.body
+        if isinstance(noeud, ast.Return)
+        and isinstance(noeud.value, ast.Name)
+        and noeud.lineno > boucle.lineno
+    }
+
+
+# ==================================================================================================
 # Le cadre commun des dessins, en SVG.
 
 import base64
@@ -852,6 +1041,10 @@ class VerificationEchouee(AssertionError):
         __traceback__ = property(lambda _: None, lambda _, pile: None)
 
 
+def interpreteur_ipython() -> Any:
+    return getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+
+
 def est_un_script(espace: dict[str, Any]) -> bool:
     """Un fichier lancé par Thonny ou par `python`, et non un notebook."""
     return "__file__" in espace and "In" not in espace
@@ -870,8 +1063,7 @@ def echouer(phrase: str, espace: dict[str, Any]) -> None:
 def _laisser_passer_les_cellules_suivantes() -> None:
     # Après une erreur, le noyau de Jupyter abandonne les cellules en attente. L’étiquette
     # `raises-exception` l’en empêcherait, mais nbval accepterait alors une réponse fausse.
-    interpreteur = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
-    noyau: Any = getattr(interpreteur, "kernel", None)
+    noyau: Any = getattr(interpreteur_ipython(), "kernel", None)
     abandonner = getattr(type(noyau), "_abort_queues", None)
     if abandonner is None or inspect.iscoroutinefunction(abandonner):
         return
@@ -887,7 +1079,6 @@ def _laisser_passer_les_cellules_suivantes() -> None:
 # ==================================================================================================
 # Un cas de test, ce qu’il a donné, et les erreurs que l’on sait y reconnaître.
 
-import copy
 import math
 import sys
 from dataclasses import dataclass, replace
@@ -998,6 +1189,9 @@ class Piege:
     - `signe(essai)` est vrai de tous les essais manqués ;
     - `si(portrait)` est vrai de la fonction ;
     - les exemples qui la citent donnent le résultat annoncé, et les autres réussissent.
+
+    Quand le conseil prescrit un geste, `remedes` donne les codes des retouches qui le font : le
+    piège n’est alors montré que si l’une d’elles, essayée sur le programme, l’améliore.
     """
 
     code: str
@@ -1008,51 +1202,27 @@ class Piege:
     imite: Callable[..., Any] | None = None
     signe: Callable[[Essai], bool] | None = None
     si: Callable[[Portrait], bool] | None = None
-
-    def reconnu(self, essais: Sequence[Essai], portrait: Portrait) -> bool:
-        exemples = [essai for essai in essais if essai.visible]
-        cite = any(self.code in essai.cas.pieges for essai in exemples)
-        if not (cite or self.imite or self.signe or self.si):
-            return False
-        try:
-            return (
-                (not cite or all(self._annonce(essai) for essai in exemples))
-                and (self.si is None or bool(self.si(portrait)))
-                and (self.signe is None or all(self.signe(e) for e in essais if not e.reussi))
-                and (self.imite is None or all(_imite(self.imite, essai) for essai in essais))
-            )
-        except Exception:
-            # Un résultat d’une forme imprévue n’est tout simplement pas ce piège.
-            return False
-
-    def _annonce(self, essai: Essai) -> bool:
-        if self.code not in essai.cas.pieges:
-            return essai.exact
-        return essai.incident is None and identiques(essai.obtenu, essai.cas.pieges[self.code])
+    remedes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """Un piège, l’essai qui le montre le mieux et, si on les connaît, sa ligne et sa réparation."""
+    """Un piège, l’essai qui le montre le mieux et, si on les connaît, sa ligne et sa réparation.
+
+    Il est `confirme` quand suivre son conseil fait réussir tous les essais.
+    """
 
     piege: Piege
     essai: Essai
     ligne: Ligne | None = None
     retouche: str = ""
+    confirme: bool = False
 
 
 def preciser(piege: Piege, **details: str) -> Piege:
     """Le même piège, dont les phrases citent les noms de l’élève."""
     cause, conseil = piege.cause.format(**details), piege.conseil.format(**details)
     return replace(piege, cause=cause, conseil=conseil)
-
-
-def _imite(modele: Callable[..., Any], essai: Essai) -> bool:
-    try:
-        prevu = modele(*copy.deepcopy(essai.arguments))
-    except Exception as erreur:
-        return essai.incident is not None and essai.incident.nature == type(erreur).__name__
-    return essai.incident is None and identiques(essai.obtenu, prevu)
 
 
 # ==================================================================================================
@@ -1099,6 +1269,7 @@ def ecrire_incident(incident: Incident) -> str:
 
 import difflib
 import dis
+import functools
 import inspect
 import linecache
 import tokenize
@@ -1144,10 +1315,14 @@ def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
 
 def _texte_de(code: CodeType) -> str:
     # `inspect.getsource` ferait de même, après avoir fouillé tous les modules chargés.
-    lignes = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    return premier_bloc(tuple(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]))
+
+
+@functools.lru_cache(maxsize=64)
+def premier_bloc(lignes: tuple[str, ...]) -> str:
     try:
-        return "".join(inspect.getblock(lignes)) if lignes else ""
-    except (SyntaxError, tokenize.TokenError):
+        return "".join(inspect.getblock(list(lignes))) if lignes else ""
+    except (SyntaxError, tokenize.TokenError, IndexError):
         return ""
 
 
@@ -1214,13 +1389,10 @@ def _est_vide(fonction: FunctionType) -> bool:
 
 
 # ==================================================================================================
-# Repère dans le texte d’une fonction quelques fautes sans équivoque.
-#
-# Chaque recherche renvoie l’instruction fautive, ou `None`.
+# Lit le texte d’une fonction de l’élève.
 
 import ast
 import textwrap
-from typing import Iterator
 
 
 
@@ -1247,18 +1419,6 @@ def hors_de_la_fonction(ligne: Ligne | None, portrait: Portrait) -> bool:
     return ligne.fichier != debut.fichier or not 0 <= rang < len(portrait.source.splitlines())
 
 
-def append_affecte(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """`liste = liste.append(x)`, ou `d[cle] = d[cle].append(x)`."""
-    for noeud in ast.walk(fonction):
-        if isinstance(noeud, ast.Assign) and isinstance(noeud.value, ast.Call):
-            methode = noeud.value.func
-            if isinstance(methode, ast.Attribute) and methode.attr == "append":
-                meme_nom = _nom_affecte(noeud) == getattr(methode.value, "id", None)
-                if meme_nom or isinstance(noeud.targets[0], ast.Subscript):
-                    return noeud
-    return None
-
-
 def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
     """Des `...` qui tiennent encore la place d’une expression."""
     seuls = [noeud.value for noeud in ast.walk(fonction) if isinstance(noeud, ast.Expr)]
@@ -1267,95 +1427,6 @@ def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
             if isinstance(noeud, ast.Constant) and noeud.value is ... and noeud not in seuls:
                 return noeud
     return None
-
-
-def returns_du_premier_tour(fonction: ast.FunctionDef) -> list[ast.stmt]:
-    """Les `return` d’une boucle qui ne peut pas faire deux tours, du dernier au premier."""
-    for boucle in _boucles(fonction):
-        noeuds = [noeud for instruction in boucle.body for noeud in ast.walk(instruction)]
-        sauts = any(isinstance(noeud, (ast.Continue, ast.Break)) for noeud in noeuds)
-        if not sauts and _sortie_certaine(boucle.body):
-            sorties = [noeud for noeud in noeuds if isinstance(noeud, ast.Return)]
-            return sorted(sorties, key=lambda sortie: -sortie.lineno)
-    return []
-
-
-def resultat_remis_a_zero(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """La variable renvoyée reprend sa valeur de départ à chaque tour."""
-    for boucle in _boucles(fonction):
-        for instruction in boucle.body:
-            nom = _nom_affecte(instruction)
-            if nom in _noms_renvoyes(fonction, boucle) and _est_un_depart(instruction):
-                return instruction
-    return None
-
-
-def total_ecrase(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """Un total parti de 0 est remplacé à chaque tour, au lieu d’être augmenté."""
-    totaux = {
-        _nom_affecte(instruction)
-        for instruction in fonction.body
-        if isinstance(instruction, ast.Assign) and getattr(instruction.value, "value", None) == 0
-    }
-    for boucle in _boucles(fonction):
-        for instruction in boucle.body:
-            nom = _nom_affecte(instruction)
-            if nom in totaux & _noms_renvoyes(fonction, boucle):
-                citations = [n for n in ast.walk(boucle) if getattr(n, "id", None) == nom]
-                if len(citations) == 1:
-                    return instruction
-    return None
-
-
-def parametre_remplace(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """Un paramètre reçoit une valeur écrite en toutes lettres avant d’avoir servi."""
-    parametres = {parametre.arg for parametre in fonction.args.args}
-    for instruction in fonction.body:
-        cites = [noeud.id for noeud in ast.walk(instruction) if isinstance(noeud, ast.Name)]
-        if _nom_affecte(instruction) in parametres and len(cites) == 1:
-            return instruction
-        parametres -= set(cites)
-    return None
-
-
-def _boucles(fonction: ast.FunctionDef) -> Iterator[ast.For | ast.While]:
-    return (noeud for noeud in ast.walk(fonction) if isinstance(noeud, (ast.For, ast.While)))
-
-
-def _sortie_certaine(bloc: list[ast.stmt]) -> ast.stmt | None:
-    for instruction in bloc:
-        if isinstance(instruction, ast.Return):
-            return instruction
-        if isinstance(instruction, ast.If) and _sortie_certaine(instruction.body):
-            sinon = _sortie_certaine(instruction.orelse)
-            if sinon is not None:
-                return sinon
-    return None
-
-
-def _nom_affecte(instruction: ast.stmt) -> str:
-    if isinstance(instruction, ast.Assign) and isinstance(instruction.targets[0], ast.Name):
-        return instruction.targets[0].id
-    return ""
-
-
-def _est_un_depart(instruction: ast.stmt) -> bool:
-    valeur = getattr(instruction, "value", None)
-    if isinstance(valeur, ast.Constant):
-        return valeur.value in (0, "") and valeur.value is not False
-    return (isinstance(valeur, ast.Dict) and not valeur.keys) or (
-        isinstance(valeur, ast.List) and not valeur.elts
-    )
-
-
-def _noms_renvoyes(fonction: ast.FunctionDef, boucle: ast.stmt) -> set[str]:
-    return {
-        noeud.value.id
-        for noeud in fonction.body
-        if isinstance(noeud, ast.Return)
-        and isinstance(noeud.value, ast.Name)
-        and noeud.lineno > boucle.lineno
-    }
 
 
 # ==================================================================================================
@@ -1700,42 +1771,6 @@ TROUS_RESTANTS = Piege(
     "Remplacez chacun d’eux par une expression, puis exécutez de nouveau la cellule.",
     "Lire un programme à trous avant de le compléter.",
 )
-BOUCLE_SANS_FIN = Piege(
-    "boucle-sans-fin",
-    "Une boucle sans fin",
-    "La condition d’une boucle `while` semble rester vraie pour toujours.",
-    "Vérifiez que chaque tour fait avancer la variable testée, ou préférez une boucle `for`.",
-    "La terminaison d’une boucle `while`.",
-)
-PRINT_SANS_RETURN = Piege(
-    "print-sans-return",
-    "`print` à la place de `return`",
-    "La fonction affiche son résultat au lieu de le renvoyer : l’appel vaut donc `None`.",
-    "Remplacez `print(…)` par `return …`.",
-    "Afficher n’est pas renvoyer : seul `return` transmet un résultat au reste du programme.",
-)
-RETURN_OUBLIE = Piege(
-    "return-oublie",
-    "Un `return` oublié",
-    "Après cette ligne, la fonction arrive à sa fin sans rencontrer de `return` : l’appel vaut "
-    "donc `None`.",
-    "Suivez cet appel ligne à ligne, et ajoutez le `return` qui manque.",
-    "Tous les chemins d’une fonction doivent mener à un `return`.",
-)
-RETURN_SANS_VALEUR = Piege(
-    "return-sans-valeur",
-    "Un `return` sans valeur",
-    "Rien ne suit ce `return` : l’appel vaut donc `None`.",
-    "Écrivez la valeur à renvoyer juste après le mot `return`, sur la même ligne.",
-    "Tous les chemins d’une fonction doivent mener à un résultat.",
-)
-RETURN_DANS_BOUCLE = Piege(
-    "return-dans-boucle",
-    "Un `return` qui arrête la boucle au premier tour",
-    "Ce `return` met fin à la fonction dès le premier tour de la boucle.",
-    "Ce que l’on ne sait qu’après avoir tout parcouru se renvoie après la boucle, aligné sur elle.",
-    "`return` quitte la fonction ; l’indentation décide s’il est dans la boucle ou après.",
-)
 ACCUMULATEUR_HORS_FONCTION = Piege(
     "accumulateur-hors-fonction",
     "Un accumulateur créé hors de la fonction",
@@ -1743,93 +1778,7 @@ ACCUMULATEUR_HORS_FONCTION = Piege(
     "repart pas de sa valeur de départ à chaque appel.",
     "Créez cette variable dans la fonction, avant la boucle.",
     "Variables locales et globales : chaque appel doit repartir de zéro.",
-)
-COMPTEUR_REINITIALISE = Piege(
-    "compteur-reinitialise",
-    "Un résultat remis à zéro à chaque tour",
-    "Cette ligne est dans la boucle : à chaque tour, elle efface le travail des précédents.",
-    "Placez-la avant la boucle.",
-    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
-)
-TOTAL_ECRASE = Piege(
-    "total-ecrase",
-    "Un total remplacé au lieu d’être augmenté",
-    "À chaque tour, cette ligne remplace le total : il ne reste que le dernier terme.",
-    "Ajoutez le terme au total : `total = total + …`, ou `+=` (et non `=+`).",
-    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
-)
-APPEND_AFFECTE = Piege(
-    "append-affecte",
-    "Le résultat de `append` rangé à la place de la liste",
-    "`append` allonge la liste et renvoie `None` : c’est ce `None` que votre affectation range.",
-    "Écrivez l’appel à `append` seul sur sa ligne, sans `=` devant.",
-    "`append` modifie une liste et ne renvoie rien.",
-)
-PARAMETRE_REMPLACE = Piege(
-    "parametre-remplace",
-    "Un paramètre remplacé par une valeur fixe",
-    "Cette ligne remplace un paramètre : l’argument donné à l’appel est perdu.",
-    "Supprimez-la, ou choisissez un autre nom : c’est l’appel qui donne sa valeur au paramètre.",
-    "Un paramètre reçoit sa valeur au moment de l’appel.",
-)
-VARIABLE_GLOBALE = Piege(
-    "variable-globale",
-    "Une variable globale lue à la place du paramètre",
-    "La fonction lit la variable `{globale}` du notebook, et jamais son paramètre `{parametre}`.",
-    "Utilisez `{parametre}` : la fonction doit marcher avec les données qu’on lui passe.",
-    "Une fonction travaille sur ses paramètres, pas sur les variables du notebook.",
-)
-PARAMETRE_INUTILISE = Piege(
-    "parametre-inutilise",
-    "Un paramètre qui ne sert pas",
-    "La fonction n’utilise jamais son paramètre `{parametre}`.",
-    "Relisez l’énoncé : quel rôle `{parametre}` joue-t-il dans le résultat ?",
-    "Partir de la spécification : à quoi sert chaque paramètre ?",
-)
-TYPE_DU_RESULTAT = Piege(
-    "type-du-resultat",
-    "Un résultat du mauvais type",
-    "La fonction renvoie {obtenu}, alors que l’énoncé demande {attendu}.",
-    "Comparez les deux valeurs ci-dessus : guillemets, crochets, parenthèses, accolades.",
-    "Le type du résultat fait partie de la spécification.",
-)
-NOMBRE_POUR_BOOLEEN = Piege(
-    "nombre-pour-booleen",
-    "Un nombre et un booléen confondus",
-    "La fonction renvoie {obtenu}, alors que l’énoncé demande {attendu}.",
-    "Un booléen s’écrit `True` ou `False` ; `1` et `0` sont des nombres.",
-    "Le type du résultat fait partie de la spécification.",
-)
-DONNEE_ECRASEE = Piege(
-    "donnee-ecrasee",
-    "Une table du notebook remplacée par une autre valeur",
-    "Cette ligne lit dans la variable `{nom}` du notebook, qui vaut maintenant `{valeur}` : une "
-    "affectation ou une boucle `for` a dû réutiliser ce nom.",
-    "Renommez cette variable-là, puis exécutez de nouveau la cellule qui crée `{nom}`.",
-    "Un nom ne désigne qu’une chose à la fois ; une variable de boucle survit à sa boucle.",
-)
-RIEN_D_AFFICHE = Piege(
-    "rien-d-affiche",
-    "Un programme qui n’affiche rien",
-    "Aucun `print` ne s’exécute : rien ne s’affiche, dans aucun essai.",
-    "Affichez la réponse. Si un `print` est déjà écrit, cherchez pourquoi il n’est pas atteint.",
-    "Une fonction renvoie ; un programme complet lit et affiche.",
-)
-ARGUMENT_MODIFIE = Piege(
-    "argument-modifie",
-    "Un argument modifié",
-    "La fonction modifie la liste ou le dictionnaire qu’elle reçoit : celui qui l’appelle ne "
-    "retrouve pas ses données.",
-    "Lisez-le sans y toucher, ou travaillez sur une copie faite par `.copy()` (`b = a` ne copie "
-    "rien).",
-    "Un dictionnaire passé en argument est partagé, pas copié.",
-)
-RETURN_SANS_PRINT = Piege(
-    "return-sans-print",
-    "`return` à la place de `print`",
-    "Le programme renvoie sa réponse au lieu de l’afficher.",
-    "Ici, la réponse est ce qui s’affiche : utilisez `print`.",
-    "Une fonction renvoie ; un programme complet lit et affiche.",
+    remedes=("variable-non-initialisee",),
 )
 AFFICHAGE_EN_TROP = Piege(
     "affichage-en-trop",
@@ -2034,6 +1983,139 @@ def _choix_plus_petits(choix: list[float]) -> Iterator[list[float]]:
             for largeur in (1, 2):
                 for debut in range(0, min(len(apres), 6 * largeur), largeur):
                     yield [*avant, valeur - 1, *apres[:debut], *apres[debut + largeur :]]
+
+
+# ==================================================================================================
+# Les erreurs que l’on reconnaît à leurs signes, dans n’importe quel exercice.
+
+BOUCLE_SANS_FIN = Piege(
+    "boucle-sans-fin",
+    "Une boucle sans fin",
+    "La condition d’une boucle `while` semble rester vraie pour toujours.",
+    "Vérifiez que chaque tour fait avancer la variable testée, ou préférez une boucle `for`.",
+    "La terminaison d’une boucle `while`.",
+)
+PRINT_SANS_RETURN = Piege(
+    "print-sans-return",
+    "`print` à la place de `return`",
+    "La fonction affiche son résultat au lieu de le renvoyer : l’appel vaut donc `None`.",
+    "Transmettez-le avec `return`, au lieu de l’afficher avec `print`.",
+    "Afficher n’est pas renvoyer : seul `return` transmet un résultat au reste du programme.",
+)
+RETURN_OUBLIE = Piege(
+    "return-oublie",
+    "Un `return` oublié",
+    "Après cette ligne, la fonction arrive à sa fin sans rencontrer de `return` : l’appel vaut "
+    "donc `None`.",
+    "Suivez cet appel ligne à ligne, et ajoutez le `return` qui manque.",
+    "Tous les chemins d’une fonction doivent mener à un `return`.",
+)
+RETURN_SANS_VALEUR = Piege(
+    "return-sans-valeur",
+    "Un `return` sans valeur",
+    "Rien ne suit ce `return` : l’appel vaut donc `None`.",
+    "Écrivez la valeur à renvoyer juste après le mot `return`, sur la même ligne.",
+    "Tous les chemins d’une fonction doivent mener à un résultat.",
+)
+RETURN_DANS_BOUCLE = Piege(
+    "return-dans-boucle",
+    "Un `return` qui arrête la boucle au premier tour",
+    "Ce `return` met fin à la fonction dès le premier tour de la boucle.",
+    "Ce que l’on ne sait qu’après avoir tout parcouru se renvoie après la boucle, aligné sur elle.",
+    "`return` quitte la fonction ; l’indentation décide s’il est dans la boucle ou après.",
+    remedes=("sortie-prematuree",),
+)
+COMPTEUR_REINITIALISE = Piege(
+    "compteur-reinitialise",
+    "Un résultat remis à zéro à chaque tour",
+    "Cette ligne est dans la boucle : à chaque tour, elle efface le travail des précédents.",
+    "Placez-la avant la boucle.",
+    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
+    remedes=("compteur-reinitialise",),
+)
+TOTAL_ECRASE = Piege(
+    "total-ecrase",
+    "Un total remplacé au lieu d’être augmenté",
+    "À chaque tour, cette ligne remplace le total : il ne reste que le dernier terme.",
+    "Ajoutez le terme au total : `total = total + …`, ou `+=` (et non `=+`).",
+    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
+    remedes=("valeur-ecrasee",),
+)
+APPEND_AFFECTE = Piege(
+    "append-affecte",
+    "Le résultat de `append` rangé à la place de la liste",
+    "`append` allonge la liste et renvoie `None` : c’est ce `None` que votre affectation range.",
+    "Écrivez l’appel à `append` seul sur sa ligne, sans `=` devant.",
+    "`append` modifie une liste et ne renvoie rien.",
+)
+PARAMETRE_REMPLACE = Piege(
+    "parametre-remplace",
+    "Un paramètre remplacé par une valeur fixe",
+    "Cette ligne remplace un paramètre : l’argument donné à l’appel est perdu.",
+    "Supprimez-la, ou choisissez un autre nom : c’est l’appel qui donne sa valeur au paramètre.",
+    "Un paramètre reçoit sa valeur au moment de l’appel.",
+    remedes=("ligne-en-trop",),
+)
+VARIABLE_GLOBALE = Piege(
+    "variable-globale",
+    "Une variable globale lue à la place du paramètre",
+    "La fonction lit la variable `{globale}` du notebook, et jamais son paramètre `{parametre}`.",
+    "Utilisez `{parametre}` : la fonction doit marcher avec les données qu’on lui passe.",
+    "Une fonction travaille sur ses paramètres, pas sur les variables du notebook.",
+    remedes=("variable-globale",),
+)
+PARAMETRE_INUTILISE = Piege(
+    "parametre-inutilise",
+    "Un paramètre qui ne sert pas",
+    "La fonction n’utilise jamais son paramètre `{parametre}`.",
+    "Relisez l’énoncé : quel rôle `{parametre}` joue-t-il dans le résultat ?",
+    "Partir de la spécification : à quoi sert chaque paramètre ?",
+)
+TYPE_DU_RESULTAT = Piege(
+    "type-du-resultat",
+    "Un résultat du mauvais type",
+    "La fonction renvoie {obtenu}, alors que l’énoncé demande {attendu}.",
+    "Comparez les deux valeurs ci-dessus : guillemets, crochets, parenthèses, accolades.",
+    "Le type du résultat fait partie de la spécification.",
+)
+NOMBRE_POUR_BOOLEEN = Piege(
+    "nombre-pour-booleen",
+    "Un nombre et un booléen confondus",
+    "La fonction renvoie {obtenu}, alors que l’énoncé demande {attendu}.",
+    "Un booléen s’écrit `True` ou `False` ; `1` et `0` sont des nombres.",
+    "Le type du résultat fait partie de la spécification.",
+)
+DONNEE_ECRASEE = Piege(
+    "donnee-ecrasee",
+    "Une table du notebook remplacée par une autre valeur",
+    "Cette ligne lit dans la variable `{nom}` du notebook, qui vaut maintenant `{valeur}` : une "
+    "affectation ou une boucle `for` a dû réutiliser ce nom.",
+    "Renommez cette variable-là, puis exécutez de nouveau la cellule qui crée `{nom}`.",
+    "Un nom ne désigne qu’une chose à la fois ; une variable de boucle survit à sa boucle.",
+)
+RIEN_D_AFFICHE = Piege(
+    "rien-d-affiche",
+    "Un programme qui n’affiche rien",
+    "Aucun `print` ne s’exécute : rien ne s’affiche, dans aucun essai.",
+    "Affichez la réponse. Si un `print` est déjà écrit, cherchez pourquoi il n’est pas atteint.",
+    "Une fonction renvoie ; un programme complet lit et affiche.",
+)
+ARGUMENT_MODIFIE = Piege(
+    "argument-modifie",
+    "Un argument modifié",
+    "La fonction modifie la liste ou le dictionnaire qu’elle reçoit : celui qui l’appelle ne "
+    "retrouve pas ses données.",
+    "Lisez-le sans y toucher, ou travaillez sur une copie faite par `.copy()` (`b = a` ne copie "
+    "rien).",
+    "Un dictionnaire passé en argument est partagé, pas copié.",
+)
+RETURN_SANS_PRINT = Piege(
+    "return-sans-print",
+    "`return` à la place de `print`",
+    "Le programme renvoie sa réponse au lieu de l’afficher.",
+    "Ici, la réponse est ce qui s’affiche : utilisez `print`.",
+    "Une fonction renvoie ; un programme complet lit et affiche.",
+)
 
 
 # ==================================================================================================
@@ -2384,13 +2466,58 @@ CAS_VIDE = Piege(
     "Que doit répondre la fonction dans ce cas ? Prévoyez-le avant cette ligne.",
     "Toujours essayer la liste vide, la chaîne vide, le dictionnaire vide.",
 )
-DEUX_PISTES = Piege(
-    "deux-pistes",
-    "Une petite faute, à l’un de deux endroits",
-    "Une petite retouche suffit à corriger les résultats, soit sur {premiere}, soit sur "
-    "{seconde}. Les essais ne permettent pas de choisir.",
-    "Suivez ces deux lignes sur l’exemple : laquelle ne fait pas ce que vous vouliez ?",
-    "Suivre un programme pas à pas.",
+COMPARAISON_DE_TYPES = Piege(
+    "comparaison-de-types",
+    "Une comparaison entre deux valeurs qui ne peuvent pas être égales",
+    "`{extrait}` compare {gauche} et {droite}, qui ne sont jamais égaux : sa réponse est toujours "
+    "la même.",
+    "Regardez ces deux valeurs sur l’exemple. Quelle question vouliez-vous poser ?",
+    "`==` compare deux valeurs ; `in` cherche un élément ; les crochets en lisent un.",
+)
+TEST_DE_NONE = Piege(
+    "test-de-none-oublie",
+    "Une comparaison avec une valeur qui vaut encore `None`",
+    "`{extrait}` est calculée alors qu’un de ses côtés vaut encore `None`, qui n’est ni plus grand "
+    "ni plus petit qu’un nombre.",
+    "Que doit-il se passer la première fois ? Testez ce cas avec `is None`, avant de comparer.",
+    "`None` signale qu’il n’y a pas encore de valeur.",
+)
+NOM_ETRANGER = Piege(
+    "variable-globale",
+    "Une variable du notebook lue à la place d’une autre",
+    "`{extrait}` n’est ni un paramètre ni une variable de cette fonction : Python lit la valeur "
+    "qu’une autre cellule a laissée sous ce nom.",
+    "De quelle valeur cette ligne a-t-elle besoin ? Tirez-la des paramètres de la fonction.",
+    "Une fonction travaille sur ses paramètres, pas sur les variables du notebook.",
+)
+MAUVAISE_VALEUR = Piege(
+    "mauvaise-valeur",
+    "Une valeur pour une autre",
+    "Sur cette ligne, `{extrait}` n’est pas la valeur dont le programme a besoin.",
+    "Calculez-la sur cet exemple, puis dites en français ce qu’il faudrait à cet endroit.",
+    "Évaluer une expression pas à pas.",
+)
+SANS_VALEUR_DE_DEPART = Piege(
+    "variable-non-initialisee",
+    "Une variable sans valeur de départ",
+    "`{extrait}` sert ici sans avoir reçu de valeur de départ dans la fonction.",
+    "Donnez-lui cette valeur dans la fonction, avant la boucle ou le test.",
+    _TROIS_TEMPS,
+)
+ELSE_MAL_ALIGNE = Piege(
+    "else-mal-aligne",
+    "Un `else` aligné sur la mauvaise ligne",
+    "Le `else` qui mène à `{extrait}` ne dépend pas de la bonne ligne : il se rattache au `if` ou "
+    "à la boucle sur lesquels il est aligné.",
+    "De quel test ce `else` doit-il être le contraire ? Revoyez son indentation.",
+    _ROLE_DE_L_INDENTATION,
+)
+LIGNE_APRES_RETURN = Piege(
+    "ligne-apres-return",
+    "Une ligne placée derrière une sortie",
+    "`{extrait}` fait quitter ce bloc : la ligne qui suit, indentée de même, ne s’exécute jamais.",
+    "Quand la ligne suivante devait-elle s’exécuter ? Revoyez sa place et son indentation.",
+    "`return` quitte la fonction ; l’indentation décide de ce qui est dans un bloc.",
 )
 PRIORITE_DES_OPERATIONS = Piege(
     "priorite-des-operations",
@@ -2400,13 +2527,28 @@ PRIORITE_DES_OPERATIONS = Piege(
     "La priorité des opérations.",
 )
 
-# Quand l’une d’elles répare tout, aucun diagnostic écrit à la main ne peut dire plus vrai.
-FAUTES_DECISIVES = (
+# L’élève voulait autre chose que ce qu’il a écrit. Son programme peut alors ressembler par hasard à
+# un piège prévu, dont le conseil l’égarerait.
+ETOURDERIES = (
     APPEL_NON_FAIT,
+    COMPARAISON_DE_TYPES,
+    COMPARAISON_INCOMPLETE,
     COMPARAISON_POUR_AFFECTATION,
+    CONDITION_COMPOSEE,
     ECHANGE_MANQUE,
+    ELSE_MAL_ALIGNE,
+    GUILLEMETS,
+    LIGNE_APRES_RETURN,
+    MAUVAISE_OPERATION,
+    MAUVAISE_VALEUR,
+    MAUVAISE_VARIABLE,
+    NOM_ETRANGER,
+    PAS_ASSEZ_INDENTEE,
     RESULTAT_NONE,
+    RESULTAT_PERDU,
     SORTIE_PREMATUREE,
+    TEST_DE_NONE,
+    TROP_INDENTEE,
 )
 
 
@@ -2415,6 +2557,7 @@ FAUTES_DECISIVES = (
 
 import re
 from dataclasses import dataclass, replace
+from typing import Iterator
 
 
 NOMS_DES_TYPES = {
@@ -2435,8 +2578,10 @@ INCIDENTS_EVIDENTS = (
     "crochets-pour-parentheses",
     "input-dans-fonction",
     "items-oublie",
+    "memoire-pleine",
     "nombre-d-arguments",
     "parentheses-oubliees",
+    "programme-arrete",
     "variable-masque-fonction",
 )
 
@@ -2453,9 +2598,9 @@ class _Regle:
     ligne: str = ""
 
 
-def _regle(motif: str, *textes: str, ligne: str = "") -> _Regle:
+def _regle(motif: str, *textes: str, ligne: str = "", remedes: tuple[str, ...] = ()) -> _Regle:
     code, titre, cause, conseil, a_revoir = textes
-    return _Regle(motif, Piege(code, titre, cause, conseil, a_revoir), ligne)
+    return _Regle(motif, Piege(code, titre, cause, conseil, a_revoir, remedes=remedes), ligne)
 
 
 REGLES_DES_INCIDENTS = (
@@ -2778,6 +2923,32 @@ REGLES_DES_INCIDENTS = (
         "La variable `{0}` est lue avant d’avoir reçu une valeur dans la fonction.",
         "Donnez à `{0}` une valeur de départ dans la fonction, avant la boucle ou le test.",
         "Initialiser un accumulateur, dans la fonction et avant la boucle.",
+        remedes=("variable-non-initialisee",),
+    ),
+    _regle(
+        r"UnboundLocalError: .*?'(\w+)'",
+        "variable-sans-valeur",
+        "Une variable lue trop tôt",
+        "Cette ligne lit `{0}`, alors qu’aucune des lignes qui lui donnent une valeur n’a encore "
+        "été exécutée.",
+        "Suivez cet appel : quelle ligne aurait dû passer avant celle-ci ?",
+        "L’ordre des instructions compte.",
+    ),
+    _regle(
+        r"MemoryError",
+        "memoire-pleine",
+        "Une valeur trop grosse pour la mémoire",
+        "Cette ligne demande plus de mémoire qu’il n’en reste.",
+        "Quelle valeur grandit ici ? Si c’est dans une boucle, vérifiez que celle-ci s’arrête.",
+        "La terminaison d’une boucle ; la taille des données.",
+    ),
+    _regle(
+        r"SystemExit",
+        "programme-arrete",
+        "Un ordre d’arrêt dans une fonction",
+        "Cette ligne arrête tout le programme, et non la seule fonction.",
+        "Pour quitter une fonction, utilisez `return`.",
+        "`return` quitte la fonction ; `exit` quitte Python.",
     ),
     _regle(
         r"RecursionError",
@@ -2808,6 +2979,12 @@ REGLES_DES_INCIDENTS = (
 
 
 def piege_de_l_incident(incident: Incident) -> Piege | None:
+    """Sans essai possible, la première explication qui ne prescrit rien."""
+    return next((piege for piege in pieges_de_l_incident(incident) if not piege.remedes), None)
+
+
+def pieges_de_l_incident(incident: Incident) -> Iterator[Piege]:
+    """De la plus précise des explications à la plus générale."""
     ligne = incident.ligne.texte.partition("#")[0] if incident.ligne else ""
     for regle in REGLES_DES_INCIDENTS:
         trouve = re.match(regle.motif, ecrire_incident(incident))
@@ -2816,12 +2993,11 @@ def piege_de_l_incident(incident: Incident) -> Piege | None:
         cite = re.escape(trouve[1]) if trouve.groups() else ""
         if re.search(regle.ligne.replace("{0}", cite), ligne):
             types = [NOMS_DES_TYPES.get(g, f"une valeur de type `{g}`") for g in trouve.groups()]
-            return replace(
+            yield replace(
                 regle.piege,
                 cause=regle.piege.cause.format(*trouve.groups(), types=types),
                 conseil=regle.piege.conseil.format(*trouve.groups()),
             )
-    return None
 
 
 # ==================================================================================================
@@ -3236,13 +3412,49 @@ def ecrire_argument(argument: Any, donnees: Mapping[str, Any]) -> str:
 
 
 # ==================================================================================================
-# Explique en français une erreur de syntaxe.
+# Explique en français une erreur de syntaxe. Un geste n’est conseillé que s’il répare la ligne.
 
+import ast
+import contextlib
 import re
+import warnings
+from typing import Any
 
 
+_SIGNE_EGAL = r"(?<![=!<>+\-*/:])=(?!=)"
+# Ce que l’on remplace, par quoi, et la faute que cela répare.
+_RETOUCHES_DE_SYNTAXE: tuple[tuple[str, Any, str], ...] = (
+    (r"\s*(#[^\"']*)?$", ":", "Il manque les deux-points à la fin de cette ligne."),
+    (
+        rf"(?<=[\"'])\s*{_SIGNE_EGAL}(?=[^{{]*(?:}}|,\s*$|[\"']\s*$))",
+        ":",
+        "Dans un dictionnaire, une clé et sa valeur sont séparées par `:`, et non par `=`.",
+    ),
+    (
+        rf"^(\s*(?:if|elif|while|assert|return)\b.*?){_SIGNE_EGAL}",
+        r"\1==",
+        "Un seul `=` affecte une valeur ; pour comparer, il en faut deux : `==`.",
+    ),
+    (r"=([<>!])", r"\1=", "Dans `<=`, `>=` et `!=`, le signe `=` vient en second."),
+    (r"\belse\s+if\b", "elif", "En Python, « sinon, si » s’écrit en un mot : `elif`."),
+    (r"\belse\b(?=\s*[^\s:])", "elif", "`else` ne prend pas de condition ; `elif` en prend une."),
+    (
+        r"\b(?:Def|If|Else|Elif|For|While|Return|In|And|Or|Not)\b",
+        lambda mot: mot[0].lower(),
+        "Les mots-clés de Python s’écrivent sans majuscule.",
+    ),
+    (
+        r"(?<![\w\"' ]) *\b\d+(?: \d+)+",
+        r'"\g<0>"',
+        "Des chiffres séparés par des espaces font un texte, qui s’écrit entre guillemets.",
+    ),
+    (
+        r"""(?<=[\w"'\])]) +(?=["'][^"']*["']\s*:)""",
+        ", ",
+        "Il manque une virgule entre deux entrées.",
+    ),
+)
 _FAUTES_DE_SYNTAXE = (
-    (r"expected ':'", "Il manque les deux-points à la fin de cette ligne, ou elle est mal formée."),
     (r"expected an indented block", "Après une ligne qui finit par `:`, il faut indenter."),
     (r"unexpected indent", "Cette ligne est trop indentée."),
     (r"unindent does not match", "Cette ligne n’est alignée sur aucune des précédentes."),
@@ -3250,18 +3462,15 @@ _FAUTES_DE_SYNTAXE = (
     (r"never closed|unexpected EOF", "Une parenthèse, un crochet ou une accolade reste ouvert."),
     (r"unmatched|does not match opening", "Ce signe fermant ne correspond à aucun signe ouvrant."),
     (r"unterminated|EOL while", "Un guillemet ouvre un texte, et aucun ne le ferme."),
-    (r"'==' ", "Un seul `=` affecte une valeur ; pour comparer, il en faut deux : `==`."),
-    (r"forgot a comma", "Il manque sans doute une virgule."),
     (r"outside function", "Ce `return` est hors de la fonction : il faut l’indenter."),
     (r"invalid (non-printable )?character", "Cette ligne contient un caractère inconnu de Python."),
 )
 
 
 def verdict_de_syntaxe(incident: Incident) -> Verdict:
-    cause = next(
-        (phrase for motif, phrase in _FAUTES_DE_SYNTAXE if re.search(motif, incident.detail)),
-        "Cette ligne, ou la précédente, ne respecte pas la syntaxe de Python.",
-    )
+    lues = (phrase for motif, phrase in _FAUTES_DE_SYNTAXE if re.search(motif, incident.detail))
+    cause = next(lues, "") or _faute_reparee(incident.ligne.texte.strip() if incident.ligne else "")
+    cause = cause or "Cette ligne, ou la précédente, ne respecte pas la syntaxe de Python."
     piege = Piege(
         "erreur-de-syntaxe",
         "Une erreur de syntaxe",
@@ -3273,6 +3482,24 @@ def verdict_de_syntaxe(incident: Incident) -> Verdict:
     preuve = (("Erreur", ecrire_incident(incident)),)
     constat = f"Python ne comprend pas {endroit} : c’est une erreur de syntaxe."
     return Verdict("erreur", 0, constat, preuve, incident.ligne).explique_par(piege)
+
+
+def _faute_reparee(ligne: str) -> str:
+    for motif, retouche, phrase in () if _se_comprend(ligne) else _RETOUCHES_DE_SYNTAXE:
+        if _se_comprend(re.sub(motif, retouche, ligne, count=motif.endswith("$"))):
+            return phrase
+    return ""
+
+
+def _se_comprend(ligne: str) -> bool:
+    """Seule, à la tête d’un bloc, à la suite d’un test, ou dans un dictionnaire ouvert."""
+    cadres = ("{}", "{}\n pass", "if 1: pass\n{}\n pass", "{{{}\n}}", "{}\n}}", "{{{}")
+    for cadre in cadres:
+        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            ast.parse(cadre.format(ligne))
+            return True
+    return False
 
 
 # ==================================================================================================
@@ -3379,11 +3606,18 @@ class Scenario(Cas):
         return tuple(preuve)
 
     def _preuve_discrete(self, observation: Observation) -> tuple[tuple[str, str], ...]:
-        """D’un test caché : ce qui a été demandé au programme, jamais le texte d’une assertion."""
+        """D’un test caché : ce qui a été demandé au programme, jamais le texte d’une assertion."""
         releves, vues = depouiller(observation)
         rang = self.etape_manquee(observation) or 0
-        etapes = [t[1:-1] if a is not _RIEN_A_COMPARER else t for t, a in zip(self.appel.etapes, self.attendu)]
-        faites = etapes if observation.trop_long and not releves else etapes[: rang + (rang >= len(releves))]
+        etapes = [
+            t[1:-1] if a is not _RIEN_A_COMPARER else t
+            for t, a in zip(self.appel.etapes, self.attendu)
+        ]
+        faites = (
+            etapes
+            if observation.trop_long and not releves
+            else etapes[: rang + (rang >= len(releves))]
+        )
         suite = "\n".join(texte for texte in faites if "assert" not in texte)
         preuve = [("Après", abreger(suite))] if suite else []
         if rang < len(releves):
@@ -3398,7 +3632,7 @@ class Scenario(Cas):
 
 
 def _vient_de_l_eleve(texte: str) -> bool:
-    """Une de ses variables, ou un appel à son code : pas un calcul du test."""
+    """Une de ses variables, ou un appel à son code : pas un calcul du test."""
     trouve = re.fullmatch(r"([^\W\d]\w*)(?:\.\w+)*(?:[(\[].*[)\]](?:\.\w+)*)?", texte, re.S)
     return trouve is not None and not hasattr(builtins, trouve[1])
 
@@ -3847,6 +4081,7 @@ def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
 import ast
 import builtins
 import contextlib
+import functools
 import inspect
 import io
 import linecache
@@ -3854,7 +4089,6 @@ import operator
 import pickle
 import random
 import re
-import tokenize
 import warnings
 from dataclasses import dataclass
 from itertools import islice
@@ -3898,9 +4132,8 @@ def definitions_de(observateur: ObservateurLocal, noms: Sequence[str]) -> list[D
             if isinstance(espace[cite], type):
                 entetes = (r for r, t in enumerate(lignes[:rang]) if t.startswith("class "))
                 rang = max(entetes, default=len(lignes))
-            with contextlib.suppress(SyntaxError, tokenize.TokenError, IndexError):
-                texte = "".join(inspect.getblock(lignes[rang:])).rstrip() + "\n"
-                trouvees.append(Definition(code.co_filename, rang + 1, texte))
+            texte = premier_bloc(tuple(lignes[rang:])).rstrip()
+            trouvees += [Definition(code.co_filename, rang + 1, texte + "\n")] if texte else []
     return list(dict.fromkeys(trouvees))
 
 
@@ -4028,6 +4261,7 @@ class _Borneur(ast.NodeTransformer):
         return ast.copy_location(ast.Call(ast.Name(outil, ast.Load()), arguments, []), lieu)
 
 
+@functools.lru_cache(maxsize=64)
 def _compiler_borne(definition: Definition) -> CodeType:
     source: Any = "\n" * (definition.numero - 1) + definition.texte
     if CALCUL_A_BORNER.search(source):
@@ -4043,7 +4277,6 @@ class Ecart:
     """
 
     def __init__(self, espace: dict[str, Any], noms: Sequence[str]) -> None:
-        self._codes: dict[Definition, CodeType] = {}
         self._donnees: dict[str, bytes] = {}
         primitives = {
             **vars(builtins),
@@ -4082,18 +4315,12 @@ class Ecart:
         espace = {nom: pickle.loads(octets) for nom, octets in self._donnees.items()}
         espace.update(self._partages)
         try:
-            for code in self._compiler(definitions):
-                exec(code, espace)
+            # Une classe mère, ou un décorateur, doit exister avant ce qui s’en sert.
+            for definition in reversed(definitions):
+                exec(_compiler_borne(definition), espace)
         except (Exception, TropLong):
             return None
         return ObservateurLocal(espace)
-
-    def _compiler(self, definitions: Sequence[Definition]) -> Iterator[CodeType]:
-        # Une classe mère, ou un décorateur, doit exister avant ce qui s’en sert.
-        for definition in reversed(definitions):
-            if definition not in self._codes:
-                self._codes[definition] = _compiler_borne(definition)
-            yield self._codes[definition]
 
 
 # ==================================================================================================
@@ -4198,6 +4425,13 @@ class Historique:
         recentes = reversed(self._cellules)
         return next((c for c in recentes if all(_definit(c, nom) for nom in noms)), None)
 
+    def a_execute(self, cellule: str) -> bool:
+        """Aux commentaires et aux espaces près."""
+        # IPython récrit les commandes magiques : une telle cellule ne se reconnaît plus.
+        if not any(self._cellules) or re.search(r"^\s*[%!]", cellule, re.M):
+            return True
+        return _forme(cellule) in map(_forme, self._cellules)
+
     def definition_manquee(self, nom: str) -> Verdict | None:
         """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
         cellule = self.derniere_cellule(nom)
@@ -4251,6 +4485,18 @@ def _definit(cellule: str, nom: str) -> bool:
     if noms is None:
         return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
     return nom in noms
+
+
+def noms_de_la_cellule(cellule: str) -> frozenset[str]:
+    return _noms_de_la_cellule(cellule) or frozenset()
+
+
+@functools.lru_cache(maxsize=None)
+def _forme(cellule: str) -> str:
+    try:
+        return ast.dump(_analyser(cellule))
+    except (SyntaxError, ValueError):
+        return "".join(cellule.split())
 
 
 @functools.lru_cache(maxsize=None)
@@ -4628,6 +4874,7 @@ import math
 import pickle
 import time
 from dataclasses import dataclass
+from itertools import islice
 from types import FrameType
 from typing import Any, Sequence
 
@@ -4637,17 +4884,22 @@ _PAS_PAR_APPEL = 80
 _OCTETS_COPIES_PAR_PAS = 8
 _OCTETS_TENUS_PAR_PAS = 4000
 _OCTETS_MAXIMAUX = 2_000_000
-_PAS_ENTRE_DEUX_PESEES = 4
+_PAS_ENTRE_DEUX_PESEES = (10, 3)
+_LIGNES_AVEC_NATURES = 40
 _NATURES_PESEES = frozenset([str, list, tuple])
 
 
 @dataclass(frozen=True)
 class Execution:
-    """Un appel d’une variante : ce qu’il a fait, en combien de pas, et par quelles lignes."""
+    """Un appel d’une variante : ce qu’il a fait, en combien de pas, et par quelles lignes.
+
+    `natures` donne les types qu’a pris chaque variable `t`, et ses éléments `t[]` et `t[][]`.
+    """
 
     observation: Observation
     pas: int
     lignes: tuple[tuple[str, int], ...]
+    natures: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -4665,6 +4917,7 @@ def essayer_variantes(
     appels: Sequence[tuple[Appel, int]],
     budget: int,
     secondes: float = 0,
+    avec_natures: bool = False,
 ) -> list[Serie]:
     """Une série par variante, tant que le budget dure. Chaque appel vient avec sa limite de pas.
 
@@ -4684,9 +4937,10 @@ def essayer_variantes(
             for (appel, limite), taille in zip(appels, tailles):
                 if copie is None or cout > budget or time.process_time() > fin:
                     break
-                garde = _GardeEconome(copie.espace, limite)
+                garde = (_GardeCurieuse if avec_natures else _GardeEconome)(copie.espace, limite)
                 observation = copie._un_appel(noms[0], appel, garde)
-                executions.append(Execution(observation, garde.pas, tuple(sorted(garde.lignes))))
+                lignes, natures = tuple(garde.lignes), tuple(garde.natures)
+                executions.append(Execution(observation, garde.pas, lignes, natures))
                 cout += _PAS_PAR_APPEL + garde.pas + taille // _OCTETS_COPIES_PAR_PAS
                 if isinstance(observation.valeur, (list, tuple, set, dict)):
                     cout += len(observation.valeur)
@@ -4712,32 +4966,57 @@ class _GardeEconome(Garde):
 
     def __init__(self, espace: dict[str, Any], limite: int) -> None:
         super().__init__(limite / LIGNES_PAR_APPEL)
-        self._espace, self._evenements = espace, 0
+        self._espace = espace
         self.lignes: set[tuple[str, int]] = set()
+        self.natures: set[str] = set()
+        self._vues: dict[str, Any] = {}
 
     @property
     def pas(self) -> int:
         return self._budget - self._reste
 
     def _relever(self, cadre: FrameType) -> None:
-        # La pesée est plus stricte, et ne dépend pas de la machine.
-        self._releve = 0
+        valeurs = [*cadre.f_locals.values(), *self._espace.values()]
+        octets = sum([v.__sizeof__() for v in valeurs if type(v) in _NATURES_PESEES])
+        self._reste = (
+            -1 if octets > _OCTETS_MAXIMAUX else self._reste - octets // _OCTETS_TENUS_PAR_PAS
+        )
+        # Tant que tout est petit, quelques tours de plus ne rempliront pas la mémoire.
+        self._releve = max(self._reste - _PAS_ENTRE_DEUX_PESEES[octets > _OCTETS_TENUS_PAR_PAS], 0)
+        for valeur in valeurs if self.epuisee else ():
+            # Ce ne sont que des copies, et les relever après l’appel serait long.
+            if type(valeur) is list:
+                valeur.clear()
 
     def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         if evenement == "line" and cadre.f_globals is self._espace:
             self.lignes.add((cadre.f_code.co_filename, cadre.f_lineno))
-            self._evenements += 1
-            if self._evenements % _PAS_ENTRE_DEUX_PESEES == 0:
-                valeurs = [*cadre.f_locals.values(), *self._espace.values()]
-                octets = sum([v.__sizeof__() for v in valeurs if type(v) in _NATURES_PESEES])
-                self._reste -= octets // _OCTETS_TENUS_PAR_PAS
-                if octets > _OCTETS_MAXIMAUX:
-                    self._reste = min(self._reste, -1)
-                for valeur in valeurs if self.epuisee else ():
-                    # Ce ne sont que des copies, et les relever après l’appel serait long.
-                    if type(valeur) is list:
-                        valeur.clear()
         return Garde._compter(self, cadre, evenement, argument)
+
+
+class _GardeCurieuse(_GardeEconome):
+    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
+        # À la sortie de la fonction, les tables qu’elle a remplies ne sont plus vides.
+        appelant = cadre.f_back if evenement == "return" else None
+        sortie = appelant is not None and appelant.f_globals is not self._espace
+        if cadre.f_globals is self._espace and (sortie or self.pas < _LIGNES_AVEC_NATURES):
+            for nom, valeur in cadre.f_locals.items():
+                if sortie or self._vues.get(nom, self) is not valeur:
+                    self._vues[nom] = valeur
+                    self._noter(nom, valeur)
+            for nom, valeur in self._espace.items() if sortie else ():
+                if not (nom.startswith("__") or callable(valeur)):
+                    self._noter(nom, valeur)
+        return _GardeEconome._compter(self, cadre, evenement, argument)
+
+    def _noter(self, nom: str, valeur: Any) -> None:
+        nature = type(valeur)
+        self.natures.add(f"{nom} {nature.__name__}")
+        if nature in (dict, list, tuple, str) and not nom.endswith("[][]"):
+            for element in islice(
+                valeur.values() if nature is dict else valeur, 1 + (nature is tuple)
+            ):
+                self._noter(nom + "[]", element)
 
 
 # ==================================================================================================
@@ -4748,12 +5027,28 @@ import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any, Iterator, Sequence, Tuple
+from typing import AbstractSet, Any, Iterator, Mapping, Sequence, Tuple
 
 
 # Les octets de `debut` à `fin` sont remplacés par un texte.
 Coupe = Tuple[int, int, str]
+NOMBRES = frozenset(["int", "float", "bool"])
+SEQUENCES = frozenset(["str", "list", "tuple"])
+COLLECTIONS = SEQUENCES | {"dict", "set"}
+_NATURES_ECRITES = {ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Dict: "dict"}
+_NATURES_RENVOYEES = {
+    "len": "int",
+    "count": "int",
+    "index": "int",
+    "sorted": "list",
+    "range": "range",
+}
 _ATOMES = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.Dict)
+
+
+def nom_appele(noeud: Any) -> str:
+    fonction = getattr(noeud, "func", None)
+    return str(getattr(fonction, "id", None) or getattr(fonction, "attr", ""))
 
 
 @dataclass(frozen=True)
@@ -4784,8 +5079,10 @@ class Retouche:
 class Texte:
     """Retoucher le texte, et non l’arbre, garde à l’élève ses lignes et sa façon d’écrire."""
 
-    def __init__(self, definition: Definition) -> None:
+    def __init__(self, definition: Definition, natures: Mapping[str, set[str]]) -> None:
         self.definition = definition
+        # Les types qu’ont pris les variables, d’après les essais rejoués.
+        self._natures = natures
         # Les colonnes de l’arbre se comptent en octets.
         self._octets = definition.texte.encode(errors="replace")
         self._lignes = self._octets.splitlines(keepends=True)
@@ -4825,6 +5122,45 @@ class Texte:
     def englobant(self, noeud: ast.AST, *natures: type) -> Any:
         """Le nœud lui-même ou son plus proche ancêtre de l’une de ces natures, sinon `None`."""
         return next((n for n in (noeud, *self.ancetres(noeud)) if isinstance(n, natures)), None)
+
+    def natures(self, noeud: Any) -> set[str]:
+        """Les types qu’a pris cette expression, ou la variable de ce nom, si on les connaît."""
+        if isinstance(noeud, ast.Constant):
+            return {type(noeud.value).__name__}
+        connue = _NATURES_ECRITES.get(type(noeud)) or _NATURES_RENVOYEES.get(nom_appele(noeud))
+        suffixe = ""
+        while isinstance(noeud, ast.Subscript):
+            suffixe += "" if isinstance(noeud.slice, ast.Slice) else "[]"
+            noeud = noeud.value
+        nom = noeud if isinstance(noeud, str) else getattr(noeud, "id", "")
+        return {connue} if connue else self._natures.get(nom + suffixe, set())
+
+    def peut_etre(self, noeud: Any, natures: AbstractSet[str]) -> bool:
+        """Ce que l’on a vu de cette expression ne l’exclut pas."""
+        vues = self.natures(noeud)
+        return not vues or bool(vues & natures or vues - COLLECTIONS - NOMBRES - {"NoneType"})
+
+    def compare_sans_espoir(self, noeud: Any) -> bool:
+        """Un `==` ou un `!=` entre deux valeurs qui n’ont jamais été de la même sorte."""
+        if not isinstance(noeud, ast.Compare) or not isinstance(noeud.ops[0], (ast.Eq, ast.NotEq)):
+            return False
+        cotes = noeud.left, noeud.comparators[0]
+        gauche, droite = ({NOMS_DES_TYPES.get(n) for n in self.natures(c)} for c in cotes)
+        # Comparer à `()` une liste est une précaution ; à `True`, un nombre peut être égal.
+        ecrite = any(
+            isinstance(c, (ast.List, ast.Tuple, ast.Dict)) or self.de(c) in ('""', "''")
+            for c in cotes
+        )
+        douteuses = {None, NOMS_DES_TYPES["bool"]} & (gauche | droite)
+        return len(gauche) == len(droite) == 1 and gauche != droite and not (ecrite or douteuses)
+
+    def preciser(self, piege: Piege, noeud: Any) -> Piege:
+        """Ce piège, qui cite ce nœud."""
+        cotes = [noeud.left, noeud.comparators[0]] if self.compare_sans_espoir(noeud) else []
+        types = dict(
+            zip(("gauche", "droite"), (NOMS_DES_TYPES[min(self.natures(c))] for c in cotes))
+        )
+        return preciser(piege, extrait=self.extrait(noeud), **types)
 
     def ligne(self, noeud: Any) -> Ligne:
         texte = self._lignes[noeud.lineno - 1].decode().rstrip()
@@ -4881,99 +5217,197 @@ class Texte:
 
 
 # ==================================================================================================
-# Le tableau d’avancement de `bilan()`, et ce qu’il reste à faire avant de rendre sa copie.
+# Reconnaît, dans les essais de l’élève, les pièges que son exercice a prévus.
+
+import copy
+from typing import Any, Callable, Iterator, Sequence
+
+
+
+def pieges_reconnus(
+    epreuve: Epreuve, manques: Sequence[Essai], dans_le_texte: bool
+) -> Iterator[Diagnostic]:
+    """Ceux qui se voient `dans_le_texte`, ou les autres, même si un essai lève une erreur."""
+    pieges = [piege for piege in epreuve.pieges if (piege.si is not None) == dans_le_texte]
+    aboutis = [essai for essai in epreuve.essais if essai.incident is None]
+    for essais in (epreuve.essais, aboutis)[: 1 + (len(aboutis) < len(epreuve.essais))]:
+        temoins = [essai for essai in manques if essais is not aboutis or not essai.incident]
+        for piege in pieges if temoins else ():
+            if _reconnu(piege, essais, epreuve.portrait):
+                cites = [essai for essai in temoins if piege.code in essai.cas.pieges]
+                yield Diagnostic(piege, (cites or temoins)[0])
+
+
+def _reconnu(piege: Piege, essais: Sequence[Essai], portrait: Portrait) -> bool:
+    exemples = [essai for essai in essais if essai.visible]
+    cite = any(piege.code in essai.cas.pieges for essai in exemples)
+    if not (cite or piege.imite or piege.signe or piege.si):
+        return False
+    try:
+        return (
+            (not cite or all(_annonce(piege, essai) for essai in exemples))
+            and (piege.si is None or bool(piege.si(portrait)))
+            and (piege.signe is None or all(piege.signe(e) for e in essais if not e.reussi))
+            and (piege.imite is None or all(_imite(piege.imite, essai) for essai in essais))
+        )
+    except Exception:
+        # Un résultat d’une forme imprévue n’est tout simplement pas ce piège.
+        return False
+
+
+def _annonce(piege: Piege, essai: Essai) -> bool:
+    if piege.code not in essai.cas.pieges:
+        return essai.exact
+    return essai.incident is None and identiques(essai.obtenu, essai.cas.pieges[piege.code])
+
+
+def _imite(modele: Callable[..., Any], essai: Essai) -> bool:
+    try:
+        prevu = modele(*copy.deepcopy(essai.arguments))
+    except Exception as erreur:
+        return essai.incident is not None and essai.incident.nature == type(erreur).__name__
+    return essai.incident is None and identiques(essai.obtenu, prevu)
+
+
+# ==================================================================================================
+# Ce qu’un échec doit au reste du notebook : cellule oubliée ou effacée, fonction fausse.
 
 import html
-from dataclasses import dataclass
-from typing import Any, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Iterator, Protocol, Sequence
 
 
-_ETATS_DU_BILAN = {
-    **ETATS,
-    "recevable": Verdict("juste", 0, "", provisoire=True).apparence,
-    "non_execute": ("…", "cellule à exécuter", "#808080"),
-    "en_attente": ("…", "attend d’autres cellules", "#808080"),
-    "redigee": ("✎", "rédigé, sera noté par le professeur", "#3b78c4"),
-    "a_rediger": ("○", "à rédiger", "#c98a00"),
-    "a_relire": ("✎", "à rédiger, si ce n’est pas fait", "#3b78c4"),
-}
-_RAPPELS = {
-    ("non_execute", "en_attente"): "Des cellules n’ont pas été exécutées depuis le démarrage du "
-    "noyau, et le bilan ne peut pas les juger : exécutez tout le notebook depuis le début.",
-    ("a_rediger",): "Il reste à rédiger : {}. Si c’est déjà fait, enregistrez le notebook "
-    "(Ctrl + S), puis relancez le bilan.",
-    ("a_relire",): "Ici, le bilan ne peut pas lire vos réponses rédigées. Vérifiez vous-même "
-    "qu’aucune n’est restée vide : {}.",
-}
-_NOM_MANQUANT = "Votre nom manque : écrivez-le dans la première cellule de code, et exécutez-la."
+# Ce que renvoie une fonction appelée ne peut pas en être la cause.
+_FAUTES_BIEN_A_SOI = frozenset(
+    "append-affecte comparaison-pour-affectation constante-mal-ecrite erreur-de-syntaxe "  # noqa: SIM905
+    "input-dans-fonction nom-inconnu nombre-d-arguments nombre-de-parametres return-dans-boucle "
+    "variable-masque-fonction variable-non-initialisee".split()
+)
 
 
-@dataclass(frozen=True)
-class LigneDuBilan:
-    """Un exercice, son numéro (un défi n’en a pas) et son état."""
+class Enonce(Protocol):
+    """Ce qu’une séance lit d’un TP."""
 
-    exercice: Exercice
-    numero: int | None
-    etat: str
+    titre: str
+    exercices: dict[str, Exercice]
+    demandes: list[str]
+    lecon: Sequence[str]
+    cellules_fournies: Sequence[str]
 
-
-def etat_de_la_redaction(cellule: dict[str, Any] | None) -> str:
-    if cellule is None:
-        return "a_relire"
-    return "redigee" if est_redigee(cellule) else "a_rediger"
+    def numero(self, nom: str) -> int | None: ...
 
 
-def rappels_du_bilan(
-    lignes: Sequence[LigneDuBilan], espace: dict[str, Any], cellules: dict[str, Any]
-) -> list[str]:
-    rappels = [_NOM_MANQUANT] if _nom_manquant(espace, cellules) else []
-    for etats, phrase in _RAPPELS.items():
-        numeros = [ligne.numero for ligne in lignes if ligne.numero and ligne.etat in etats]
-        if numeros:
-            rappels.append(
-                phrase.format(", ".join(f"exercice {n}" for n in dict.fromkeys(numeros)))
-            )
-    return rappels
+class Seance:
+    """Le notebook de l’élève, au moment d’une vérification ou d’un bilan."""
 
+    def __init__(self, tp: Enonce, observateur: ObservateurLocal) -> None:
+        self.tp, self.observateur, self.espace = tp, observateur, observateur.espace
+        self.historique = Historique(self.espace, tp.exercices)
+        self._verdicts: dict[str, Verdict] = {}
 
-def vue_du_bilan(titre: str, lignes: Sequence[LigneDuBilan], rappels: Sequence[str]) -> Vue:
-    notes = [n.etat for n in lignes if n.exercice.points and not isinstance(n.exercice, Redaction)]
-    provisoires = notes.count("recevable")
-    justes = notes.count("juste") + provisoires
-    resume = f"{accorder(justes, 'exercice réussi', 'exercices réussis')} sur {len(notes)}"
-    if provisoires:
-        resume += f", dont {provisoires} à confirmer"
-    cases, textes = "", [resume]
-    for ligne in lignes:
-        signe, mot, couleur = _ETATS_DU_BILAN[ligne.etat]
-        exercice, numero = ligne.exercice, ligne.numero
-        intitule = f"{numero}. {exercice.titre}" if numero else f"Défi : {exercice.titre}"
-        bareme = accorder(exercice.points, "point") if numero else "facultatif"
-        textes.append(f"{signe} {intitule} ({bareme}) : {mot}")
-        cases += (
-            f"<span>{en_html(intitule)}</span><span>{bareme}</span>"
-            f'<span><b style="color:{couleur}">{signe}</b> {mot}</span>'
+    @cached_property
+    def cellules(self) -> dict[str, Any]:
+        script = est_un_script(self.espace)
+        return {} if script else cellules_enregistrees(self.espace, self.tp.exercices)
+
+    def verdict(self, nom: str) -> Verdict:
+        """Sans enquête, et une seule fois."""
+        if nom not in self._verdicts:
+            self._verdicts[nom] = self.tp.exercices[nom].juger(self.observateur)
+        return self._verdicts[nom]
+
+    def cellule_en_echec(self, nom: str) -> Verdict | None:
+        """La dernière version de la réponse, ou d’une fonction écrite pour elle, est refusée."""
+        exercices, historique = self.tp.exercices, self.historique
+        nom = exercices[nom].defini if nom in exercices else nom
+        cites = self.observateur.decrire(nom).noms
+        aides = [n for n in cites if n not in exercices and n not in self.tp.lecon]
+        # Un nom de méthode, ou de variable d’essai, ne désigne pas une fonction de l’élève.
+        aides = [n for n in aides if f"def {n}" in (historique.derniere_cellule(n) or "")]
+        return next(filter(None, map(historique.definition_manquee, [nom, *aides])), None)
+
+    def a_executer(self, nom: str) -> list[str]:
+        """Les noms du TP dont cette réponse se sert, et que Python ne connaît pas."""
+        cites = set(self._cites(nom)) - set(self.espace)
+        definis = [n for n, exercice in self.tp.exercices.items() if exercice.defini == n]
+        return [autre for autre in (*self.tp.lecon, *definis) if autre in cites]
+
+    def aide_fausse(self, nom: str) -> str | None:
+        """La première des réponses précédentes dont celle-ci se sert, et qui n’est pas juste."""
+        noms, cites = list(self.tp.exercices), self._cites(nom)
+        aides = (aide for aide in noms[: noms.index(nom)] if aide in cites)
+        return next((a for a in aides if self.verdict(a).etat not in ("juste", "a_noter")), None)
+
+    def imputer(self, nom: str, verdict: Verdict) -> Verdict:
+        """Ne reproche pas à un exercice une cellule non exécutée, ni l’erreur d’un précédent."""
+        if verdict.etat in ("juste", "non_traite"):
+            return verdict
+        absents = self.a_executer(nom)
+        if absents:
+            echecs = filter(None, map(self.cellule_en_echec, absents))
+            return next(echecs, None) or self._verdict_d_attente(absents)
+        aide = self.aide_fausse(nom)
+        sienne = verdict.diagnostic in _FAUTES_BIEN_A_SOI and not verdict.ligne_ailleurs
+        if aide is None or sienne:
+            return verdict
+        # Une retouche de cette réponse-ci n’a pu que compenser l’autre erreur.
+        verdict = verdict if verdict.ligne_ailleurs else replace(verdict, ligne=None)
+        return verdict.explique_par(preciser(FONCTION_APPELEE_FAUSSE, aide=aide))
+
+    def outils_manquants(self) -> Iterator[Vue]:
+        """La cellule qui importe les activités, si elle n’a pas été exécutée."""
+        connus = {*self.espace} - {"verifier", "indice", "bilan"}
+        for cellule in () if est_un_script(self.espace) else self.tp.cellules_fournies:
+            if "_activites import" in cellule and not noms_de_la_cellule(cellule) & connus:
+                phrase = f"Les activités ne sont pas chargées. {self._ou_la_trouver(cellule)}"
+                volet = f"<summary>{phrase}</summary><pre>{html.escape(cellule)}</pre>"
+                yield Vue(encadre(f"<details>{volet}</details>", "#c98a00"), f"{phrase}\n{cellule}")
+
+    def _cites(self, nom: str) -> tuple[str, ...]:
+        return self.observateur.decrire(self.tp.exercices[nom].defini).noms
+
+    def _a_disparu(self, cellule: str) -> bool:
+        noms = noms_de_la_cellule(cellule)
+        enregistrees = map(texte_enregistre, self.cellules.values())
+        return bool(self.cellules) and all(noms - noms_de_la_cellule(t) for t in enregistrees)
+
+    def _ou_la_trouver(self, cellule: str) -> str:
+        if self._a_disparu(cellule):
+            return "Leur cellule a disparu du notebook : recopiez celle-ci, puis exécutez-la."
+        return "Exécutez leur cellule, au début du notebook ; si elle a disparu, recopiez celle-ci."
+
+    def _verdict_d_attente(self, absents: Sequence[str]) -> Verdict:
+        fournies = {
+            nom: cellule
+            for cellule in reversed(self.tp.cellules_fournies)
+            for nom in absents
+            if nom in noms_de_la_cellule(cellule)
+        }
+        cause = (
+            "Quand le noyau redémarre ou que le notebook est rouvert, Python oublie tout : il ne "
+            "connaît que les cellules exécutées depuis."
         )
-    grille = "display:grid;grid-template-columns:auto auto auto;gap:0 1.5em;margin:.4em 0"
-    contenu = (
-        f"<b>{html.escape(titre)} : {resume}</b> "
-        f'<progress value="{justes}" max="{len(notes)}"></progress>'
-        f'<div style="{grille}">{cases}</div>'
-        "Ce bilan n’est pas une note : la correction essaie aussi d’autres cas."
-    )
-    alertes = "".join(encadre(en_html(rappel), "#c98a00") for rappel in rappels)
-    return Vue(encadre(contenu, "#3b78c4") + alertes, "\n".join([*textes, *rappels]))
+        conseil = f"Exécutez {self._les_cellules(absents)}, puis relancez la vérification."
+        disparus = [nom for nom, cellule in fournies.items() if self._a_disparu(cellule)]
+        if disparus:
+            cause = f"La cellule qui définit `{disparus[0]}` a disparu du notebook."
+            conseil = "Recopiez son texte, donné ci-dessus, dans une cellule, et exécutez-la."
+        elif fournies:
+            conseil += " Si une cellule du cours a disparu, recopiez son texte, donné ci-dessus."
+        preuve = tuple(("Cellule du cours", texte) for texte in dict.fromkeys(fournies.values()))
+        constat = "Il manque à Python une partie de ce dont votre réponse se sert."
+        piege = replace(CELLULE_NON_EXECUTEE, cause=cause, conseil=conseil)
+        return Verdict("erreur", 0, constat, preuve).explique_par(piege)
 
-
-def _nom_manquant(espace: dict[str, Any], cellules: dict[str, Any]) -> bool:
-    if cellules and "identite" not in cellules:
-        return False
-    # La variable `nom` a pu resservir dans une boucle : c’est sa cellule qui compte.
-    executee = Historique(espace, ()).derniere_cellule("nom", "binome")
-    if executee is None and isinstance(espace.get("nom"), str):
-        executee = f"nom = {espace['nom']!r}"
-    enregistree = "".join(cellules["identite"]["source"]) if cellules else ""
-    return not (porte_un_nom(executee or "") or porte_un_nom(enregistree))
+    def _les_cellules(self, noms: Sequence[str]) -> str:
+        lieux = []
+        for nom in noms:
+            numero = self.tp.numero(nom) if nom in self.tp.exercices else None
+            exercice = f"exercice {numero}" if numero else "défi"
+            lieux.append(f"`{nom}` ({'dans le cours' if nom in self.tp.lecon else exercice})")
+        liste = " et ".join(filter(None, [", ".join(lieux[:-1]), lieux[-1]]))
+        return f"les cellules de {liste}" if lieux[1:] else f"la cellule de {liste}"
 
 
 # ==================================================================================================
@@ -5047,11 +5481,14 @@ def contrainte_enfreinte(
 # Le banc d’essai de l’enquête : il rejoue à l’écart le programme de l’élève, ou ses variantes.
 
 import re
+import time
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Sequence
 
 
+_PATIENCE_DE_L_ELEVE = 1.5
 _TEXTE_MAXIMAL = 12_000
 _PAS_POUR_JUGER = 60
 _PAS_MAXIMAUX = 20_000
@@ -5083,6 +5520,12 @@ class Banc:
         self._sans_fin = {e.cas for e in epreuve.essais if e.observation.trop_long}
         etapes = " ".join(t for essai in epreuve.essais for t in epreuve.appel(essai.cas).etapes)
         self._noms = list(dict.fromkeys([epreuve.nom, *re.findall(r"\w+", etapes)]))
+        self._natures: dict[str, set[str]] = {}
+        # Hors du bac à sable, qui compte le travail, un appel lent ne se voit qu’à l’horloge.
+        self._depart = (
+            time.process_time() if getattr(epreuve.observateur, "avec_garde", False) else None
+        )
+        self._arrete = False
         self._visibles = {essai.cas for essai in epreuve.essais if essai.visible}
 
     @cached_property
@@ -5092,7 +5535,7 @@ class Banc:
 
     @cached_property
     def textes(self) -> list[Texte]:
-        return [Texte(definition) for definition in self.definitions]
+        return [Texte(definition, self._natures) for definition in self.definitions]
 
     @property
     def textes_de_la_cellule(self) -> list[Texte]:
@@ -5102,7 +5545,7 @@ class Banc:
     def tiennent_en(self, essais: Sequence[Essai], pas: int) -> bool:
         """Tous ces essais réunis font moins de pas que cela."""
         if len(essais) <= pas // 50:
-            self.rejouer([essai.cas for essai in essais if essai.cas not in self._pas])
+            self.originaux([essai.cas for essai in essais])
         return sum(self._pas.get(essai.cas, pas) for essai in essais) < pas
 
     def essayer(
@@ -5119,12 +5562,16 @@ class Banc:
         """Les essais du programme tel qu’il est écrit."""
         return next(iter(self._jouer([self.definitions], cas, _BUDGET_D_UN_REJEU, True)[0]), [])
 
+    def originaux(self, cas: Sequence[Cas]) -> list[Rejeu]:
+        """De même, sans rejouer ceux qui l’ont déjà été."""
+        nouveaux = [un_cas for un_cas in cas if un_cas not in self._originaux]
+        if nouveaux:
+            self.rejouer(nouveaux)
+        return [self._originaux[un_cas] for un_cas in takewhile(self._originaux.get, cas)]
+
     def passe_par(self, essai: Essai, ligne: Ligne) -> bool:
         """Cette ligne s’exécute pendant cet essai."""
-        if essai.cas not in self._originaux:
-            self.rejouer([essai.cas])
-        rejeu = self._originaux.get(essai.cas)
-        return rejeu is not None and rejeu.passe_par(ligne)
+        return any(rejeu.passe_par(ligne) for rejeu in self.originaux([essai.cas]))
 
     def trace(self, essai: Essai, accusee: Ligne | None = None) -> Trace | None:
         """Le déroulement de cet essai, s’il se reproduit à l’identique."""
@@ -5159,9 +5606,12 @@ class Banc:
     ) -> tuple[list[list[Rejeu]], int]:
         epreuve = self.epreuve
         appels = [(epreuve.appel(un_cas), self._limite(un_cas, original)) for un_cas in cas]
-        series = epreuve.observateur.employer(
-            essayer_variantes, self._noms, variantes, appels, budget
-        )
+        secondes, series = self._secondes_restantes(), None
+        if not self._arrete:
+            series = epreuve.observateur.employer(
+                essayer_variantes, self._noms, variantes, appels, budget, secondes, original
+            )
+        self._arrete = series is None
         rejeux: list[list[Rejeu]] = []
         for serie in series or ():
             rejeux.append([])
@@ -5169,11 +5619,22 @@ class Banc:
                 essai = epreuve.juger(un_cas, execution.observation, un_cas in self._visibles)
                 rejeux[-1].append(Rejeu(essai, frozenset(execution.lignes)))
                 if original:
+                    for nom, nature in (n.partition(" ")[::2] for n in execution.natures):
+                        self._natures.setdefault(nom, set()).add(nature)
                     self._originaux[un_cas] = rejeux[-1][-1]
                     self._pas[un_cas] = 0 if essai.observation.trop_long else execution.pas
         return rejeux, sum(
             max(serie.cout, 0) + _PAS_POUR_JUGER for serie in series
         ) if series else budget
+
+    def _secondes_restantes(self) -> float:
+        """Une réponse lente ne doit pas faire attendre l’élève une fois par variante."""
+        if self._depart is None:
+            return 0
+        ecoulees = time.process_time() - self._depart
+        reste = (duree_accordee() if ecoulees > 0.2 else 0.7) * _PATIENCE_DE_L_ELEVE - ecoulees
+        self._arrete = self._arrete or reste <= 0
+        return reste
 
     def _limite(self, cas: Cas, original: bool) -> int:
         if original and cas not in self._sans_fin:
@@ -5255,11 +5716,6 @@ def retouches_d_expression(texte: Texte, noeud: Any) -> Iterator[Retouche]:
             yield from retoucher(texte, noeud)
 
 
-def nom_appele(noeud: Any) -> str:
-    fonction = getattr(noeud, "func", None)
-    return str(getattr(fonction, "id", None) or getattr(fonction, "attr", ""))
-
-
 def indice_de(noeud: ast.Subscript) -> Any:
     # Python 3.8 enveloppe l’indice dans un nœud `Index`.
     tranche: Any = noeud.slice
@@ -5281,6 +5737,18 @@ def _entier(noeud: Any) -> int | None:
 
 def _est_lue(noeud: Any) -> bool:
     return isinstance(getattr(noeud, "ctx", ast.Load()), ast.Load)
+
+
+def _est_une_valeur(texte: Texte, noeud: Any) -> bool:
+    return _est_lue(noeud) and getattr(texte.parents[noeud], "func", None) is not noeud
+
+
+def _disponibles(texte: Texte, lecture: Any) -> list[str]:
+    """Les variables qui peuvent déjà avoir une valeur à cet endroit."""
+    boucles = [a for a in texte.ancetres(lecture) if isinstance(a, (ast.For, ast.While))]
+    fin = boucles[-1].end_lineno if boucles else texte.englobant(lecture, ast.stmt).end_lineno
+    ecrites = {n.id for n in texte.de_type(ast.Name) if not _est_lue(n) and n.lineno <= fin}
+    return [nom for nom in texte.variables if nom in ecrites or nom in texte.parametres]
 
 
 def _autre_signe(
@@ -5330,6 +5798,11 @@ def _est_une_initialisation(texte: Texte, instruction: Any) -> bool:
 
 def _retoucher_comparaison(texte: Texte, noeud: ast.Compare) -> Iterator[Retouche]:
     cotes = [noeud.left, *noeud.comparators]
+    sans_espoir = texte.compare_sans_espoir(noeud)
+    ordonnes = cotes if isinstance(noeud.ops[0], (ast.Lt, ast.LtE, ast.Gt, ast.GtE)) else []
+    for cote in (c for c in ordonnes if isinstance(c, ast.Name) and "NoneType" in texte.natures(c)):
+        for garde in (f"{cote.id} is None or", f"{cote.id} is not None and"):
+            yield texte.remplacer(noeud, f"({garde} {texte.de(noeud)})", TEST_DE_NONE, 10.5)
     for gauche, operateur, droite in zip(cotes, noeud.ops, cotes[1:]):
         signe = _SIGNES[type(operateur)]
         for faute, poids, couples in _COMPARAISONS_VOISINES:
@@ -5337,15 +5810,21 @@ def _retoucher_comparaison(texte: Texte, noeud: ast.Compare) -> Iterator[Retouch
                 ancien, nouveau = couple.replace("_", " ").split(":")
                 if ancien == signe:
                     coupe = _autre_signe(texte, gauche, droite, ancien, nouveau)
-                    yield texte.retouche(noeud, faute, poids, coupe)
+                    if not sans_espoir:
+                        yield texte.retouche(noeud, faute, poids, coupe)
+                    elif nouveau.endswith("in"):
+                        yield texte.retouche(noeud, COMPARAISON_DE_TYPES, 10, coupe)
         if signe.endswith("in"):
             yield _echanger(texte, noeud, gauche, droite, 5)
-            yield texte.remplacer(droite, f"{texte.atome(droite)}.values()", ELEMENT_OU_POSITION, 6)
+            if texte.peut_etre(droite, {"dict"}):
+                valeurs = f"{texte.atome(droite)}.values()"
+                yield texte.remplacer(droite, valeurs, ELEMENT_OU_POSITION, 6)
             continue
         if texte.de(gauche) in texte.parametres and texte.de(droite) in VIDES_ECRITS:
             coupes = [(*texte.bornes(gauche), f"len({texte.de(gauche)})")]
             yield texte.retouche(noeud, CAS_VIDE, 6, *coupes, (*texte.bornes(droite), "0"))
-        for modele in ("{}[0]", "{}[1]", "{}[-1]", "len({})"):
+        tables = texte.peut_etre(gauche, COLLECTIONS) and texte.peut_etre(droite, COLLECTIONS)
+        for modele in ("{}[0]", "{}[1]", "{}[-1]", "len({})") if tables else ():
             coupes = [(*texte.bornes(c), modele.format(texte.atome(c))) for c in (gauche, droite)]
             yield texte.retouche(noeud, TOUT_POUR_PARTIE, 6, *coupes)
         if isinstance(gauche, ast.Subscript) and isinstance(droite, ast.Subscript):
@@ -5401,7 +5880,8 @@ def _retoucher_operation(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         faute, montre = _faute_de_nombre(texte, noeud, DECALAGE_DE_UN)
         yield texte.remplacer(noeud, texte.de(gauche), faute, 8, montre)
     for reste in (gauche, droite):
-        yield texte.remplacer(noeud, texte.atome(reste), TERME_EN_TROP, 3)
+        constante = isinstance(droite if reste is gauche else gauche, ast.Constant)
+        yield texte.remplacer(noeud, texte.atome(reste), TERME_EN_TROP, 6 if constante else 3)
     if isinstance(gauche, ast.BinOp) and type(gauche.op) is not type(noeud.op):
         groupe = f"({texte.de(gauche.right)} {signe} {texte.de(droite)})"
         priorite = f"{texte.atome(gauche.left)} {_SIGNES.get(type(gauche.op))} {groupe}"
@@ -5414,7 +5894,7 @@ def _retoucher_operation(texte: Texte, noeud: Any) -> Iterator[Retouche]:
 
 def _decaler(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     parent = texte.parents[noeud]
-    if not _est_lue(noeud) or getattr(parent, "func", None) is noeud:
+    if not _est_une_valeur(texte, noeud) or not texte.peut_etre(noeud, NOMBRES):
         return
     faute, montre = _faute_de_nombre(texte, noeud, DECALAGE_DE_UN)
     dans_un_calcul = isinstance(parent, ast.BinOp)
@@ -5479,15 +5959,29 @@ def _retoucher_nom(texte: Texte, noeud: ast.Name) -> Iterator[Retouche]:
     if appele or (etranger and isinstance(parent, ast.keyword) and hasattr(builtins, nom)):
         return
     proches = difflib.get_close_matches(nom, texte.variables, 3, 0.7) if etranger else []
-    for autre in texte.variables:
-        if autre != nom and (_est_lue(noeud) or autre not in texte.parametres):
+    # Comparer une variable à elle-même ne réparerait rien qu’un autre geste ne dise mieux.
+    cotes = (
+        map(texte.de, [parent.left, *parent.comparators]) if isinstance(parent, ast.Compare) else ()
+    )
+    voisins = [nom, *cotes]
+    passe = isinstance(parent, ast.Call) and nom in texte.parametres
+    boucle = texte.englobant(noeud, ast.For) if passe else None
+    delaissees = {texte.de(boucle.target)} if boucle and noeud.lineno > boucle.lineno else set()
+    delaissees -= {n.id for n in texte.de_type(ast.Name) if n.lineno == noeud.lineno}
+    faute = NOM_ETRANGER if etranger and texte.natures(noeud) else MAUVAISE_VARIABLE
+    for autre in _disponibles(texte, noeud) if _est_lue(noeud) else texte.variables:
+        if autre not in voisins and (_est_lue(noeud) or autre not in texte.parametres):
             oubliee = not texte.lectures[autre if _est_lue(noeud) else nom]
             poids = (4.5 if _est_lue(noeud) else 3.5) + 3 * (etranger or oubliee)
-            yield texte.remplacer(noeud, autre, MAUVAISE_VARIABLE, poids + 2 * (autre in proches))
+            # On confond surtout deux variables de même type.
+            poids += 2 * (autre in proches) + bool(texte.natures(noeud) & texte.natures(autre))
+            # Un calcul qui, dans une boucle, ne dépend pas du tour.
+            poids += 3.5 * (autre in delaissees and texte.natures(noeud) == texte.natures(autre))
+            yield texte.remplacer(noeud, autre, faute, min(poids, 10))
     memes = [n for n in texte.de_type(ast.Name) if n.id == nom and n.lineno == noeud.lineno]
     for autre in texte.variables if memes[1:] and memes[0] is noeud else ():
         coupes = [(*texte.bornes(meme), autre) for meme in memes]
-        yield texte.retouche(noeud, MAUVAISE_VARIABLE, 4 + 4 * etranger, *coupes)
+        yield texte.retouche(noeud, faute, 4 + 4 * etranger, *coupes)
     for inconnu in () if _est_lue(noeud) else texte.lectures:
         if inconnu not in texte.variables and not hasattr(builtins, inconnu):
             yield texte.remplacer(
@@ -5500,7 +5994,9 @@ def _retoucher_nom(texte: Texte, noeud: ast.Name) -> Iterator[Retouche]:
         lus = [s for s in texte.de_type(ast.Subscript) if s is not _porteur(texte, noeud)]
         tables = [*texte.parametres, *(texte.de(s.value) for s in lus)]
         deja_lus = {texte.de(s) for s in lus}
-        for lecture in dict.fromkeys(f"{table}[{nom}]" for table in tables if table != nom):
+        indexables = {"dict", *(SEQUENCES if texte.peut_etre(noeud, NOMBRES) else ())}
+        tables = [table for table in tables if table != nom and texte.peut_etre(table, indexables)]
+        for lecture in dict.fromkeys(f"{table}[{nom}]" for table in tables):
             yield texte.remplacer(
                 noeud, lecture, ELEMENT_OU_POSITION, 3 + 2 * (lecture in deja_lus)
             )
@@ -5514,7 +6010,7 @@ def _retoucher_nom(texte: Texte, noeud: ast.Name) -> Iterator[Retouche]:
 
 def _changer_de_forme(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     parent = texte.parents[noeud]
-    if not _est_lue(noeud) or getattr(parent, "func", None) is noeud:
+    if not _est_une_valeur(texte, noeud):
         return
     ecrit, atome = texte.de(noeud), texte.atome(noeud)
     ajoute = isinstance(parent, (ast.AugAssign, ast.BinOp)) and isinstance(parent.op, ast.Add)
@@ -5526,7 +6022,8 @@ def _changer_de_forme(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         parent, ast.Expr
     ):
         for modele in ("{}[0]", "{}[1]", "len({})"):
-            yield texte.remplacer(noeud, modele.format(atome), TOUT_POUR_PARTIE, 3)
+            if texte.peut_etre(noeud, SEQUENCES if "[" in modele else COLLECTIONS):
+                yield texte.remplacer(noeud, modele.format(atome), TOUT_POUR_PARTIE, 3)
     if ajoute or isinstance(parent, (ast.Assign, ast.Return)):
         for modele in ("[{}]", "({},)", "str({})", "int({})", "list({})", "tuple({})"):
             seul = ajoute and modele == "[{}]"
@@ -5535,9 +6032,48 @@ def _changer_de_forme(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     if isinstance(parent, ast.Return):
         for modele in ('"".join({})', "bool({})", "dict({})", "set({})"):
             yield texte.remplacer(noeud, modele.format(ecrit), FORME_DE_LA_VALEUR, 4)
-        for forme in (f"{atome}[::-1]", f"sorted({ecrit})"):
+        for forme in (f"{atome}[::-1]", f"sorted({ecrit})") * texte.peut_etre(noeud, SEQUENCES):
             yield texte.remplacer(noeud, forme, ORDRE_DU_RESULTAT, 3.5)
         yield texte.remplacer(noeud, f"not {atome}", VALEUR_RENVOYEE, 4, parent)
+
+
+def _remplacer_la_valeur(texte: Texte, noeud: Any) -> Iterator[Retouche]:
+    """Une variable, ou un calcul que le programme fait ailleurs, à la place de cette valeur."""
+    parent = texte.parents[noeud]
+    if not _est_une_valeur(texte, noeud) or (
+        getattr(parent, "value", None) is noeud
+        and isinstance(parent, (ast.Expr, ast.Subscript, ast.Attribute))
+    ):
+        return
+    racine = noeud.value if isinstance(noeud, ast.Subscript) else noeud
+    etrangere = (
+        isinstance(racine, ast.Name) and racine.id not in texte.variables and texte.natures(racine)
+    )
+    disponibles = _disponibles(texte, noeud)
+    autres = [] if isinstance(noeud, ast.Name) else list(disponibles)
+    for calcul in texte.de_type(ast.Subscript, ast.Call):
+        cites = {nom.id for nom in texte.de_type(ast.Name, dans=calcul)} & set(texte.variables)
+        agit = nom_appele(calcul) in ("print", "input", "range", "pop", *METHODES_SANS_RESULTAT)
+        if (
+            cites
+            and cites <= set(disponibles)
+            and not agit
+            and noeud not in texte.de_type(ast.expr, dans=calcul)
+        ):
+            autres.append(texte.de(calcul))
+    if etrangere and texte.peut_etre(noeud, NOMBRES):
+        tables = [p for p in texte.parametres if texte.peut_etre(p, SEQUENCES)]
+        autres += [
+            f"{table}.count({v})"
+            for table in tables
+            for v in disponibles
+            if v not in texte.parametres
+        ]
+    for autre in dict.fromkeys(autres):
+        if etrangere:
+            yield texte.remplacer(noeud, autre, NOM_ETRANGER, 8.5, racine)
+        else:
+            yield texte.remplacer(noeud, autre, MAUVAISE_VALEUR, 3.2)
 
 
 def _retoucher_p_uplet(texte: Texte, noeud: ast.Tuple) -> Iterator[Retouche]:
@@ -5547,7 +6083,9 @@ def _retoucher_p_uplet(texte: Texte, noeud: ast.Tuple) -> Iterator[Retouche]:
 
 def _retoucher_crochets(texte: Texte, noeud: ast.Subscript) -> Iterator[Retouche]:
     table, indice = texte.atome(noeud.value), indice_de(noeud)
-    yield texte.remplacer(noeud, table, PARTIE_POUR_TOUT, 4)
+    # `t[1:]` ou `t[0]` pour `t` : une position écrite en toutes lettres a pu être ajoutée à tort.
+    ecrite = isinstance(indice, ast.Slice) or _entier(indice) is not None
+    yield texte.remplacer(noeud, table, PARTIE_POUR_TOUT, 5.5 if ecrite else 4)
     if isinstance(indice, ast.Slice):
         for borne in filter(None, (indice.lower, indice.upper)):
             yield texte.remplacer(borne, "", BORNE_DECALEE, 5, noeud)
@@ -5598,6 +6136,10 @@ def _retoucher_appel(texte: Texte, noeud: ast.Call) -> Iterator[Retouche]:
     elif nom == "append" and objet is not None and ecrits:
         en_tete = f"{texte.de(objet)}.insert(0, {ecrits[0]})"
         yield texte.remplacer(noeud, en_tete, ORDRE_DU_RESULTAT, 3.5)
+    elif nom == "insert" and objet is not None and ecrits:
+        yield texte.remplacer(
+            noeud, f"{texte.de(objet)}.append({ecrits[-1]})", ORDRE_DU_RESULTAT, 9
+        )
     if objet is not None and nom in METHODES_SANS_RESULTAT and not seul:
         yield from _separer_l_appel(texte, noeud, objet)
 
@@ -5635,8 +6177,11 @@ def _retoucher_attribut_oublie(texte: Texte, noeud: ast.Name) -> Iterator[Retouc
 def _retoucher_parcours(texte: Texte, boucle: Any) -> Iterator[Retouche]:
     parcouru = boucle.iter
     ecrit, atome = texte.de(parcouru), texte.atome(parcouru)
-    formes = [f"{atome}.items()", f"{atome}.values()", f"range(len({ecrit}))", f"range({ecrit})"]
-    formes += [f"enumerate({ecrit})", *re.findall(r"^range\((?:0, *)?len\((\w+)\)\)$", ecrit)]
+    formes = [f"{atome}.items()", f"{atome}.values()"] * texte.peut_etre(parcouru, {"dict"})
+    formes += [f"range({ecrit})"] * texte.peut_etre(parcouru, NOMBRES)
+    if nom_appele(parcouru) != "range":
+        formes += [f"range(len({ecrit}))", f"enumerate({ecrit})"]
+    formes += re.findall(r"^range\((?:0, *)?len\((\w+)\)\)$", ecrit)
     for forme in formes:
         yield texte.remplacer(parcouru, forme, MAUVAIS_PARCOURS, 7)
     # Trier d’abord les données fait réussir par hasard bien des programmes faux.
@@ -5646,7 +6191,7 @@ def _retoucher_parcours(texte: Texte, boucle: Any) -> Iterator[Retouche]:
         yield texte.remplacer(parcouru, forme, ORDRE_DU_RESULTAT, 3)
     for tranche in ("[1:]", "[:-1]") if isinstance(parcouru, ast.Name) else ():
         yield texte.remplacer(parcouru, atome + tranche, BORNE_DECALEE, 3)
-    if isinstance(parcouru, ast.Name) and isinstance(boucle, ast.For):
+    if isinstance(parcouru, ast.Name) and isinstance(boucle, ast.For) and texte.lectures[ecrit] > 1:
         yield texte.remplacer(parcouru, f"list({ecrit})", MODIFIEE_EN_BOUCLE, 10)
 
 
@@ -5661,12 +6206,155 @@ _RETOUCHES_PAR_NATURE: list[tuple[Any, Callable[[Texte, Any], Iterator[Retouche]
     (ast.Name, _retoucher_nom),
     (ast.Name, _retoucher_attribut_oublie),
     ((*_CALCULS, ast.List, ast.Tuple, ast.ListComp), _changer_de_forme),
+    ((ast.Name, ast.Subscript, ast.Call, ast.List), _remplacer_la_valeur),
     (ast.Tuple, _retoucher_p_uplet),
     (ast.Subscript, _retoucher_crochets),
     (ast.Call, _retoucher_appel),
     (ast.Attribute, _retoucher_attribut),
     ((ast.For, ast.comprehension), _retoucher_parcours),
 ]
+
+
+# ==================================================================================================
+# Le tableau d’avancement de `bilan()`, et ce qu’il reste à faire avant de rendre sa copie.
+
+import html
+from dataclasses import dataclass
+from typing import Sequence
+
+
+_ETATS_DU_BILAN = {
+    **ETATS,
+    "recevable": Verdict("juste", 0, "", provisoire=True).apparence,
+    "non_execute": ("…", "cellule à exécuter", "#808080"),
+    "en_attente": ("…", "attend d’autres cellules", "#808080"),
+    "modifie": ("…", "modifié depuis son exécution", "#c98a00"),
+    "depend": ("…", "dépend de `{}`", "#c98a00"),
+    "redigee": ("✎", "rédigé, sera noté par le professeur", "#3b78c4"),
+    "a_rediger": ("○", "à rédiger", "#c98a00"),
+    "a_relire": ("✎", "à rédiger, si ce n’est pas fait", "#3b78c4"),
+}
+_RAPPELS = {
+    ("non_execute", "en_attente"): "Le bilan ne juge que les cellules exécutées depuis le "
+    "démarrage du noyau : exécutez celles des exercices que vous avez faits, et celles dont elles "
+    "se servent.",
+    ("modifie",): "C’est la cellule enregistrée qui sera notée, et elle n’a pas été exécutée : {}. "
+    "Exécutez-la, enregistrez le notebook (Ctrl + S), puis relancez le bilan.",
+    ("depend",): "Certaines réponses en appellent une autre, qui est fausse : le bilan ne peut pas "
+    "les juger. À la correction, cette erreur ne sera comptée qu’une fois.",
+    ("a_rediger",): "Il reste à rédiger : {}. Si c’est déjà fait, enregistrez le notebook "
+    "(Ctrl + S), puis relancez le bilan.",
+    ("a_relire",): "Ici, le bilan ne peut pas lire vos réponses rédigées. Vérifiez vous-même "
+    "qu’aucune n’est restée vide : {}.",
+}
+_NON_ENREGISTRE = "Ce que vous avez exécuté n’est pas dans le fichier : enregistrez-le (Ctrl + S)."
+_SANS_FICHIER = "Si vous avez modifié une cellule depuis son exécution, exécutez-la de nouveau."
+_NOM_MANQUANT = "Votre nom manque : écrivez-le dans la première cellule de code, et exécutez-la."
+
+
+@dataclass(frozen=True)
+class _LigneDuBilan:
+    """Un exercice, son numéro (un défi n’en a pas), son état et la réponse dont il dépend."""
+
+    exercice: Exercice
+    numero: int | None
+    demande: bool
+    etat: str
+    aide: str = ""
+
+
+def faire_le_bilan(seance: Seance, temoin: Observateur) -> Vue:
+    """`temoin` ne sert qu’à savoir si une réponse qui en appelle une fausse a sa propre faute."""
+    tp = seance.tp
+    lignes = [
+        _LigneDuBilan(exercice, tp.numero(nom), nom in tp.demandes, *_etat(seance, nom, temoin))
+        for nom, exercice in tp.exercices.items()
+    ]
+    rappels = [] if est_un_script(seance.espace) else _rappels(seance, lignes)
+    return _vue_du_bilan(tp.titre, lignes, rappels, bool(seance.cellules))
+
+
+def _etat(seance: Seance, nom: str, temoin: Observateur) -> tuple[str, str]:
+    exercice, cellule = seance.tp.exercices[nom], seance.cellules.get(nom)
+    if isinstance(exercice, Redaction):
+        redigee = cellule and est_redigee(cellule)
+        return "redigee" if redigee else "a_rediger" if cellule else "a_relire", ""
+    if seance.cellule_en_echec(nom):
+        return "erreur", ""
+    if exercice.defini not in seance.espace:
+        return "non_execute", ""
+    ecrite = texte_enregistre(cellule) if cellule and not est_intacte(cellule) else None
+    if ecrite is not None and not seance.historique.a_execute(ecrite):
+        return "modifie", ""
+    verdict = seance.verdict(nom)
+    if verdict.etat in ("juste", "non_traite"):
+        return "recevable" if verdict.provisoire else verdict.etat, ""
+    if seance.a_executer(nom):
+        return "en_attente", ""
+    aide = seance.aide_fausse(nom)
+    cause = seance.imputer(nom, exercice.juger(temoin)).diagnostic if aide else None
+    if aide and cause == FONCTION_APPELEE_FAUSSE.code:
+        return "depend", aide
+    return verdict.etat, ""
+
+
+def _rappels(seance: Seance, lignes: Sequence[_LigneDuBilan]) -> list[str]:
+    rappels = [_NOM_MANQUANT] if _nom_manquant(seance) else []
+    for etats, phrase in _RAPPELS.items():
+        vues = [n for n in lignes if n.etat in etats and (n.demande or n.etat == "modifie")]
+        if vues:
+            noms = (f"exercice {n.numero}" if n.numero else n.exercice.titre for n in vues)
+            rappels.append(phrase.format(", ".join(dict.fromkeys(noms))))
+    jugees = [n.exercice.defini for n in lignes if n.etat != "modifie" and seance.cellules]
+    enregistrees = Historique({"In": [texte_enregistre(c) for c in seance.cellules.values()]}, ())
+    executees = filter(None, map(seance.historique.derniere_cellule, jugees))
+    return rappels + [_NON_ENREGISTRE] * (not all(map(enregistrees.a_execute, executees)))
+
+
+def _vue_du_bilan(
+    titre: str, lignes: Sequence[_LigneDuBilan], rappels: Sequence[str], relu: bool
+) -> Vue:
+    notes = [n.etat for n in lignes if n.demande and not isinstance(n.exercice, Redaction)]
+    provisoires = notes.count("recevable")
+    justes = notes.count("juste") + provisoires
+    resume = f"{accorder(justes, 'exercice réussi', 'exercices réussis')} sur {len(notes)}"
+    if provisoires:
+        resume += f", dont {provisoires} à confirmer"
+    if "depend" in notes:
+        resume += f", et {notes.count('depend')} en suspens"
+    cases, textes = "", [resume]
+    for ligne in lignes:
+        signe, mot, couleur = _ETATS_DU_BILAN[ligne.etat]
+        exercice, numero, mot = ligne.exercice, ligne.numero, mot.format(ligne.aide)
+        intitule = f"{numero}. {exercice.titre}" if numero else f"Défi : {exercice.titre}"
+        bareme = accorder(exercice.points, "point") if ligne.demande else "facultatif"
+        textes.append(f"{signe} {intitule} ({bareme}) : {mot}")
+        cases += (
+            f"<span>{en_html(intitule)}</span><span>{bareme}</span>"
+            f'<span><b style="color:{couleur}">{signe}</b> {en_html(mot)}</span>'
+        )
+    grille = "display:grid;grid-template-columns:auto auto auto;gap:0 1.5em;margin:.4em 0"
+    contenu = (
+        f"<b>{html.escape(titre)} : {resume}</b> "
+        f'<progress value="{justes}" max="{len(notes)}"></progress>'
+        f'<div style="{grille}">{cases}</div>'
+        "Ce bilan n’est pas une note : la correction essaie aussi d’autres cas. "
+        + ("" if relu else _SANS_FICHIER)
+    )
+    alertes = "".join(encadre(en_html(rappel), "#c98a00") for rappel in rappels)
+    return Vue(encadre(contenu, "#3b78c4") + alertes, "\n".join([*textes, *rappels]))
+
+
+def _nom_manquant(seance: Seance) -> bool:
+    cellules, espace = seance.cellules, seance.espace
+    if cellules and "identite" not in cellules:
+        return False
+    # La variable `nom` a pu resservir dans une boucle : c’est sa cellule qui compte.
+    executee = seance.historique.derniere_cellule("nom", "binome")
+    if executee is None and isinstance(espace.get("nom"), str):
+        executee = f"nom = {espace['nom']!r}"
+    enregistree = texte_enregistre(cellules["identite"]) if cellules else ""
+    return not (porte_un_nom(executee or "") or porte_un_nom(enregistree))
 
 
 # ==================================================================================================
@@ -6182,10 +6870,19 @@ _SORTIES = (ast.Return, ast.Break)
 def retouches_d_instruction(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     if isinstance(noeud, ast.FunctionDef):
         yield from _ajouter_un_return(texte, noeud)
+        yield from _initialiser(texte, noeud)
+    elif isinstance(noeud, ast.Expr) and isinstance(getattr(noeud.value, "value", None), int):
+        yield texte.remplacer(noeud, f"return {texte.de(noeud)}", RESULTAT_PERDU, 9)
     elif texte.englobant(noeud, ast.FunctionDef) and not est_un_commentaire(noeud):
         yield from _recrire(texte, noeud)
         if texte.marge(noeud) is not None:
-            for retoucher in (_supprimer, _sortir_du_bloc, _entrer_dans_un_bloc, _completer):
+            for retoucher in (
+                _supprimer,
+                _sortir_du_bloc,
+                _entrer_dans_un_bloc,
+                _realigner,
+                _completer,
+            ):
                 yield from retoucher(texte, noeud)
 
 
@@ -6288,7 +6985,8 @@ def _recrire_l_affectation(texte: Texte, noeud: ast.Assign) -> Iterator[Retouche
             yield texte.remplacer(noeud, ligne, VALEUR_CUMULEE, 7)
     if isinstance(noeud.value, (ast.Name, ast.Subscript)):
         yield texte.remplacer(noeud, f"{valeur} = {cible}", ORDRE_DES_VALEURS, 5)
-        yield texte.remplacer(noeud.value, f"{valeur}.copy()", COPIE_OUBLIEE, 9, noeud)
+        if texte.peut_etre(noeud.value, {"list", "dict", "set"}):
+            yield texte.remplacer(noeud.value, f"{valeur}.copy()", COPIE_OUBLIEE, 9, noeud)
     if isinstance(noeud.targets[0], ast.Subscript):
         table, cle = noeud.targets[0].value, indice_de(noeud.targets[0])
         if hasattr(cle, "lineno"):
@@ -6373,6 +7071,68 @@ def _entrer_dans_un_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
             yield texte.retouche(noeud, PAS_ASSEZ_INDENTEE, 7, _retirer(texte, [noeud]), dedans)
 
 
+def _realigner(texte: Texte, noeud: Any) -> Iterator[Retouche]:
+    """Le `else` qui commence par cette instruction, ou ce qui la suit quand c’est une sortie."""
+    parent, bloc = texte.parents[noeud], _bloc_de(texte, noeud)
+    suite = bloc[bloc.index(noeud) + 1 :]
+    englobants = [a for a in texte.ancetres(noeud) if isinstance(a, (ast.If, *_BOUCLES))]
+    if isinstance(noeud, (*_SORTIES, ast.Continue)) and suite and texte.marge(suite[0]):
+        for englobant in (e for e in englobants[:3] if not _est_un_elif(texte, e)):
+            apres = _apres(texte, englobant, texte.decalees(suite, texte.marge(englobant) or ""))
+            yield texte.retouche(noeud, LIGNE_APRES_RETURN, 10, _retirer(texte, suite), apres)
+    if getattr(parent, "orelse", [])[:1] != [noeud] or parent not in englobants:
+        return
+    # Un `else` peut passer au dernier test du bloc précédent, ou à ce qui englobe le sien.
+    voisins, dernier = (
+        [e for e in englobants[1:3] if e.end_lineno == parent.end_lineno],
+        parent.body[-1],
+    )
+    while isinstance(dernier, (ast.If, *_BOUCLES)):
+        voisins.append(dernier)
+        dernier = (dernier.orelse or dernier.body)[-1]
+    debut, fin = texte.etendue(parent.body[-1])[1], texte.etendue(bloc[-1])[1]
+    for voisin in voisins:
+        marge, retrait = texte.marge(voisin), texte.marge(voisin.body[0])
+        if marge is not None and retrait is not None and not voisin.orelse:
+            entete, corps = (
+                ("", marge) if _est_un_elif(texte, noeud) else (f"{marge}else:\n", retrait)
+            )
+            poids = 6 if isinstance(voisin, _BOUCLES) else 10
+            yield texte.retouche(
+                noeud, ELSE_MAL_ALIGNE, poids, (debut, fin, entete + texte.decalees(bloc, corps))
+            )
+
+
+def _initialiser(texte: Texte, fonction: ast.FunctionDef) -> Iterator[Retouche]:
+    """Une variable que la fonction fait évoluer, sans lui avoir d’abord donné de valeur."""
+    premiere = next(
+        (i for i in fonction.body if not (est_un_commentaire(i) or isinstance(i, ast.Global))),
+        fonction,
+    )
+    arguments = fonction.args.args
+    vus: set[str] = set()
+    recus = [a.arg for a in arguments[: len(arguments) - len(fonction.args.defaults)]]
+    creees = [c for i in fonction.body if isinstance(i, ast.Assign) for c in i.targets]
+    noms = sorted(texte.de_type(ast.Name, dans=fonction), key=lambda n: (n.lineno, n in creees))
+    for nom in noms if texte.marge(premiere) else ():
+        parent = texte.parents[nom]
+        remplie = (
+            isinstance(getattr(parent, "ctx", None), ast.Store)
+            and getattr(parent, "value", None) is nom
+        )
+        remplie = remplie or getattr(parent, "attr", "") in METHODES_SANS_RESULTAT
+        affectee = nom.id in texte.variables and not isinstance(
+            parent, (ast.For, ast.Tuple, ast.comprehension)
+        )
+        if nom.id not in (*vus, *recus) and nom not in creees and (remplie or affectee):
+            debut = texte.etendue(premiere)[0]
+            for valeur in VALEURS_VIDES[:6]:
+                depart = (debut, debut, f"{texte.marge(premiere)}{nom.id} = {valeur}\n")
+                yield texte.retouche(nom, SANS_VALEUR_DE_DEPART, 3.3, depart)
+        if remplie or affectee:
+            vus.add(nom.id)
+
+
 def _completer(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     marge, parent = texte.marge(noeud), texte.parents[noeud]
     termine_un_test = isinstance(parent, ast.If) and _bloc_de(texte, noeud)[-1] is noeud
@@ -6431,12 +7191,575 @@ def _ajouter_un_return(texte: Texte, fonction: ast.FunctionDef) -> Iterator[Reto
 
 
 # ==================================================================================================
+# Les causes que l’on tire du déroulement d’un essai, quand aucune retouche n’a suffi.
+
+import ast
+import re
+from typing import Any, Iterator, Sequence
+
+
+BOUCLE_SANS_TOUR = Piege(
+    "boucle-sans-tour",
+    "Une boucle qui ne fait aucun tour",
+    "Dans cet essai, cette boucle ne fait aucun tour : ce qu’elle contient n’est pas exécuté.",
+    "Regardez ce qu’elle parcourt, ou ce que vaut sa condition, au moment d’y entrer.",
+    "Les bornes d’un parcours ; la condition d’entrée dans une boucle.",
+)
+BOUCLE_QUITTEE = Piege(
+    "boucle-quittee-au-premier-tour",
+    "Une boucle quittée dès son premier tour",
+    "La boucle ne dépasse jamais son premier tour : ici, c’est cette ligne qui l’arrête.",
+    "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
+    "`return` quitte la fonction, `break` quitte la boucle.",
+)
+CONDITION_FIGEE = Piege(
+    "condition-figee",
+    "Une condition qui donne toujours la même réponse",
+    "La condition `{extrait}` est {valeur} à chaque fois, dans tous les essais : elle ne distingue "
+    "rien.",
+    "Regardez les valeurs qu’elle teste : sont-elles celles que vous pensiez, et du même type ?",
+    "Évaluer une condition à la main, sur un exemple.",
+)
+VARIABLE_INUTILISEE = Piege(
+    "variable-inutilisee",
+    "Une valeur calculée qui ne sert jamais",
+    "Cette ligne donne une valeur à `{nom}`, qu’aucune ligne ne lit ensuite.",
+    "Où cette valeur devait-elle servir ? Vérifiez aussi l’orthographe de son nom.",
+    "Donner à chaque variable un rôle, et un nom qui le dit.",
+)
+LIGNE_SANS_EFFET = Piege(
+    "ligne-sans-effet",
+    "Une ligne qui ne fait rien",
+    "Dans une fonction, écrire `{extrait}` seul sur une ligne ne fait rien : cette valeur n’est ni "
+    "rangée, ni affichée, ni renvoyée.",
+    "Que devait devenir cette valeur ?",
+    "Distinguer une expression, qui a une valeur, et une instruction, qui agit.",
+)
+VARIABLE_APRES_SA_BOUCLE = Piege(
+    "variable-apres-sa-boucle",
+    "Une variable de boucle lue après sa boucle",
+    "Cette ligne lit `{nom}` après la fin de sa boucle : c’est toujours sa valeur du dernier tour, "
+    "quoi que la boucle ait trouvé.",
+    "Ce que la boucle trouve doit être rangé dans une autre variable, au moment où elle le trouve.",
+    "Une variable de boucle change à chaque tour, et garde ensuite sa dernière valeur.",
+)
+REPONSE_CONSTANTE = Piege(
+    "reponse-constante",
+    "Toujours la même réponse",
+    "La fonction renvoie `{valeur}` dans tous les essais, quels que soient ses arguments.",
+    "Remontez depuis le `return` : à quel moment les arguments devraient-ils changer la réponse ?",
+    "Le résultat d’une fonction dépend de ses paramètres.",
+)
+_PAS_DE_TOUTES_LES_TRACES = 1000
+_SANS_EFFET = frozenset(
+    "sorted reversed list tuple set str int float len sum min max abs round upper lower strip "  # noqa: SIM905
+    "replace split join copy count index".split()
+)
+
+
+class Constats:
+    """Chaque méthode regarde une chose dans les essais manqués, rangés du plus simple au moins."""
+
+    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
+        self._banc, self._manques = banc, manques
+        self._essais = banc.epreuve.essais
+
+    def maladresse(self) -> Diagnostic | None:
+        """Une écriture qui ne fait jamais ce que l’on croit, et qu’un essai manqué traverse."""
+        for texte in self._banc.textes_de_la_cellule:
+            for piege, noeud in _maladresses(texte):
+                for essai in self._manques[:3]:
+                    plausible = _va_avec(piege, essai, texte.parents[noeud])
+                    if plausible and self._banc.passe_par(essai, texte.ligne(noeud)):
+                        cite = texte.preciser(piege, noeud)
+                        return Diagnostic(cite, essai, texte.ligne(noeud))
+        return None
+
+    def boucle_ecourtee(self) -> Diagnostic | None:
+        essai = next((e for e in self._manques if not e.cas.vides), None)
+        trace = self._banc.trace(essai) if essai else None
+        if essai is None or trace is None or not trace.complete or essai.incident:
+            return None
+        for boucle in (boucle for boucle in trace.boucles if boucle.entrees):
+            ailleurs = [b for t in self._traces() for b in t.boucles if b.ligne == boucle.ligne]
+            if len(ailleurs) > 1 and not any(b.tours for b in ailleurs):
+                return Diagnostic(BOUCLE_SANS_TOUR, essai, boucle.ligne)
+            expediees = [b.tours == b.interruptions <= b.entrees for b in ailleurs if b.tours]
+            if boucle.sortie and len(expediees) > 1 and all(expediees):
+                return Diagnostic(BOUCLE_QUITTEE, essai, boucle.sortie)
+        return None
+
+    def condition_figee(self) -> Diagnostic | None:
+        passages = [p for trace in self._traces() for p in trace.passages if p.vraie is not None]
+        for texte in self._banc.textes[:1]:
+            for test in texte.de_type(ast.If):
+                ici = [p for p in passages if p.ligne == texte.ligne(test)]
+                fois, vraie = sum(p.fois for p in ici), sum(p.vraie or 0 for p in ici)
+                # Un bloc fait d’une constante ne laisse aucune trace : le test semblerait faux.
+                figee = fois >= 5 and vraie in (0, fois) and not est_un_commentaire(test.body[0])
+                # Hors d’une boucle, un test peut viser un cas que les exemples ne montrent pas.
+                if not figee or not fait_un_choix(texte, test):
+                    continue
+                for essai in self._manques[:3]:
+                    if self._banc.passe_par(essai, texte.ligne(test)) and not essai.incident:
+                        valeur = "vraie" if vraie else "fausse"
+                        piege = preciser(
+                            CONDITION_FIGEE, extrait=texte.extrait(test.test), valeur=valeur
+                        )
+                        return Diagnostic(piege, essai, texte.ligne(test))
+        return None
+
+    def variable_inutilisee(self) -> Diagnostic | None:
+        for texte in self._banc.textes[:1]:
+            for affectation in texte.de_type(ast.Assign):
+                nom, ligne = getattr(affectation.targets[0], "id", ""), texte.ligne(affectation)
+                # Hors d’un test, une variable inutile est d’ordinaire un brouillon sans effet.
+                calculee = texte.englobant(affectation, ast.If) and texte.englobant(
+                    affectation, ast.For, ast.While
+                )
+                if (
+                    nom
+                    and calculee
+                    and not isinstance(affectation.value, ast.Constant)
+                    and not texte.lectures[nom]
+                    and not texte.de_type(ast.Global)
+                ):
+                    for essai in self._manques[:3]:
+                        if not essai.incident and self._banc.passe_par(essai, ligne):
+                            return Diagnostic(preciser(VARIABLE_INUTILISEE, nom=nom), essai, ligne)
+        return None
+
+    def variable_apres_sa_boucle(self) -> Diagnostic | None:
+        essai = next((e for e in self._manques if not e.cas.vides), None)
+        for texte in self._banc.textes[:1]:
+            for nom in _lectures_apres_la_boucle(texte):
+                if essai and self._banc.passe_par(essai, texte.ligne(nom)):
+                    piege = preciser(VARIABLE_APRES_SA_BOUCLE, nom=nom.id)
+                    return Diagnostic(piege, essai, texte.ligne(nom))
+        return None
+
+    def reponse_constante(self) -> Diagnostic | None:
+        essai, obtenus = self._manques[0], {repr(e.obtenu) for e in self._essais}
+        varies = len({repr(e.attendu) for e in self._essais}) > 1 and len(self._essais) > 2
+        trace = self._banc.trace(essai)
+        if not varies or len(obtenus) > 1 or any(e.incident for e in self._essais):
+            return None
+        if trace is None or trace.retour is None or len(repr(essai.obtenu)) > 60:
+            return None
+        # Si le `return` ne fait que rendre une variable, la faute est plus haut.
+        rendue = re.search(r"return\s+(?!True|False|None)[^\W\d]\w*\s*(#|$)", trace.retour.texte)
+        piege = preciser(REPONSE_CONSTANTE, valeur=obtenus.pop())
+        return Diagnostic(piege, essai, None if rendue else trace.retour)
+
+    def _traces(self) -> list[Trace]:
+        """Celles de tous les essais, ou aucune : « jamais » et « toujours » doivent être vrais."""
+        courts = self._banc.tiennent_en(self._essais, _PAS_DE_TOUTES_LES_TRACES)
+        traces = [self._banc.trace(essai) for essai in self._essais] if courts else []
+        completes = [trace for trace in traces if trace and trace.complete]
+        return completes if len(completes) == len(traces) else []
+
+
+def fait_un_choix(texte: Texte, test: ast.If) -> bool:
+    """Ce test, dans une boucle, décide de garder un élément, de le retirer ou de conclure."""
+    appels = {nom_appele(appel) for appel in texte.de_type(ast.Call, dans=test)}
+    agit = appels & {"pop", *METHODES_SANS_RESULTAT} or texte.de_type(
+        ast.AugAssign, ast.Return, dans=test
+    )
+    isole = not isinstance(texte.parents[test], ast.If)
+    return bool(agit and isole and texte.englobant(test, ast.For, ast.While))
+
+
+def _lectures_apres_la_boucle(texte: Texte) -> Iterator[Any]:
+    """La boucle trie ses éléments par un test, va jusqu’au bout, et sa variable sert ensuite."""
+    for boucle in texte.de_type(ast.For):
+        memes = [n for n in texte.de_type(ast.Name) if n.id == getattr(boucle.target, "id", "")]
+        ecrite_ailleurs = sum(isinstance(nom.ctx, ast.Store) for nom in memes) > 1
+        quittee = texte.de_type(ast.Break, ast.Return, dans=boucle)
+        if texte.de_type(ast.If, dans=boucle) and not (ecrite_ailleurs or quittee):
+            yield from (nom for nom in memes if nom.lineno > boucle.end_lineno)
+
+
+def _va_avec(piege: Piege, essai: Essai, parent: Any) -> bool:
+    """Une exception ne s’explique que par ce qui peut l’avoir causée."""
+    detail = essai.incident.detail if essai.incident else ""
+    if piege is RESULTAT_NONE:
+        visible = "None" in repr(essai.obtenu) or isinstance(parent, ast.Compare)
+        return "NoneType" in detail or (visible and not essai.incident)
+    if piege is APPEL_NON_FAIT:
+        return "builtin_function_or_method" in detail + repr(essai.obtenu)
+    return essai.incident is None or piege is COMPARAISON_POUR_AFFECTATION
+
+
+def _maladresses(texte: Texte) -> Iterator[tuple[Piege, Any]]:
+    for test in texte.de_type(ast.If):
+        for sortie, suivante in zip(test.body, test.body[1:]):
+            calcule = isinstance(suivante, (ast.Assign, ast.AugAssign, ast.If, ast.For, ast.While))
+            if isinstance(sortie, ast.Return) and calcule:
+                yield LIGNE_APRES_RETURN, sortie
+    for noeud in texte.de_type(ast.expr):
+        parent, nom = texte.parents[noeud], nom_appele(noeud)
+        seul = isinstance(parent, ast.Expr)
+        if seul and isinstance(noeud, ast.Compare) and isinstance(noeud.ops[0], ast.Eq):
+            yield COMPARAISON_POUR_AFFECTATION, noeud
+        elif texte.compare_sans_espoir(noeud):
+            yield COMPARAISON_DE_TYPES, noeud
+        elif seul and (nom in _SANS_EFFET or isinstance(noeud, ast.BinOp)):
+            yield RESULTAT_PERDU, noeud
+        elif seul and isinstance(noeud, (ast.Name, ast.Subscript, ast.List, ast.Tuple)):
+            yield LIGNE_SANS_EFFET, noeud
+        elif not seul and nom in METHODES_SANS_RESULTAT and isinstance(noeud.func, ast.Attribute):
+            yield RESULTAT_NONE, noeud
+        elif isinstance(noeud, ast.Attribute) and getattr(parent, "func", None) is not noeud:
+            if any(hasattr(nature, noeud.attr) for nature in (list, dict, str)):
+                yield APPEL_NON_FAIT, noeud
+        elif isinstance(noeud, ast.BoolOp) and isinstance(noeud.values[0], ast.Compare):
+            if isinstance(noeud.values[1], (ast.Constant, ast.List, ast.Tuple)):
+                yield COMPARAISON_INCOMPLETE, noeud
+        elif isinstance(parent, ast.For) and parent.iter is noeud and _modifie(texte, parent):
+            yield MODIFIEE_EN_BOUCLE, noeud
+
+
+def _modifie(texte: Texte, boucle: ast.For) -> bool:
+    """La boucle retire ou ajoute des éléments à ce qu’elle parcourt, et ne s’arrête pas là."""
+    appels = [a for a in texte.de_type(ast.Call, dans=boucle) if isinstance(a.func, ast.Attribute)]
+    return not texte.de_type(ast.Break, ast.Return, dans=boucle) and any(
+        appel.func.attr in ("remove", "pop", "append", "insert")
+        and texte.de(appel.func.value) == texte.de(boucle.iter)
+        for appel in appels
+    )
+
+
+# ==================================================================================================
+# Trouve la ligne fautive en la réparant : quelle petite retouche fait réussir tous les essais ?
+
+import ast
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Iterator, Sequence
+
+
+# Autant d’essais manqués que de réussis ; les autres ne servent qu’à confirmer une réparation.
+_EXEMPLES_EXAMINES, _CAS_EXAMINES = 6, 2
+_CAS_DE_CONFIRMATION = 3
+# Une piste trouvée à la fin du budget mérite encore d’être vérifiée.
+_CREDIT_PAR_CAS, _CREDIT_PAR_CONFIRMATION = 700, 3000
+_PREMIER_LOT, _VARIANTES_PAR_LOT = 6, 16
+_PROGRES_POURSUIVIS, _REMEDES_ESSAYES = 3, 12
+# Une réparation moins vraisemblable que cette fraction de la meilleure ne fait pas douter d’elle.
+_RIVALE = 0.85
+# D’autres retouches gagnent trop souvent quelques essais par accident.
+_FAUTES_SANS_HASARD = (
+    CAS_D_EGALITE,
+    COMPARAISON_INCOMPLETE,
+    ELSE_MAL_ALIGNE,
+    NOM_ETRANGER,
+    TEST_DE_NONE,
+)
+
+
+@dataclass(frozen=True)
+class Reparation:
+    """Des retouches qui, ensemble, rendent justes tous les résultats, ou seulement certains.
+
+    La première est celle dont on parle ; `essai` est un essai manqué qui passe par sa ligne.
+    """
+
+    retouches: tuple[Retouche, ...]
+    essai: Essai
+    vraisemblance: float
+    complete: bool = True
+
+
+@dataclass(frozen=True)
+class _Piste:
+    retouches: tuple[Retouche, ...]
+    rejeux: list[Rejeu]
+
+    @property
+    def poids(self) -> float:
+        return self.retouches[-1].poids
+
+
+class Recherche:
+    """Essaie les retouches, des plus fréquentes aux plus rares, tant que le banc a du budget."""
+
+    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
+        self._banc = banc
+        epreuve = banc.epreuve
+        reussis = sorted((e for e in epreuve.essais if e.exact), key=lambda e: e.cas.taille)
+        self._au_notebook = au_notebook = all(essai.visible for essai in epreuve.essais)
+        nombre = _EXEMPLES_EXAMINES if au_notebook else _CAS_EXAMINES
+        examines = [*_varies(manques, nombre), *reussis[:nombre]]
+        # Un programme trop long interrompt la série : il passe en dernier.
+        examines.sort(key=lambda essai: essai.observation.trop_long)
+        self._avant = banc.originaux([essai.cas for essai in examines])
+        self._fidele = len(self._avant) == len(examines) and all(
+            essai.se_retrouve_dans(rejeu.essai) for essai, rejeu in zip(examines, self._avant)
+        )
+        self._cas = [essai.cas for essai in examines]
+        joues = [essai.cas for essai in epreuve.essais]
+        non_joues = [cas for cas in epreuve.cas if cas not in joues]
+        groupes = [[e.cas for e in tous if e.cas not in self._cas] for tous in (manques, reussis)]
+        exemples = [essai.cas for essai in epreuve.essais if essai.visible]
+        self._autres = [cas for cas in exemples if cas not in self._cas]
+        for groupe in (*groupes, non_joues):
+            self._autres += _espaces([c for c in groupe if c not in exemples], _CAS_DE_CONFIRMATION)
+        self._originaux = {essai.cas: essai for essai in examines}
+        # Modifier son argument est un autre défaut, qui ne doit pas cacher celui que l’on cherche.
+        self._indulgente = any(e.observation.arguments_apres for e in epreuve.essais)
+        self._manques = [rejeu for rejeu in self._avant if not self._juste(rejeu)]
+        self._progres: list[_Piste] = []
+
+    def remede(self, soupcon: Diagnostic) -> Reparation | None:
+        """Suit le conseil de ce soupçon : la meilleure de ses retouches, si l’une d’elles aide."""
+        remedes = [r for r in self._possibles if r.faute.code in soupcon.piege.remedes]
+        visee = soupcon.ligne.texte if soupcon.ligne else ""
+        remedes.sort(key=lambda retouche: retouche.texte.extrait(retouche.noeud) not in visee)
+        utiles = []
+        for retouche in remedes[:_REMEDES_ESSAYES]:
+            for piste in self._essayer([(retouche,)], self._cas, _CREDIT_PAR_CONFIRMATION):
+                # Les signes ont déjà parlé : à la correction, il n’en faut pas davantage.
+                if self._repare_tout(piste) and (not self._au_notebook or self._confirmee(piste)):
+                    return Reparation(piste.retouches, soupcon.essai, piste.poids)
+                utiles += [piste] if self._aide(piste) else []
+        if not utiles:
+            return None
+        piste = max(utiles, key=self._part_reparee)
+        return Reparation(piste.retouches, soupcon.essai, piste.poids, complete=False)
+
+    def _aide(self, piste: _Piste) -> bool:
+        """Elle répare la moitié des essais manqués, ou en débloque un sans en perdre aucun."""
+        couples = zip(self._avant, piste.rejeux)
+        debloque = any(a.essai.sans_resultat and not b.essai.sans_resultat for a, b in couples)
+        if len(piste.rejeux) < len(self._cas) or not self._manques:
+            return False
+        return self._part_reparee(piste) >= 0.5 or (debloque and self._progresse(piste))
+
+    def _repare_tout(self, piste: _Piste) -> bool:
+        return len(piste.rejeux) == len(self._cas) and all(map(self._juste, piste.rejeux))
+
+    @cached_property
+    def _possibles(self) -> list[Retouche]:
+        affiche = self._banc.epreuve.resultat == "affiche"
+        hors_sujet = (PRINT_SANS_RETURN, RETURN_OUBLIE) if affiche else (RESULTAT_NON_AFFICHE,)
+        retouches = [r for r in self._retouches() if not any(r.faute is f for f in hors_sujet)]
+        return sorted(retouches, key=lambda retouche: -retouche.poids)
+
+    def reparations(self, en_deux_temps: bool) -> list[Reparation]:
+        """Les meilleures, une par ligne : s’il y en a plusieurs, rien ne les départage."""
+        if not self._fidele or not self._manques:
+            return []
+        retouches = self._possibles
+        trouvees = self._departager(self._explorer((), retouches, self._manques))
+        # Tant qu’une seule retouche peut encore suffire, une demi-réparation ne prouve rien.
+        if trouvees or not en_deux_temps or self._banc.budget <= 0:
+            return trouvees
+        progres = sorted(self._progres, key=lambda p: -p.poids - 6 * self._part_reparee(p))
+        for piste in progres[:_PROGRES_POURSUIVIS]:
+            restants = [rejeu for rejeu in piste.rejeux if not self._juste(rejeu)]
+            premiere = piste.retouches[0]
+            suites = [r for r in retouches if r.poids >= 5 and not r.chevauche(premiere)]
+            trouvees = self._departager(self._explorer(piste.retouches, suites, restants))
+            if trouvees:
+                return trouvees[:1]
+        return self._partielle(progres) or self._par_paires(retouches)
+
+    def _par_paires(self, retouches: list[Retouche]) -> list[Reparation]:
+        """Deux fautes dont aucune, réparée seule, ne fait gagner un essai."""
+        tous = [*self._cas, *self._autres]
+        # Plus les résultats attendus sont variés, moins une paire peut réussir par hasard.
+        seuil = 4.5 if len({repr(cas.attendu) for cas in tous}) >= 5 else 7
+        for rang, seconde in enumerate(retouches if len(tous) >= 4 else ()):
+            if seconde.poids < seuil or self._banc.budget <= 0:
+                break
+            premieres = [r for r in retouches[:rang] if r.poids >= 7 and not r.chevauche(seconde)]
+            pistes = self._explorer((seconde,), premieres, self._manques)
+            # On parle de la plus fréquente, si à elle seule elle change un essai manqué.
+            retournees = [_Piste(piste.retouches[::-1], piste.rejeux) for piste in pistes]
+            trouvees = self._departager(retournees) or self._departager(pistes)
+            if trouvees:
+                return trouvees[:1]
+        return []
+
+    def _juste(self, rejeu: Rejeu) -> bool:
+        return rejeu.essai.reussi or (self._indulgente and rejeu.essai.exact)
+
+    def _retouches(self) -> Iterator[Retouche]:
+        """Celles des lignes qui ont servi dans un essai manqué."""
+        servies = {ligne for rejeu in self._manques for ligne in rejeu.lignes}
+        textes = self._banc.textes
+        for texte in textes:
+            fichier, debut = texte.definition.fichier, texte.definition.numero - 1
+            if est_du_corrige(fichier):
+                continue
+            confiance = 1 if texte in self._banc.textes_de_la_cellule else 0.7
+            for noeud in texte.noeuds[1:]:
+                porteur = texte.englobant(noeud, ast.stmt)
+                a_servi = (fichier, debut + porteur.lineno) in servies
+                if isinstance(noeud, ast.FunctionDef) or (a_servi and noeud is porteur):
+                    yield from _ponderees(retouches_d_instruction(texte, noeud), confiance)
+                if a_servi and not isinstance(porteur, ast.FunctionDef):
+                    yield from _ponderees(retouches_d_expression(texte, noeud), confiance)
+        vides = {rang for rejeu in self._manques for rang in rejeu.essai.cas.vides}
+        for texte in textes[:1]:
+            yield from gardes_du_cas_vide(texte, sorted(vides))
+
+    def _variante(self, retouches: Sequence[Retouche]) -> tuple[Definition, ...]:
+        return tuple(texte.retouchee(retouches) for texte in self._banc.textes)
+
+    def _explorer(
+        self, acquises: tuple[Retouche, ...], retouches: list[Retouche], manques: list[Rejeu]
+    ) -> list[_Piste]:
+        # Un essai minuscule réussit trop facilement par hasard pour servir de premier filtre.
+        parlants = [rejeu for rejeu in manques if not rejeu.essai.cas.vides] or manques
+        if not parlants:
+            return []
+        pivot = parlants[len(parlants) // 2]
+        vues = {self._variante(acquises)}
+        trouvees: list[_Piste] = []
+        # Les premières sont les plus probables : inutile d’en essayer beaucoup à la fois.
+        debuts = [0, *range(_PREMIER_LOT, len(retouches), _VARIANTES_PAR_LOT)][: len(retouches)]
+        for debut, fin in zip(debuts, [*debuts[1:], len(retouches)]):
+            seuil = (0.7 if self._au_notebook else _RIVALE) * max(
+                map(self._vraisemblance, trouvees), default=0
+            )
+            if self._banc.budget <= 0 or retouches[debut].poids < seuil:
+                break
+            lot = []
+            for retouche in retouches[debut:fin]:
+                variante = self._variante((*acquises, retouche))
+                if variante not in vues:
+                    vues.add(variante)
+                    lot.append((*acquises, retouche))
+            for piste in self._filtrer(lot, pivot.essai):
+                if self._compte_encore(piste, trouvees) and self._confirmee(piste):
+                    trouvees.append(piste)
+        return trouvees
+
+    def _essayer(
+        self, lot: Sequence[tuple[Retouche, ...]], cas: Sequence[Cas], credit_par_cas: int = 0
+    ) -> list[_Piste]:
+        variantes = [self._variante(retouches) for retouches in lot]
+        series = self._banc.essayer(variantes, cas, credit_par_cas * len(cas))
+        return [_Piste(retouches, rejeux) for retouches, rejeux in zip(lot, series) if rejeux]
+
+    def _filtrer(self, lot: list[tuple[Retouche, ...]], pivot: Essai) -> list[_Piste]:
+        retenues = [p.retouches for p in self._essayer(lot, [pivot.cas]) if self._avance(p, pivot)]
+        pistes = self._essayer(retenues, self._cas, _CREDIT_PAR_CAS)
+        pistes = [piste for piste in pistes if len(piste.rejeux) == len(self._cas)]
+        self._progres += [p for p in pistes if len(p.retouches) == 1 and self._progresse(p)]
+        justes = [piste for piste in pistes if self._repare_tout(piste)]
+        return sorted(justes, key=self._vraisemblance, reverse=True)
+
+    def _compte_encore(self, piste: _Piste, trouvees: list[_Piste]) -> bool:
+        """Confirmer coûte cher : inutile de le faire pour une piste qu’une autre éclipse."""
+        ligne, vraisemblance = piste.retouches[0].ligne, self._vraisemblance(piste)
+        return all(
+            vraisemblance > self._vraisemblance(autre)
+            if autre.retouches[0].ligne == ligne
+            else vraisemblance >= _RIVALE * self._vraisemblance(autre)
+            for autre in trouvees
+        )
+
+    def _confirmee(self, piste: _Piste) -> bool:
+        return not self._autres or any(
+            len(suite.rejeux) == len(self._autres) and all(map(self._juste, suite.rejeux))
+            for suite in self._essayer([piste.retouches], self._autres, _CREDIT_PAR_CONFIRMATION)
+        )
+
+    def _avance(self, piste: _Piste, pivot: Essai) -> bool:
+        """Le pivot devient juste ou, grâce à une retouche fréquente, donne enfin un résultat."""
+        debloque = pivot.sans_resultat and not piste.rejeux[0].essai.sans_resultat
+        seule = len(piste.retouches) == 1
+        return self._juste(piste.rejeux[0]) or (debloque and seule and piste.poids >= 8.5)
+
+    def _progresse(self, piste: _Piste) -> bool:
+        couples = zip(self._avant, piste.rejeux)
+        return not any(self._juste(avant) and not self._juste(apres) for avant, apres in couples)
+
+    def _part_reparee(self, piste: _Piste) -> float:
+        restants = sum(not self._juste(rejeu) for rejeu in piste.rejeux)
+        return 1 - restants / len(self._manques)
+
+    def _vraisemblance(self, piste: _Piste) -> float:
+        """Un programme juste n’a d’ordinaire ni ligne qui ne sert jamais, ni variable isolée."""
+        avant = "".join(definition.texte for definition in self._banc.definitions)
+        apres = "".join(definition.texte for definition in self._variante(piste.retouches))
+        servies_avant = len({ligne for rejeu in self._avant for ligne in rejeu.lignes})
+        servies = len({ligne for rejeu in piste.rejeux for ligne in rejeu.lignes})
+        ajoutees = apres.count("\n") - avant.count("\n")
+        ranimees = servies - servies_avant - max(ajoutees, -1)
+        isolees = self._variables_isolees(apres) - self._variables_isolees(avant)
+        # Rendre un test toujours faux revient à l’effacer, ce qu’une autre retouche dit mieux.
+        eteintes = 2 * (ranimees < 0 <= ajoutees)
+        return piste.poids * 1.25 ** (
+            max(min(ranimees, 1), -2) - eteintes - max(min(isolees, 2), -1)
+        )
+
+    def _variables_isolees(self, source: str) -> int:
+        mots = Counter(re.findall(r"\w+", source))
+        return sum(mots[nom] == 1 for texte in self._banc.textes for nom in texte.variables)
+
+    def _departager(self, pistes: list[_Piste]) -> list[Reparation]:
+        par_ligne: dict[object, Reparation] = {}
+        for piste in sorted(pistes, key=self._vraisemblance, reverse=True):
+            reparation = self._reparation(piste)
+            if reparation is not None:
+                par_ligne.setdefault(reparation.retouches[0].ligne, reparation)
+        seuil = _RIVALE * max((r.vraisemblance for r in par_ligne.values()), default=0)
+        return [r for r in par_ligne.values() if r.vraisemblance >= seuil]
+
+    def _partielle(self, progres: list[_Piste]) -> list[Reparation]:
+        """Une faute très fréquente, dont la réparation gagne plusieurs essais sans en perdre."""
+        for piste in progres[:1]:
+            gagnes = round(self._part_reparee(piste) * len(self._manques))
+            reparation = self._reparation(piste, complete=False)
+            if reparation and piste.retouches[0].faute in _FAUTES_SANS_HASARD and gagnes >= 2:
+                return [reparation]
+        return []
+
+    def _reparation(self, piste: _Piste, complete: bool = True) -> Reparation | None:
+        premiere = piste.retouches[0]
+        seules = [p for p in (piste, *self._progres) if p.retouches == (premiere,)]
+        seules = seules or self._essayer([(premiere,)], self._cas, _CREDIT_PAR_CAS)
+        temoins = [
+            (not self._juste(apres), self._originaux[avant.essai.cas])
+            for avant, apres in zip(self._avant, seules[0].rejeux if seules else ())
+            if not (self._juste(avant) or avant.essai.se_retrouve_dans(apres.essai))
+            and (avant.passe_par(premiere.ligne) or premiere.faute is CAS_VIDE)
+        ]
+        if not temoins:
+            return None
+        # Un résultat faux ne doit pas cacher une exception que la même retouche répare.
+        essai = min(temoins, key=lambda temoin: (temoin[0], temoin[1].incident is None))[1]
+        return Reparation(piste.retouches, essai, self._vraisemblance(piste), complete)
+
+
+def _varies(manques: Sequence[Essai], nombre: int) -> list[Essai]:
+    """Les plus simples, en commençant par un essai ordinaire de chaque façon d’échouer."""
+    premiers = {e.symptome: e.cas for e in reversed(manques) if not e.cas.vides}.values()
+    choisis = [e.cas for e in sorted(manques, key=lambda e: e.cas not in premiers)[:nombre]]
+    return [essai for essai in manques if essai.cas in choisis]
+
+
+def _espaces(cas: list[Cas], nombre: int) -> list[Cas]:
+    """Au plus `nombre` de ces cas, pris d’un bout à l’autre."""
+    return cas[:: (len(cas) - 1) // nombre + 1] if cas else []
+
+
+def _ponderees(retouches: Iterator[Retouche], confiance: float) -> Iterator[Retouche]:
+    return (Retouche(r.texte, r.noeud, r.faute, r.poids * confiance, r.coupes) for r in retouches)
+
+
+# ==================================================================================================
 # Reconnaît les erreurs décrites à la main. Ce que le texte suggère, une exécution le confirme.
 
 import ast
 import re
 from dataclasses import replace
-from typing import Sequence
+from typing import Iterator, Sequence
 
 
 
@@ -6537,7 +7860,12 @@ class Signes:
 
     def memoire_des_appels(self) -> Diagnostic | None:
         arite = self._portrait.arite
-        peut_retenir = self._portrait.globales or (arite is not None and arite[0] < arite[1])
+        ecritures = (
+            rf"global .*\b{n}\b|\b{n}(\[.*\] *[-+]?=[^=]|(\[.*\])?\.(?!get|items|keys|values))"
+            for n in self._portrait.globales
+        )
+        ecrite = any(re.search(ecriture, self._portrait.source) for ecriture in ecritures)
+        peut_retenir = ecrite or (arite is not None and arite[0] < arite[1])
         au_hasard = {"random", "choice", "randint", "shuffle", "time"} & set(self._portrait.noms)
         for essai in self.faux[:3] if peut_retenir and not au_hasard else ():
             rejeux = self._banc.rejouer([essai.cas] * 2)
@@ -6548,19 +7876,21 @@ class Signes:
                 return Diagnostic(ACCUMULATEUR_HORS_FONCTION, essai, ligne)
         return None
 
-    def relecture(self) -> Diagnostic | None:
+    def relecture(self) -> Iterator[Diagnostic | None]:
         if self._arbre is None:
-            return None
+            return
         # Sur une entrée vide, la boucle ne tourne pas : l’exemple ne montrerait rien.
         parlants = [e for e in self.faux if not e.cas.vides]
         fautes = [
             (PARAMETRE_REMPLACE, parametre_remplace(self._arbre)),
-            *((RETURN_DANS_BOUCLE, sortie) for sortie in returns_du_premier_tour(self._arbre)),
             (COMPTEUR_REINITIALISE, resultat_remis_a_zero(self._arbre)),
             (TOTAL_ECRASE, total_ecrase(self._arbre)),
         ]
-        confirmees = (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
-        return next(filter(None, confirmees), None)
+        yield from (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
+        for sortie in returns_du_premier_tour(self._arbre):
+            # Si déplacer ce `return` n’arrange rien, il reste vrai qu’il écourte la boucle.
+            yield self._confirmer(RETURN_DANS_BOUCLE, sortie, parlants)
+            yield self._confirmer(BOUCLE_QUITTEE, sortie, parlants)
 
     def variable_globale(self) -> Diagnostic | None:
         inutilises, globales = self._portrait.inutilises, self._portrait.globales
@@ -6586,24 +7916,11 @@ class Signes:
                     return Diagnostic(piege, self._essai, incident.ligne)
         return None
 
-    def piege_de_l_exercice(self) -> Diagnostic | None:
-        """Un essai qui lève une exception n’empêche pas de reconnaître un piège dans les autres."""
-        aboutis = [essai for essai in self._essais if essai.incident is None]
-        for essais in (self._essais, aboutis):
-            manques = [essai for essai in self._manques if essai in essais]
-            for piege in self._epreuve.pieges if manques else ():
-                if piege.reconnu(essais, self._portrait):
-                    cites = [essai for essai in manques if piege.code in essai.cas.pieges]
-                    return Diagnostic(piege, (cites or manques)[0])
-        return None
-
-    def incident(self, essai: Essai) -> Diagnostic | None:
-        if essai.incident is None:
-            return None
-        piege = piege_de_l_incident(essai.incident)
-        if piege and essai.incident.nature == "IndexError":
-            piege = avec_la_position_absente(piege, self._banc, essai)
-        return Diagnostic(piege, essai, essai.incident.ligne) if piege else None
+    def incident(self, essai: Essai) -> Iterator[Diagnostic]:
+        for piege in pieges_de_l_incident(essai.incident) if essai.incident else ():
+            if piege.code == "indice-hors-limites":
+                piege = avec_la_position_absente(piege, self._banc, essai)
+            yield Diagnostic(piege, essai, essai.incident.ligne if essai.incident else None)
 
     def argument_modifie(self) -> Diagnostic | None:
         if not self._essai.exact or self._essai.observation.arguments_apres is None:
@@ -6648,7 +7965,7 @@ class Signes:
         if not self._portrait.inutilises or not self.faux:
             return None
         piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
-        return Diagnostic(piege, self.faux[0], self._portrait.debut)
+        return Diagnostic(piege, self.faux[0])
 
     def _confirmer(
         self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]
@@ -6675,519 +7992,6 @@ class Signes:
         noeuds = [n for n in citations if isinstance(n, ast.Name) and n.id == noms[0]]
         lignes = (situer(n, self._portrait) for n in sorted(noeuds, key=lambda n: n.lineno))
         return next((t for t in lignes if t and self._banc.passe_par(essai, t)), None)
-
-
-# ==================================================================================================
-# Les causes que l’on tire du déroulement d’un essai, quand aucune retouche n’a suffi.
-
-import ast
-import re
-from typing import Any, Iterator, Sequence
-
-
-BOUCLE_SANS_TOUR = Piege(
-    "boucle-sans-tour",
-    "Une boucle qui ne fait aucun tour",
-    "Dans cet essai, cette boucle ne fait aucun tour : ce qu’elle contient n’est pas exécuté.",
-    "Regardez ce qu’elle parcourt, ou ce que vaut sa condition, au moment d’y entrer.",
-    "Les bornes d’un parcours ; la condition d’entrée dans une boucle.",
-)
-BOUCLE_QUITTEE = Piege(
-    "boucle-quittee-au-premier-tour",
-    "Une boucle quittée dès son premier tour",
-    "Dans tous les essais, cette ligne arrête la boucle dès le premier tour : les éléments "
-    "suivants ne sont jamais examinés.",
-    "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
-    "`return` quitte la fonction, `break` quitte la boucle.",
-)
-CONDITION_FIGEE = Piege(
-    "condition-figee",
-    "Une condition qui donne toujours la même réponse",
-    "La condition `{extrait}` est {valeur} à chaque fois, dans tous les essais : elle ne distingue "
-    "rien.",
-    "Regardez les valeurs qu’elle teste : sont-elles celles que vous pensiez, et du même type ?",
-    "Évaluer une condition à la main, sur un exemple.",
-)
-VARIABLE_INUTILISEE = Piege(
-    "variable-inutilisee",
-    "Une valeur calculée qui ne sert jamais",
-    "Cette ligne donne une valeur à `{nom}`, qu’aucune ligne ne lit ensuite.",
-    "Où cette valeur devait-elle servir ? Vérifiez aussi l’orthographe de son nom.",
-    "Donner à chaque variable un rôle, et un nom qui le dit.",
-)
-LIGNE_SANS_EFFET = Piege(
-    "ligne-sans-effet",
-    "Une ligne qui ne fait rien",
-    "Dans une fonction, écrire `{extrait}` seul sur une ligne ne fait rien : cette valeur n’est ni "
-    "rangée, ni affichée, ni renvoyée.",
-    "Que devait devenir cette valeur ?",
-    "Distinguer une expression, qui a une valeur, et une instruction, qui agit.",
-)
-LIGNE_APRES_RETURN = Piege(
-    "ligne-apres-return",
-    "Une ligne placée derrière un `return`",
-    "`{extrait}` quitte la fonction : ce qui le suit dans le même bloc ne s’exécute jamais.",
-    "Quand la ligne suivante devait-elle s’exécuter ? Revoyez sa place et son indentation.",
-    "`return` quitte la fonction ; l’indentation décide de ce qui est dans un bloc.",
-)
-VARIABLE_APRES_SA_BOUCLE = Piege(
-    "variable-apres-sa-boucle",
-    "Une variable de boucle lue après sa boucle",
-    "Cette ligne lit `{nom}` après la fin de sa boucle : c’est toujours sa valeur du dernier tour, "
-    "quoi que la boucle ait trouvé.",
-    "Ce que la boucle trouve doit être rangé dans une autre variable, au moment où elle le trouve.",
-    "Une variable de boucle change à chaque tour, et garde ensuite sa dernière valeur.",
-)
-REPONSE_CONSTANTE = Piege(
-    "reponse-constante",
-    "Toujours la même réponse",
-    "La fonction renvoie `{valeur}` dans tous les essais, quels que soient ses arguments.",
-    "Remontez depuis le `return` : à quel moment les arguments devraient-ils changer la réponse ?",
-    "Le résultat d’une fonction dépend de ses paramètres.",
-)
-_PAS_DE_TOUTES_LES_TRACES = 1000
-_SANS_EFFET = frozenset(
-    "sorted reversed list tuple set str int float len sum min max abs round upper lower strip "  # noqa: SIM905
-    "replace split join copy count index".split()
-)
-
-
-class Constats:
-    """Chaque méthode regarde une chose dans les essais manqués, rangés du plus simple au moins."""
-
-    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
-        self._banc, self._manques = banc, manques
-        self._essais = banc.epreuve.essais
-
-    def maladresse(self) -> Diagnostic | None:
-        """Une écriture qui ne fait jamais ce que l’on croit, et qu’un essai manqué traverse."""
-        for texte in self._banc.textes_de_la_cellule:
-            for piege, noeud in _maladresses(texte):
-                for essai in self._manques[:3]:
-                    plausible = _va_avec(piege, essai, texte.parents[noeud])
-                    if plausible and self._banc.passe_par(essai, texte.ligne(noeud)):
-                        cite = preciser(piege, extrait=texte.extrait(noeud))
-                        return Diagnostic(cite, essai, texte.ligne(noeud))
-        return None
-
-    def boucle_ecourtee(self) -> Diagnostic | None:
-        essai = next((e for e in self._manques if not e.cas.vides), None)
-        trace = self._banc.trace(essai) if essai else None
-        if essai is None or trace is None or not trace.complete or essai.incident:
-            return None
-        for boucle in (boucle for boucle in trace.boucles if boucle.entrees):
-            ailleurs = [b for t in self._traces() for b in t.boucles if b.ligne == boucle.ligne]
-            if len(ailleurs) > 1 and not any(b.tours for b in ailleurs):
-                return Diagnostic(BOUCLE_SANS_TOUR, essai, boucle.ligne)
-            expediees = [b.tours == b.interruptions <= b.entrees for b in ailleurs if b.tours]
-            if boucle.sortie and len(expediees) > 1 and all(expediees):
-                return Diagnostic(BOUCLE_QUITTEE, essai, boucle.sortie)
-        return None
-
-    def condition_figee(self) -> Diagnostic | None:
-        passages = [p for trace in self._traces() for p in trace.passages if p.vraie is not None]
-        for texte in self._banc.textes_de_la_cellule:
-            for test in texte.de_type(ast.If):
-                ici = [p for p in passages if p.ligne == texte.ligne(test)]
-                fois, vraie = sum(p.fois for p in ici), sum(p.vraie or 0 for p in ici)
-                # Un bloc fait d’une constante ne laisse aucune trace : le test semblerait faux.
-                figee = fois >= 5 and vraie in (0, fois) and not est_un_commentaire(test.body[0])
-                # Hors d’une boucle, un test peut viser un cas que les exemples ne montrent pas.
-                if not figee or not fait_un_choix(texte, test):
-                    continue
-                for essai in self._manques[:3]:
-                    if self._banc.passe_par(essai, texte.ligne(test)) and not essai.incident:
-                        valeur = "vraie" if vraie else "fausse"
-                        piege = preciser(
-                            CONDITION_FIGEE, extrait=texte.extrait(test.test), valeur=valeur
-                        )
-                        return Diagnostic(piege, essai, texte.ligne(test))
-        return None
-
-    def variable_inutilisee(self) -> Diagnostic | None:
-        for texte in self._banc.textes[:1]:
-            for affectation in texte.de_type(ast.Assign):
-                nom, ligne = getattr(affectation.targets[0], "id", ""), texte.ligne(affectation)
-                calculee = texte.de_type(ast.Name, dans=affectation.value)
-                if nom and calculee and not texte.lectures[nom] and not texte.de_type(ast.Global):
-                    for essai in self._manques[:3]:
-                        if self._banc.passe_par(essai, ligne):
-                            return Diagnostic(preciser(VARIABLE_INUTILISEE, nom=nom), essai, ligne)
-        return None
-
-    def variable_apres_sa_boucle(self) -> Diagnostic | None:
-        essai = next((e for e in self._manques if not e.cas.vides), None)
-        for texte in self._banc.textes[:1]:
-            for nom in _lectures_apres_la_boucle(texte):
-                if essai and self._banc.passe_par(essai, texte.ligne(nom)):
-                    piege = preciser(VARIABLE_APRES_SA_BOUCLE, nom=nom.id)
-                    return Diagnostic(piege, essai, texte.ligne(nom))
-        return None
-
-    def reponse_constante(self) -> Diagnostic | None:
-        essai, obtenus = self._manques[0], {repr(e.obtenu) for e in self._essais}
-        varies = len({repr(e.attendu) for e in self._essais}) > 1 and len(self._essais) > 2
-        trace = self._banc.trace(essai)
-        if not varies or len(obtenus) > 1 or any(e.incident for e in self._essais):
-            return None
-        if trace is None or trace.retour is None or len(repr(essai.obtenu)) > 60:
-            return None
-        # Si le `return` ne fait que rendre une variable, la faute est plus haut.
-        rendue = re.search(r"return\s+(?!True|False|None)[^\W\d]\w*\s*(#|$)", trace.retour.texte)
-        piege = preciser(REPONSE_CONSTANTE, valeur=obtenus.pop())
-        return Diagnostic(piege, essai, None if rendue else trace.retour)
-
-    def _traces(self) -> list[Trace]:
-        """Celles de tous les essais, ou aucune : « jamais » et « toujours » doivent être vrais."""
-        courts = self._banc.tiennent_en(self._essais, _PAS_DE_TOUTES_LES_TRACES)
-        traces = [self._banc.trace(essai) for essai in self._essais] if courts else []
-        completes = [trace for trace in traces if trace and trace.complete]
-        return completes if len(completes) == len(traces) else []
-
-
-def fait_un_choix(texte: Texte, test: ast.If) -> bool:
-    """Ce test, dans une boucle, décide de garder un élément, de le retirer ou de conclure."""
-    appels = {nom_appele(appel) for appel in texte.de_type(ast.Call, dans=test)}
-    agit = appels & {"pop", *METHODES_SANS_RESULTAT} or texte.de_type(
-        ast.AugAssign, ast.Return, dans=test
-    )
-    isole = not isinstance(texte.parents[test], ast.If)
-    return bool(agit and isole and texte.englobant(test, ast.For, ast.While))
-
-
-def _lectures_apres_la_boucle(texte: Texte) -> Iterator[Any]:
-    """La boucle trie ses éléments par un test, va jusqu’au bout, et sa variable sert ensuite."""
-    for boucle in texte.de_type(ast.For):
-        memes = [n for n in texte.de_type(ast.Name) if n.id == getattr(boucle.target, "id", "")]
-        ecrite_ailleurs = sum(isinstance(nom.ctx, ast.Store) for nom in memes) > 1
-        quittee = texte.de_type(ast.Break, ast.Return, dans=boucle)
-        if texte.de_type(ast.If, dans=boucle) and not (ecrite_ailleurs or quittee):
-            yield from (nom for nom in memes if nom.lineno > boucle.end_lineno)
-
-
-def _va_avec(piege: Piege, essai: Essai, parent: Any) -> bool:
-    """Une exception ne s’explique que par ce qui peut l’avoir causée."""
-    detail = essai.incident.detail if essai.incident else ""
-    if piege is RESULTAT_NONE:
-        visible = "None" in repr(essai.obtenu) or isinstance(parent, ast.Compare)
-        return "NoneType" in detail or (visible and not essai.incident)
-    if piege is APPEL_NON_FAIT:
-        return "builtin_function_or_method" in detail + repr(essai.obtenu)
-    return essai.incident is None or piege is COMPARAISON_POUR_AFFECTATION
-
-
-def _maladresses(texte: Texte) -> Iterator[tuple[Piege, Any]]:
-    for test in texte.de_type(ast.If):
-        for sortie, suivante in zip(test.body, test.body[1:]):
-            calcule = isinstance(suivante, (ast.Assign, ast.AugAssign, ast.If, ast.For, ast.While))
-            if isinstance(sortie, ast.Return) and calcule:
-                yield LIGNE_APRES_RETURN, sortie
-    for noeud in texte.de_type(ast.expr):
-        parent, nom = texte.parents[noeud], nom_appele(noeud)
-        seul = isinstance(parent, ast.Expr)
-        if seul and isinstance(noeud, ast.Compare) and isinstance(noeud.ops[0], ast.Eq):
-            yield COMPARAISON_POUR_AFFECTATION, noeud
-        elif seul and (nom in _SANS_EFFET or isinstance(noeud, ast.BinOp)):
-            yield RESULTAT_PERDU, noeud
-        elif seul and isinstance(noeud, (ast.Name, ast.Subscript, ast.List, ast.Tuple)):
-            yield LIGNE_SANS_EFFET, noeud
-        elif not seul and nom in METHODES_SANS_RESULTAT and isinstance(noeud.func, ast.Attribute):
-            yield RESULTAT_NONE, noeud
-        elif isinstance(noeud, ast.Attribute) and getattr(parent, "func", None) is not noeud:
-            if any(hasattr(nature, noeud.attr) for nature in (list, dict, str)):
-                yield APPEL_NON_FAIT, noeud
-        elif isinstance(noeud, ast.BoolOp) and isinstance(noeud.values[0], ast.Compare):
-            if isinstance(noeud.values[1], (ast.Constant, ast.List, ast.Tuple)):
-                yield COMPARAISON_INCOMPLETE, noeud
-        elif isinstance(parent, ast.For) and parent.iter is noeud and _modifie(texte, parent):
-            yield MODIFIEE_EN_BOUCLE, noeud
-
-
-def _modifie(texte: Texte, boucle: ast.For) -> bool:
-    """La boucle retire ou ajoute des éléments à ce qu’elle parcourt, et ne s’arrête pas là."""
-    appels = [a for a in texte.de_type(ast.Call, dans=boucle) if isinstance(a.func, ast.Attribute)]
-    return not texte.de_type(ast.Break, ast.Return, dans=boucle) and any(
-        appel.func.attr in ("remove", "pop", "append", "insert")
-        and texte.de(appel.func.value) == texte.de(boucle.iter)
-        for appel in appels
-    )
-
-
-# ==================================================================================================
-# Trouve la ligne fautive en la réparant : quelle petite retouche fait réussir tous les essais ?
-
-import ast
-import re
-from collections import Counter
-from dataclasses import dataclass
-from typing import Iterator, Sequence
-
-
-# Autant d’essais manqués que de réussis ; les autres ne servent qu’à confirmer une réparation.
-_EXEMPLES_EXAMINES, _CAS_EXAMINES = 6, 2
-_CAS_DE_CONFIRMATION = 5
-# Une piste trouvée à la fin du budget mérite encore d’être vérifiée.
-_CREDIT_PAR_CAS, _CREDIT_PAR_CONFIRMATION = 700, 3000
-_VARIANTES_PAR_LOT = 30
-_PROGRES_POURSUIVIS = 3
-# Une réparation moins vraisemblable que cette fraction de la meilleure ne fait pas douter d’elle.
-_RIVALE = 0.85
-# D’autres retouches gagnent trop souvent quelques essais par accident.
-_FAUTES_SANS_HASARD = (CAS_D_EGALITE, COMPARAISON_INCOMPLETE, *FAUTES_DECISIVES)
-
-
-@dataclass(frozen=True)
-class Reparation:
-    """Des retouches qui, ensemble, rendent justes tous les résultats, ou seulement certains.
-
-    La première est celle dont on parle ; `essai` est un essai manqué qui passe par sa ligne.
-    """
-
-    retouches: tuple[Retouche, ...]
-    essai: Essai
-    vraisemblance: float
-    complete: bool = True
-
-
-@dataclass(frozen=True)
-class _Piste:
-    retouches: tuple[Retouche, ...]
-    rejeux: list[Rejeu]
-
-    @property
-    def poids(self) -> float:
-        return self.retouches[-1].poids
-
-
-class Recherche:
-    """Essaie les retouches, des plus fréquentes aux plus rares, tant que le banc a du budget."""
-
-    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
-        self._banc = banc
-        epreuve = banc.epreuve
-        reussis = sorted((e for e in epreuve.essais if e.exact), key=lambda e: e.cas.taille)
-        au_notebook = all(essai.visible for essai in epreuve.essais)
-        nombre = _EXEMPLES_EXAMINES if au_notebook else _CAS_EXAMINES
-        examines = [*_varies(manques, nombre), *reussis[:nombre]]
-        # Un programme trop long interrompt la série : il passe en dernier.
-        examines.sort(key=lambda essai: essai.observation.trop_long)
-        self._avant = banc.rejouer([essai.cas for essai in examines])
-        self._fidele = len(self._avant) == len(examines) and all(
-            essai.se_retrouve_dans(rejeu.essai) for essai, rejeu in zip(examines, self._avant)
-        )
-        self._cas = [essai.cas for essai in examines]
-        joues = [essai.cas for essai in epreuve.essais]
-        non_joues = [cas for cas in epreuve.cas if cas not in joues]
-        groupes = [[e.cas for e in tous if e.cas not in self._cas] for tous in (manques, reussis)]
-        self._autres = [
-            cas
-            for groupe in (*groupes, non_joues)
-            for cas in (groupe if au_notebook else _espaces(groupe, _CAS_DE_CONFIRMATION))
-        ]
-        self._originaux = {essai.cas: essai for essai in examines}
-        # Modifier son argument est un autre défaut, qui ne doit pas cacher celui que l’on cherche.
-        self._indulgente = any(e.observation.arguments_apres for e in epreuve.essais)
-        self._manques = [rejeu for rejeu in self._avant if not self._juste(rejeu)]
-        self._progres: list[_Piste] = []
-
-    def reparations(self, en_deux_temps: bool) -> list[Reparation]:
-        """Les meilleures, une par ligne : s’il y en a plusieurs, rien ne les départage."""
-        if not self._fidele or not self._manques:
-            return []
-        affiche = self._banc.epreuve.resultat == "affiche"
-        hors_sujet = (PRINT_SANS_RETURN, RETURN_OUBLIE) if affiche else (RESULTAT_NON_AFFICHE,)
-        retouches = [r for r in self._retouches() if not any(r.faute is f for f in hors_sujet)]
-        retouches.sort(key=lambda retouche: -retouche.poids)
-        trouvees = self._departager(self._explorer((), retouches, self._manques))
-        if trouvees or not en_deux_temps:
-            return trouvees
-        progres = sorted(self._progres, key=lambda p: -p.poids - 6 * self._part_reparee(p))
-        for piste in progres[:_PROGRES_POURSUIVIS]:
-            restants = [rejeu for rejeu in piste.rejeux if not self._juste(rejeu)]
-            premiere = piste.retouches[0]
-            suites = [r for r in retouches if r.poids >= 5 and not r.chevauche(premiere)]
-            trouvees = self._departager(self._explorer(piste.retouches, suites, restants))
-            if trouvees:
-                return trouvees[:1]
-        return self._partielle(progres) or self._par_paires(retouches)
-
-    def _par_paires(self, retouches: list[Retouche]) -> list[Reparation]:
-        """Deux fautes dont aucune, réparée seule, ne fait gagner un essai."""
-        tous = [*self._cas, *self._autres]
-        # Plus les résultats attendus sont variés, moins une paire peut réussir par hasard.
-        seuil = 4.5 if len({repr(cas.attendu) for cas in tous}) >= 5 else 7
-        for rang, seconde in enumerate(retouches if len(tous) >= 4 else ()):
-            if seconde.poids < seuil or self._banc.budget <= 0:
-                break
-            premieres = [r for r in retouches[:rang] if r.poids >= 7 and not r.chevauche(seconde)]
-            pistes = self._explorer((seconde,), premieres, self._manques)
-            # On parle de la plus fréquente, si à elle seule elle change un essai manqué.
-            retournees = [_Piste(piste.retouches[::-1], piste.rejeux) for piste in pistes]
-            trouvees = self._departager(retournees) or self._departager(pistes)
-            if trouvees:
-                return trouvees[:1]
-        return []
-
-    def _juste(self, rejeu: Rejeu) -> bool:
-        return rejeu.essai.reussi or (self._indulgente and rejeu.essai.exact)
-
-    def _retouches(self) -> Iterator[Retouche]:
-        """Celles des lignes qui ont servi dans un essai manqué."""
-        servies = {ligne for rejeu in self._manques for ligne in rejeu.lignes}
-        textes = self._banc.textes
-        for texte in textes:
-            fichier, debut = texte.definition.fichier, texte.definition.numero - 1
-            if est_du_corrige(fichier):
-                continue
-            confiance = 1 if texte in self._banc.textes_de_la_cellule else 0.7
-            for noeud in texte.noeuds[1:]:
-                porteur = texte.englobant(noeud, ast.stmt)
-                a_servi = (fichier, debut + porteur.lineno) in servies
-                if isinstance(noeud, ast.FunctionDef) or (a_servi and noeud is porteur):
-                    yield from _ponderees(retouches_d_instruction(texte, noeud), confiance)
-                if a_servi and not isinstance(porteur, ast.FunctionDef):
-                    yield from _ponderees(retouches_d_expression(texte, noeud), confiance)
-        vides = {rang for rejeu in self._manques for rang in rejeu.essai.cas.vides}
-        for texte in textes[:1]:
-            yield from gardes_du_cas_vide(texte, sorted(vides))
-
-    def _variante(self, retouches: Sequence[Retouche]) -> tuple[Definition, ...]:
-        return tuple(texte.retouchee(retouches) for texte in self._banc.textes)
-
-    def _explorer(
-        self, acquises: tuple[Retouche, ...], retouches: list[Retouche], manques: list[Rejeu]
-    ) -> list[_Piste]:
-        # Un essai minuscule réussit trop facilement par hasard pour servir de premier filtre.
-        parlants = [rejeu for rejeu in manques if not rejeu.essai.cas.vides] or manques
-        if not parlants:
-            return []
-        pivot = parlants[len(parlants) // 2]
-        vues = {self._variante(acquises)}
-        trouvees: list[_Piste] = []
-        for debut in range(0, len(retouches), _VARIANTES_PAR_LOT):
-            seuil = 0.7 * max(map(self._vraisemblance, trouvees), default=0)
-            if self._banc.budget <= 0 or retouches[debut].poids < seuil:
-                break
-            lot = []
-            for retouche in retouches[debut : debut + _VARIANTES_PAR_LOT]:
-                variante = self._variante((*acquises, retouche))
-                if variante not in vues:
-                    vues.add(variante)
-                    lot.append((*acquises, retouche))
-            for piste in self._filtrer(lot, pivot.essai):
-                if self._compte_encore(piste, trouvees) and self._confirmee(piste):
-                    trouvees.append(piste)
-        return trouvees
-
-    def _essayer(
-        self, lot: Sequence[tuple[Retouche, ...]], cas: Sequence[Cas], credit_par_cas: int = 0
-    ) -> list[_Piste]:
-        variantes = [self._variante(retouches) for retouches in lot]
-        series = self._banc.essayer(variantes, cas, credit_par_cas * len(cas))
-        return [_Piste(retouches, rejeux) for retouches, rejeux in zip(lot, series) if rejeux]
-
-    def _filtrer(self, lot: list[tuple[Retouche, ...]], pivot: Essai) -> list[_Piste]:
-        retenues = [p.retouches for p in self._essayer(lot, [pivot.cas]) if self._avance(p, pivot)]
-        pistes = self._essayer(retenues, self._cas, _CREDIT_PAR_CAS)
-        pistes = [piste for piste in pistes if len(piste.rejeux) == len(self._cas)]
-        self._progres += [p for p in pistes if len(p.retouches) == 1 and self._progresse(p)]
-        justes = [piste for piste in pistes if all(map(self._juste, piste.rejeux))]
-        return sorted(justes, key=self._vraisemblance, reverse=True)
-
-    def _compte_encore(self, piste: _Piste, trouvees: list[_Piste]) -> bool:
-        """Confirmer coûte cher : inutile de le faire pour une piste qu’une autre éclipse."""
-        ligne, vraisemblance = piste.retouches[0].ligne, self._vraisemblance(piste)
-        return all(
-            vraisemblance > self._vraisemblance(autre)
-            if autre.retouches[0].ligne == ligne
-            else vraisemblance >= _RIVALE * self._vraisemblance(autre)
-            for autre in trouvees
-        )
-
-    def _confirmee(self, piste: _Piste) -> bool:
-        return not self._autres or any(
-            len(suite.rejeux) == len(self._autres) and all(map(self._juste, suite.rejeux))
-            for suite in self._essayer([piste.retouches], self._autres, _CREDIT_PAR_CONFIRMATION)
-        )
-
-    def _avance(self, piste: _Piste, pivot: Essai) -> bool:
-        """Le pivot devient juste ou, grâce à une retouche fréquente, donne enfin un résultat."""
-        debloque = pivot.sans_resultat and not piste.rejeux[0].essai.sans_resultat
-        seule = len(piste.retouches) == 1
-        return self._juste(piste.rejeux[0]) or (debloque and seule and piste.poids >= 8.5)
-
-    def _progresse(self, piste: _Piste) -> bool:
-        couples = zip(self._avant, piste.rejeux)
-        return not any(self._juste(avant) and not self._juste(apres) for avant, apres in couples)
-
-    def _part_reparee(self, piste: _Piste) -> float:
-        restants = sum(not self._juste(rejeu) for rejeu in piste.rejeux)
-        return 1 - restants / len(self._manques)
-
-    def _vraisemblance(self, piste: _Piste) -> float:
-        """Un programme juste n’a d’ordinaire ni ligne qui ne sert jamais, ni variable isolée."""
-        avant = "".join(definition.texte for definition in self._banc.definitions)
-        apres = "".join(definition.texte for definition in self._variante(piste.retouches))
-        servies_avant = len({ligne for rejeu in self._avant for ligne in rejeu.lignes})
-        servies = len({ligne for rejeu in piste.rejeux for ligne in rejeu.lignes})
-        ajoutees = apres.count("\n") - avant.count("\n")
-        ranimees = servies - servies_avant - max(ajoutees, 0)
-        isolees = self._variables_isolees(apres) - self._variables_isolees(avant)
-        return piste.poids * 1.25 ** (max(min(ranimees, 1), -2) - max(min(isolees, 2), -1))
-
-    def _variables_isolees(self, source: str) -> int:
-        mots = Counter(re.findall(r"\w+", source))
-        return sum(mots[nom] == 1 for texte in self._banc.textes for nom in texte.variables)
-
-    def _departager(self, pistes: list[_Piste]) -> list[Reparation]:
-        par_ligne: dict[object, Reparation] = {}
-        for piste in sorted(pistes, key=self._vraisemblance, reverse=True):
-            reparation = self._reparation(piste)
-            if reparation is not None:
-                par_ligne.setdefault(reparation.retouches[0].ligne, reparation)
-        seuil = _RIVALE * max((r.vraisemblance for r in par_ligne.values()), default=0)
-        return [r for r in par_ligne.values() if r.vraisemblance >= seuil]
-
-    def _partielle(self, progres: list[_Piste]) -> list[Reparation]:
-        """Une faute très fréquente, dont la réparation gagne plusieurs essais sans en perdre."""
-        for piste in progres[:1]:
-            gagnes = round(self._part_reparee(piste) * len(self._manques))
-            reparation = self._reparation(piste, complete=False)
-            if reparation and piste.retouches[0].faute in _FAUTES_SANS_HASARD and gagnes >= 2:
-                return [reparation]
-        return []
-
-    def _reparation(self, piste: _Piste, complete: bool = True) -> Reparation | None:
-        premiere = piste.retouches[0]
-        seules = [p for p in (piste, *self._progres) if p.retouches == (premiere,)]
-        seules = seules or self._essayer([(premiere,)], self._cas, _CREDIT_PAR_CAS)
-        temoins = [
-            (not self._juste(apres), self._originaux[avant.essai.cas])
-            for avant, apres in zip(self._avant, seules[0].rejeux if seules else ())
-            if not (self._juste(avant) or avant.essai.se_retrouve_dans(apres.essai))
-            and (avant.passe_par(premiere.ligne) or premiere.faute is CAS_VIDE)
-        ]
-        if not temoins:
-            return None
-        # Un résultat faux ne doit pas cacher une exception que la même retouche répare.
-        essai = min(temoins, key=lambda temoin: (temoin[0], temoin[1].incident is None))[1]
-        return Reparation(piste.retouches, essai, self._vraisemblance(piste), complete)
-
-
-def _varies(manques: Sequence[Essai], nombre: int) -> list[Essai]:
-    """Les plus simples, en commençant par un essai ordinaire de chaque façon d’échouer."""
-    premiers = {e.symptome: e.cas for e in reversed(manques) if not e.cas.vides}.values()
-    choisis = [e.cas for e in sorted(manques, key=lambda e: e.cas not in premiers)[:nombre]]
-    return [essai for essai in manques if essai.cas in choisis]
-
-
-def _espaces(cas: list[Cas], nombre: int) -> list[Cas]:
-    """Au plus `nombre` de ces cas, pris d’un bout à l’autre."""
-    return cas[:: (len(cas) - 1) // nombre + 1] if cas else []
-
-
-def _ponderees(retouches: Iterator[Retouche], confiance: float) -> Iterator[Retouche]:
-    return (Retouche(r.texte, r.noeud, r.faute, r.poids * confiance, r.coupes) for r in retouches)
 
 
 # ==================================================================================================
@@ -7302,173 +8106,202 @@ def _ligne_qui_decide(banc: Banc, piege: Piege, essai: Essai) -> Ligne | None:
 
 
 # ==================================================================================================
-# Choisit la cause d’un échec, de la plus sûre à la moins sûre. Dans le doute, il n’y en a pas.
+# Le seul passage par où une cause arrive à l’élève. Dans le doute, il n’y en a pas.
+#
+# Chaque source ne fournit que des soupçons, dont elle a vu les signes dans les essais. Un soupçon ne
+# passe que si sa ligne a été exécutée, si son conseil, quand il prescrit un geste, a été suivi avec
+# profit, et si aucune réparation sûre ne raconte une autre histoire.
 
 import difflib
 from dataclasses import replace
-from typing import Sequence
+from functools import cached_property
+from typing import Iterator, Sequence
 
 
-# En pas comptés, selon ce que l’on sait déjà : à un piège reconnu, il ne manque que sa ligne. Un
-# élève attend sa réponse, un professeur celles de toute une classe.
-_BUDGETS_D_UNE_VERIFICATION = {"rien": 400_000, "indice": 400_000, "long": 100_000, "piege": 64_000}
-_BUDGETS_D_UNE_CORRECTION = {"rien": 28_000, "indice": 10_000, "long": 8_000, "piege": 4_000}
-# En dessous de ce poids, la description d’une retouche en dit moins qu’un diagnostic écrit.
+# En pas comptés, selon ce que l’on sait déjà. Un élève attend sa réponse, un professeur celles de
+# toute une classe.
+_BUDGETS_D_UNE_VERIFICATION = {
+    "rien": 400_000,
+    "indice": 400_000,
+    "long": 100_000,
+    "piege": 100_000,
+}
+_BUDGETS_D_UNE_CORRECTION = {"rien": 28_000, "indice": 10_000, "long": 8_000, "piege": 6_000}
+# En dessous de ce poids, la description d’une retouche en dit moins qu’un soupçon sur sa ligne.
 _POIDS_D_UNE_FAUTE_PRECISE = 7
-_SANS_RECHERCHE = (*INCIDENTS_EVIDENTS, AFFICHAGE_EN_TROP.code, RETURN_SANS_PRINT.code)
+# Ce qui se lit tout entier dans l’essai : une réparation n’y apprendrait rien.
+_EVIDENCES = (
+    *INCIDENTS_EVIDENTS,
+    *(
+        p.code
+        for p in (
+            AFFICHAGE_EN_TROP,
+            APPEND_AFFECTE,
+            DONNEE_ECRASEE,
+            NOMBRE_DE_PARAMETRES,
+            PRINT_SANS_RETURN,
+            RETURN_SANS_PRINT,
+        )
+    ),
+)
+# Ceux-là disent ce qui arrive, et une réparation dit pourquoi.
+_SYMPTOMES = (
+    "boucle-quittee-au-premier-tour",
+    "boucle-sans-fin",
+    "indice-hors-limites",
+    "return-oublie",
+    "types-incompatibles",
+    "valeur-none",
+    "variable-sans-valeur",
+)
+_SANS_ACCIDENT = (COMPARAISON_INCOMPLETE, PRINT_SANS_RETURN, RESULTAT_PERDU)
 
 
 class Enquete:
-    """`manques` va de l’essai le plus simple au moins simple."""
+    """`manques` va de l’essai le plus parlant au moins parlant."""
 
     def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
-        self._banc, self._manques = banc, manques
-        self._essai, self._resultat = manques[0], banc.epreuve.resultat
-        self._comparable = banc.epreuve.un_seul_resultat and self._resultat in (
-            "renvoyee",
-            "argument",
-        )
-        self._signes = Signes(banc, manques)
-        self._constats = Constats(banc, manques)
-        a_la_correction = not all(essai.visible for essai in banc.epreuve.essais)
-        self._budgets = (
-            _BUDGETS_D_UNE_CORRECTION if a_la_correction else _BUDGETS_D_UNE_VERIFICATION
-        )
+        self._banc, self._manques, self._epreuve = banc, manques, banc.epreuve
+        self._signes, self._constats = Signes(banc, manques), Constats(banc, manques)
 
     def conclure(self) -> Diagnostic | None:
-        signes = self._signes
-        if self._essai.observation.trop_long:
-            # L’élève a déjà attendu la fin d’un appel interminable.
-            return self._reparer(signes.boucle_sans_fin(), "long")
-        certain = self._certitude()
-        if certain is not None:
-            return certain
-        piege = signes.piege_de_l_exercice()
-        if piege is not None:
-            return self._situer(piege)
-        indice = self._indice()
-        if indice is not None and indice.piege.code in _SANS_RECHERCHE:
-            return indice
-        return self._reparer(indice, "indice" if indice else "rien") or self._dernier_recours()
-
-    def _certitude(self) -> Diagnostic | None:
-        signes = self._signes
-        certain = signes.prototype() or signes.append_affecte() or signes.donnee_ecrasee()
-        if certain or self._resultat in ("affiche", "autre"):
-            return certain
-        return (
-            (signes.affiche_sans_renvoyer() if self._resultat == "renvoyee" else None)
-            or signes.memoire_des_appels()
-            or signes.relecture()
-            or signes.variable_globale()
-        )
-
-    def _indice(self) -> Diagnostic | None:
-        """Ce que l’on dirait sans chercher de réparation."""
-        signes, constats = self._signes, self._constats
-        erreurs = [essai for essai in self._manques if essai.incident]
-        indice = cause_du_vide(self._banc, self._manques, self._essai)
-        if indice is not None:
-            # Une erreur sur des données ordinaires compte plus que le cas vide.
-            erreurs = [essai for essai in erreurs if not essai.cas.vides]
-            indice = None if erreurs and signes.incident(erreurs[0]) else indice
-        if self._resultat == "affiche":
-            indice = signes.affichage()
-        elif self._essai.exact:
-            return signes.argument_modifie()
-        indice = indice or constats.maladresse()
-        if indice or erreurs:
-            return indice or signes.incident(erreurs[0])
-        if self._resultat == "renvoyee":
-            return signes.return_oublie() or (
-                signes.type_du_resultat() if self._comparable else None
-            )
-        return None
-
-    def _dernier_recours(self) -> Diagnostic | None:
-        signes, constats = self._signes, self._constats
-        constat = (
-            constats.variable_apres_sa_boucle()
-            or constats.condition_figee()
-            or constats.boucle_ecourtee()
-            or signes.parametre_inutilise()
-            or constats.variable_inutilisee()
-        )
-        if constat or not self._comparable:
-            return constat
-        constante = constats.reponse_constante() if self._resultat == "renvoyee" else None
-        return constante or difference_commune(self._banc, signes.faux)
-
-    def _chercher(self, connu: str) -> list[Reparation]:
-        self._banc.budget = self._budgets[connu]
-        return Recherche(self._banc, self._manques).reparations(en_deux_temps=connu == "rien")
-
-    def _situer(self, piege: Diagnostic) -> Diagnostic:
-        """Une réparation sans rivale donne sa ligne au piège ; décisive, elle le dément."""
-        reparations = self._chercher("piege")
-        if len(reparations) != 1:
-            return piege
-        retouche = reparations[0].retouches[0]
-        if retouche.faute in FAUTES_DECISIVES:
-            return self._raconter(reparations[0])
-        if retouche.faute is CAS_VIDE or not self._banc.passe_par(piege.essai, retouche.ligne):
-            return piege
-        return replace(piege, ligne=retouche.ligne, retouche=_ecrire(reparations[0]))
-
-    def _reparer(self, indice: Diagnostic | None, connu: str) -> Diagnostic | None:
-        reparations = self._chercher(connu)
-        if not reparations:
-            return indice
+        soupcon = next(self._retenus(self._soupcons()), None)
+        if soupcon and (soupcon.piege.code in _EVIDENCES or soupcon.confirme):
+            return soupcon
+        reparations = self._chercher(soupcon)
         # Entre des réparations qui se valent, celle de la ligne déjà soupçonnée l’emporte.
-        sur_place = [r for r in reparations if indice and r.retouches[0].ligne == indice.ligne]
-        meilleure = (sur_place or reparations)[0]
-        retouche = meilleure.retouches[0]
-        if retouche.faute in (CAS_VIDE, RETURN_OUBLIE):
-            oubli = self._oubli(meilleure) or indice
-            return oubli and replace(oubli, retouche=_ecrire(meilleure))
-        vague = retouche.poids < _POIDS_D_UNE_FAUTE_PRECISE
-        if indice is not None:
-            if sur_place and (vague or _dit_mieux(indice, retouche.faute in FAUTES_DECISIVES)):
-                return replace(indice, retouche=_ecrire(meilleure))
-            # Quand seul le cas vide échoue, bien des retouches le réparent par accident.
-            fragile = all(e.cas.vides and e.sans_resultat for e in self._manques)
-            if (vague or fragile) and indice.piege.code == CAS_VIDE.code:
-                return indice
-        if sur_place or len(reparations) == 1:
-            return self._raconter(meilleure)
-        return self._hesiter(reparations) or indice
+        sur_place = [r for r in reparations if soupcon and r.retouches[0].ligne == soupcon.ligne]
+        for sure in (sur_place or reparations)[: bool(sur_place) or len(reparations) == 1]:
+            cause = self._accorder(soupcon, sure) or self._raconter(sure)
+            if cause is not None:
+                return cause
+        if soupcon and (soupcon.ligne or all(self._accorder(soupcon, r) for r in reparations)):
+            return soupcon
+        return next(self._retenus(self._derniers_recours()), None)
 
-    def _oubli(self, reparation: Reparation) -> Diagnostic | None:
-        """Une ligne qui manque ne se cite pas : on dit ce que son absence a causé."""
-        vide = cause_du_vide(self._banc, self._manques, reparation.essai)
-        if reparation.retouches[0].faute is CAS_VIDE:
-            return vide
-        seuls = all(essai.cas.vides for essai in self._manques)
-        return vide if vide and seuls else self._signes.return_oublie()
+    def _retenus(self, soupcons: Iterator[Diagnostic | None]) -> Iterator[Diagnostic]:
+        for soupcon in filter(None, soupcons):
+            if not soupcon.piege.remedes:
+                yield soupcon
+                continue
+            remede = self._recherche.remede(soupcon)
+            if remede is not None:
+                yield replace(self._situer(soupcon, remede), confirme=remede.complete)
 
-    def _raconter(self, reparation: Reparation) -> Diagnostic:
-        retouche = reparation.retouches[0]
-        piege = preciser(retouche.faute, extrait=retouche.texte.extrait(retouche.noeud))
-        if len(reparation.retouches) > 1 or not reparation.complete:
-            piege = replace(piege, conseil=f"{piege.conseil} Il restera ensuite une autre faute.")
-        return Diagnostic(piege, reparation.essai, retouche.ligne, _ecrire(reparation))
+    @cached_property
+    def _recherche(self) -> Recherche:
+        return Recherche(self._banc, self._manques)
 
-    def _hesiter(self, reparations: list[Reparation]) -> Diagnostic | None:
-        retouches = sorted((r.retouches[0] for r in reparations), key=lambda r: r.ligne.numero)
-        essai = reparations[0].essai
-        if len(retouches) > 2 or not all(self._banc.passe_par(essai, r.ligne) for r in retouches):
+    def _chercher(self, soupcon: Diagnostic | None) -> list[Reparation]:
+        connu = "rien" if soupcon is None else "indice" if soupcon.ligne else "piege"
+        connu = "long" if self._manques[0].observation.trop_long else connu
+        en_classe = all(essai.visible for essai in self._epreuve.essais)
+        budgets = _BUDGETS_D_UNE_VERIFICATION if en_classe else _BUDGETS_D_UNE_CORRECTION
+        self._banc.budget = budgets[connu]
+        return self._recherche.reparations(en_deux_temps=connu == "rien")
+
+    def _soupcons(self) -> Iterator[Diagnostic | None]:
+        """Du plus sûr au moins sûr."""
+        signes, epreuve, essai = self._signes, self._epreuve, self._manques[0]
+        if essai.observation.trop_long:
+            yield signes.boucle_sans_fin()
+            return
+        yield signes.prototype() or signes.append_affecte() or signes.donnee_ecrasee()
+        if epreuve.resultat == "renvoyee":
+            yield signes.affiche_sans_renvoyer()
+        if epreuve.resultat in ("renvoyee", "argument"):
+            yield signes.memoire_des_appels()
+            yield from signes.relecture()
+            yield signes.variable_globale()
+        yield from pieges_reconnus(epreuve, self._manques, dans_le_texte=True)
+        yield from pieges_reconnus(epreuve, self._manques, dans_le_texte=False)
+        if epreuve.resultat == "affiche":
+            yield signes.affichage()
+        elif essai.exact:
+            yield signes.argument_modifie()
+            return
+        if all(manque.cas.vides for manque in self._manques):
+            yield cause_du_vide(self._banc, self._manques, essai)
+        yield self._constats.maladresse()
+        # Une exception sur le cas vide ne doit pas cacher la faute que montrent les autres essais.
+        parlants = [e for e in self._manques if not e.cas.vides] or self._manques
+        for erreur in [e for e in parlants if e.incident][:1]:
+            yield from signes.incident(erreur)
+        if epreuve.resultat == "renvoyee":
+            yield signes.return_oublie()
+            if epreuve.un_seul_resultat and not any(essai.incident for essai in parlants):
+                yield signes.type_du_resultat()
+
+    def _derniers_recours(self) -> Iterator[Diagnostic | None]:
+        signes, constats, epreuve = self._signes, self._constats, self._epreuve
+        if self._manques[0].observation.trop_long:
+            return
+        yield constats.variable_apres_sa_boucle()
+        yield constats.condition_figee()
+        yield constats.boucle_ecourtee()
+        yield constats.variable_inutilisee()
+        ordinaires = [essai.exact for essai in epreuve.essais if not essai.cas.vides]
+        for essai in self._manques if 2 * sum(ordinaires) >= len(ordinaires) else ():
+            yield cause_du_vide(self._banc, self._manques, essai) if essai.cas.vides else None
+        yield signes.parametre_inutilise()
+        if epreuve.un_seul_resultat and epreuve.resultat in ("renvoyee", "argument"):
+            yield constats.reponse_constante() if epreuve.resultat == "renvoyee" else None
+            yield difference_commune(self._banc, signes.faux)
+
+    def _accorder(self, soupcon: Diagnostic | None, reparation: Reparation) -> Diagnostic | None:
+        """Le soupçon, avec cette réparation, s’il raconte la même histoire qu’elle, et mieux."""
+        if soupcon is None:
             return None
-        premiere, seconde = (
-            f"`{r.texte.extrait(r.noeud)}` (ligne {r.ligne.numero})" for r in retouches
-        )
-        piege = preciser(DEUX_PISTES, premiere=premiere, seconde=seconde)
-        return Diagnostic(piege, essai, None, "\nou bien\n".join(map(_ecrire, reparations)))
+        retouche, piege = reparation.retouches[0], soupcon.piege
+        vague = retouche.poids < _POIDS_D_UNE_FAUTE_PRECISE
+        etourderie = any(retouche.faute is faute for faute in ETOURDERIES)
+        if piege.remedes:
+            # Son conseil aide déjà : seule une faute précise peut le détrôner.
+            return soupcon if vague else None
+        if piege.code == CAS_VIDE.code:
+            # Quand seul le cas vide échoue, bien des retouches le réparent par accident.
+            fragile = all(essai.sans_resultat for essai in self._manques)
+            accord = vague or (fragile and retouche.faute not in _SANS_ACCIDENT)
+        elif soupcon.ligne is None:
+            accord = not etourderie or piege.si is not None
+            if not accord and (piege.signe or piege.imite):
+                # Ce piège décrit le résultat, qui est bien celui-là ; le conseil vient de l’essai.
+                dite = retouche.texte.preciser(retouche.faute, retouche.noeud)
+                piege = replace(piege, cause=f"{piege.cause} {dite.cause}", conseil=dite.conseil)
+                return self._situer(replace(soupcon, piege=piege), reparation)
+        else:
+            mieux = piege.code not in _SYMPTOMES and (not etourderie or piege.code == "nom-inconnu")
+            accord = soupcon.ligne == retouche.ligne and (vague or mieux)
+        return self._situer(soupcon, reparation) if accord else None
+
+    def _situer(self, soupcon: Diagnostic, reparation: Reparation) -> Diagnostic:
+        retouche = reparation.retouches[0]
+        ajoutee = retouche.faute in (CAS_VIDE, RETURN_OUBLIE)
+        vue = not ajoutee and self._banc.passe_par(soupcon.essai, retouche.ligne)
+        ligne = soupcon.ligne or (retouche.ligne if vue else None)
+        return _avec(replace(soupcon, ligne=ligne), reparation)
+
+    def _raconter(self, reparation: Reparation) -> Diagnostic | None:
+        retouche, cause = reparation.retouches[0], None
+        # Une ligne qui manque ne se cite pas : on dit ce que son absence a causé.
+        if retouche.faute is CAS_VIDE:
+            cause = cause_du_vide(self._banc, self._manques, reparation.essai)
+        elif retouche.faute is RETURN_OUBLIE:
+            cause = self._signes.return_oublie()
+        else:
+            piege = retouche.texte.preciser(retouche.faute, retouche.noeud)
+            cause = Diagnostic(piege, reparation.essai, retouche.ligne)
+            if retouche.faute is MAUVAISE_VALEUR:
+                constat = self._constats.variable_apres_sa_boucle()
+                cause = constat if constat and constat.ligne == cause.ligne else cause
+        return cause and _avec(cause, reparation)
 
 
-def _dit_mieux(indice: Diagnostic, decisive: bool) -> bool:
-    """Sur sa ligne, un diagnostic écrit à la main vaut mieux, sauf s’il ne dit que le symptôme."""
-    symptomes = ("indice-hors-limites", "boucle-sans-fin", "return-oublie", "types-incompatibles")
-    return not decisive and indice.piege.code not in symptomes
+def _avec(cause: Diagnostic, reparation: Reparation) -> Diagnostic:
+    piege = cause.piege
+    if len(reparation.retouches) > 1 or not reparation.complete:
+        piege = replace(piege, conseil=f"{piege.conseil} Il restera ensuite une autre faute.")
+    return replace(cause, piege=piege, retouche=_ecrire(reparation))
 
 
 def _ecrire(reparation: Reparation) -> str:
@@ -7507,7 +8340,12 @@ class _Enqueteur:
 
     def expliquer(self, epreuve: Epreuve, points: float) -> Verdict:
         """Les `points` sont déjà acquis : l’explication n’y change rien."""
-        banc, manques = Banc(epreuve), epreuve.manques
+        # Le cas vide est le plus petit, mais rarement celui qui montre le mieux la faute.
+        manques = sorted(
+            epreuve.manques,
+            key=lambda e: (not e.observation.trop_long, not e.visible, bool(e.cas.vides)),
+        )
+        banc = Banc(epreuve)
         try:
             manques = list({e.cas: e for e in (_reduire(banc, manques[0]), *manques)}.values())
             return _expliquer(banc, Enquete(banc, manques).conclure(), manques, points)
@@ -7532,7 +8370,8 @@ def _reduire(banc: Banc, essai: Essai) -> Essai:
         if not voisins:
             break
         joues = (rejeu.essai for rejeu in banc.rejouer(voisins))
-        pareil = next((autre for autre in joues if autre.symptome == essai.symptome), None)
+        pareils = (autre for autre in joues if autre.symptome == essai.symptome)
+        pareil = next((autre for autre in pareils if autre.cas.vides == essai.cas.vides), None)
         if pareil is None:
             break
         essai = pareil
@@ -7546,7 +8385,9 @@ def _expliquer(
     essai = (
         diagnostic.essai
         if diagnostic
-        else min(manques, key=lambda e: e.incident is None and not e.observation.trop_long)
+        else min(
+            manques, key=lambda e: (bool(e.cas.vides), not (e.incident or e.observation.trop_long))
+        )
     )
     verdict = banc.epreuve.constater(essai, points)
     arret = essai.incident.ligne if essai.incident else None
@@ -7612,10 +8453,12 @@ class TP:
         self.controle = controle
         self.demandes = [e.nom for e in exercices if e.points and e.nom not in facultatifs]
         self._enquete = None if controle else _ENQUETE
+        self.cellules_fournies: Sequence[str] = ()
         self._numeros = numeros
         self._indices_lus = dict.fromkeys(self.exercices, 0)
         for exercice in exercices:
             exercice.noms_reserves = frozenset(self.exercices)
+        load_ipython_extension(interpreteur_ipython())
 
     def numero(self, nom: str) -> int | None:
         """Le rang parmi les exercices notés ; un défi n’en a pas."""
@@ -7630,6 +8473,10 @@ class TP:
             exercice = self.exercices[nom]
             if isinstance(exercice, Variable):
                 exercice.a_confirmer = True
+
+    def fournir(self, *cellules: str) -> None:
+        """Le texte des cellules dont l’élève a besoin, pour les lui rendre s’il les efface."""
+        self.cellules_fournies = cellules
 
     def verifier(self, nom: str, **caches: Any) -> float | None:
         """Essaie votre réponse et dit ce qui ne va pas. Exemple : `verifier("signature")`."""
@@ -7649,12 +8496,14 @@ class TP:
         with warnings.catch_warnings():
             # Relire le code de l’élève répéterait les avertissements de Python, en rouge.
             warnings.simplefilter("ignore")
-            verdict = self._cellule_en_echec(nom, observateur) or self._imputer(
-                nom, exercice.juger(temoin, prepares), observateur
-            )
+            seance = Seance(self, observateur)
+            refus = seance.cellule_en_echec(nom)
+            verdict = refus or seance.imputer(nom, exercice.juger(temoin, prepares))
         if est_un_script(espace) and verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
             verdict = verdict.explique_par(_DEFINITION_PLUS_BAS)
         afficher((verdict if self._enquete else _sans_explication(verdict)).vue(nom))
+        for rappel in seance.outils_manquants():
+            afficher(rappel)
         if verdict.etat not in ("juste", "a_noter"):
             aide = exercice.indices and self._enquete
             suite = f' Un coup de pouce ? Exécutez indice("{nom}").' if aide else ""
@@ -7685,18 +8534,9 @@ class TP:
 
     def bilan(self) -> None:
         """Refait toutes les vérifications et montre où vous en êtes."""
-        espace = sys._getframe(1).f_globals
-        observateur = ObservateurLocal(espace)
-        cellules = cellules_enregistrees(espace, self.exercices)
-        lignes = []
-        for nom, exercice in self.exercices.items():
-            if isinstance(exercice, Redaction):
-                etat = etat_de_la_redaction(cellules.get(nom))
-            else:
-                etat = self._etat_du_bilan(nom, observateur)
-            lignes.append(LigneDuBilan(exercice, self.numero(nom), etat))
-        rappels = [] if est_un_script(espace) else rappels_du_bilan(lignes, espace, cellules)
-        afficher(vue_du_bilan(self.titre, lignes, rappels))
+        observateur = ObservateurLocal(sys._getframe(1).f_globals)
+        temoin = self._enquete(observateur) if self._enquete else observateur
+        afficher(faire_le_bilan(Seance(self, observateur), temoin))
 
     def _trouver(self, nom: Any, espace: dict[str, Any]) -> Exercice | None:
         # `indice(signature)`, sans guillemets, se comprend aussi.
@@ -7706,66 +8546,6 @@ class TP:
             echouer(f"Cet exercice n’existe pas. Choisissez parmi {connus}.", espace)
             return None
         return self.exercices[cle]
-
-    def _etat_du_bilan(self, nom: str, observateur: ObservateurLocal) -> str:
-        if self._cellule_en_echec(nom, observateur):
-            return "erreur"
-        if self.exercices[nom].defini not in observateur.espace:
-            return "non_execute"
-        verdict = self.exercices[nom].juger(observateur)
-        if verdict.etat not in ("juste", "non_traite") and self._a_executer(nom, observateur):
-            return "en_attente"
-        return "recevable" if verdict.provisoire else verdict.etat
-
-    def _cellule_en_echec(self, nom: str, observateur: ObservateurLocal) -> Verdict | None:
-        """La dernière version de la réponse, ou d’une fonction écrite pour elle, est refusée."""
-        historique = Historique(observateur.espace, self.exercices)
-        nom = self.exercices[nom].defini if nom in self.exercices else nom
-        cites = observateur.decrire(nom).noms
-        aides = [n for n in cites if n not in self.exercices and n not in self.lecon]
-        # Un nom de méthode, ou de variable d’essai, ne désigne pas une fonction de l’élève.
-        aides = [n for n in aides if f"def {n}" in (historique.derniere_cellule(n) or "")]
-        return next(filter(None, map(historique.definition_manquee, [nom, *aides])), None)
-
-    def _a_executer(self, nom: str, observateur: ObservateurLocal) -> list[str]:
-        """Les noms du TP dont cette réponse se sert, et que Python ne connaît pas."""
-        cites = set(observateur.decrire(self.exercices[nom].defini).noms) - set(observateur.espace)
-        definis = [autre for autre, exercice in self.exercices.items() if exercice.defini == autre]
-        return [autre for autre in (*self.lecon, *definis) if autre in cites]
-
-    def _imputer(self, nom: str, verdict: Verdict, observateur: ObservateurLocal) -> Verdict:
-        """Ne reproche pas à un exercice une cellule non exécutée, ni l’erreur d’un précédent."""
-        if verdict.etat in ("juste", "non_traite"):
-            return verdict
-        absents = self._a_executer(nom, observateur)
-        if absents:
-            echecs = (self._cellule_en_echec(absent, observateur) for absent in absents)
-            return next(filter(None, echecs), None) or self._verdict_d_attente(absents)
-        cites = observateur.decrire(nom).noms
-        for aide in list(self.exercices)[: list(self.exercices).index(nom)]:
-            if aide in cites and self.exercices[aide].juger(observateur).etat != "juste":
-                return verdict.explique_par(preciser(FONCTION_APPELEE_FAUSSE, aide=aide))
-        return verdict
-
-    def _verdict_d_attente(self, absents: Sequence[str]) -> Verdict:
-        lieux = []
-        for nom in absents:
-            numero = self.numero(nom) if nom in self.exercices else None
-            lieu = (
-                "dans le cours" if nom in self.lecon else f"exercice {numero}" if numero else "défi"
-            )
-            lieux.append(f"`{nom}` ({lieu})")
-        liste = " et ".join(filter(None, [", ".join(lieux[:-1]), lieux[-1]]))
-        cellules = "les cellules de" if lieux[1:] else "la cellule de"
-        piege = replace(
-            CELLULE_NON_EXECUTEE,
-            cause="Quand le noyau redémarre ou que le notebook est rouvert, Python oublie tout : "
-            "il ne connaît que les cellules exécutées depuis.",
-            conseil=f"Exécutez {cellules} {liste}, ou tout le notebook depuis le début, puis "
-            "relancez la vérification.",
-        )
-        constat = "Il manque à Python une partie de ce dont votre réponse se sert."
-        return Verdict("erreur", 0, constat).explique_par(piege)
 
 
 def _sans_explication(verdict: Verdict) -> Verdict:

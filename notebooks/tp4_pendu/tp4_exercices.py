@@ -643,3 +643,5 @@ tp = TP(
     lecon=["ALPHABET"],
 )
 verifier, indice, bilan = tp.verifier, tp.indice, tp.bilan
+
+tp.fournir('try:\n    from dicos_kit import pas_a_pas\n    from tp4_exercices import bilan, indice, verifier\n    from tp4_activites import charger_mots, jouer, proposer, regarder\n    from tp4_activites import course, mesurer, voir_lettres, voir_longueurs\nexcept ModuleNotFoundError as erreur:\n    print(f"Il manque le fichier {erreur.name}.py : placez-le dans le même dossier que ce notebook")\n    print("(dans Capytale, parmi les fichiers joints), puis exécutez de nouveau cette cellule.")', 'ALPHABET = "abcdefghijklmnopqrstuvwxyz"')

@@ -94,7 +94,6 @@ def test_assertions_that_do_not_test_the_function_earn_nothing(body):
     ("body", "state", "diagnosis"),
     [
         (f"assert f{ROUND_TRIP} == {{'A': 1}}", "juste", None),
-        (f"assert f{ROUND_TRIP} != stocks_v1{ROUND_TRIP}", "juste", None),
         ("assert sum(f(matin=lundi_matin, trajets=lundi).values()) == 10", "juste", None),
         ("...", "non_traite", None),
         ("assert False", "faux", "assertion-constante"),

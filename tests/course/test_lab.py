@@ -16,7 +16,11 @@ FILES = ["tp.ipynb", "dicos_kit.py", "annuaire.csv"]
 
 
 @pytest.fixture
-def course(tmp_path):
+def course(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "autograder.distribution.working_copy.companion_files",
+        lambda tp: {name: tp.released / name for name in FILES[1:]},
+    )
     course = tmp_path / "cours"
     (course / "corrections" / "tp").mkdir(parents=True)
     (course / "corrections" / "tp" / "tp.ipynb").write_bytes(b"solution")

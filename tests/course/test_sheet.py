@@ -57,7 +57,8 @@ def test_the_plan_fills_the_session_and_takes_each_exercise_once_in_order(tp):
     plan, names = plan_of(tp), [exercise.nom for exercise in marked(tp)]
     assert plan.minutes == (55 if tp == "evaluation" else 110)
     assert [name for step in plan.steps for name in step.exercises if name in names] == names
-    assert (plan.recommended(assignment(tp).tp) is None) == (tp != "tp5_solveur")
+    asked = assignment(tp).tp.demandes
+    assert (plan.recommended(assignment(tp).tp) or [e.nom for e in marked(tp)]) == asked
     assert all([plan.aims, plan.prerequisites, plan.for_the_quick, plan.for_the_stuck])
 
 

@@ -40,7 +40,7 @@ def squeezed(text):
 @functools.cache
 def pages_of(tp):
     found = pages(tp, with_corrections=True)
-    return [page for stem, page in found.items() if not stem.endswith("_fiche_de_cours")]
+    return [page for stem, page in found.items() if not stem.endswith(("_de_cours", "_ELEVES"))]
 
 
 @functools.cache
@@ -214,7 +214,8 @@ def test_prose_embeds_local_pictures_and_asks_for_no_other(tmp_path):
 def test_pdfs_are_written_apart_and_can_be_made_again(own_tp, tmp_path):
     assert hand_out("out", "--format", "PDF", "--corrige") == 0
     first = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
-    assert set(first) == {f"evaluation{end}.pdf" for end in ("", "_CORRIGE", "_FICHE_PROF")}
+    ends = "", "_CORRIGE", "_CORRIGE_ELEVES", "_FICHE_PROF"
+    assert set(first) == {f"evaluation{end}.pdf" for end in ends}
     assert hand_out("out", "--format", "pdf") == 0
     assert (tmp_path / "out" / "evaluation.pdf").read_bytes() == first["evaluation.pdf"]
 

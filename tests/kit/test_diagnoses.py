@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.kit.enquete import erreurs_connues
 from autograder.kit.enquete.enqueteur import avec_enquete
 from autograder.kit.enquete.regles import REGLES_DES_INCIDENTS
 from autograder.kit.exercices.fonction import Fonction, Programme
@@ -68,6 +69,9 @@ PROGRAMS = {
     "constante-mal-ecrite": total("return true"),
     "nom-inconnu": total("return resultat"),
     "variable-non-initialisee": total("for l in mot:", "    t += prix[l]", "return t"),
+    "variable-sans-valeur": total("if not mot:", "    t = 5", "return t[3] ** 7"),
+    "memoire-pleine": total("inutile = len(mot)", "raise MemoryError"),
+    "programme-arrete": total("import os", "os._exit(0)"),
     "appels-sans-fin": total("return total(mot, prix)"),
     "return-sans-valeur": total(f"t = {SUM} + 7", "return"),
     "donnee-ecrasee": total("return sum(p[l] * prix[l] for l in mot)", above="for p in [3]: pass"),
@@ -110,7 +114,8 @@ def test_a_program_gets_its_diagnosis(code):
 
 
 def test_no_diagnosis_goes_untried():
-    declared = {value.code for value in vars(pieges_communs).values() if isinstance(value, Piege)}
+    values = (vars(pieges_communs) | vars(erreurs_connues)).values()
+    declared = {value.code for value in values if isinstance(value, Piege)}
     declared |= {rule.piege.code for rule in REGLES_DES_INCIDENTS}
     # The first needs a whole TP: see test_checks. The second is tried below.
     assert declared - {"fonction-appelee-fausse", "nombre-pour-booleen"} == {*PROGRAMS, *SCRIPTS}

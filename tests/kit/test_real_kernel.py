@@ -42,7 +42,7 @@ def run(client, folder):
     def run_cells(*cells):
         for code in cells:
             messages = []
-            options = {"output_hook": messages.append, "stop_on_error": False, "timeout": 120}
+            options = {"output_hook": messages.append, "stop_on_error": False, "timeout": 60}
             client.execute_interactive(code, **options)
         contents = [message["content"] for message in messages]
         shown = [c.get("text") or c.get("data", {}).get("text/plain", "") for c in contents]
@@ -124,6 +124,47 @@ def test_the_summary_speaks_of_a_missing_name_and_a_blank_written_answer(run, fo
     assert "(1 point) : rédigé" in summary
     (folder / f"{TP}.ipynb").unlink()
     assert "ne peut pas lire vos réponses rédigées" in run("bilan()")
+
+
+def test_a_check_and_a_hint_outlive_a_restart_and_a_loop_variable(run):
+    cells = {cell["source"].split("\n")[-1]: cell["source"] for cell in blank_copy(TP)["cells"]}
+    shown = run("%reset -f", cells['verifier("signature")'])
+    assert "n’a pas été exécutée" in shown and "Les activités ne sont pas chargées" in shown
+    assert "Indice 1" in run("for indice in range(3): pass", cells['indice("signature")'])
+
+
+def test_a_deleted_cell_is_said_to_be_gone_and_is_shown(run, folder):
+    copy = filled_copy(TP)
+    assert not any(c["metadata"].get("deletable", True) for c in copy["cells"] if "outputs" in c)
+    answers = [RIGHT[name] for name in RIGHT if RIGHT[name].startswith("def ")]
+    check = "verifier('programme_scrabble')"
+    assert "Si une cellule du cours a disparu" in run(*answers, check)
+    copy["cells"] = [c for c in copy["cells"] if "valeur_fr = {" not in c["source"]]
+    copy["cells"] = [c for c in copy["cells"] if "_activites import" not in c["source"]]
+    save(copy, folder / f"{TP}.ipynb")
+    shown = run(check)
+    assert "`valeur` a disparu du notebook" in shown and '"z": 10' in shown
+    assert "Leur cellule a disparu" in shown and "from tp2_activites import" in shown
+
+
+def test_the_summary_tells_an_edit_that_was_not_run_and_a_wrong_helper(run, folder):
+    wrong = RIGHT["score_mot"].replace("total = 0", "total = 1")
+    save(filled_copy(TP, score_mot=wrong, signature=NO_COLON + "\nx"), folder / f"{TP}.ipynb")
+    summary = run(wrong, RIGHT["score_partie"], RIGHT["signature"] + "  # vu", "bilan()")
+    assert "La signature d’un mot (2 points) : modifié depuis son exécution" in summary
+    assert "Trouver l’erreur (1 point) : dépend de `score_mot`" in summary
+    assert "n’est pas dans le fichier" not in summary
+    untouched = RIGHT["score_partie"].replace("(mot, valeur)", "(mot)")
+    assert "autant d’arguments" in run(untouched, "verifier('score_partie')")
+    summary = run("bilan()")
+    assert "Trouver l’erreur (1 point) : erreur" in summary
+    assert "n’est pas dans le fichier" in summary
+
+
+def test_a_cell_that_prints_for_ever_is_capped_then_stopped(run):
+    shown = run("while True:\n    print('encore')")
+    assert len(shown) < 10_000 and "la suite n’est pas montrée" in shown
+    assert run("print('fini')") == "fini\n"
 
 
 @pytest.mark.platform

@@ -95,7 +95,7 @@ SLIPS = {
     "echange-manque": ("ends", "u = t[:]|u[0] = u[-1]#|u[-1] = u[0]|return u"),
     "ligne-trop-indentee": ("mean", "s = 0|for x in t:| s += x| s /= len(t)#|return s"),
     "ligne-pas-assez-indentee": ("sum", "s = 0|for x in t:| y = x|s += y#|return s"),
-    "ligne-trop-tot": ("sum", "u = []|s = sum(u)#|u = t[:]|return s"),
+    "ligne-trop-tot": ("sum", "u = []|s = sum(u) // 2#|u = t + t|return s"),
     "ligne-trop-tard": (
         "sum",
         "s = 0|u = []|for x in u:| s += x[0]|u.extend(zip(t))#|return s",
@@ -109,11 +109,21 @@ SLIPS = {
     "mauvais-bloc": ("sum", "s = i = 0|if i < len(t):#| s += t[i]| i += 1|return s"),
     "mise-a-jour-oubliee": ("max", "r = m = 0|for x in t:| if x > m:#|  r = x|return r"),
     "test-oublie": ("unique", "r = []|for x in t:| r.append(x)#|return r"),
+    "comparaison-de-types": ("has_six", "return 6 == t#"),
+    "test-de-none-oublie": ("max", "m = None|for x in t:| if x > m:#|  m = x|return m"),
+    "variable-globale": ("sum", "s = 0|for x in t:| s += x * len(t[:1]) * k#|return s\nk = 2"),
+    "mauvaise-valeur": ("spread", "a = min(t)|return max(t) - t.count(9)#"),
+    "variable-non-initialisee": ("sum", "for x in t:| s += x#|return s"),
+    "else-mal-aligne": (
+        "steps",
+        "r = []|for i in range(len(t)):| if i == 0:|  pass|else:|"
+        " r.append(t[i] - t[i - 1])#|return r",
+    ),
     # No small edit mends these.
     "boucle-sans-tour": ("steps", "r = []|for i in range(len(r)):#| r.append(7)|return r"),
     "boucle-quittee-au-premier-tour": ("steps", "r = []|for x in t:| r.append(x)| break#|return r"),
     "condition-figee": ("steps", "r = []|for x in t:| if x == 'a':#|  r.append(x)|return r"),
-    "variable-inutilisee": ("steps", "n = len(t)#|return t"),
+    "variable-inutilisee": ("steps", "for x in t:| if x > 3:|  n = x#|return t"),
     "variable-apres-sa-boucle": (
         "max",
         "m = 0|for i in range(len(t)):| if t[i] > m:|  m = t[i]|return t[:].pop(i)#",
@@ -125,7 +135,7 @@ SLIPS = {
     "elements-perdus": ("unique", "return [x for x in t if t.count(x) == 1]"),
     "elements-en-trop": ("between", "return [*t]"),
     "elements-repetes": ("unique", "return [*t]"),
-    "ecart-constant": ("sum", "return sum([*t, *range(9), 11])#"),
+    "ecart-constant": ("sum", "return sum(x for x in (*t, 40, 7))#"),
 }
 
 
@@ -139,7 +149,7 @@ def test_a_slip_is_named_and_located(code):
 def test_no_cause_goes_untried():
     rooms = (fautes, constats, differences)
     codes = {v.code for room in rooms for v in vars(room).values() if isinstance(v, Piege)}
-    assert codes == {*SLIPS, "cas-vide", "deux-pistes", "rien-d-affiche"}
+    assert codes == {*SLIPS, "cas-vide", "rien-d-affiche"}
 
 
 def test_the_empty_case_is_blamed_only_when_it_is_the_one_that_fails():
@@ -187,7 +197,7 @@ def test_a_cause_quotes_values_only_when_they_are_sure(body, words):
 
 def test_no_line_is_named_when_two_repairs_are_as_good():
     verdict = judge("sum", "a = -sum(t) * 1|b = a * 1|return b")
-    assert (verdict.diagnostic, verdict.ligne) == ("deux-pistes", None)
+    assert (verdict.diagnostic, verdict.ligne) == (None, None)
 
 
 def test_the_mended_code_is_for_the_teacher_only():

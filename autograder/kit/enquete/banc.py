@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
+import time
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Sequence
 
 from ..expliquer.cas import Cas, Essai
 from ..expliquer.epreuve import Epreuve
 from ..expliquer.verdict import est_du_corrige
 from ..observer.ecart import Definition, a_l_ecart, definitions_de
+from ..observer.garde import duree_accordee
 from ..observer.observation import Ligne
 from ..observer.trace import LIGNES_SUIVIES, Trace, tracer
 from ..observer.variantes import essayer_variantes
 from .texte import Texte
 
+_PATIENCE_DE_L_ELEVE = 1.5
 _TEXTE_MAXIMAL = 12_000
 _PAS_POUR_JUGER = 60
 _PAS_MAXIMAUX = 20_000
@@ -47,6 +51,12 @@ class Banc:
         self._sans_fin = {e.cas for e in epreuve.essais if e.observation.trop_long}
         etapes = " ".join(t for essai in epreuve.essais for t in epreuve.appel(essai.cas).etapes)
         self._noms = list(dict.fromkeys([epreuve.nom, *re.findall(r"\w+", etapes)]))
+        self._natures: dict[str, set[str]] = {}
+        # Hors du bac à sable, qui compte le travail, un appel lent ne se voit qu’à l’horloge.
+        self._depart = (
+            time.process_time() if getattr(epreuve.observateur, "avec_garde", False) else None
+        )
+        self._arrete = False
         self._visibles = {essai.cas for essai in epreuve.essais if essai.visible}
 
     @cached_property
@@ -56,7 +66,7 @@ class Banc:
 
     @cached_property
     def textes(self) -> list[Texte]:
-        return [Texte(definition) for definition in self.definitions]
+        return [Texte(definition, self._natures) for definition in self.definitions]
 
     @property
     def textes_de_la_cellule(self) -> list[Texte]:
@@ -66,7 +76,7 @@ class Banc:
     def tiennent_en(self, essais: Sequence[Essai], pas: int) -> bool:
         """Tous ces essais réunis font moins de pas que cela."""
         if len(essais) <= pas // 50:
-            self.rejouer([essai.cas for essai in essais if essai.cas not in self._pas])
+            self.originaux([essai.cas for essai in essais])
         return sum(self._pas.get(essai.cas, pas) for essai in essais) < pas
 
     def essayer(
@@ -83,12 +93,16 @@ class Banc:
         """Les essais du programme tel qu’il est écrit."""
         return next(iter(self._jouer([self.definitions], cas, _BUDGET_D_UN_REJEU, True)[0]), [])
 
+    def originaux(self, cas: Sequence[Cas]) -> list[Rejeu]:
+        """De même, sans rejouer ceux qui l’ont déjà été."""
+        nouveaux = [un_cas for un_cas in cas if un_cas not in self._originaux]
+        if nouveaux:
+            self.rejouer(nouveaux)
+        return [self._originaux[un_cas] for un_cas in takewhile(self._originaux.get, cas)]
+
     def passe_par(self, essai: Essai, ligne: Ligne) -> bool:
         """Cette ligne s’exécute pendant cet essai."""
-        if essai.cas not in self._originaux:
-            self.rejouer([essai.cas])
-        rejeu = self._originaux.get(essai.cas)
-        return rejeu is not None and rejeu.passe_par(ligne)
+        return any(rejeu.passe_par(ligne) for rejeu in self.originaux([essai.cas]))
 
     def trace(self, essai: Essai, accusee: Ligne | None = None) -> Trace | None:
         """Le déroulement de cet essai, s’il se reproduit à l’identique."""
@@ -123,9 +137,12 @@ class Banc:
     ) -> tuple[list[list[Rejeu]], int]:
         epreuve = self.epreuve
         appels = [(epreuve.appel(un_cas), self._limite(un_cas, original)) for un_cas in cas]
-        series = epreuve.observateur.employer(
-            essayer_variantes, self._noms, variantes, appels, budget
-        )
+        secondes, series = self._secondes_restantes(), None
+        if not self._arrete:
+            series = epreuve.observateur.employer(
+                essayer_variantes, self._noms, variantes, appels, budget, secondes, original
+            )
+        self._arrete = series is None
         rejeux: list[list[Rejeu]] = []
         for serie in series or ():
             rejeux.append([])
@@ -133,11 +150,22 @@ class Banc:
                 essai = epreuve.juger(un_cas, execution.observation, un_cas in self._visibles)
                 rejeux[-1].append(Rejeu(essai, frozenset(execution.lignes)))
                 if original:
+                    for nom, nature in (n.partition(" ")[::2] for n in execution.natures):
+                        self._natures.setdefault(nom, set()).add(nature)
                     self._originaux[un_cas] = rejeux[-1][-1]
                     self._pas[un_cas] = 0 if essai.observation.trop_long else execution.pas
         return rejeux, sum(
             max(serie.cout, 0) + _PAS_POUR_JUGER for serie in series
         ) if series else budget
+
+    def _secondes_restantes(self) -> float:
+        """Une réponse lente ne doit pas faire attendre l’élève une fois par variante."""
+        if self._depart is None:
+            return 0
+        ecoulees = time.process_time() - self._depart
+        reste = (duree_accordee() if ecoulees > 0.2 else 0.7) * _PATIENCE_DE_L_ELEVE - ecoulees
+        self._arrete = self._arrete or reste <= 0
+        return reste
 
     def _limite(self, cas: Cas, original: bool) -> int:
         if original and cas not in self._sans_fin:

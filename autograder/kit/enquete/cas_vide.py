@@ -12,8 +12,8 @@ from ..observer.observation import Ligne
 from ..observer.trace import Trace
 from .banc import Banc
 from .fautes import CAS_VIDE, COMPARAISON_INCOMPLETE
-from .retouches_expressions import VIDES_ECRITS, nom_appele
-from .texte import Texte
+from .retouches_expressions import VIDES_ECRITS
+from .texte import Texte, nom_appele
 
 _MESURES_DU_VIDE: dict[str, Callable[[Any], Any]] = {"len": len, "list": list, "tuple": tuple}
 _VIDE_NON_RECONNU = replace(

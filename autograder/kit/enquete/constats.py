@@ -11,15 +11,17 @@ from ..observer.trace import Trace
 from .banc import Banc
 from .fautes import (
     APPEL_NON_FAIT,
+    COMPARAISON_DE_TYPES,
     COMPARAISON_INCOMPLETE,
     COMPARAISON_POUR_AFFECTATION,
+    LIGNE_APRES_RETURN,
     MODIFIEE_EN_BOUCLE,
     RESULTAT_NONE,
     RESULTAT_PERDU,
 )
-from .retouches_expressions import METHODES_SANS_RESULTAT, nom_appele
+from .retouches_expressions import METHODES_SANS_RESULTAT
 from .retouches_instructions import est_un_commentaire
-from .texte import Texte
+from .texte import Texte, nom_appele
 
 BOUCLE_SANS_TOUR = Piege(
     "boucle-sans-tour",
@@ -31,8 +33,7 @@ BOUCLE_SANS_TOUR = Piege(
 BOUCLE_QUITTEE = Piege(
     "boucle-quittee-au-premier-tour",
     "Une boucle quittée dès son premier tour",
-    "Dans tous les essais, cette ligne arrête la boucle dès le premier tour : les éléments "
-    "suivants ne sont jamais examinés.",
+    "La boucle ne dépasse jamais son premier tour : ici, c’est cette ligne qui l’arrête.",
     "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
     "`return` quitte la fonction, `break` quitte la boucle.",
 )
@@ -58,13 +59,6 @@ LIGNE_SANS_EFFET = Piege(
     "rangée, ni affichée, ni renvoyée.",
     "Que devait devenir cette valeur ?",
     "Distinguer une expression, qui a une valeur, et une instruction, qui agit.",
-)
-LIGNE_APRES_RETURN = Piege(
-    "ligne-apres-return",
-    "Une ligne placée derrière un `return`",
-    "`{extrait}` quitte la fonction : ce qui le suit dans le même bloc ne s’exécute jamais.",
-    "Quand la ligne suivante devait-elle s’exécuter ? Revoyez sa place et son indentation.",
-    "`return` quitte la fonction ; l’indentation décide de ce qui est dans un bloc.",
 )
 VARIABLE_APRES_SA_BOUCLE = Piege(
     "variable-apres-sa-boucle",
@@ -102,7 +96,7 @@ class Constats:
                 for essai in self._manques[:3]:
                     plausible = _va_avec(piege, essai, texte.parents[noeud])
                     if plausible and self._banc.passe_par(essai, texte.ligne(noeud)):
-                        cite = preciser(piege, extrait=texte.extrait(noeud))
+                        cite = texte.preciser(piege, noeud)
                         return Diagnostic(cite, essai, texte.ligne(noeud))
         return None
 
@@ -122,7 +116,7 @@ class Constats:
 
     def condition_figee(self) -> Diagnostic | None:
         passages = [p for trace in self._traces() for p in trace.passages if p.vraie is not None]
-        for texte in self._banc.textes_de_la_cellule:
+        for texte in self._banc.textes[:1]:
             for test in texte.de_type(ast.If):
                 ici = [p for p in passages if p.ligne == texte.ligne(test)]
                 fois, vraie = sum(p.fois for p in ici), sum(p.vraie or 0 for p in ici)
@@ -144,10 +138,19 @@ class Constats:
         for texte in self._banc.textes[:1]:
             for affectation in texte.de_type(ast.Assign):
                 nom, ligne = getattr(affectation.targets[0], "id", ""), texte.ligne(affectation)
-                calculee = texte.de_type(ast.Name, dans=affectation.value)
-                if nom and calculee and not texte.lectures[nom] and not texte.de_type(ast.Global):
+                # Hors d’un test, une variable inutile est d’ordinaire un brouillon sans effet.
+                calculee = texte.englobant(affectation, ast.If) and texte.englobant(
+                    affectation, ast.For, ast.While
+                )
+                if (
+                    nom
+                    and calculee
+                    and not isinstance(affectation.value, ast.Constant)
+                    and not texte.lectures[nom]
+                    and not texte.de_type(ast.Global)
+                ):
                     for essai in self._manques[:3]:
-                        if self._banc.passe_par(essai, ligne):
+                        if not essai.incident and self._banc.passe_par(essai, ligne):
                             return Diagnostic(preciser(VARIABLE_INUTILISEE, nom=nom), essai, ligne)
         return None
 
@@ -223,6 +226,8 @@ def _maladresses(texte: Texte) -> Iterator[tuple[Piege, Any]]:
         seul = isinstance(parent, ast.Expr)
         if seul and isinstance(noeud, ast.Compare) and isinstance(noeud.ops[0], ast.Eq):
             yield COMPARAISON_POUR_AFFECTATION, noeud
+        elif texte.compare_sans_espoir(noeud):
+            yield COMPARAISON_DE_TYPES, noeud
         elif seul and (nom in _SANS_EFFET or isinstance(noeud, ast.BinOp)):
             yield RESULTAT_PERDU, noeud
         elif seul and isinstance(noeud, (ast.Name, ast.Subscript, ast.List, ast.Tuple)):

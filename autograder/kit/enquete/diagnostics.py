@@ -5,19 +5,25 @@ from __future__ import annotations
 import ast
 import re
 from dataclasses import replace
-from typing import Sequence
+from typing import Iterator, Sequence
 
 from ..affichage import accorder
 from ..expliquer.cas import Diagnostic, Essai, Piege, preciser
 from ..expliquer.pieges_communs import (
     ACCUMULATEUR_HORS_FONCTION,
     AFFICHAGE_EN_TROP,
+    NOMBRE_DE_PARAMETRES,
+)
+from ..expliquer.relecture import lire_fonction, situer
+from ..observer.observation import Ligne
+from .banc import Banc
+from .constats import BOUCLE_QUITTEE
+from .erreurs_connues import (
     APPEND_AFFECTE,
     ARGUMENT_MODIFIE,
     BOUCLE_SANS_FIN,
     COMPTEUR_REINITIALISE,
     DONNEE_ECRASEE,
-    NOMBRE_DE_PARAMETRES,
     NOMBRE_POUR_BOOLEEN,
     PARAMETRE_INUTILISE,
     PARAMETRE_REMPLACE,
@@ -31,18 +37,14 @@ from ..expliquer.pieges_communs import (
     TYPE_DU_RESULTAT,
     VARIABLE_GLOBALE,
 )
-from ..expliquer.relecture import (
+from .lecture import (
     append_affecte,
-    lire_fonction,
     parametre_remplace,
     resultat_remis_a_zero,
     returns_du_premier_tour,
-    situer,
     total_ecrase,
 )
-from ..observer.observation import Ligne
-from .banc import Banc
-from .regles import NOMS_DES_TYPES, piege_de_l_incident
+from .regles import NOMS_DES_TYPES, pieges_de_l_incident
 from .valeurs import avec_la_condition_immobile, avec_la_position_absente
 
 
@@ -143,7 +145,12 @@ class Signes:
 
     def memoire_des_appels(self) -> Diagnostic | None:
         arite = self._portrait.arite
-        peut_retenir = self._portrait.globales or (arite is not None and arite[0] < arite[1])
+        ecritures = (
+            rf"global .*\b{n}\b|\b{n}(\[.*\] *[-+]?=[^=]|(\[.*\])?\.(?!get|items|keys|values))"
+            for n in self._portrait.globales
+        )
+        ecrite = any(re.search(ecriture, self._portrait.source) for ecriture in ecritures)
+        peut_retenir = ecrite or (arite is not None and arite[0] < arite[1])
         au_hasard = {"random", "choice", "randint", "shuffle", "time"} & set(self._portrait.noms)
         for essai in self.faux[:3] if peut_retenir and not au_hasard else ():
             rejeux = self._banc.rejouer([essai.cas] * 2)
@@ -154,19 +161,21 @@ class Signes:
                 return Diagnostic(ACCUMULATEUR_HORS_FONCTION, essai, ligne)
         return None
 
-    def relecture(self) -> Diagnostic | None:
+    def relecture(self) -> Iterator[Diagnostic | None]:
         if self._arbre is None:
-            return None
+            return
         # Sur une entrée vide, la boucle ne tourne pas : l’exemple ne montrerait rien.
         parlants = [e for e in self.faux if not e.cas.vides]
         fautes = [
             (PARAMETRE_REMPLACE, parametre_remplace(self._arbre)),
-            *((RETURN_DANS_BOUCLE, sortie) for sortie in returns_du_premier_tour(self._arbre)),
             (COMPTEUR_REINITIALISE, resultat_remis_a_zero(self._arbre)),
             (TOTAL_ECRASE, total_ecrase(self._arbre)),
         ]
-        confirmees = (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
-        return next(filter(None, confirmees), None)
+        yield from (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
+        for sortie in returns_du_premier_tour(self._arbre):
+            # Si déplacer ce `return` n’arrange rien, il reste vrai qu’il écourte la boucle.
+            yield self._confirmer(RETURN_DANS_BOUCLE, sortie, parlants)
+            yield self._confirmer(BOUCLE_QUITTEE, sortie, parlants)
 
     def variable_globale(self) -> Diagnostic | None:
         inutilises, globales = self._portrait.inutilises, self._portrait.globales
@@ -192,24 +201,11 @@ class Signes:
                     return Diagnostic(piege, self._essai, incident.ligne)
         return None
 
-    def piege_de_l_exercice(self) -> Diagnostic | None:
-        """Un essai qui lève une exception n’empêche pas de reconnaître un piège dans les autres."""
-        aboutis = [essai for essai in self._essais if essai.incident is None]
-        for essais in (self._essais, aboutis):
-            manques = [essai for essai in self._manques if essai in essais]
-            for piege in self._epreuve.pieges if manques else ():
-                if piege.reconnu(essais, self._portrait):
-                    cites = [essai for essai in manques if piege.code in essai.cas.pieges]
-                    return Diagnostic(piege, (cites or manques)[0])
-        return None
-
-    def incident(self, essai: Essai) -> Diagnostic | None:
-        if essai.incident is None:
-            return None
-        piege = piege_de_l_incident(essai.incident)
-        if piege and essai.incident.nature == "IndexError":
-            piege = avec_la_position_absente(piege, self._banc, essai)
-        return Diagnostic(piege, essai, essai.incident.ligne) if piege else None
+    def incident(self, essai: Essai) -> Iterator[Diagnostic]:
+        for piege in pieges_de_l_incident(essai.incident) if essai.incident else ():
+            if piege.code == "indice-hors-limites":
+                piege = avec_la_position_absente(piege, self._banc, essai)
+            yield Diagnostic(piege, essai, essai.incident.ligne if essai.incident else None)
 
     def argument_modifie(self) -> Diagnostic | None:
         if not self._essai.exact or self._essai.observation.arguments_apres is None:
@@ -254,7 +250,7 @@ class Signes:
         if not self._portrait.inutilises or not self.faux:
             return None
         piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
-        return Diagnostic(piege, self.faux[0], self._portrait.debut)
+        return Diagnostic(piege, self.faux[0])
 
     def _confirmer(
         self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]

@@ -11,7 +11,7 @@ from ..expliquer.cas import Diagnostic, Essai, Piege, preciser
 from ..observer.observation import Ligne
 from .banc import Banc
 from .constats import fait_un_choix
-from .retouches_expressions import nom_appele
+from .texte import nom_appele
 
 _A_REVOIR = "Comparer le résultat obtenu au résultat attendu, élément par élément."
 ELEMENTS_EN_DESORDRE = Piege(

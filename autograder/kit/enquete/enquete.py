@@ -1,182 +1,220 @@
-"""Choisit la cause d’un échec, de la plus sûre à la moins sûre. Dans le doute, il n’y en a pas."""
+"""Le seul passage par où une cause arrive à l’élève. Dans le doute, il n’y en a pas.
+
+Chaque source ne fournit que des soupçons, dont elle a vu les signes dans les essais. Un soupçon ne
+passe que si sa ligne a été exécutée, si son conseil, quand il prescrit un geste, a été suivi avec
+profit, et si aucune réparation sûre ne raconte une autre histoire.
+"""
 
 from __future__ import annotations
 
 import difflib
 from dataclasses import replace
-from typing import Sequence
+from functools import cached_property
+from typing import Iterator, Sequence
 
-from ..expliquer.cas import Diagnostic, Essai, preciser
-from ..expliquer.pieges_communs import AFFICHAGE_EN_TROP, RETURN_OUBLIE, RETURN_SANS_PRINT
+from ..expliquer.cas import Diagnostic, Essai
+from ..expliquer.pieges_communs import AFFICHAGE_EN_TROP, NOMBRE_DE_PARAMETRES
 from .banc import Banc
 from .cas_vide import cause_du_vide
 from .constats import Constats
 from .diagnostics import Signes
 from .differences import difference_commune
-from .fautes import CAS_VIDE, DEUX_PISTES, FAUTES_DECISIVES
+from .erreurs_connues import (
+    APPEND_AFFECTE,
+    DONNEE_ECRASEE,
+    PRINT_SANS_RETURN,
+    RETURN_OUBLIE,
+    RETURN_SANS_PRINT,
+)
+from .fautes import CAS_VIDE, COMPARAISON_INCOMPLETE, ETOURDERIES, MAUVAISE_VALEUR, RESULTAT_PERDU
+from .pieges import pieges_reconnus
 from .recherche import Recherche, Reparation
 from .regles import INCIDENTS_EVIDENTS
 
-# En pas comptés, selon ce que l’on sait déjà : à un piège reconnu, il ne manque que sa ligne. Un
-# élève attend sa réponse, un professeur celles de toute une classe.
-_BUDGETS_D_UNE_VERIFICATION = {"rien": 400_000, "indice": 400_000, "long": 100_000, "piege": 64_000}
-_BUDGETS_D_UNE_CORRECTION = {"rien": 28_000, "indice": 10_000, "long": 8_000, "piege": 4_000}
-# En dessous de ce poids, la description d’une retouche en dit moins qu’un diagnostic écrit.
+# En pas comptés, selon ce que l’on sait déjà. Un élève attend sa réponse, un professeur celles de
+# toute une classe.
+_BUDGETS_D_UNE_VERIFICATION = {
+    "rien": 400_000,
+    "indice": 400_000,
+    "long": 100_000,
+    "piege": 100_000,
+}
+_BUDGETS_D_UNE_CORRECTION = {"rien": 28_000, "indice": 10_000, "long": 8_000, "piege": 6_000}
+# En dessous de ce poids, la description d’une retouche en dit moins qu’un soupçon sur sa ligne.
 _POIDS_D_UNE_FAUTE_PRECISE = 7
-_SANS_RECHERCHE = (*INCIDENTS_EVIDENTS, AFFICHAGE_EN_TROP.code, RETURN_SANS_PRINT.code)
+# Ce qui se lit tout entier dans l’essai : une réparation n’y apprendrait rien.
+_EVIDENCES = (
+    *INCIDENTS_EVIDENTS,
+    *(
+        p.code
+        for p in (
+            AFFICHAGE_EN_TROP,
+            APPEND_AFFECTE,
+            DONNEE_ECRASEE,
+            NOMBRE_DE_PARAMETRES,
+            PRINT_SANS_RETURN,
+            RETURN_SANS_PRINT,
+        )
+    ),
+)
+# Ceux-là disent ce qui arrive, et une réparation dit pourquoi.
+_SYMPTOMES = (
+    "boucle-quittee-au-premier-tour",
+    "boucle-sans-fin",
+    "indice-hors-limites",
+    "return-oublie",
+    "types-incompatibles",
+    "valeur-none",
+    "variable-sans-valeur",
+)
+_SANS_ACCIDENT = (COMPARAISON_INCOMPLETE, PRINT_SANS_RETURN, RESULTAT_PERDU)
 
 
 class Enquete:
-    """`manques` va de l’essai le plus simple au moins simple."""
+    """`manques` va de l’essai le plus parlant au moins parlant."""
 
     def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
-        self._banc, self._manques = banc, manques
-        self._essai, self._resultat = manques[0], banc.epreuve.resultat
-        self._comparable = banc.epreuve.un_seul_resultat and self._resultat in (
-            "renvoyee",
-            "argument",
-        )
-        self._signes = Signes(banc, manques)
-        self._constats = Constats(banc, manques)
-        a_la_correction = not all(essai.visible for essai in banc.epreuve.essais)
-        self._budgets = (
-            _BUDGETS_D_UNE_CORRECTION if a_la_correction else _BUDGETS_D_UNE_VERIFICATION
-        )
+        self._banc, self._manques, self._epreuve = banc, manques, banc.epreuve
+        self._signes, self._constats = Signes(banc, manques), Constats(banc, manques)
 
     def conclure(self) -> Diagnostic | None:
-        signes = self._signes
-        if self._essai.observation.trop_long:
-            # L’élève a déjà attendu la fin d’un appel interminable.
-            return self._reparer(signes.boucle_sans_fin(), "long")
-        certain = self._certitude()
-        if certain is not None:
-            return certain
-        piege = signes.piege_de_l_exercice()
-        if piege is not None:
-            return self._situer(piege)
-        indice = self._indice()
-        if indice is not None and indice.piege.code in _SANS_RECHERCHE:
-            return indice
-        return self._reparer(indice, "indice" if indice else "rien") or self._dernier_recours()
-
-    def _certitude(self) -> Diagnostic | None:
-        signes = self._signes
-        certain = signes.prototype() or signes.append_affecte() or signes.donnee_ecrasee()
-        if certain or self._resultat in ("affiche", "autre"):
-            return certain
-        return (
-            (signes.affiche_sans_renvoyer() if self._resultat == "renvoyee" else None)
-            or signes.memoire_des_appels()
-            or signes.relecture()
-            or signes.variable_globale()
-        )
-
-    def _indice(self) -> Diagnostic | None:
-        """Ce que l’on dirait sans chercher de réparation."""
-        signes, constats = self._signes, self._constats
-        erreurs = [essai for essai in self._manques if essai.incident]
-        indice = cause_du_vide(self._banc, self._manques, self._essai)
-        if indice is not None:
-            # Une erreur sur des données ordinaires compte plus que le cas vide.
-            erreurs = [essai for essai in erreurs if not essai.cas.vides]
-            indice = None if erreurs and signes.incident(erreurs[0]) else indice
-        if self._resultat == "affiche":
-            indice = signes.affichage()
-        elif self._essai.exact:
-            return signes.argument_modifie()
-        indice = indice or constats.maladresse()
-        if indice or erreurs:
-            return indice or signes.incident(erreurs[0])
-        if self._resultat == "renvoyee":
-            return signes.return_oublie() or (
-                signes.type_du_resultat() if self._comparable else None
-            )
-        return None
-
-    def _dernier_recours(self) -> Diagnostic | None:
-        signes, constats = self._signes, self._constats
-        constat = (
-            constats.variable_apres_sa_boucle()
-            or constats.condition_figee()
-            or constats.boucle_ecourtee()
-            or signes.parametre_inutilise()
-            or constats.variable_inutilisee()
-        )
-        if constat or not self._comparable:
-            return constat
-        constante = constats.reponse_constante() if self._resultat == "renvoyee" else None
-        return constante or difference_commune(self._banc, signes.faux)
-
-    def _chercher(self, connu: str) -> list[Reparation]:
-        self._banc.budget = self._budgets[connu]
-        return Recherche(self._banc, self._manques).reparations(en_deux_temps=connu == "rien")
-
-    def _situer(self, piege: Diagnostic) -> Diagnostic:
-        """Une réparation sans rivale donne sa ligne au piège ; décisive, elle le dément."""
-        reparations = self._chercher("piege")
-        if len(reparations) != 1:
-            return piege
-        retouche = reparations[0].retouches[0]
-        if retouche.faute in FAUTES_DECISIVES:
-            return self._raconter(reparations[0])
-        if retouche.faute is CAS_VIDE or not self._banc.passe_par(piege.essai, retouche.ligne):
-            return piege
-        return replace(piege, ligne=retouche.ligne, retouche=_ecrire(reparations[0]))
-
-    def _reparer(self, indice: Diagnostic | None, connu: str) -> Diagnostic | None:
-        reparations = self._chercher(connu)
-        if not reparations:
-            return indice
+        soupcon = next(self._retenus(self._soupcons()), None)
+        if soupcon and (soupcon.piege.code in _EVIDENCES or soupcon.confirme):
+            return soupcon
+        reparations = self._chercher(soupcon)
         # Entre des réparations qui se valent, celle de la ligne déjà soupçonnée l’emporte.
-        sur_place = [r for r in reparations if indice and r.retouches[0].ligne == indice.ligne]
-        meilleure = (sur_place or reparations)[0]
-        retouche = meilleure.retouches[0]
-        if retouche.faute in (CAS_VIDE, RETURN_OUBLIE):
-            oubli = self._oubli(meilleure) or indice
-            return oubli and replace(oubli, retouche=_ecrire(meilleure))
-        vague = retouche.poids < _POIDS_D_UNE_FAUTE_PRECISE
-        if indice is not None:
-            if sur_place and (vague or _dit_mieux(indice, retouche.faute in FAUTES_DECISIVES)):
-                return replace(indice, retouche=_ecrire(meilleure))
-            # Quand seul le cas vide échoue, bien des retouches le réparent par accident.
-            fragile = all(e.cas.vides and e.sans_resultat for e in self._manques)
-            if (vague or fragile) and indice.piege.code == CAS_VIDE.code:
-                return indice
-        if sur_place or len(reparations) == 1:
-            return self._raconter(meilleure)
-        return self._hesiter(reparations) or indice
+        sur_place = [r for r in reparations if soupcon and r.retouches[0].ligne == soupcon.ligne]
+        for sure in (sur_place or reparations)[: bool(sur_place) or len(reparations) == 1]:
+            cause = self._accorder(soupcon, sure) or self._raconter(sure)
+            if cause is not None:
+                return cause
+        if soupcon and (soupcon.ligne or all(self._accorder(soupcon, r) for r in reparations)):
+            return soupcon
+        return next(self._retenus(self._derniers_recours()), None)
 
-    def _oubli(self, reparation: Reparation) -> Diagnostic | None:
-        """Une ligne qui manque ne se cite pas : on dit ce que son absence a causé."""
-        vide = cause_du_vide(self._banc, self._manques, reparation.essai)
-        if reparation.retouches[0].faute is CAS_VIDE:
-            return vide
-        seuls = all(essai.cas.vides for essai in self._manques)
-        return vide if vide and seuls else self._signes.return_oublie()
+    def _retenus(self, soupcons: Iterator[Diagnostic | None]) -> Iterator[Diagnostic]:
+        for soupcon in filter(None, soupcons):
+            if not soupcon.piege.remedes:
+                yield soupcon
+                continue
+            remede = self._recherche.remede(soupcon)
+            if remede is not None:
+                yield replace(self._situer(soupcon, remede), confirme=remede.complete)
 
-    def _raconter(self, reparation: Reparation) -> Diagnostic:
-        retouche = reparation.retouches[0]
-        piege = preciser(retouche.faute, extrait=retouche.texte.extrait(retouche.noeud))
-        if len(reparation.retouches) > 1 or not reparation.complete:
-            piege = replace(piege, conseil=f"{piege.conseil} Il restera ensuite une autre faute.")
-        return Diagnostic(piege, reparation.essai, retouche.ligne, _ecrire(reparation))
+    @cached_property
+    def _recherche(self) -> Recherche:
+        return Recherche(self._banc, self._manques)
 
-    def _hesiter(self, reparations: list[Reparation]) -> Diagnostic | None:
-        retouches = sorted((r.retouches[0] for r in reparations), key=lambda r: r.ligne.numero)
-        essai = reparations[0].essai
-        if len(retouches) > 2 or not all(self._banc.passe_par(essai, r.ligne) for r in retouches):
+    def _chercher(self, soupcon: Diagnostic | None) -> list[Reparation]:
+        connu = "rien" if soupcon is None else "indice" if soupcon.ligne else "piege"
+        connu = "long" if self._manques[0].observation.trop_long else connu
+        en_classe = all(essai.visible for essai in self._epreuve.essais)
+        budgets = _BUDGETS_D_UNE_VERIFICATION if en_classe else _BUDGETS_D_UNE_CORRECTION
+        self._banc.budget = budgets[connu]
+        return self._recherche.reparations(en_deux_temps=connu == "rien")
+
+    def _soupcons(self) -> Iterator[Diagnostic | None]:
+        """Du plus sûr au moins sûr."""
+        signes, epreuve, essai = self._signes, self._epreuve, self._manques[0]
+        if essai.observation.trop_long:
+            yield signes.boucle_sans_fin()
+            return
+        yield signes.prototype() or signes.append_affecte() or signes.donnee_ecrasee()
+        if epreuve.resultat == "renvoyee":
+            yield signes.affiche_sans_renvoyer()
+        if epreuve.resultat in ("renvoyee", "argument"):
+            yield signes.memoire_des_appels()
+            yield from signes.relecture()
+            yield signes.variable_globale()
+        yield from pieges_reconnus(epreuve, self._manques, dans_le_texte=True)
+        yield from pieges_reconnus(epreuve, self._manques, dans_le_texte=False)
+        if epreuve.resultat == "affiche":
+            yield signes.affichage()
+        elif essai.exact:
+            yield signes.argument_modifie()
+            return
+        if all(manque.cas.vides for manque in self._manques):
+            yield cause_du_vide(self._banc, self._manques, essai)
+        yield self._constats.maladresse()
+        # Une exception sur le cas vide ne doit pas cacher la faute que montrent les autres essais.
+        parlants = [e for e in self._manques if not e.cas.vides] or self._manques
+        for erreur in [e for e in parlants if e.incident][:1]:
+            yield from signes.incident(erreur)
+        if epreuve.resultat == "renvoyee":
+            yield signes.return_oublie()
+            if epreuve.un_seul_resultat and not any(essai.incident for essai in parlants):
+                yield signes.type_du_resultat()
+
+    def _derniers_recours(self) -> Iterator[Diagnostic | None]:
+        signes, constats, epreuve = self._signes, self._constats, self._epreuve
+        if self._manques[0].observation.trop_long:
+            return
+        yield constats.variable_apres_sa_boucle()
+        yield constats.condition_figee()
+        yield constats.boucle_ecourtee()
+        yield constats.variable_inutilisee()
+        ordinaires = [essai.exact for essai in epreuve.essais if not essai.cas.vides]
+        for essai in self._manques if 2 * sum(ordinaires) >= len(ordinaires) else ():
+            yield cause_du_vide(self._banc, self._manques, essai) if essai.cas.vides else None
+        yield signes.parametre_inutilise()
+        if epreuve.un_seul_resultat and epreuve.resultat in ("renvoyee", "argument"):
+            yield constats.reponse_constante() if epreuve.resultat == "renvoyee" else None
+            yield difference_commune(self._banc, signes.faux)
+
+    def _accorder(self, soupcon: Diagnostic | None, reparation: Reparation) -> Diagnostic | None:
+        """Le soupçon, avec cette réparation, s’il raconte la même histoire qu’elle, et mieux."""
+        if soupcon is None:
             return None
-        premiere, seconde = (
-            f"`{r.texte.extrait(r.noeud)}` (ligne {r.ligne.numero})" for r in retouches
-        )
-        piege = preciser(DEUX_PISTES, premiere=premiere, seconde=seconde)
-        return Diagnostic(piege, essai, None, "\nou bien\n".join(map(_ecrire, reparations)))
+        retouche, piege = reparation.retouches[0], soupcon.piege
+        vague = retouche.poids < _POIDS_D_UNE_FAUTE_PRECISE
+        etourderie = any(retouche.faute is faute for faute in ETOURDERIES)
+        if piege.remedes:
+            # Son conseil aide déjà : seule une faute précise peut le détrôner.
+            return soupcon if vague else None
+        if piege.code == CAS_VIDE.code:
+            # Quand seul le cas vide échoue, bien des retouches le réparent par accident.
+            fragile = all(essai.sans_resultat for essai in self._manques)
+            accord = vague or (fragile and retouche.faute not in _SANS_ACCIDENT)
+        elif soupcon.ligne is None:
+            accord = not etourderie or piege.si is not None
+            if not accord and (piege.signe or piege.imite):
+                # Ce piège décrit le résultat, qui est bien celui-là ; le conseil vient de l’essai.
+                dite = retouche.texte.preciser(retouche.faute, retouche.noeud)
+                piege = replace(piege, cause=f"{piege.cause} {dite.cause}", conseil=dite.conseil)
+                return self._situer(replace(soupcon, piege=piege), reparation)
+        else:
+            mieux = piege.code not in _SYMPTOMES and (not etourderie or piege.code == "nom-inconnu")
+            accord = soupcon.ligne == retouche.ligne and (vague or mieux)
+        return self._situer(soupcon, reparation) if accord else None
+
+    def _situer(self, soupcon: Diagnostic, reparation: Reparation) -> Diagnostic:
+        retouche = reparation.retouches[0]
+        ajoutee = retouche.faute in (CAS_VIDE, RETURN_OUBLIE)
+        vue = not ajoutee and self._banc.passe_par(soupcon.essai, retouche.ligne)
+        ligne = soupcon.ligne or (retouche.ligne if vue else None)
+        return _avec(replace(soupcon, ligne=ligne), reparation)
+
+    def _raconter(self, reparation: Reparation) -> Diagnostic | None:
+        retouche, cause = reparation.retouches[0], None
+        # Une ligne qui manque ne se cite pas : on dit ce que son absence a causé.
+        if retouche.faute is CAS_VIDE:
+            cause = cause_du_vide(self._banc, self._manques, reparation.essai)
+        elif retouche.faute is RETURN_OUBLIE:
+            cause = self._signes.return_oublie()
+        else:
+            piege = retouche.texte.preciser(retouche.faute, retouche.noeud)
+            cause = Diagnostic(piege, reparation.essai, retouche.ligne)
+            if retouche.faute is MAUVAISE_VALEUR:
+                constat = self._constats.variable_apres_sa_boucle()
+                cause = constat if constat and constat.ligne == cause.ligne else cause
+        return cause and _avec(cause, reparation)
 
 
-def _dit_mieux(indice: Diagnostic, decisive: bool) -> bool:
-    """Sur sa ligne, un diagnostic écrit à la main vaut mieux, sauf s’il ne dit que le symptôme."""
-    symptomes = ("indice-hors-limites", "boucle-sans-fin", "return-oublie", "types-incompatibles")
-    return not decisive and indice.piege.code not in symptomes
+def _avec(cause: Diagnostic, reparation: Reparation) -> Diagnostic:
+    piege = cause.piege
+    if len(reparation.retouches) > 1 or not reparation.complete:
+        piege = replace(piege, conseil=f"{piege.conseil} Il restera ensuite une autre faute.")
+    return replace(cause, piege=piege, retouche=_ecrire(reparation))
 
 
 def _ecrire(reparation: Reparation) -> str:

@@ -29,7 +29,12 @@ class _Enqueteur:
 
     def expliquer(self, epreuve: Epreuve, points: float) -> Verdict:
         """Les `points` sont déjà acquis : l’explication n’y change rien."""
-        banc, manques = Banc(epreuve), epreuve.manques
+        # Le cas vide est le plus petit, mais rarement celui qui montre le mieux la faute.
+        manques = sorted(
+            epreuve.manques,
+            key=lambda e: (not e.observation.trop_long, not e.visible, bool(e.cas.vides)),
+        )
+        banc = Banc(epreuve)
         try:
             manques = list({e.cas: e for e in (_reduire(banc, manques[0]), *manques)}.values())
             return _expliquer(banc, Enquete(banc, manques).conclure(), manques, points)
@@ -54,7 +59,8 @@ def _reduire(banc: Banc, essai: Essai) -> Essai:
         if not voisins:
             break
         joues = (rejeu.essai for rejeu in banc.rejouer(voisins))
-        pareil = next((autre for autre in joues if autre.symptome == essai.symptome), None)
+        pareils = (autre for autre in joues if autre.symptome == essai.symptome)
+        pareil = next((autre for autre in pareils if autre.cas.vides == essai.cas.vides), None)
         if pareil is None:
             break
         essai = pareil
@@ -68,7 +74,9 @@ def _expliquer(
     essai = (
         diagnostic.essai
         if diagnostic
-        else min(manques, key=lambda e: e.incident is None and not e.observation.trop_long)
+        else min(
+            manques, key=lambda e: (bool(e.cas.vides), not (e.incident or e.observation.trop_long))
+        )
     )
     verdict = banc.epreuve.constater(essai, points)
     arret = essai.incident.ligne if essai.incident else None

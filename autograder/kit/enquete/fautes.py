@@ -349,13 +349,58 @@ CAS_VIDE = Piege(
     "Que doit répondre la fonction dans ce cas ? Prévoyez-le avant cette ligne.",
     "Toujours essayer la liste vide, la chaîne vide, le dictionnaire vide.",
 )
-DEUX_PISTES = Piege(
-    "deux-pistes",
-    "Une petite faute, à l’un de deux endroits",
-    "Une petite retouche suffit à corriger les résultats, soit sur {premiere}, soit sur "
-    "{seconde}. Les essais ne permettent pas de choisir.",
-    "Suivez ces deux lignes sur l’exemple : laquelle ne fait pas ce que vous vouliez ?",
-    "Suivre un programme pas à pas.",
+COMPARAISON_DE_TYPES = Piege(
+    "comparaison-de-types",
+    "Une comparaison entre deux valeurs qui ne peuvent pas être égales",
+    "`{extrait}` compare {gauche} et {droite}, qui ne sont jamais égaux : sa réponse est toujours "
+    "la même.",
+    "Regardez ces deux valeurs sur l’exemple. Quelle question vouliez-vous poser ?",
+    "`==` compare deux valeurs ; `in` cherche un élément ; les crochets en lisent un.",
+)
+TEST_DE_NONE = Piege(
+    "test-de-none-oublie",
+    "Une comparaison avec une valeur qui vaut encore `None`",
+    "`{extrait}` est calculée alors qu’un de ses côtés vaut encore `None`, qui n’est ni plus grand "
+    "ni plus petit qu’un nombre.",
+    "Que doit-il se passer la première fois ? Testez ce cas avec `is None`, avant de comparer.",
+    "`None` signale qu’il n’y a pas encore de valeur.",
+)
+NOM_ETRANGER = Piege(
+    "variable-globale",
+    "Une variable du notebook lue à la place d’une autre",
+    "`{extrait}` n’est ni un paramètre ni une variable de cette fonction : Python lit la valeur "
+    "qu’une autre cellule a laissée sous ce nom.",
+    "De quelle valeur cette ligne a-t-elle besoin ? Tirez-la des paramètres de la fonction.",
+    "Une fonction travaille sur ses paramètres, pas sur les variables du notebook.",
+)
+MAUVAISE_VALEUR = Piege(
+    "mauvaise-valeur",
+    "Une valeur pour une autre",
+    "Sur cette ligne, `{extrait}` n’est pas la valeur dont le programme a besoin.",
+    "Calculez-la sur cet exemple, puis dites en français ce qu’il faudrait à cet endroit.",
+    "Évaluer une expression pas à pas.",
+)
+SANS_VALEUR_DE_DEPART = Piege(
+    "variable-non-initialisee",
+    "Une variable sans valeur de départ",
+    "`{extrait}` sert ici sans avoir reçu de valeur de départ dans la fonction.",
+    "Donnez-lui cette valeur dans la fonction, avant la boucle ou le test.",
+    _TROIS_TEMPS,
+)
+ELSE_MAL_ALIGNE = Piege(
+    "else-mal-aligne",
+    "Un `else` aligné sur la mauvaise ligne",
+    "Le `else` qui mène à `{extrait}` ne dépend pas de la bonne ligne : il se rattache au `if` ou "
+    "à la boucle sur lesquels il est aligné.",
+    "De quel test ce `else` doit-il être le contraire ? Revoyez son indentation.",
+    _ROLE_DE_L_INDENTATION,
+)
+LIGNE_APRES_RETURN = Piege(
+    "ligne-apres-return",
+    "Une ligne placée derrière une sortie",
+    "`{extrait}` fait quitter ce bloc : la ligne qui suit, indentée de même, ne s’exécute jamais.",
+    "Quand la ligne suivante devait-elle s’exécuter ? Revoyez sa place et son indentation.",
+    "`return` quitte la fonction ; l’indentation décide de ce qui est dans un bloc.",
 )
 PRIORITE_DES_OPERATIONS = Piege(
     "priorite-des-operations",
@@ -365,11 +410,26 @@ PRIORITE_DES_OPERATIONS = Piege(
     "La priorité des opérations.",
 )
 
-# Quand l’une d’elles répare tout, aucun diagnostic écrit à la main ne peut dire plus vrai.
-FAUTES_DECISIVES = (
+# L’élève voulait autre chose que ce qu’il a écrit. Son programme peut alors ressembler par hasard à
+# un piège prévu, dont le conseil l’égarerait.
+ETOURDERIES = (
     APPEL_NON_FAIT,
+    COMPARAISON_DE_TYPES,
+    COMPARAISON_INCOMPLETE,
     COMPARAISON_POUR_AFFECTATION,
+    CONDITION_COMPOSEE,
     ECHANGE_MANQUE,
+    ELSE_MAL_ALIGNE,
+    GUILLEMETS,
+    LIGNE_APRES_RETURN,
+    MAUVAISE_OPERATION,
+    MAUVAISE_VALEUR,
+    MAUVAISE_VARIABLE,
+    NOM_ETRANGER,
+    PAS_ASSEZ_INDENTEE,
     RESULTAT_NONE,
+    RESULTAT_PERDU,
     SORTIE_PREMATUREE,
+    TEST_DE_NONE,
+    TROP_INDENTEE,
 )

@@ -6,19 +6,22 @@ import ast
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Iterator, Sequence
 
-from ..expliquer.cas import Cas, Essai
-from ..expliquer.pieges_communs import PRINT_SANS_RETURN, RETURN_OUBLIE
+from ..expliquer.cas import Cas, Diagnostic, Essai
 from ..expliquer.verdict import est_du_corrige
 from ..observer.ecart import Definition
 from .banc import Banc, Rejeu
+from .erreurs_connues import PRINT_SANS_RETURN, RETURN_OUBLIE
 from .fautes import (
     CAS_D_EGALITE,
     CAS_VIDE,
     COMPARAISON_INCOMPLETE,
-    FAUTES_DECISIVES,
+    ELSE_MAL_ALIGNE,
+    NOM_ETRANGER,
     RESULTAT_NON_AFFICHE,
+    TEST_DE_NONE,
 )
 from .retouches_expressions import retouches_d_expression
 from .retouches_instructions import gardes_du_cas_vide, retouches_d_instruction
@@ -26,15 +29,21 @@ from .texte import Retouche
 
 # Autant d’essais manqués que de réussis ; les autres ne servent qu’à confirmer une réparation.
 _EXEMPLES_EXAMINES, _CAS_EXAMINES = 6, 2
-_CAS_DE_CONFIRMATION = 5
+_CAS_DE_CONFIRMATION = 3
 # Une piste trouvée à la fin du budget mérite encore d’être vérifiée.
 _CREDIT_PAR_CAS, _CREDIT_PAR_CONFIRMATION = 700, 3000
-_VARIANTES_PAR_LOT = 30
-_PROGRES_POURSUIVIS = 3
+_PREMIER_LOT, _VARIANTES_PAR_LOT = 6, 16
+_PROGRES_POURSUIVIS, _REMEDES_ESSAYES = 3, 12
 # Une réparation moins vraisemblable que cette fraction de la meilleure ne fait pas douter d’elle.
 _RIVALE = 0.85
 # D’autres retouches gagnent trop souvent quelques essais par accident.
-_FAUTES_SANS_HASARD = (CAS_D_EGALITE, COMPARAISON_INCOMPLETE, *FAUTES_DECISIVES)
+_FAUTES_SANS_HASARD = (
+    CAS_D_EGALITE,
+    COMPARAISON_INCOMPLETE,
+    ELSE_MAL_ALIGNE,
+    NOM_ETRANGER,
+    TEST_DE_NONE,
+)
 
 
 @dataclass(frozen=True)
@@ -67,12 +76,12 @@ class Recherche:
         self._banc = banc
         epreuve = banc.epreuve
         reussis = sorted((e for e in epreuve.essais if e.exact), key=lambda e: e.cas.taille)
-        au_notebook = all(essai.visible for essai in epreuve.essais)
+        self._au_notebook = au_notebook = all(essai.visible for essai in epreuve.essais)
         nombre = _EXEMPLES_EXAMINES if au_notebook else _CAS_EXAMINES
         examines = [*_varies(manques, nombre), *reussis[:nombre]]
         # Un programme trop long interrompt la série : il passe en dernier.
         examines.sort(key=lambda essai: essai.observation.trop_long)
-        self._avant = banc.rejouer([essai.cas for essai in examines])
+        self._avant = banc.originaux([essai.cas for essai in examines])
         self._fidele = len(self._avant) == len(examines) and all(
             essai.se_retrouve_dans(rejeu.essai) for essai, rejeu in zip(examines, self._avant)
         )
@@ -80,27 +89,59 @@ class Recherche:
         joues = [essai.cas for essai in epreuve.essais]
         non_joues = [cas for cas in epreuve.cas if cas not in joues]
         groupes = [[e.cas for e in tous if e.cas not in self._cas] for tous in (manques, reussis)]
-        self._autres = [
-            cas
-            for groupe in (*groupes, non_joues)
-            for cas in (groupe if au_notebook else _espaces(groupe, _CAS_DE_CONFIRMATION))
-        ]
+        exemples = [essai.cas for essai in epreuve.essais if essai.visible]
+        self._autres = [cas for cas in exemples if cas not in self._cas]
+        for groupe in (*groupes, non_joues):
+            self._autres += _espaces([c for c in groupe if c not in exemples], _CAS_DE_CONFIRMATION)
         self._originaux = {essai.cas: essai for essai in examines}
         # Modifier son argument est un autre défaut, qui ne doit pas cacher celui que l’on cherche.
         self._indulgente = any(e.observation.arguments_apres for e in epreuve.essais)
         self._manques = [rejeu for rejeu in self._avant if not self._juste(rejeu)]
         self._progres: list[_Piste] = []
 
+    def remede(self, soupcon: Diagnostic) -> Reparation | None:
+        """Suit le conseil de ce soupçon : la meilleure de ses retouches, si l’une d’elles aide."""
+        remedes = [r for r in self._possibles if r.faute.code in soupcon.piege.remedes]
+        visee = soupcon.ligne.texte if soupcon.ligne else ""
+        remedes.sort(key=lambda retouche: retouche.texte.extrait(retouche.noeud) not in visee)
+        utiles = []
+        for retouche in remedes[:_REMEDES_ESSAYES]:
+            for piste in self._essayer([(retouche,)], self._cas, _CREDIT_PAR_CONFIRMATION):
+                # Les signes ont déjà parlé : à la correction, il n’en faut pas davantage.
+                if self._repare_tout(piste) and (not self._au_notebook or self._confirmee(piste)):
+                    return Reparation(piste.retouches, soupcon.essai, piste.poids)
+                utiles += [piste] if self._aide(piste) else []
+        if not utiles:
+            return None
+        piste = max(utiles, key=self._part_reparee)
+        return Reparation(piste.retouches, soupcon.essai, piste.poids, complete=False)
+
+    def _aide(self, piste: _Piste) -> bool:
+        """Elle répare la moitié des essais manqués, ou en débloque un sans en perdre aucun."""
+        couples = zip(self._avant, piste.rejeux)
+        debloque = any(a.essai.sans_resultat and not b.essai.sans_resultat for a, b in couples)
+        if len(piste.rejeux) < len(self._cas) or not self._manques:
+            return False
+        return self._part_reparee(piste) >= 0.5 or (debloque and self._progresse(piste))
+
+    def _repare_tout(self, piste: _Piste) -> bool:
+        return len(piste.rejeux) == len(self._cas) and all(map(self._juste, piste.rejeux))
+
+    @cached_property
+    def _possibles(self) -> list[Retouche]:
+        affiche = self._banc.epreuve.resultat == "affiche"
+        hors_sujet = (PRINT_SANS_RETURN, RETURN_OUBLIE) if affiche else (RESULTAT_NON_AFFICHE,)
+        retouches = [r for r in self._retouches() if not any(r.faute is f for f in hors_sujet)]
+        return sorted(retouches, key=lambda retouche: -retouche.poids)
+
     def reparations(self, en_deux_temps: bool) -> list[Reparation]:
         """Les meilleures, une par ligne : s’il y en a plusieurs, rien ne les départage."""
         if not self._fidele or not self._manques:
             return []
-        affiche = self._banc.epreuve.resultat == "affiche"
-        hors_sujet = (PRINT_SANS_RETURN, RETURN_OUBLIE) if affiche else (RESULTAT_NON_AFFICHE,)
-        retouches = [r for r in self._retouches() if not any(r.faute is f for f in hors_sujet)]
-        retouches.sort(key=lambda retouche: -retouche.poids)
+        retouches = self._possibles
         trouvees = self._departager(self._explorer((), retouches, self._manques))
-        if trouvees or not en_deux_temps:
+        # Tant qu’une seule retouche peut encore suffire, une demi-réparation ne prouve rien.
+        if trouvees or not en_deux_temps or self._banc.budget <= 0:
             return trouvees
         progres = sorted(self._progres, key=lambda p: -p.poids - 6 * self._part_reparee(p))
         for piste in progres[:_PROGRES_POURSUIVIS]:
@@ -165,12 +206,16 @@ class Recherche:
         pivot = parlants[len(parlants) // 2]
         vues = {self._variante(acquises)}
         trouvees: list[_Piste] = []
-        for debut in range(0, len(retouches), _VARIANTES_PAR_LOT):
-            seuil = 0.7 * max(map(self._vraisemblance, trouvees), default=0)
+        # Les premières sont les plus probables : inutile d’en essayer beaucoup à la fois.
+        debuts = [0, *range(_PREMIER_LOT, len(retouches), _VARIANTES_PAR_LOT)][: len(retouches)]
+        for debut, fin in zip(debuts, [*debuts[1:], len(retouches)]):
+            seuil = (0.7 if self._au_notebook else _RIVALE) * max(
+                map(self._vraisemblance, trouvees), default=0
+            )
             if self._banc.budget <= 0 or retouches[debut].poids < seuil:
                 break
             lot = []
-            for retouche in retouches[debut : debut + _VARIANTES_PAR_LOT]:
+            for retouche in retouches[debut:fin]:
                 variante = self._variante((*acquises, retouche))
                 if variante not in vues:
                     vues.add(variante)
@@ -192,7 +237,7 @@ class Recherche:
         pistes = self._essayer(retenues, self._cas, _CREDIT_PAR_CAS)
         pistes = [piste for piste in pistes if len(piste.rejeux) == len(self._cas)]
         self._progres += [p for p in pistes if len(p.retouches) == 1 and self._progresse(p)]
-        justes = [piste for piste in pistes if all(map(self._juste, piste.rejeux))]
+        justes = [piste for piste in pistes if self._repare_tout(piste)]
         return sorted(justes, key=self._vraisemblance, reverse=True)
 
     def _compte_encore(self, piste: _Piste, trouvees: list[_Piste]) -> bool:
@@ -232,9 +277,13 @@ class Recherche:
         servies_avant = len({ligne for rejeu in self._avant for ligne in rejeu.lignes})
         servies = len({ligne for rejeu in piste.rejeux for ligne in rejeu.lignes})
         ajoutees = apres.count("\n") - avant.count("\n")
-        ranimees = servies - servies_avant - max(ajoutees, 0)
+        ranimees = servies - servies_avant - max(ajoutees, -1)
         isolees = self._variables_isolees(apres) - self._variables_isolees(avant)
-        return piste.poids * 1.25 ** (max(min(ranimees, 1), -2) - max(min(isolees, 2), -1))
+        # Rendre un test toujours faux revient à l’effacer, ce qu’une autre retouche dit mieux.
+        eteintes = 2 * (ranimees < 0 <= ajoutees)
+        return piste.poids * 1.25 ** (
+            max(min(ranimees, 1), -2) - eteintes - max(min(isolees, 2), -1)
+        )
 
     def _variables_isolees(self, source: str) -> int:
         mots = Counter(re.findall(r"\w+", source))

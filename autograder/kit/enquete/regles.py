@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from typing import Iterator
 
 from ..expliquer.cas import Piege
 from ..expliquer.incidents import ecrire_incident
@@ -27,8 +28,10 @@ INCIDENTS_EVIDENTS = (
     "crochets-pour-parentheses",
     "input-dans-fonction",
     "items-oublie",
+    "memoire-pleine",
     "nombre-d-arguments",
     "parentheses-oubliees",
+    "programme-arrete",
     "variable-masque-fonction",
 )
 
@@ -45,9 +48,9 @@ class _Regle:
     ligne: str = ""
 
 
-def _regle(motif: str, *textes: str, ligne: str = "") -> _Regle:
+def _regle(motif: str, *textes: str, ligne: str = "", remedes: tuple[str, ...] = ()) -> _Regle:
     code, titre, cause, conseil, a_revoir = textes
-    return _Regle(motif, Piege(code, titre, cause, conseil, a_revoir), ligne)
+    return _Regle(motif, Piege(code, titre, cause, conseil, a_revoir, remedes=remedes), ligne)
 
 
 REGLES_DES_INCIDENTS = (
@@ -370,6 +373,32 @@ REGLES_DES_INCIDENTS = (
         "La variable `{0}` est lue avant d’avoir reçu une valeur dans la fonction.",
         "Donnez à `{0}` une valeur de départ dans la fonction, avant la boucle ou le test.",
         "Initialiser un accumulateur, dans la fonction et avant la boucle.",
+        remedes=("variable-non-initialisee",),
+    ),
+    _regle(
+        r"UnboundLocalError: .*?'(\w+)'",
+        "variable-sans-valeur",
+        "Une variable lue trop tôt",
+        "Cette ligne lit `{0}`, alors qu’aucune des lignes qui lui donnent une valeur n’a encore "
+        "été exécutée.",
+        "Suivez cet appel : quelle ligne aurait dû passer avant celle-ci ?",
+        "L’ordre des instructions compte.",
+    ),
+    _regle(
+        r"MemoryError",
+        "memoire-pleine",
+        "Une valeur trop grosse pour la mémoire",
+        "Cette ligne demande plus de mémoire qu’il n’en reste.",
+        "Quelle valeur grandit ici ? Si c’est dans une boucle, vérifiez que celle-ci s’arrête.",
+        "La terminaison d’une boucle ; la taille des données.",
+    ),
+    _regle(
+        r"SystemExit",
+        "programme-arrete",
+        "Un ordre d’arrêt dans une fonction",
+        "Cette ligne arrête tout le programme, et non la seule fonction.",
+        "Pour quitter une fonction, utilisez `return`.",
+        "`return` quitte la fonction ; `exit` quitte Python.",
     ),
     _regle(
         r"RecursionError",
@@ -400,6 +429,12 @@ REGLES_DES_INCIDENTS = (
 
 
 def piege_de_l_incident(incident: Incident) -> Piege | None:
+    """Sans essai possible, la première explication qui ne prescrit rien."""
+    return next((piege for piege in pieges_de_l_incident(incident) if not piege.remedes), None)
+
+
+def pieges_de_l_incident(incident: Incident) -> Iterator[Piege]:
+    """De la plus précise des explications à la plus générale."""
     ligne = incident.ligne.texte.partition("#")[0] if incident.ligne else ""
     for regle in REGLES_DES_INCIDENTS:
         trouve = re.match(regle.motif, ecrire_incident(incident))
@@ -408,9 +443,8 @@ def piege_de_l_incident(incident: Incident) -> Piege | None:
         cite = re.escape(trouve[1]) if trouve.groups() else ""
         if re.search(regle.ligne.replace("{0}", cite), ligne):
             types = [NOMS_DES_TYPES.get(g, f"une valeur de type `{g}`") for g in trouve.groups()]
-            return replace(
+            yield replace(
                 regle.piege,
                 cause=regle.piege.cause.format(*trouve.groups(), types=types),
                 conseil=regle.piege.conseil.format(*trouve.groups()),
             )
-    return None

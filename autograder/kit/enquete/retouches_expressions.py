@@ -15,6 +15,7 @@ from .fautes import (
     BORNE_DECALEE,
     CAS_D_EGALITE,
     CAS_VIDE,
+    COMPARAISON_DE_TYPES,
     COMPARAISON_INCOMPLETE,
     CONDITION_COMPOSEE,
     CONDITION_CONTRAIRE,
@@ -29,8 +30,10 @@ from .fautes import (
     MAUVAISE_FONCTION,
     MAUVAISE_OPERATION,
     MAUVAISE_POSITION,
+    MAUVAISE_VALEUR,
     MAUVAISE_VARIABLE,
     MODIFIEE_EN_BOUCLE,
+    NOM_ETRANGER,
     ORDRE_DES_VALEURS,
     ORDRE_DU_RESULTAT,
     PARTIE_POUR_TOUT,
@@ -38,13 +41,14 @@ from .fautes import (
     RESULTAT_NONE,
     SENS_DE_COMPARAISON,
     TERME_EN_TROP,
+    TEST_DE_NONE,
     TEST_OUBLIE,
     TOUT_POUR_PARTIE,
     TYPE_DE_DEPART,
     VALEUR_DE_DEPART,
     VALEUR_RENVOYEE,
 )
-from .texte import Retouche, Texte
+from .texte import COLLECTIONS, NOMBRES, SEQUENCES, Retouche, Texte, nom_appele
 
 _SIGNES: dict[type, str] = {
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
@@ -108,11 +112,6 @@ def retouches_d_expression(texte: Texte, noeud: Any) -> Iterator[Retouche]:
             yield from retoucher(texte, noeud)
 
 
-def nom_appele(noeud: Any) -> str:
-    fonction = getattr(noeud, "func", None)
-    return str(getattr(fonction, "id", None) or getattr(fonction, "attr", ""))
-
-
 def indice_de(noeud: ast.Subscript) -> Any:
     # Python 3.8 enveloppe l’indice dans un nœud `Index`.
     tranche: Any = noeud.slice
@@ -134,6 +133,18 @@ def _entier(noeud: Any) -> int | None:
 
 def _est_lue(noeud: Any) -> bool:
     return isinstance(getattr(noeud, "ctx", ast.Load()), ast.Load)
+
+
+def _est_une_valeur(texte: Texte, noeud: Any) -> bool:
+    return _est_lue(noeud) and getattr(texte.parents[noeud], "func", None) is not noeud
+
+
+def _disponibles(texte: Texte, lecture: Any) -> list[str]:
+    """Les variables qui peuvent déjà avoir une valeur à cet endroit."""
+    boucles = [a for a in texte.ancetres(lecture) if isinstance(a, (ast.For, ast.While))]
+    fin = boucles[-1].end_lineno if boucles else texte.englobant(lecture, ast.stmt).end_lineno
+    ecrites = {n.id for n in texte.de_type(ast.Name) if not _est_lue(n) and n.lineno <= fin}
+    return [nom for nom in texte.variables if nom in ecrites or nom in texte.parametres]
 
 
 def _autre_signe(
@@ -183,6 +194,11 @@ def _est_une_initialisation(texte: Texte, instruction: Any) -> bool:
 
 def _retoucher_comparaison(texte: Texte, noeud: ast.Compare) -> Iterator[Retouche]:
     cotes = [noeud.left, *noeud.comparators]
+    sans_espoir = texte.compare_sans_espoir(noeud)
+    ordonnes = cotes if isinstance(noeud.ops[0], (ast.Lt, ast.LtE, ast.Gt, ast.GtE)) else []
+    for cote in (c for c in ordonnes if isinstance(c, ast.Name) and "NoneType" in texte.natures(c)):
+        for garde in (f"{cote.id} is None or", f"{cote.id} is not None and"):
+            yield texte.remplacer(noeud, f"({garde} {texte.de(noeud)})", TEST_DE_NONE, 10.5)
     for gauche, operateur, droite in zip(cotes, noeud.ops, cotes[1:]):
         signe = _SIGNES[type(operateur)]
         for faute, poids, couples in _COMPARAISONS_VOISINES:
@@ -190,15 +206,21 @@ def _retoucher_comparaison(texte: Texte, noeud: ast.Compare) -> Iterator[Retouch
                 ancien, nouveau = couple.replace("_", " ").split(":")
                 if ancien == signe:
                     coupe = _autre_signe(texte, gauche, droite, ancien, nouveau)
-                    yield texte.retouche(noeud, faute, poids, coupe)
+                    if not sans_espoir:
+                        yield texte.retouche(noeud, faute, poids, coupe)
+                    elif nouveau.endswith("in"):
+                        yield texte.retouche(noeud, COMPARAISON_DE_TYPES, 10, coupe)
         if signe.endswith("in"):
             yield _echanger(texte, noeud, gauche, droite, 5)
-            yield texte.remplacer(droite, f"{texte.atome(droite)}.values()", ELEMENT_OU_POSITION, 6)
+            if texte.peut_etre(droite, {"dict"}):
+                valeurs = f"{texte.atome(droite)}.values()"
+                yield texte.remplacer(droite, valeurs, ELEMENT_OU_POSITION, 6)
             continue
         if texte.de(gauche) in texte.parametres and texte.de(droite) in VIDES_ECRITS:
             coupes = [(*texte.bornes(gauche), f"len({texte.de(gauche)})")]
             yield texte.retouche(noeud, CAS_VIDE, 6, *coupes, (*texte.bornes(droite), "0"))
-        for modele in ("{}[0]", "{}[1]", "{}[-1]", "len({})"):
+        tables = texte.peut_etre(gauche, COLLECTIONS) and texte.peut_etre(droite, COLLECTIONS)
+        for modele in ("{}[0]", "{}[1]", "{}[-1]", "len({})") if tables else ():
             coupes = [(*texte.bornes(c), modele.format(texte.atome(c))) for c in (gauche, droite)]
             yield texte.retouche(noeud, TOUT_POUR_PARTIE, 6, *coupes)
         if isinstance(gauche, ast.Subscript) and isinstance(droite, ast.Subscript):
@@ -254,7 +276,8 @@ def _retoucher_operation(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         faute, montre = _faute_de_nombre(texte, noeud, DECALAGE_DE_UN)
         yield texte.remplacer(noeud, texte.de(gauche), faute, 8, montre)
     for reste in (gauche, droite):
-        yield texte.remplacer(noeud, texte.atome(reste), TERME_EN_TROP, 3)
+        constante = isinstance(droite if reste is gauche else gauche, ast.Constant)
+        yield texte.remplacer(noeud, texte.atome(reste), TERME_EN_TROP, 6 if constante else 3)
     if isinstance(gauche, ast.BinOp) and type(gauche.op) is not type(noeud.op):
         groupe = f"({texte.de(gauche.right)} {signe} {texte.de(droite)})"
         priorite = f"{texte.atome(gauche.left)} {_SIGNES.get(type(gauche.op))} {groupe}"
@@ -267,7 +290,7 @@ def _retoucher_operation(texte: Texte, noeud: Any) -> Iterator[Retouche]:
 
 def _decaler(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     parent = texte.parents[noeud]
-    if not _est_lue(noeud) or getattr(parent, "func", None) is noeud:
+    if not _est_une_valeur(texte, noeud) or not texte.peut_etre(noeud, NOMBRES):
         return
     faute, montre = _faute_de_nombre(texte, noeud, DECALAGE_DE_UN)
     dans_un_calcul = isinstance(parent, ast.BinOp)
@@ -332,15 +355,29 @@ def _retoucher_nom(texte: Texte, noeud: ast.Name) -> Iterator[Retouche]:
     if appele or (etranger and isinstance(parent, ast.keyword) and hasattr(builtins, nom)):
         return
     proches = difflib.get_close_matches(nom, texte.variables, 3, 0.7) if etranger else []
-    for autre in texte.variables:
-        if autre != nom and (_est_lue(noeud) or autre not in texte.parametres):
+    # Comparer une variable à elle-même ne réparerait rien qu’un autre geste ne dise mieux.
+    cotes = (
+        map(texte.de, [parent.left, *parent.comparators]) if isinstance(parent, ast.Compare) else ()
+    )
+    voisins = [nom, *cotes]
+    passe = isinstance(parent, ast.Call) and nom in texte.parametres
+    boucle = texte.englobant(noeud, ast.For) if passe else None
+    delaissees = {texte.de(boucle.target)} if boucle and noeud.lineno > boucle.lineno else set()
+    delaissees -= {n.id for n in texte.de_type(ast.Name) if n.lineno == noeud.lineno}
+    faute = NOM_ETRANGER if etranger and texte.natures(noeud) else MAUVAISE_VARIABLE
+    for autre in _disponibles(texte, noeud) if _est_lue(noeud) else texte.variables:
+        if autre not in voisins and (_est_lue(noeud) or autre not in texte.parametres):
             oubliee = not texte.lectures[autre if _est_lue(noeud) else nom]
             poids = (4.5 if _est_lue(noeud) else 3.5) + 3 * (etranger or oubliee)
-            yield texte.remplacer(noeud, autre, MAUVAISE_VARIABLE, poids + 2 * (autre in proches))
+            # On confond surtout deux variables de même type.
+            poids += 2 * (autre in proches) + bool(texte.natures(noeud) & texte.natures(autre))
+            # Un calcul qui, dans une boucle, ne dépend pas du tour.
+            poids += 3.5 * (autre in delaissees and texte.natures(noeud) == texte.natures(autre))
+            yield texte.remplacer(noeud, autre, faute, min(poids, 10))
     memes = [n for n in texte.de_type(ast.Name) if n.id == nom and n.lineno == noeud.lineno]
     for autre in texte.variables if memes[1:] and memes[0] is noeud else ():
         coupes = [(*texte.bornes(meme), autre) for meme in memes]
-        yield texte.retouche(noeud, MAUVAISE_VARIABLE, 4 + 4 * etranger, *coupes)
+        yield texte.retouche(noeud, faute, 4 + 4 * etranger, *coupes)
     for inconnu in () if _est_lue(noeud) else texte.lectures:
         if inconnu not in texte.variables and not hasattr(builtins, inconnu):
             yield texte.remplacer(
@@ -353,7 +390,9 @@ def _retoucher_nom(texte: Texte, noeud: ast.Name) -> Iterator[Retouche]:
         lus = [s for s in texte.de_type(ast.Subscript) if s is not _porteur(texte, noeud)]
         tables = [*texte.parametres, *(texte.de(s.value) for s in lus)]
         deja_lus = {texte.de(s) for s in lus}
-        for lecture in dict.fromkeys(f"{table}[{nom}]" for table in tables if table != nom):
+        indexables = {"dict", *(SEQUENCES if texte.peut_etre(noeud, NOMBRES) else ())}
+        tables = [table for table in tables if table != nom and texte.peut_etre(table, indexables)]
+        for lecture in dict.fromkeys(f"{table}[{nom}]" for table in tables):
             yield texte.remplacer(
                 noeud, lecture, ELEMENT_OU_POSITION, 3 + 2 * (lecture in deja_lus)
             )
@@ -367,7 +406,7 @@ def _retoucher_nom(texte: Texte, noeud: ast.Name) -> Iterator[Retouche]:
 
 def _changer_de_forme(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     parent = texte.parents[noeud]
-    if not _est_lue(noeud) or getattr(parent, "func", None) is noeud:
+    if not _est_une_valeur(texte, noeud):
         return
     ecrit, atome = texte.de(noeud), texte.atome(noeud)
     ajoute = isinstance(parent, (ast.AugAssign, ast.BinOp)) and isinstance(parent.op, ast.Add)
@@ -379,7 +418,8 @@ def _changer_de_forme(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         parent, ast.Expr
     ):
         for modele in ("{}[0]", "{}[1]", "len({})"):
-            yield texte.remplacer(noeud, modele.format(atome), TOUT_POUR_PARTIE, 3)
+            if texte.peut_etre(noeud, SEQUENCES if "[" in modele else COLLECTIONS):
+                yield texte.remplacer(noeud, modele.format(atome), TOUT_POUR_PARTIE, 3)
     if ajoute or isinstance(parent, (ast.Assign, ast.Return)):
         for modele in ("[{}]", "({},)", "str({})", "int({})", "list({})", "tuple({})"):
             seul = ajoute and modele == "[{}]"
@@ -388,9 +428,48 @@ def _changer_de_forme(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     if isinstance(parent, ast.Return):
         for modele in ('"".join({})', "bool({})", "dict({})", "set({})"):
             yield texte.remplacer(noeud, modele.format(ecrit), FORME_DE_LA_VALEUR, 4)
-        for forme in (f"{atome}[::-1]", f"sorted({ecrit})"):
+        for forme in (f"{atome}[::-1]", f"sorted({ecrit})") * texte.peut_etre(noeud, SEQUENCES):
             yield texte.remplacer(noeud, forme, ORDRE_DU_RESULTAT, 3.5)
         yield texte.remplacer(noeud, f"not {atome}", VALEUR_RENVOYEE, 4, parent)
+
+
+def _remplacer_la_valeur(texte: Texte, noeud: Any) -> Iterator[Retouche]:
+    """Une variable, ou un calcul que le programme fait ailleurs, à la place de cette valeur."""
+    parent = texte.parents[noeud]
+    if not _est_une_valeur(texte, noeud) or (
+        getattr(parent, "value", None) is noeud
+        and isinstance(parent, (ast.Expr, ast.Subscript, ast.Attribute))
+    ):
+        return
+    racine = noeud.value if isinstance(noeud, ast.Subscript) else noeud
+    etrangere = (
+        isinstance(racine, ast.Name) and racine.id not in texte.variables and texte.natures(racine)
+    )
+    disponibles = _disponibles(texte, noeud)
+    autres = [] if isinstance(noeud, ast.Name) else list(disponibles)
+    for calcul in texte.de_type(ast.Subscript, ast.Call):
+        cites = {nom.id for nom in texte.de_type(ast.Name, dans=calcul)} & set(texte.variables)
+        agit = nom_appele(calcul) in ("print", "input", "range", "pop", *METHODES_SANS_RESULTAT)
+        if (
+            cites
+            and cites <= set(disponibles)
+            and not agit
+            and noeud not in texte.de_type(ast.expr, dans=calcul)
+        ):
+            autres.append(texte.de(calcul))
+    if etrangere and texte.peut_etre(noeud, NOMBRES):
+        tables = [p for p in texte.parametres if texte.peut_etre(p, SEQUENCES)]
+        autres += [
+            f"{table}.count({v})"
+            for table in tables
+            for v in disponibles
+            if v not in texte.parametres
+        ]
+    for autre in dict.fromkeys(autres):
+        if etrangere:
+            yield texte.remplacer(noeud, autre, NOM_ETRANGER, 8.5, racine)
+        else:
+            yield texte.remplacer(noeud, autre, MAUVAISE_VALEUR, 3.2)
 
 
 def _retoucher_p_uplet(texte: Texte, noeud: ast.Tuple) -> Iterator[Retouche]:
@@ -400,7 +479,9 @@ def _retoucher_p_uplet(texte: Texte, noeud: ast.Tuple) -> Iterator[Retouche]:
 
 def _retoucher_crochets(texte: Texte, noeud: ast.Subscript) -> Iterator[Retouche]:
     table, indice = texte.atome(noeud.value), indice_de(noeud)
-    yield texte.remplacer(noeud, table, PARTIE_POUR_TOUT, 4)
+    # `t[1:]` ou `t[0]` pour `t` : une position écrite en toutes lettres a pu être ajoutée à tort.
+    ecrite = isinstance(indice, ast.Slice) or _entier(indice) is not None
+    yield texte.remplacer(noeud, table, PARTIE_POUR_TOUT, 5.5 if ecrite else 4)
     if isinstance(indice, ast.Slice):
         for borne in filter(None, (indice.lower, indice.upper)):
             yield texte.remplacer(borne, "", BORNE_DECALEE, 5, noeud)
@@ -451,6 +532,10 @@ def _retoucher_appel(texte: Texte, noeud: ast.Call) -> Iterator[Retouche]:
     elif nom == "append" and objet is not None and ecrits:
         en_tete = f"{texte.de(objet)}.insert(0, {ecrits[0]})"
         yield texte.remplacer(noeud, en_tete, ORDRE_DU_RESULTAT, 3.5)
+    elif nom == "insert" and objet is not None and ecrits:
+        yield texte.remplacer(
+            noeud, f"{texte.de(objet)}.append({ecrits[-1]})", ORDRE_DU_RESULTAT, 9
+        )
     if objet is not None and nom in METHODES_SANS_RESULTAT and not seul:
         yield from _separer_l_appel(texte, noeud, objet)
 
@@ -488,8 +573,11 @@ def _retoucher_attribut_oublie(texte: Texte, noeud: ast.Name) -> Iterator[Retouc
 def _retoucher_parcours(texte: Texte, boucle: Any) -> Iterator[Retouche]:
     parcouru = boucle.iter
     ecrit, atome = texte.de(parcouru), texte.atome(parcouru)
-    formes = [f"{atome}.items()", f"{atome}.values()", f"range(len({ecrit}))", f"range({ecrit})"]
-    formes += [f"enumerate({ecrit})", *re.findall(r"^range\((?:0, *)?len\((\w+)\)\)$", ecrit)]
+    formes = [f"{atome}.items()", f"{atome}.values()"] * texte.peut_etre(parcouru, {"dict"})
+    formes += [f"range({ecrit})"] * texte.peut_etre(parcouru, NOMBRES)
+    if nom_appele(parcouru) != "range":
+        formes += [f"range(len({ecrit}))", f"enumerate({ecrit})"]
+    formes += re.findall(r"^range\((?:0, *)?len\((\w+)\)\)$", ecrit)
     for forme in formes:
         yield texte.remplacer(parcouru, forme, MAUVAIS_PARCOURS, 7)
     # Trier d’abord les données fait réussir par hasard bien des programmes faux.
@@ -499,7 +587,7 @@ def _retoucher_parcours(texte: Texte, boucle: Any) -> Iterator[Retouche]:
         yield texte.remplacer(parcouru, forme, ORDRE_DU_RESULTAT, 3)
     for tranche in ("[1:]", "[:-1]") if isinstance(parcouru, ast.Name) else ():
         yield texte.remplacer(parcouru, atome + tranche, BORNE_DECALEE, 3)
-    if isinstance(parcouru, ast.Name) and isinstance(boucle, ast.For):
+    if isinstance(parcouru, ast.Name) and isinstance(boucle, ast.For) and texte.lectures[ecrit] > 1:
         yield texte.remplacer(parcouru, f"list({ecrit})", MODIFIEE_EN_BOUCLE, 10)
 
 
@@ -514,6 +602,7 @@ _RETOUCHES_PAR_NATURE: list[tuple[Any, Callable[[Texte, Any], Iterator[Retouche]
     (ast.Name, _retoucher_nom),
     (ast.Name, _retoucher_attribut_oublie),
     ((*_CALCULS, ast.List, ast.Tuple, ast.ListComp), _changer_de_forme),
+    ((ast.Name, ast.Subscript, ast.Call, ast.List), _remplacer_la_valeur),
     (ast.Tuple, _retoucher_p_uplet),
     (ast.Subscript, _retoucher_crochets),
     (ast.Call, _retoucher_appel),

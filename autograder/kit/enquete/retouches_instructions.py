@@ -5,13 +5,15 @@ from __future__ import annotations
 import ast
 from typing import Any, Iterator, Sequence
 
-from ..expliquer.pieges_communs import COMPTEUR_REINITIALISE, PRINT_SANS_RETURN, RETURN_OUBLIE
+from .erreurs_connues import COMPTEUR_REINITIALISE, PRINT_SANS_RETURN, RETURN_OUBLIE
 from .fautes import (
     CAS_VIDE,
     COMPARAISON_POUR_AFFECTATION,
     CONDITION_EN_TROP,
     COPIE_OUBLIEE,
     ECHANGE_MANQUE,
+    ELSE_MAL_ALIGNE,
+    LIGNE_APRES_RETURN,
     LIGNE_EN_TROP,
     LIGNE_TROP_TARD,
     LIGNE_TROP_TOT,
@@ -22,6 +24,7 @@ from .fautes import (
     PAS_ASSEZ_INDENTEE,
     RESULTAT_NON_AFFICHE,
     RESULTAT_PERDU,
+    SANS_VALEUR_DE_DEPART,
     SORTIE_OUBLIEE,
     SORTIE_PREMATUREE,
     TEST_OUBLIE,
@@ -30,8 +33,8 @@ from .fautes import (
     VALEUR_ECRASEE,
     VALEUR_RENVOYEE,
 )
-from .retouches_expressions import METHODES_SANS_RESULTAT, VALEURS_VIDES, indice_de, nom_appele
-from .texte import Coupe, Retouche, Texte
+from .retouches_expressions import METHODES_SANS_RESULTAT, VALEURS_VIDES, indice_de
+from .texte import Coupe, Retouche, Texte, nom_appele
 
 _BOUCLES = (ast.For, ast.While)
 _SORTIES = (ast.Return, ast.Break)
@@ -40,10 +43,19 @@ _SORTIES = (ast.Return, ast.Break)
 def retouches_d_instruction(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     if isinstance(noeud, ast.FunctionDef):
         yield from _ajouter_un_return(texte, noeud)
+        yield from _initialiser(texte, noeud)
+    elif isinstance(noeud, ast.Expr) and isinstance(getattr(noeud.value, "value", None), int):
+        yield texte.remplacer(noeud, f"return {texte.de(noeud)}", RESULTAT_PERDU, 9)
     elif texte.englobant(noeud, ast.FunctionDef) and not est_un_commentaire(noeud):
         yield from _recrire(texte, noeud)
         if texte.marge(noeud) is not None:
-            for retoucher in (_supprimer, _sortir_du_bloc, _entrer_dans_un_bloc, _completer):
+            for retoucher in (
+                _supprimer,
+                _sortir_du_bloc,
+                _entrer_dans_un_bloc,
+                _realigner,
+                _completer,
+            ):
                 yield from retoucher(texte, noeud)
 
 
@@ -146,7 +158,8 @@ def _recrire_l_affectation(texte: Texte, noeud: ast.Assign) -> Iterator[Retouche
             yield texte.remplacer(noeud, ligne, VALEUR_CUMULEE, 7)
     if isinstance(noeud.value, (ast.Name, ast.Subscript)):
         yield texte.remplacer(noeud, f"{valeur} = {cible}", ORDRE_DES_VALEURS, 5)
-        yield texte.remplacer(noeud.value, f"{valeur}.copy()", COPIE_OUBLIEE, 9, noeud)
+        if texte.peut_etre(noeud.value, {"list", "dict", "set"}):
+            yield texte.remplacer(noeud.value, f"{valeur}.copy()", COPIE_OUBLIEE, 9, noeud)
     if isinstance(noeud.targets[0], ast.Subscript):
         table, cle = noeud.targets[0].value, indice_de(noeud.targets[0])
         if hasattr(cle, "lineno"):
@@ -229,6 +242,68 @@ def _entrer_dans_un_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
             debut = texte.etendue(suivante.body[0])[0]
             dedans = (debut, debut, texte.decalees([noeud], marge))
             yield texte.retouche(noeud, PAS_ASSEZ_INDENTEE, 7, _retirer(texte, [noeud]), dedans)
+
+
+def _realigner(texte: Texte, noeud: Any) -> Iterator[Retouche]:
+    """Le `else` qui commence par cette instruction, ou ce qui la suit quand c’est une sortie."""
+    parent, bloc = texte.parents[noeud], _bloc_de(texte, noeud)
+    suite = bloc[bloc.index(noeud) + 1 :]
+    englobants = [a for a in texte.ancetres(noeud) if isinstance(a, (ast.If, *_BOUCLES))]
+    if isinstance(noeud, (*_SORTIES, ast.Continue)) and suite and texte.marge(suite[0]):
+        for englobant in (e for e in englobants[:3] if not _est_un_elif(texte, e)):
+            apres = _apres(texte, englobant, texte.decalees(suite, texte.marge(englobant) or ""))
+            yield texte.retouche(noeud, LIGNE_APRES_RETURN, 10, _retirer(texte, suite), apres)
+    if getattr(parent, "orelse", [])[:1] != [noeud] or parent not in englobants:
+        return
+    # Un `else` peut passer au dernier test du bloc précédent, ou à ce qui englobe le sien.
+    voisins, dernier = (
+        [e for e in englobants[1:3] if e.end_lineno == parent.end_lineno],
+        parent.body[-1],
+    )
+    while isinstance(dernier, (ast.If, *_BOUCLES)):
+        voisins.append(dernier)
+        dernier = (dernier.orelse or dernier.body)[-1]
+    debut, fin = texte.etendue(parent.body[-1])[1], texte.etendue(bloc[-1])[1]
+    for voisin in voisins:
+        marge, retrait = texte.marge(voisin), texte.marge(voisin.body[0])
+        if marge is not None and retrait is not None and not voisin.orelse:
+            entete, corps = (
+                ("", marge) if _est_un_elif(texte, noeud) else (f"{marge}else:\n", retrait)
+            )
+            poids = 6 if isinstance(voisin, _BOUCLES) else 10
+            yield texte.retouche(
+                noeud, ELSE_MAL_ALIGNE, poids, (debut, fin, entete + texte.decalees(bloc, corps))
+            )
+
+
+def _initialiser(texte: Texte, fonction: ast.FunctionDef) -> Iterator[Retouche]:
+    """Une variable que la fonction fait évoluer, sans lui avoir d’abord donné de valeur."""
+    premiere = next(
+        (i for i in fonction.body if not (est_un_commentaire(i) or isinstance(i, ast.Global))),
+        fonction,
+    )
+    arguments = fonction.args.args
+    vus: set[str] = set()
+    recus = [a.arg for a in arguments[: len(arguments) - len(fonction.args.defaults)]]
+    creees = [c for i in fonction.body if isinstance(i, ast.Assign) for c in i.targets]
+    noms = sorted(texte.de_type(ast.Name, dans=fonction), key=lambda n: (n.lineno, n in creees))
+    for nom in noms if texte.marge(premiere) else ():
+        parent = texte.parents[nom]
+        remplie = (
+            isinstance(getattr(parent, "ctx", None), ast.Store)
+            and getattr(parent, "value", None) is nom
+        )
+        remplie = remplie or getattr(parent, "attr", "") in METHODES_SANS_RESULTAT
+        affectee = nom.id in texte.variables and not isinstance(
+            parent, (ast.For, ast.Tuple, ast.comprehension)
+        )
+        if nom.id not in (*vus, *recus) and nom not in creees and (remplie or affectee):
+            debut = texte.etendue(premiere)[0]
+            for valeur in VALEURS_VIDES[:6]:
+                depart = (debut, debut, f"{texte.marge(premiere)}{nom.id} = {valeur}\n")
+                yield texte.retouche(nom, SANS_VALEUR_DE_DEPART, 3.3, depart)
+        if remplie or affectee:
+            vus.add(nom.id)
 
 
 def _completer(texte: Texte, noeud: Any) -> Iterator[Retouche]:

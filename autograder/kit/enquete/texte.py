@@ -7,15 +7,32 @@ import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any, Iterator, Sequence, Tuple
+from typing import AbstractSet, Any, Iterator, Mapping, Sequence, Tuple
 
-from ..expliquer.cas import Piege
+from ..expliquer.cas import Piege, preciser
 from ..observer.ecart import Definition
 from ..observer.observation import Ligne
+from .regles import NOMS_DES_TYPES
 
 # Les octets de `debut` à `fin` sont remplacés par un texte.
 Coupe = Tuple[int, int, str]
+NOMBRES = frozenset(["int", "float", "bool"])
+SEQUENCES = frozenset(["str", "list", "tuple"])
+COLLECTIONS = SEQUENCES | {"dict", "set"}
+_NATURES_ECRITES = {ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Dict: "dict"}
+_NATURES_RENVOYEES = {
+    "len": "int",
+    "count": "int",
+    "index": "int",
+    "sorted": "list",
+    "range": "range",
+}
 _ATOMES = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.Dict)
+
+
+def nom_appele(noeud: Any) -> str:
+    fonction = getattr(noeud, "func", None)
+    return str(getattr(fonction, "id", None) or getattr(fonction, "attr", ""))
 
 
 @dataclass(frozen=True)
@@ -46,8 +63,10 @@ class Retouche:
 class Texte:
     """Retoucher le texte, et non l’arbre, garde à l’élève ses lignes et sa façon d’écrire."""
 
-    def __init__(self, definition: Definition) -> None:
+    def __init__(self, definition: Definition, natures: Mapping[str, set[str]]) -> None:
         self.definition = definition
+        # Les types qu’ont pris les variables, d’après les essais rejoués.
+        self._natures = natures
         # Les colonnes de l’arbre se comptent en octets.
         self._octets = definition.texte.encode(errors="replace")
         self._lignes = self._octets.splitlines(keepends=True)
@@ -87,6 +106,45 @@ class Texte:
     def englobant(self, noeud: ast.AST, *natures: type) -> Any:
         """Le nœud lui-même ou son plus proche ancêtre de l’une de ces natures, sinon `None`."""
         return next((n for n in (noeud, *self.ancetres(noeud)) if isinstance(n, natures)), None)
+
+    def natures(self, noeud: Any) -> set[str]:
+        """Les types qu’a pris cette expression, ou la variable de ce nom, si on les connaît."""
+        if isinstance(noeud, ast.Constant):
+            return {type(noeud.value).__name__}
+        connue = _NATURES_ECRITES.get(type(noeud)) or _NATURES_RENVOYEES.get(nom_appele(noeud))
+        suffixe = ""
+        while isinstance(noeud, ast.Subscript):
+            suffixe += "" if isinstance(noeud.slice, ast.Slice) else "[]"
+            noeud = noeud.value
+        nom = noeud if isinstance(noeud, str) else getattr(noeud, "id", "")
+        return {connue} if connue else self._natures.get(nom + suffixe, set())
+
+    def peut_etre(self, noeud: Any, natures: AbstractSet[str]) -> bool:
+        """Ce que l’on a vu de cette expression ne l’exclut pas."""
+        vues = self.natures(noeud)
+        return not vues or bool(vues & natures or vues - COLLECTIONS - NOMBRES - {"NoneType"})
+
+    def compare_sans_espoir(self, noeud: Any) -> bool:
+        """Un `==` ou un `!=` entre deux valeurs qui n’ont jamais été de la même sorte."""
+        if not isinstance(noeud, ast.Compare) or not isinstance(noeud.ops[0], (ast.Eq, ast.NotEq)):
+            return False
+        cotes = noeud.left, noeud.comparators[0]
+        gauche, droite = ({NOMS_DES_TYPES.get(n) for n in self.natures(c)} for c in cotes)
+        # Comparer à `()` une liste est une précaution ; à `True`, un nombre peut être égal.
+        ecrite = any(
+            isinstance(c, (ast.List, ast.Tuple, ast.Dict)) or self.de(c) in ('""', "''")
+            for c in cotes
+        )
+        douteuses = {None, NOMS_DES_TYPES["bool"]} & (gauche | droite)
+        return len(gauche) == len(droite) == 1 and gauche != droite and not (ecrite or douteuses)
+
+    def preciser(self, piege: Piege, noeud: Any) -> Piege:
+        """Ce piège, qui cite ce nœud."""
+        cotes = [noeud.left, noeud.comparators[0]] if self.compare_sans_espoir(noeud) else []
+        types = dict(
+            zip(("gauche", "droite"), (NOMS_DES_TYPES[min(self.natures(c))] for c in cotes))
+        )
+        return preciser(piege, extrait=self.extrait(noeud), **types)
 
     def ligne(self, noeud: Any) -> Ligne:
         texte = self._lignes[noeud.lineno - 1].decode().rstrip()

@@ -11,8 +11,8 @@ from ..expliquer.cas import Essai, Piege
 from ..expliquer.relecture import hors_de_la_fonction
 from ..observer.observation import Ligne
 from .banc import Banc
-from .retouches_expressions import indice_de, nom_appele
-from .texte import Texte
+from .retouches_expressions import indice_de
+from .texte import Texte, nom_appele
 
 _SANS_VALEUR = (ValueError, SyntaxError, TypeError, LookupError, RecursionError, MemoryError)
 

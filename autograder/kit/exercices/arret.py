@@ -21,6 +21,10 @@ class VerificationEchouee(AssertionError):
         __traceback__ = property(lambda _: None, lambda _, pile: None)
 
 
+def interpreteur_ipython() -> Any:
+    return getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+
+
 def est_un_script(espace: dict[str, Any]) -> bool:
     """Un fichier lancé par Thonny ou par `python`, et non un notebook."""
     return "__file__" in espace and "In" not in espace
@@ -39,8 +43,7 @@ def echouer(phrase: str, espace: dict[str, Any]) -> None:
 def _laisser_passer_les_cellules_suivantes() -> None:
     # Après une erreur, le noyau de Jupyter abandonne les cellules en attente. L’étiquette
     # `raises-exception` l’en empêcherait, mais nbval accepterait alors une réponse fausse.
-    interpreteur = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
-    noyau: Any = getattr(interpreteur, "kernel", None)
+    noyau: Any = getattr(interpreteur_ipython(), "kernel", None)
     abandonner = getattr(type(noyau), "_abort_queues", None)
     if abandonner is None or inspect.iscoroutinefunction(abandonner):
         return

@@ -41,6 +41,13 @@ class Historique:
         recentes = reversed(self._cellules)
         return next((c for c in recentes if all(_definit(c, nom) for nom in noms)), None)
 
+    def a_execute(self, cellule: str) -> bool:
+        """Aux commentaires et aux espaces près."""
+        # IPython récrit les commandes magiques : une telle cellule ne se reconnaît plus.
+        if not any(self._cellules) or re.search(r"^\s*[%!]", cellule, re.M):
+            return True
+        return _forme(cellule) in map(_forme, self._cellules)
+
     def definition_manquee(self, nom: str) -> Verdict | None:
         """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
         cellule = self.derniere_cellule(nom)
@@ -94,6 +101,18 @@ def _definit(cellule: str, nom: str) -> bool:
     if noms is None:
         return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
     return nom in noms
+
+
+def noms_de_la_cellule(cellule: str) -> frozenset[str]:
+    return _noms_de_la_cellule(cellule) or frozenset()
+
+
+@functools.lru_cache(maxsize=None)
+def _forme(cellule: str) -> str:
+    try:
+        return ast.dump(_analyser(cellule))
+    except (SyntaxError, ValueError):
+        return "".join(cellule.split())
 
 
 @functools.lru_cache(maxsize=None)

@@ -10,16 +10,15 @@ from typing import Any, Callable, Mapping, Sequence
 
 from ..affichage import Vue, afficher, en_html, encadre, message
 from ..enquete.enqueteur import avec_enquete
-from ..expliquer.cas import preciser
-from ..expliquer.pieges_communs import CELLULE_NON_EXECUTEE, FONCTION_APPELEE_FAUSSE
+from ..expliquer.pieges_communs import CELLULE_NON_EXECUTEE
 from ..expliquer.verdict import Verdict
 from ..observer.observateur import ObservateurLocal
 from ..observer.observation import Observateur
-from .arret import echouer, est_un_script
-from .bilan import LigneDuBilan, etat_de_la_redaction, rappels_du_bilan, vue_du_bilan
-from .copie import cellules_enregistrees
-from .exercice import Exercice, Redaction, Variable
-from .historique import Historique
+from .arret import echouer, est_un_script, interpreteur_ipython
+from .bilan import faire_le_bilan
+from .ecran import load_ipython_extension
+from .exercice import Exercice, Variable
+from .seance import Seance
 
 # Le kit d’un contrôle n’en a pas.
 _ENQUETE: Callable[[Observateur], Observateur] | None = avec_enquete
@@ -53,10 +52,12 @@ class TP:
         self.controle = controle
         self.demandes = [e.nom for e in exercices if e.points and e.nom not in facultatifs]
         self._enquete = None if controle else _ENQUETE
+        self.cellules_fournies: Sequence[str] = ()
         self._numeros = numeros
         self._indices_lus = dict.fromkeys(self.exercices, 0)
         for exercice in exercices:
             exercice.noms_reserves = frozenset(self.exercices)
+        load_ipython_extension(interpreteur_ipython())
 
     def numero(self, nom: str) -> int | None:
         """Le rang parmi les exercices notés ; un défi n’en a pas."""
@@ -71,6 +72,10 @@ class TP:
             exercice = self.exercices[nom]
             if isinstance(exercice, Variable):
                 exercice.a_confirmer = True
+
+    def fournir(self, *cellules: str) -> None:
+        """Le texte des cellules dont l’élève a besoin, pour les lui rendre s’il les efface."""
+        self.cellules_fournies = cellules
 
     def verifier(self, nom: str, **caches: Any) -> float | None:
         """Essaie votre réponse et dit ce qui ne va pas. Exemple : `verifier("signature")`."""
@@ -90,12 +95,14 @@ class TP:
         with warnings.catch_warnings():
             # Relire le code de l’élève répéterait les avertissements de Python, en rouge.
             warnings.simplefilter("ignore")
-            verdict = self._cellule_en_echec(nom, observateur) or self._imputer(
-                nom, exercice.juger(temoin, prepares), observateur
-            )
+            seance = Seance(self, observateur)
+            refus = seance.cellule_en_echec(nom)
+            verdict = refus or seance.imputer(nom, exercice.juger(temoin, prepares))
         if est_un_script(espace) and verdict.diagnostic == CELLULE_NON_EXECUTEE.code:
             verdict = verdict.explique_par(_DEFINITION_PLUS_BAS)
         afficher((verdict if self._enquete else _sans_explication(verdict)).vue(nom))
+        for rappel in seance.outils_manquants():
+            afficher(rappel)
         if verdict.etat not in ("juste", "a_noter"):
             aide = exercice.indices and self._enquete
             suite = f' Un coup de pouce ? Exécutez indice("{nom}").' if aide else ""
@@ -126,18 +133,9 @@ class TP:
 
     def bilan(self) -> None:
         """Refait toutes les vérifications et montre où vous en êtes."""
-        espace = sys._getframe(1).f_globals
-        observateur = ObservateurLocal(espace)
-        cellules = cellules_enregistrees(espace, self.exercices)
-        lignes = []
-        for nom, exercice in self.exercices.items():
-            if isinstance(exercice, Redaction):
-                etat = etat_de_la_redaction(cellules.get(nom))
-            else:
-                etat = self._etat_du_bilan(nom, observateur)
-            lignes.append(LigneDuBilan(exercice, self.numero(nom), etat))
-        rappels = [] if est_un_script(espace) else rappels_du_bilan(lignes, espace, cellules)
-        afficher(vue_du_bilan(self.titre, lignes, rappels))
+        observateur = ObservateurLocal(sys._getframe(1).f_globals)
+        temoin = self._enquete(observateur) if self._enquete else observateur
+        afficher(faire_le_bilan(Seance(self, observateur), temoin))
 
     def _trouver(self, nom: Any, espace: dict[str, Any]) -> Exercice | None:
         # `indice(signature)`, sans guillemets, se comprend aussi.
@@ -147,66 +145,6 @@ class TP:
             echouer(f"Cet exercice n’existe pas. Choisissez parmi {connus}.", espace)
             return None
         return self.exercices[cle]
-
-    def _etat_du_bilan(self, nom: str, observateur: ObservateurLocal) -> str:
-        if self._cellule_en_echec(nom, observateur):
-            return "erreur"
-        if self.exercices[nom].defini not in observateur.espace:
-            return "non_execute"
-        verdict = self.exercices[nom].juger(observateur)
-        if verdict.etat not in ("juste", "non_traite") and self._a_executer(nom, observateur):
-            return "en_attente"
-        return "recevable" if verdict.provisoire else verdict.etat
-
-    def _cellule_en_echec(self, nom: str, observateur: ObservateurLocal) -> Verdict | None:
-        """La dernière version de la réponse, ou d’une fonction écrite pour elle, est refusée."""
-        historique = Historique(observateur.espace, self.exercices)
-        nom = self.exercices[nom].defini if nom in self.exercices else nom
-        cites = observateur.decrire(nom).noms
-        aides = [n for n in cites if n not in self.exercices and n not in self.lecon]
-        # Un nom de méthode, ou de variable d’essai, ne désigne pas une fonction de l’élève.
-        aides = [n for n in aides if f"def {n}" in (historique.derniere_cellule(n) or "")]
-        return next(filter(None, map(historique.definition_manquee, [nom, *aides])), None)
-
-    def _a_executer(self, nom: str, observateur: ObservateurLocal) -> list[str]:
-        """Les noms du TP dont cette réponse se sert, et que Python ne connaît pas."""
-        cites = set(observateur.decrire(self.exercices[nom].defini).noms) - set(observateur.espace)
-        definis = [autre for autre, exercice in self.exercices.items() if exercice.defini == autre]
-        return [autre for autre in (*self.lecon, *definis) if autre in cites]
-
-    def _imputer(self, nom: str, verdict: Verdict, observateur: ObservateurLocal) -> Verdict:
-        """Ne reproche pas à un exercice une cellule non exécutée, ni l’erreur d’un précédent."""
-        if verdict.etat in ("juste", "non_traite"):
-            return verdict
-        absents = self._a_executer(nom, observateur)
-        if absents:
-            echecs = (self._cellule_en_echec(absent, observateur) for absent in absents)
-            return next(filter(None, echecs), None) or self._verdict_d_attente(absents)
-        cites = observateur.decrire(nom).noms
-        for aide in list(self.exercices)[: list(self.exercices).index(nom)]:
-            if aide in cites and self.exercices[aide].juger(observateur).etat != "juste":
-                return verdict.explique_par(preciser(FONCTION_APPELEE_FAUSSE, aide=aide))
-        return verdict
-
-    def _verdict_d_attente(self, absents: Sequence[str]) -> Verdict:
-        lieux = []
-        for nom in absents:
-            numero = self.numero(nom) if nom in self.exercices else None
-            lieu = (
-                "dans le cours" if nom in self.lecon else f"exercice {numero}" if numero else "défi"
-            )
-            lieux.append(f"`{nom}` ({lieu})")
-        liste = " et ".join(filter(None, [", ".join(lieux[:-1]), lieux[-1]]))
-        cellules = "les cellules de" if lieux[1:] else "la cellule de"
-        piege = replace(
-            CELLULE_NON_EXECUTEE,
-            cause="Quand le noyau redémarre ou que le notebook est rouvert, Python oublie tout : "
-            "il ne connaît que les cellules exécutées depuis.",
-            conseil=f"Exécutez {cellules} {liste}, ou tout le notebook depuis le début, puis "
-            "relancez la vérification.",
-        )
-        constat = "Il manque à Python une partie de ce dont votre réponse se sert."
-        return Verdict("erreur", 0, constat).explique_par(piege)
 
 
 def _sans_explication(verdict: Verdict) -> Verdict:

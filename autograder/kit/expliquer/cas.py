@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import math
 import sys
 from dataclasses import dataclass, replace
@@ -114,6 +113,9 @@ class Piege:
     - `signe(essai)` est vrai de tous les essais manqués ;
     - `si(portrait)` est vrai de la fonction ;
     - les exemples qui la citent donnent le résultat annoncé, et les autres réussissent.
+
+    Quand le conseil prescrit un geste, `remedes` donne les codes des retouches qui le font : le
+    piège n’est alors montré que si l’une d’elles, essayée sur le programme, l’améliore.
     """
 
     code: str
@@ -124,48 +126,24 @@ class Piege:
     imite: Callable[..., Any] | None = None
     signe: Callable[[Essai], bool] | None = None
     si: Callable[[Portrait], bool] | None = None
-
-    def reconnu(self, essais: Sequence[Essai], portrait: Portrait) -> bool:
-        exemples = [essai for essai in essais if essai.visible]
-        cite = any(self.code in essai.cas.pieges for essai in exemples)
-        if not (cite or self.imite or self.signe or self.si):
-            return False
-        try:
-            return (
-                (not cite or all(self._annonce(essai) for essai in exemples))
-                and (self.si is None or bool(self.si(portrait)))
-                and (self.signe is None or all(self.signe(e) for e in essais if not e.reussi))
-                and (self.imite is None or all(_imite(self.imite, essai) for essai in essais))
-            )
-        except Exception:
-            # Un résultat d’une forme imprévue n’est tout simplement pas ce piège.
-            return False
-
-    def _annonce(self, essai: Essai) -> bool:
-        if self.code not in essai.cas.pieges:
-            return essai.exact
-        return essai.incident is None and identiques(essai.obtenu, essai.cas.pieges[self.code])
+    remedes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """Un piège, l’essai qui le montre le mieux et, si on les connaît, sa ligne et sa réparation."""
+    """Un piège, l’essai qui le montre le mieux et, si on les connaît, sa ligne et sa réparation.
+
+    Il est `confirme` quand suivre son conseil fait réussir tous les essais.
+    """
 
     piege: Piege
     essai: Essai
     ligne: Ligne | None = None
     retouche: str = ""
+    confirme: bool = False
 
 
 def preciser(piege: Piege, **details: str) -> Piege:
     """Le même piège, dont les phrases citent les noms de l’élève."""
     cause, conseil = piege.cause.format(**details), piege.conseil.format(**details)
     return replace(piege, cause=cause, conseil=conseil)
-
-
-def _imite(modele: Callable[..., Any], essai: Essai) -> bool:
-    try:
-        prevu = modele(*copy.deepcopy(essai.arguments))
-    except Exception as erreur:
-        return essai.incident is not None and essai.incident.nature == type(erreur).__name__
-    return essai.incident is None and identiques(essai.obtenu, prevu)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import contextlib
+import functools
 import inspect
 import io
 import linecache
@@ -12,7 +13,6 @@ import operator
 import pickle
 import random
 import re
-import tokenize
 import warnings
 from dataclasses import dataclass
 from itertools import islice
@@ -21,6 +21,7 @@ from typing import Any, Callable, Iterator, Sequence
 
 from .garde import TropLong
 from .observateur import ObservateurLocal
+from .portrait import premier_bloc
 
 _MODULES_SANS_EFFET = re.compile(
     r"_?(bisect|collections|copy|csv|dataclasses|datetime|decimal|enum|fractions|functools|heapq"
@@ -58,9 +59,8 @@ def definitions_de(observateur: ObservateurLocal, noms: Sequence[str]) -> list[D
             if isinstance(espace[cite], type):
                 entetes = (r for r, t in enumerate(lignes[:rang]) if t.startswith("class "))
                 rang = max(entetes, default=len(lignes))
-            with contextlib.suppress(SyntaxError, tokenize.TokenError, IndexError):
-                texte = "".join(inspect.getblock(lignes[rang:])).rstrip() + "\n"
-                trouvees.append(Definition(code.co_filename, rang + 1, texte))
+            texte = premier_bloc(tuple(lignes[rang:])).rstrip()
+            trouvees += [Definition(code.co_filename, rang + 1, texte + "\n")] if texte else []
     return list(dict.fromkeys(trouvees))
 
 
@@ -188,6 +188,7 @@ class _Borneur(ast.NodeTransformer):
         return ast.copy_location(ast.Call(ast.Name(outil, ast.Load()), arguments, []), lieu)
 
 
+@functools.lru_cache(maxsize=64)
 def _compiler_borne(definition: Definition) -> CodeType:
     source: Any = "\n" * (definition.numero - 1) + definition.texte
     if CALCUL_A_BORNER.search(source):
@@ -203,7 +204,6 @@ class Ecart:
     """
 
     def __init__(self, espace: dict[str, Any], noms: Sequence[str]) -> None:
-        self._codes: dict[Definition, CodeType] = {}
         self._donnees: dict[str, bytes] = {}
         primitives = {
             **vars(builtins),
@@ -242,15 +242,9 @@ class Ecart:
         espace = {nom: pickle.loads(octets) for nom, octets in self._donnees.items()}
         espace.update(self._partages)
         try:
-            for code in self._compiler(definitions):
-                exec(code, espace)
+            # Une classe mère, ou un décorateur, doit exister avant ce qui s’en sert.
+            for definition in reversed(definitions):
+                exec(_compiler_borne(definition), espace)
         except (Exception, TropLong):
             return None
         return ObservateurLocal(espace)
-
-    def _compiler(self, definitions: Sequence[Definition]) -> Iterator[CodeType]:
-        # Une classe mère, ou un décorateur, doit exister avant ce qui s’en sert.
-        for definition in reversed(definitions):
-            if definition not in self._codes:
-                self._codes[definition] = _compiler_borne(definition)
-            yield self._codes[definition]

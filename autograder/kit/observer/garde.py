@@ -1,6 +1,6 @@
 """Arrête une boucle sans fin, sans fil d’exécution ni signal, en comptant les lignes exécutées.
 
-Quand chaque tour coûte plus cher que le précédent, compter ne suffit pas : la garde regarde aussi,
+Quand chaque tour coûte plus cher que le précédent, compter ne suffit pas : la garde regarde aussi,
 de loin en loin, le temps de calcul et la taille des variables.
 """
 
@@ -34,7 +34,7 @@ class TropLong(BaseException):
 
 @functools.lru_cache(maxsize=None)
 def duree_accordee() -> float:
-    """En secondes : environ trois fois ce que coûte, ici, une boucle sans fin ordinaire."""
+    """En secondes : environ trois fois ce que coûte, ici, une boucle sans fin ordinaire."""
     durees = []
     for _ in range(5):
         garde, cadre, debut = Garde(1), sys._getframe(), time.perf_counter()
@@ -80,7 +80,7 @@ class Garde:
             self._en_pause = False
 
     def _recharger(self) -> None:
-        self._reste, self._releve = self._budget, max(self._budget - 24, 0)
+        self._reste, self._releve = self._budget, max(self._budget - 12, 0)
         self._depart = time.process_time()
 
     def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
@@ -100,7 +100,7 @@ class Garde:
         return self._compter
 
     def _relever(self, cadre: FrameType) -> None:
-        # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
+        # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
         intervalle = min((self._budget - self._reste) // 16, _LIGNES_ENTRE_DEUX_RELEVES)
         self._releve = max(self._reste - intervalle, 0)
         duree = time.process_time() - self._depart

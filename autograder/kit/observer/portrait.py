@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import dis
+import functools
 import inspect
 import linecache
 import tokenize
@@ -50,10 +51,14 @@ def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
 
 def _texte_de(code: CodeType) -> str:
     # `inspect.getsource` ferait de même, après avoir fouillé tous les modules chargés.
-    lignes = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    return premier_bloc(tuple(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]))
+
+
+@functools.lru_cache(maxsize=64)
+def premier_bloc(lignes: tuple[str, ...]) -> str:
     try:
-        return "".join(inspect.getblock(lignes)) if lignes else ""
-    except (SyntaxError, tokenize.TokenError):
+        return "".join(inspect.getblock(list(lignes))) if lignes else ""
+    except (SyntaxError, tokenize.TokenError, IndexError):
         return ""
 
 

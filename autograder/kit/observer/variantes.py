@@ -6,6 +6,7 @@ import math
 import pickle
 import time
 from dataclasses import dataclass
+from itertools import islice
 from types import FrameType
 from typing import Any, Sequence
 
@@ -19,17 +20,22 @@ _PAS_PAR_APPEL = 80
 _OCTETS_COPIES_PAR_PAS = 8
 _OCTETS_TENUS_PAR_PAS = 4000
 _OCTETS_MAXIMAUX = 2_000_000
-_PAS_ENTRE_DEUX_PESEES = 4
+_PAS_ENTRE_DEUX_PESEES = (10, 3)
+_LIGNES_AVEC_NATURES = 40
 _NATURES_PESEES = frozenset([str, list, tuple])
 
 
 @dataclass(frozen=True)
 class Execution:
-    """Un appel d’une variante : ce qu’il a fait, en combien de pas, et par quelles lignes."""
+    """Un appel d’une variante : ce qu’il a fait, en combien de pas, et par quelles lignes.
+
+    `natures` donne les types qu’a pris chaque variable `t`, et ses éléments `t[]` et `t[][]`.
+    """
 
     observation: Observation
     pas: int
     lignes: tuple[tuple[str, int], ...]
+    natures: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ def essayer_variantes(
     appels: Sequence[tuple[Appel, int]],
     budget: int,
     secondes: float = 0,
+    avec_natures: bool = False,
 ) -> list[Serie]:
     """Une série par variante, tant que le budget dure. Chaque appel vient avec sa limite de pas.
 
@@ -66,9 +73,10 @@ def essayer_variantes(
             for (appel, limite), taille in zip(appels, tailles):
                 if copie is None or cout > budget or time.process_time() > fin:
                     break
-                garde = _GardeEconome(copie.espace, limite)
+                garde = (_GardeCurieuse if avec_natures else _GardeEconome)(copie.espace, limite)
                 observation = copie._un_appel(noms[0], appel, garde)
-                executions.append(Execution(observation, garde.pas, tuple(sorted(garde.lignes))))
+                lignes, natures = tuple(garde.lignes), tuple(garde.natures)
+                executions.append(Execution(observation, garde.pas, lignes, natures))
                 cout += _PAS_PAR_APPEL + garde.pas + taille // _OCTETS_COPIES_PAR_PAS
                 if isinstance(observation.valeur, (list, tuple, set, dict)):
                     cout += len(observation.valeur)
@@ -94,29 +102,54 @@ class _GardeEconome(Garde):
 
     def __init__(self, espace: dict[str, Any], limite: int) -> None:
         super().__init__(limite / LIGNES_PAR_APPEL)
-        self._espace, self._evenements = espace, 0
+        self._espace = espace
         self.lignes: set[tuple[str, int]] = set()
+        self.natures: set[str] = set()
+        self._vues: dict[str, Any] = {}
 
     @property
     def pas(self) -> int:
         return self._budget - self._reste
 
     def _relever(self, cadre: FrameType) -> None:
-        # La pesée est plus stricte, et ne dépend pas de la machine.
-        self._releve = 0
+        valeurs = [*cadre.f_locals.values(), *self._espace.values()]
+        octets = sum([v.__sizeof__() for v in valeurs if type(v) in _NATURES_PESEES])
+        self._reste = (
+            -1 if octets > _OCTETS_MAXIMAUX else self._reste - octets // _OCTETS_TENUS_PAR_PAS
+        )
+        # Tant que tout est petit, quelques tours de plus ne rempliront pas la mémoire.
+        self._releve = max(self._reste - _PAS_ENTRE_DEUX_PESEES[octets > _OCTETS_TENUS_PAR_PAS], 0)
+        for valeur in valeurs if self.epuisee else ():
+            # Ce ne sont que des copies, et les relever après l’appel serait long.
+            if type(valeur) is list:
+                valeur.clear()
 
     def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         if evenement == "line" and cadre.f_globals is self._espace:
             self.lignes.add((cadre.f_code.co_filename, cadre.f_lineno))
-            self._evenements += 1
-            if self._evenements % _PAS_ENTRE_DEUX_PESEES == 0:
-                valeurs = [*cadre.f_locals.values(), *self._espace.values()]
-                octets = sum([v.__sizeof__() for v in valeurs if type(v) in _NATURES_PESEES])
-                self._reste -= octets // _OCTETS_TENUS_PAR_PAS
-                if octets > _OCTETS_MAXIMAUX:
-                    self._reste = min(self._reste, -1)
-                for valeur in valeurs if self.epuisee else ():
-                    # Ce ne sont que des copies, et les relever après l’appel serait long.
-                    if type(valeur) is list:
-                        valeur.clear()
         return Garde._compter(self, cadre, evenement, argument)
+
+
+class _GardeCurieuse(_GardeEconome):
+    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
+        # À la sortie de la fonction, les tables qu’elle a remplies ne sont plus vides.
+        appelant = cadre.f_back if evenement == "return" else None
+        sortie = appelant is not None and appelant.f_globals is not self._espace
+        if cadre.f_globals is self._espace and (sortie or self.pas < _LIGNES_AVEC_NATURES):
+            for nom, valeur in cadre.f_locals.items():
+                if sortie or self._vues.get(nom, self) is not valeur:
+                    self._vues[nom] = valeur
+                    self._noter(nom, valeur)
+            for nom, valeur in self._espace.items() if sortie else ():
+                if not (nom.startswith("__") or callable(valeur)):
+                    self._noter(nom, valeur)
+        return _GardeEconome._compter(self, cadre, evenement, argument)
+
+    def _noter(self, nom: str, valeur: Any) -> None:
+        nature = type(valeur)
+        self.natures.add(f"{nom} {nature.__name__}")
+        if nature in (dict, list, tuple, str) and not nom.endswith("[][]"):
+            for element in islice(
+                valeur.values() if nature is dict else valeur, 1 + (nature is tuple)
+            ):
+                self._noter(nom + "[]", element)

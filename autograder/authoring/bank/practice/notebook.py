@@ -25,7 +25,7 @@ diminue : les exercices sont **à trous**, puis **guidés**, puis à faire **en
 - À la question « Que renvoie ce code ? », cherchez de tête ce que vaut sa dernière ligne. Se \
 tromper ici fait partie de l’entraînement.
 - Dans les exemples, chaque ligne `assert` énonce ce qui doit être vrai.
-- Vous bloquez ? Sous l’exercice, `indice` donne un coup de pouce à chaque exécution. Et \
+- Vous bloquez ? Sous l’exercice, `indice` propose des coups de pouce, à ouvrir un par un. Et \
 `pas_a_pas(f, a, b)` montre ligne après ligne ce que fait l’appel `f(a, b)`."""
 _FOR_THE_TEACHER = f"""\
 **Pour le professeur.** La série `{NAME}` n’est pas faite pour être donnée d’un bloc. Le retour \
@@ -62,5 +62,7 @@ def _contents() -> str:
     for part in PARTS:
         items = [item for item in ITEMS if item.family is part.family]
         numbers = f"{items[0].number} {'à' if len(items) > 2 else 'et'} {items[-1].number}"
-        rows.append(f"| {part.family.title} | {numbers} | {sum(i.minutes for i in items)} |")
+        # Jupyter and Capytale make an anchor of a heading by putting dashes for its spaces.
+        link = f"[{part.family.title}](#{part.family.title.replace(' ', '-')})"
+        rows.append(f"| {link} | {numbers} | {sum(i.minutes for i in items)} |")
     return "\n".join(rows)

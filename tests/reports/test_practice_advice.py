@@ -25,14 +25,13 @@ def test_a_mistake_brings_its_pattern_and_the_question_on_its_cause(tmp_path):
 
 def test_a_low_mark_gets_the_easiest_step(tmp_path):
     names = assignment("tp2_scrabble").tp.exercices
-    one = pupil("Léa", *(answer(name, "non_traite") for name in names))
+    one = pupil("Léa", *(answer(name, "faux", diagnostic="presence-seule") for name in names))
     assert {item.level for item in advised(one, tmp_path)} == {1}
 
 
-def test_a_perfect_copy_is_sent_further(tmp_path):
-    one = pupil("Léa")
-    assert [item.level for item in advised(one, tmp_path)] == [3, 3]
-    assert "pour aller plus loin" in Page(feedback_page(results_of(tmp_path, one), one)).text
+def test_nothing_is_advised_without_a_cause(tmp_path):
+    unexplained = pupil("Léa", answer("signature", "faux"), answer("score_mot", "non_traite"))
+    assert advised(unexplained, tmp_path) == advised(pupil("Noé"), tmp_path) == []
 
 
 def test_an_answer_that_the_teacher_accepted_calls_for_nothing(tmp_path):
@@ -44,12 +43,12 @@ def test_the_class_gets_what_most_of_its_pupils_need(tmp_path):
     tie = answer("meilleur_mot", "faux", diagnostic="egalite-au-dernier")
     perfect = [pupil(name) for name in "ABC"]
     results = results_of(tmp_path, pupil("Léa", tie), pupil("Noé", tie), *perfect)
-    first, second, _ = class_practice(results)
+    first, second = class_practice(results)
     assert {first[0].family.name, second[0].family.name} == {"meilleur"}
     assert ("ex_aequo", 2) in [(item.name, count) for item, count in (first, second)]
 
 
-def test_any_copy_of_any_tp_gets_two_or_three_exercises_not_yet_done(tmp_path):
+def test_any_copy_of_any_tp_gets_at_most_three_exercises_not_yet_done(tmp_path):
     dice = random.Random(0)
     causes = [None, *(cause for item in ITEMS for cause in item.remedies)]
     for tp in map(assignment, TP_NAMES):
@@ -67,7 +66,4 @@ def test_any_copy_of_any_tp_gets_two_or_three_exercises_not_yet_done(tmp_path):
             results = replace(results_of(tmp_path, one), assignment=tp)
             names = {advice.item.name for advice in practice_for(one, results)}
             done = {result.exercise.nom for result in answers if result.state == "juste"}
-            if tp.name == "entrainement":
-                assert len(names) <= 3 and not names & done
-            else:
-                assert len(names) in (2, 3), tp.name
+            assert len(names) <= 3 and not names & done

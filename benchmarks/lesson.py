@@ -105,6 +105,7 @@ def main(minutes: float, folder: Path) -> None:
             teacher.post(f"{teacher.start}/arret")
     waits = [wait for run in runs for wait in run[0]]
     late = statistics.quantiles(waits, n=20)[-1]
+    print(f"load average: {psutil.getloadavg()[0]:.1f}, on {psutil.cpu_count()} cores")
     print(f"{len(waits)} saves, {sum(run[1] for run in runs)} lost or refused")
     print(f"95% answered within {1000 * late:.0f} ms, the slowest in {1000 * max(waits):.0f} ms")
     print(f"{peak.result() / 1e6:.0f} MB at the peak, all processes together")

@@ -14,6 +14,7 @@ from autograder.desk.pictures import pictures_of, without_links
 from autograder.distribution import markup
 from autograder.grading.questions import WAITING
 from autograder.reports.listing import listing
+from autograder.reports.rendering import look
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
@@ -36,6 +37,12 @@ class Pile:
     @property
     def sheets(self) -> list[str]:
         return list(dict.fromkeys(map(sheet_of, self.pupils)))
+
+    @property
+    def tone(self) -> str:
+        """Without the teacher's mark. An answer that waits on a question is not theirs to mark."""
+        automatic = replace(self.result, manual=None, bonus=None)
+        return "blank" if automatic.verdict == WAITING else look(automatic).style
 
     @property
     def section(self) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import re
 import shutil
 import subprocess
@@ -53,8 +54,10 @@ class Office:
 
     @property
     def classes(self) -> dict[str, Classroom]:
-        found = sorted(path for path in self.root.glob("*") if Classroom(path).exists)
-        return {folder.name: Classroom(folder.resolve()) for folder in found}
+        # `os.access`: the folder that holds a class may also hold other people's.
+        folders = (path for path in sorted(self.root.glob("*")) if os.access(path, os.X_OK))
+        found = (Classroom(folder.resolve()) for folder in folders)
+        return {classroom.root.name: classroom for classroom in found if classroom.exists}
 
     def new_class(self, typed: str) -> Classroom:
         """A free place for it: nothing is written yet."""

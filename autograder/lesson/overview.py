@@ -10,7 +10,7 @@ from autograder.lesson.saves import Kept, texts_of
 from autograder.lesson.watch import Standing, Watch
 from autograder.reports.rendering import LOOKS, Look
 from autograder.tp.assignment import Assignment
-from autograder.tp.cell import TEST_SUFFIX, identifier, name_in
+from autograder.tp.cell import TEST_SUFFIX, name_in
 
 _MINUTES_TO_BE_STUCK = 4
 _MINUTES_A_MISTAKE_IS_CURRENT = 10
@@ -124,7 +124,9 @@ def history_of(tp: Assignment, team: Team) -> list[tuple[Kept | None, dict[str, 
     """The copy, then its earlier saves: the exercises begun, and whether they differ from now."""
     blank = texts_of(tp.blank_copy)
     now = texts_of(team.saves.latest.cells) if team.saves.latest else blank
-    cells = {identifier(name): str(tp.tp.numero(name) or "Défi") for name in tp.tp.exercices}
+    cells = {
+        str(tp.answer_cell(n).grade_id): str(tp.tp.numero(n) or "Défi") for n in tp.tp.exercices
+    }
 
     def begun(texts: dict[str, int]) -> dict[str, bool]:
         own = (cell for cell in cells if texts.get(cell) not in (None, blank.get(cell)))

@@ -30,7 +30,7 @@ def merged(tp: Assignment, first: Save, second: Save, better: Collection[str]) -
     # Each of the first copy's cells, then what the second has at that place.
     places = [[cell] for cell in first.cells] or [[]]
     ranks = {cell.grade_id or cell.text: rank for rank, cell in enumerate(first.cells)}
-    beaten = {id(cell) for cell in first.cells if answers(cell) & taken}
+    beaten = {id(cell) for cell in first.cells if set() < answers(cell) <= taken}
     rank = 0
     for cell in second.cells:
         rank = ranks.get(cell.grade_id or cell.text, rank)

@@ -12,19 +12,19 @@ import re
 import time
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import psutil
 
-from autograder.grading.answers import UNDECIDED, Answer, MarkedCopy
+from autograder.grading.answers import UNDECIDED, Answer
 from autograder.grading.workers import Job, marker_for, process_pool
 from autograder.lesson.room import Room, Team
 from autograder.tp.assignment import Assignment
-from autograder.tp.cell import Cell, name_in
+from autograder.tp.cell import Cell
 
 WRONG = ("faux", "erreur", "trop_long")
 # A state is quick to find and a cause is not: causes wait this long behind other pupils' states.
-_SECONDS_A_CAUSE_WAITS = 20
+_SECONDS_LATER = 20
 _QUICK_SECONDS = 0.5
 _WORKERS = 3 if (os.cpu_count() or 1) > 2 else 2
 # What a cell may bind or change: a definition's name, and any word of another unindented line.
@@ -38,7 +38,6 @@ class Standing:
     answer: Answer
     changed_at: float
     wrong_since: float | None
-    explained: bool
 
 
 @dataclass
@@ -47,23 +46,20 @@ class Watched:
     standings: dict[str, Standing] = field(default_factory=dict)
     # When the oldest save not yet judged came in.
     pending_since: float | None = None
+    # Since when each of these waits: a wrong answer for its cause, another because of one it uses.
+    later: dict[str, float] = field(default_factory=dict)
     busy: bool = False
     rests_until: float = 0
     # Last time, as with an endless loop.
     slow: bool = False
 
-    @property
-    def unexplained(self) -> list[str]:
-        return [n for n, one in self.standings.items() if one.wrong_since and not one.explained]
-
     def due(self, quick: bool) -> float | None:
         """Its place in a worker's queue, if it has one."""
         if self.busy or (quick and (self.slow or not self.pending_since)):
             return None
-        if self.pending_since:
-            return max(self.pending_since, self.rests_until)
-        changes = (self.standings[name].changed_at for name in self.unexplained)
-        return min((moment + _SECONDS_A_CAUSE_WAITS for moment in changes), default=None)
+        moments = [self.pending_since] if self.pending_since else []
+        moments = moments or [moment + _SECONDS_LATER for moment in self.later.values()]
+        return max(min(moments), self.rests_until) if moments else None
 
 
 class Watch:
@@ -110,27 +106,28 @@ class Watch:
     async def _judge(self, team: Team, pool: ProcessPoolExecutor) -> bool:
         """Says whether the worker is still fit for use."""
         watched, assignment = self.watched[team], self._room.versions[team.version]
-        explain, start = watched.pending_since is None, time.time()
-        if explain:
-            names = watched.unexplained[:1]
-        else:
+        explain, now, fit = watched.pending_since is None, time.time(), True
+        names = list(watched.later)[:1]
+        if not explain:
             cells = team.saves.latest.cells if team.saves.latest else ()
-            names = _affected(assignment, watched.cells, cells)
+            names, users = _affected(assignment, watched.cells, cells)
             watched.cells, watched.pending_since = cells, None
-        watched.busy, fit = True, True
+            watched.later = dict.fromkeys(users, now) | watched.later
+        watched.busy = True
         try:
             task = pool.submit(_mark, assignment, watched.cells, names, explain)
-            answers = (await asyncio.wrap_future(task)).answers
+            answers, cost = await asyncio.wrap_future(task)
         except Exception:
             logging.exception("Le correcteur n’a pas pu juger une copie.")
             # One copy must not blind the teacher to the others.
-            answers, fit = dict.fromkeys(names, Answer("", UNDECIDED)), False
+            answers, cost, fit = dict.fromkeys(names, Answer("", UNDECIDED)), 0, False
+        watched.busy = False
         for name, answer in answers.items():
             watched.standings[name] = _updated(watched.standings.get(name), answer, explain)
-        watched.busy = False
+            since = watched.later.pop(name, now)
+            watched.later |= {name: since} if answer.verdict.etat in WRONG and not explain else {}
         if not explain:
-            cost = time.time() - start
-            watched.rests_until = start + cost * len(self.watched) / _WORKERS
+            watched.rests_until = now + cost * len(self.watched) / _WORKERS
             watched.slow = cost > _QUICK_SECONDS
         return fit
 
@@ -138,24 +135,27 @@ class Watch:
 def _updated(old: Standing | None, answer: Answer, explained: bool) -> Standing:
     now, wrong = time.time(), answer.verdict.etat in WRONG
     if old and old.answer.text == answer.text and wrong == bool(old.wrong_since):
-        seen, sees = old.answer.verdict, answer.verdict
-        same = old.explained and (seen.constat, seen.preuve) == (sees.constat, sees.preuve)
-        return old if same else Standing(answer, old.changed_at, old.wrong_since, explained)
-    return Standing(answer, now, (old and old.wrong_since) or now if wrong else None, explained)
+        # Its cause stays on screen until it has been looked for again.
+        return old if wrong and not explained else replace(old, answer=answer)
+    return Standing(answer, now, (old and old.wrong_since) or now if wrong else None)
 
 
-def _affected(assignment: Assignment, old: Sequence[Cell], new: Sequence[Cell]) -> list[str]:
-    """The exercises whose cell has changed, or uses such a cell; all, if any other cell has."""
-    exercises, changed = list(assignment.tp.exercices), set(old) ^ set(new)
-    if not {name_in(cell.grade_id or "") for cell in changed} <= set(exercises):
-        return exercises
-    answers, users = [c for c in new if name_in(c.grade_id or "") in exercises], changed
+def _affected(
+    assignment: Assignment, old: Sequence[Cell], new: Sequence[Cell]
+) -> tuple[list[str], list[str]]:
+    """The exercises whose cell has changed, or all if any other has; then those that use them."""
+    owners = {name: assignment.answer_cell(name).grade_id for name in assignment.tp.exercices}
+    changed, ids = set(old) ^ set(new), set(owners.values())
+    if not {cell.grade_id for cell in changed} <= ids:
+        return list(owners), []
+    own = [name for name in owners if any(owners[name] == cell.grade_id for cell in changed)]
+    answers, users = [cell for cell in new if cell.grade_id in ids], changed
     while users:
         tops = (found for cell in users for found in _AT_TOP_LEVEL.findall(cell.text))
         bound = _words(" ".join(map("".join, tops)))
         users = {cell for cell in answers if cell not in changed and bound & _words(cell.text)}
         changed |= users
-    return [name for name in exercises if any(name == name_in(c.grade_id or "") for c in changed)]
+    return own, [name for name in owners if any(owners[name] == cell.grade_id for cell in changed)]
 
 
 def _words(text: str) -> set[str]:
@@ -169,5 +169,9 @@ def _get_ready(assignment: Assignment, quick: bool) -> None:
     _mark(assignment, assignment.blank_copy, list(assignment.tp.exercices), False)
 
 
-def _mark(tp: Assignment, cells: Sequence[Cell], names: list[str], explain: bool) -> MarkedCopy:
-    return MarkedCopy(marker_for(Job(tp, ())).mark(cells, names, explain).answers)
+def _mark(
+    tp: Assignment, cells: Sequence[Cell], names: list[str], explain: bool
+) -> tuple[dict[str, Answer], float]:
+    """With the processor time that it took, which a busy computer does not stretch."""
+    start = time.process_time()
+    return marker_for(Job(tp, ())).mark(cells, names, explain).answers, time.process_time() - start

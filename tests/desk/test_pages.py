@@ -128,6 +128,28 @@ def test_thirty_five_answers_take_forty_keys_and_no_page_load(page, visit, class
     until(lambda: feedback.is_file() and "Justifiez." in feedback.read_text(encoding="utf-8"))
 
 
+def test_a_changed_answer_is_to_mark_again(page, visit, classroom, tmp_path):
+    visit("tp", TP2, "noter")
+    page.locator(".answer", has_text="Réponse 00.").get_by_role("button", name="1").click()
+    page.get_by_role("link", name="résultats").first.click()
+    expect(page.locator("#attention")).to_contain_text("34 réponses attendent")
+    drop(page, save(filled_copy(TP2, **{WRITTEN: "Autre."}), tmp_path / "BABRD Lou.ipynb"))
+    expect(page.locator("#attention")).to_contain_text("35 réponses attendent")
+    page.locator("#attention").get_by_role("link", name="Noter").first.click()
+    page.locator(".answer", has_text="a changé").locator("blockquote").click()
+    page.keyboard.press(" ")
+    saved(page)
+    kept = result(pupils(classroom)["BABRD Lou"])
+    assert (kept.points, kept.answer, kept.to_mark) == (1, "Autre.", False)
+
+
+def test_a_damaged_class_says_so_and_offers_its_backup(page, desk, classroom):
+    classroom.store_path.write_bytes(classroom.store_path.read_bytes()[:5000])
+    page.goto(desk.origin)
+    press(page, "Reprendre la dernière sauvegarde")
+    expect(page.locator("main")).to_contain_text("35 réponses à noter")
+
+
 def test_a_mistake_is_overridden_at_once_and_a_slip_saves_nothing(page, visit, classroom):
     visit("tp", TP2, "noter", "signature")
     mistake = page.locator(".pile").first

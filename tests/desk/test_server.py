@@ -1,11 +1,14 @@
 """What the desk lets in, and what it makes of what is typed."""
 
+from types import SimpleNamespace
 from urllib.parse import quote
 
 import pytest
 
+from autograder.classroom.results import Alert
 from autograder.desk.answers import read_points
 from autograder.desk.office import Office
+from autograder.desk.pages import work
 from autograder.desk.pictures import pictures_in
 from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
@@ -55,6 +58,13 @@ def test_a_new_class_needs_a_folder_of_its_own(tmp_path, name):
     (tmp_path / "occupé" / "cours").mkdir(parents=True)
     with pytest.raises(UserError):
         Office(tmp_path, tmp_path, "").new_class(name)
+
+
+def test_two_pairs_of_identical_copies_are_two_alerts(monkeypatch):
+    pairs = [Alert(key, "Mêmes réponses.", subject=key) for key in ("A et B", "C et D")]
+    doubts = [Alert(name, "Copie vierge.", copy=n, subject=name) for n, name in enumerate("EF")]
+    monkeypatch.setattr(work, "alerts_of", lambda results: pairs + doubts)
+    assert work._grouped(SimpleNamespace(all_alerts=doubts)) == [pairs[:1], pairs[1:], doubts]
 
 
 def test_points_are_what_was_meant_or_nothing():

@@ -156,6 +156,8 @@ def test_a_copy_renamed_on_a_site_of_release_1_0_opens_even_on_a_phone(browser, 
 
 def test_downloads_pass_on_plain_http(chromium_path, port, tmp_path, browser):
     """Playwright's own handling of downloads skips Chromium's check, so it is set aside."""
+    saved, settings = tmp_path / "downloads", tmp_path / "profile" / "Default" / "Preferences"
+    save({"download": {"default_directory": str(saved)}}, settings)
     profile = browser.browser_type.launch_persistent_context(
         tmp_path / "profile", executable_path=chromium_path, args=OUR_HOSTS_ONLY
     )
@@ -163,9 +165,7 @@ def test_downloads_pass_on_plain_http(chromium_path, port, tmp_path, browser):
         profile.add_init_script("window.Worker = class extends EventTarget { postMessage() {} }")
         page = open_from_home(profile.new_page(), home(port), TP)
         assert page.evaluate("isSecureContext") is False
-        saved = tmp_path / "downloads"
-        behaviour = {"behavior": "allow", "downloadPath": str(saved)}
-        profile.new_cdp_session(page).send("Browser.setDownloadBehavior", behaviour)
+        profile.new_cdp_session(page).send("Browser.setDownloadBehavior", {"behavior": "default"})
         give_name(page)
         notebook = SiteNotebook(page, blank_copy(TP))
         notebook.press("Télécharger ma copie")
@@ -173,3 +173,9 @@ def test_downloads_pass_on_plain_http(chromium_path, port, tmp_path, browser):
         notebook.press("Fichiers du TP")
         page.locator("dialog .row", has_text="tp2_exercices.py").get_by_role("button").click()
         until((saved / "tp2_exercices.py.txt").is_file, 20)
+        # The check is on: a program under its own name is held back.
+        page.evaluate(
+            """Object.assign(document.createElement("a"),
+                 { download: "a.py", href: URL.createObjectURL(new Blob(["1"])) }).click()"""
+        )
+        until(lambda: any(saved.glob("Unconfirmed*")), 20)

@@ -56,6 +56,6 @@ def test_an_answer_is_judged_again_when_a_cell_that_it_uses_changes():
         "mot_possible": "def mot_possible(mot, lettres):\n    return signature(mot)",
     }
     helped = answers | {"score_mot": "def compter(mot):\n    return {}"}
-    assert set(FUNCTIONS) <= set(_affected(TP, written(answers), written(helped)))
+    assert set(FUNCTIONS) <= set(_affected(TP, written(answers), written(helped))[1])
     edited = answers | {"mot_possible": "def mot_possible(mot, lettres):\n    return 1"}
-    assert "signature" not in _affected(TP, written(answers), written(edited))
+    assert "signature" not in _affected(TP, written(answers), written(edited))[1]

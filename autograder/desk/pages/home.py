@@ -43,7 +43,10 @@ def create_class(visit: Visit) -> str:
 @action("/depots")
 def propose(visit: Visit) -> str:
     if not visit.copies:
-        raise UserError("Il manque les copies : déposez un zip, un dossier ou des fichiers.")
+        raise UserError(
+            "Il manque les copies. Une liste seule se donne en créant la classe, ou dans « Liste "
+            "et réglages »."
+        )
     visit.stage("Lecture des copies")
     sample, classes = sample_of(visit.copies), visit.office.classes
     name = visit.text("classe") or likely_class(sample, classes)

@@ -151,8 +151,9 @@ def no_copy(tp: str, paths: Sequence[Path], ignored: Sequence[Ignored]) -> UserE
 
 
 def _suffix(hand_in: HandIn) -> str:
-    modules = sum(bool(cell.file) for cell in hand_in.cells or ())
-    return (".ipynb", ".py", ".zip")[min(modules, 2)]
+    if not any(cell.file for cell in hand_in.cells or ()):
+        return ".ipynb"
+    return ".zip" if hand_in.read().startswith(b"PK\x03\x04") else ".py"
 
 
 def _already_held(

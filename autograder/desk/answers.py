@@ -13,6 +13,7 @@ from autograder.classroom.results import ClassResults, ExerciseResult, PupilResu
 from autograder.desk.pictures import pictures_of, without_links
 from autograder.distribution import markup
 from autograder.grading.questions import WAITING
+from autograder.kit.exercices.exercice import Redaction
 from autograder.reports.listing import listing
 from autograder.reports.rendering import look
 from autograder.tp.assignment import Assignment
@@ -65,7 +66,7 @@ def every_attempt(results: ClassResults) -> list[PupilResult]:
 def pile_of(results: ClassResults, pupil: PupilResult, result: ExerciseResult) -> Pile:
     tp, pictures = results.assignment.version(pupil.letter), []
     # A written answer that is only a picture may pass for a blank one.
-    if pupil.original and result.verdict.etat in ("a_noter", "non_traite"):
+    if pupil.original and (result.automatic is None or isinstance(result.exercise, Redaction)):
         pictures = pictures_of(pupil.original, tp, result.exercise.nom, result.answer.strip())
     return Pile(result, pictures, [pupil])
 

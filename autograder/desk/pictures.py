@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from autograder.intake.files import PICTURE, files_in
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
 from autograder.tp.notebook import Unreadable, read_cells
@@ -20,6 +21,9 @@ _LINK = re.compile(r"!\[[^\]]*\]\((?:attachment|data):[^)]*\)")
 
 def pictures_of(original: Path, tp: Assignment, exercise: str, answer: str) -> list[str]:
     """As `data:` addresses. An answer runs from its cell to the next heading or the next answer."""
+    if original.suffix == ".zip" and original.is_file():
+        saved = (one for one in files_in(original, None) if PICTURE.search(one.parts[-1]))
+        return [_address(one.parts[-1].rpartition(".")[2].lower(), one.data) for one in saved]
     cells, own = _read(original), tp.answer_cell(exercise).grade_id
     others = {cell.grade_id for cell in tp.cells if cell.role in ("answer", "written")} - {own}
     lesson = {cell.text.strip() for cell in tp.statement if cell.role == "lesson"}
@@ -63,7 +67,11 @@ def pictures_in(cell: Cell) -> Iterator[str]:
         elif drawing := _DRAWING.search(texts["image/svg+xml"] or page):
             svg = drawing[0]
             svg = svg if "xmlns=" in svg else '<svg xmlns="http://www.w3.org/2000/svg"' + svg[4:]
-            data = base64.b64encode(svg.encode(errors="replace")).decode()
-            yield f"data:image/svg+xml;base64,{data}"
+            yield _address("svg", svg.encode(errors="replace"))
         else:
             yield from _EMBEDDED.findall(page)
+
+
+def _address(ending: str, data: bytes) -> str:
+    kind = {"svg": "svg+xml", "jpg": "jpeg"}.get(ending, ending)
+    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"

@@ -19,8 +19,9 @@ from autograder.tp import limits
 from autograder.tp.errors import UserError
 from autograder.tp.notebook import TOO_BIG
 
+PICTURE = re.compile(r"\.(png|jpe?g|gif|svg)$", re.IGNORECASE)
 # Other files are listed by name, without being opened.
-_MAY_HOLD_WORK = re.compile(r"ipynb|\.(json|txt|py)$|^[^.]*$", re.IGNORECASE)
+_MAY_HOLD_WORK = re.compile(rf"ipynb|\.(json|txt|py)$|^[^.]*$|{PICTURE.pattern}", re.IGNORECASE)
 _SYSTEM = re.compile(
     r"__MACOSX|__pycache__|node_modules|\$RECYCLE\.BIN|System Volume Information"
     r"|Thumbs\.db|desktop\.ini|\._.*|~\$.*|\.(?!.*\.ipynb$).*|\.~.*",

@@ -5,10 +5,10 @@ import re
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from autograder.intake.files import File
+from autograder.intake.files import PICTURE, File
 from autograder.intake.moodle import PREFIX
 from autograder.tp.cell import FILE_TAG, Cell
 from autograder.tp.notebook import notebook_bytes, read_cells
@@ -47,13 +47,15 @@ class Program:
 
     modules: tuple[Module, ...]
     the_folder: bool = False
+    # What it drew, for the teacher to see.
+    pictures: tuple[File, ...] = ()
 
     def place(self, source: str) -> tuple[str, File]:
-        """Its label, and what stands for it as one file: several modules make a zip."""
+        """Its label, and what stands for it as one file: several files make a zip."""
         first = self.modules[0]
-        if len(self.modules) == 1:
+        if len(self.modules) == 1 and not self.pictures:
             return first.label, first.file
-        if not self.the_folder:
+        if len(self.modules) == 1 or not self.the_folder:
             return first.label, File(first.file.parts, self._zipped)
         label = first.label.rpartition("/")[0] or source
         return label, File(first.file.parts[:-1] or (source,), self._zipped)
@@ -69,9 +71,9 @@ class Program:
     def _zipped(self) -> bytes:
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
-            for one in self.modules:
+            for file in (*(one.file for one in self.modules), *self.pictures):
                 # With no date, the same modules give the same bytes.
-                archive.writestr(zipfile.ZipInfo(one.file.parts[-1]), one.file.data)
+                archive.writestr(zipfile.ZipInfo(file.parts[-1]), file.data)
         return packed.getvalue()
 
 
@@ -90,8 +92,7 @@ def programs_in(
     """
     folders: dict[Hashable, list[Module]] = defaultdict(list)
     for module in modules:
-        prefix = PREFIX.match(module.file.parts[-1])
-        folders[module.file.parts[:-1], prefix and prefix[0]].append(module)
+        folders[_place(module.file)].append(module)
     for folder in folders.values():
         owned: dict[Hashable, list[Module]] = defaultdict(list)
         for module in _mains(folder):
@@ -101,6 +102,20 @@ def programs_in(
             together = whose and max(defined.values(), default=1) == 1
             for group in [mains] if together else [[main] for main in mains]:
                 yield Program(_with_imports(group, folder), bool(together) and whose is True)
+
+
+def with_pictures(programs: Sequence[Program], files: Sequence[File]) -> Iterator[Program]:
+    """A picture goes with the program beside it, if there is only one."""
+    places = [_place(program.modules[0].file) for program in programs]
+    pictures = [file for file in files if PICTURE.search(file.parts[-1]) and not file.problem]
+    for program, place in zip(programs, places, strict=True):
+        own = (file for file in pictures if _place(file) == place and places.count(place) == 1)
+        yield replace(program, pictures=tuple(own))
+
+
+def _place(file: File) -> Hashable:
+    prefix = PREFIX.match(file.parts[-1])
+    return file.parts[:-1], prefix and prefix[0]
 
 
 def _mains(folder: list[Module]) -> list[Module]:

@@ -18,7 +18,7 @@ from autograder.intake.name_cell import typed_names
 from autograder.intake.names import tidy
 from autograder.intake.newcomers import names_in_paths
 from autograder.intake.platforms import Account, Accounts, accounts_in
-from autograder.intake.programs import Module, Program, module_name, programs_in
+from autograder.intake.programs import Module, Program, module_name, programs_in, with_pictures
 from autograder.intake.recognition import Fingerprint, functions_in, recognise
 from autograder.intake.spool import Spool
 from autograder.tp.cell import Cell
@@ -139,7 +139,11 @@ class _Pile:
         with_notebook = {one.parts[:-1] for one in verdicts if isinstance(one, HandIn)}
         asked, owner = self.tp.functions | self.tp.grade_ids, partial(self._owner, source)
         alone = (Program((one,)) for one in modules.values())
-        for program in alone if self.lone else programs_in(list(modules.values()), asked, owner):
+        programs = list(alone if self.lone else programs_in(list(modules.values()), asked, owner))
+        beside = [file for file in files if file.parts[:-1] not in with_notebook]
+        for program in with_pictures(programs, beside):
+            drawn = {label for label, file in labelled if file in program.pictures}
+            verdicts = [v for v in verdicts if not (isinstance(v, Ignored) and v.file in drawn)]
             verdicts.append(self._judge_program(program, source, accounts, with_notebook))
         self.ignored += [one for one in verdicts if isinstance(one, Ignored)]
         hand_ins = [one for one in verdicts if isinstance(one, HandIn)]

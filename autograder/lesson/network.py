@@ -32,7 +32,7 @@ class Gate(HTTPServer):
         self.conn_params.no_keep_alive = True
         self.conn_params.header_timeout, self.conn_params.body_timeout = 2, 60
         # A little over the limit is read, so that the pupil can be told why it is refused.
-        self.conn_params.max_body_size = 4 * SAVE_BYTES
+        self.conn_params.max_body_size = 2 * SAVE_BYTES
         self._pause: Callable[[], None] | None = None
         self._admit(True)
         return self._shut

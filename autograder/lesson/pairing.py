@@ -47,7 +47,14 @@ def merged(tp: Assignment, first: Save, second: Save, better: Collection[str]) -
     for cell in (cell for place in places for cell in place):
         blank = [one for one in tp.blank_copy if cell.grade_id and one.grade_id == cell.grade_id]
         cells += [*blank, _quoted(cell)] if id(cell) in beaten else [cell]
-    return Save.of(as_notebook(cells))
+    # As they were saved, with what a `Cell` leaves out, such as their protection.
+    stored = {
+        id(cell): saved
+        for save in (first, second)
+        for cell, saved in zip(save.cells, save.notebook.get("cells", ()), strict=False)
+    }
+    whole = [stored.get(id(cell)) or as_notebook([cell])["cells"][0] for cell in cells]
+    return Save.of(as_notebook([]) | {"cells": whole})
 
 
 def _quoted(cell: Cell) -> Cell:

@@ -201,7 +201,7 @@ class _Api(_Quiet):
 
     def _body(self) -> dict[str, Any]:
         if len(self.request.body) > SAVE_BYTES:
-            message = "Votre notebook dépasse 1 Mo de texte : supprimez sa plus longue cellule."
+            message = "Votre notebook dépasse 5 Mo : retirez une image ou une très longue cellule."
             raise Refusal(413, "size", message)
         try:
             body = json.loads(self.request.body or b"{}")

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from autograder.tp.errors import UserError
 
-SAVE_BYTES = 1_000_000
+SAVE_BYTES = 5_000_000
 MOST_PUPILS = 100
 LONGEST_NAME = 60
 

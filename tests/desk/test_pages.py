@@ -229,6 +229,7 @@ def test_marks_and_feedback_go_out(page, visit):
     column = page.evaluate("navigator.clipboard.readText()").split()
     assert (len(column), column[4]) == (36, "Abs")
     assert ZOE in downloaded(page, "CSV").decode()
+    assert b"HIDDEN" not in (worked := downloaded(page, "Page web")) and b"signature" in worked
     names = zipfile.ZipFile(io.BytesIO(downloaded(page, "Télécharger le zip"))).namelist()
     assert len(names) == 35 and not any("titre" in name for name in names)
 

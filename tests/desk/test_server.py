@@ -1,5 +1,7 @@
 """What the desk lets in, and what it makes of what is typed."""
 
+import base64
+import zipfile
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -9,7 +11,7 @@ from autograder.classroom.results import Alert
 from autograder.desk.answers import read_points
 from autograder.desk.office import Office
 from autograder.desk.pages import work
-from autograder.desk.pictures import pictures_in
+from autograder.desk.pictures import pictures_in, pictures_of
 from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
 from tests.desk.support import PIXEL, fetch
@@ -73,6 +75,13 @@ def test_points_are_what_was_meant_or_nothing():
     for typed, scale in [("1/2", 3), ("1/0", 1), ("-1", 1), ("nan", 1), ("1e0", 1)]:
         with pytest.raises(UserError):
             read_points(typed, scale)
+
+
+def test_a_programs_saved_picture_is_shown(tmp_path):
+    with zipfile.ZipFile(tmp_path / "copie.zip", "w") as packed:
+        packed.writestr("ex.py", "")
+        packed.writestr("courbe.PNG", base64.b64decode(PIXEL))
+    assert pictures_of(tmp_path / "copie.zip", None, "", "") == [f"data:image/png;base64,{PIXEL}"]
 
 
 def test_pictures_are_found_however_an_editor_saves_them():

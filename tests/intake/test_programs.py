@@ -67,3 +67,10 @@ def test_the_statement_is_blank_and_another_program_waits_for_the_teacher(tmp_pa
         "petit_paul.py": True,
         "sujet.py": False,
     }
+
+
+def test_a_picture_goes_with_the_only_program_beside_it(tmp_path):
+    files = {f"{LEA}/ex.py": ONE, f"{LEA}/courbe.PNG": b"drawn", "paul.py": TWO, "roux.py": ONE}
+    intake = gather(written(tmp_path / "copies", files | {"photo.png": b"whose?"}))
+    assert [one.file for one in intake.ignored] == ["photo.png"]
+    assert [copy.pupil for copy in intake.copies if copy.file.startswith(LEA)] == [LEA]

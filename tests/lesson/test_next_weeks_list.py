@@ -1,10 +1,13 @@
 """A corrected or reordered class list never loses a pupil's work, nor hands it to another."""
 
 import contextlib
+import tarfile
 
 import pytest
 
+from autograder.tp.storage import read_json
 from tests.lesson.classmates import Page, entered, last_cell, lesson, work
+from tests.support import ROOT
 
 pytestmark = pytest.mark.usefixtures("unjudged")
 NAMES = ["MARTIN Thomas", "THOMAS Martin", "DUPONT Léa", "DUPONT Léo", "LE GALL Anne", "ROUX Zoé"]
@@ -79,3 +82,15 @@ def test_the_copy_of_a_pupil_who_left_is_not_marked_as_a_namesakes(week):
     with week("THOMAS Martin") as teacher:
         assert last_cell(entered(teacher, "THOMAS Martin")) is None
         assert "Aucune copie" in teacher.finish()["error"]
+
+
+def test_a_lesson_begun_with_the_last_release_goes_on(tmp_path, monkeypatch):
+    with tarfile.open(ROOT / "tests/classroom/released/format-2.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    monkeypatch.chdir(tmp_path)
+    [saves] = {path.parent for path in tmp_path.glob("classe/seances/*/seance.json")}
+    codes = {p["name"]: p["code"] for p in read_json(saves.with_name("eleves.json"))["pupils"]}
+    copies = [read_json(path) for path in saves.glob("*/copie.ipynb")]
+    with lesson(saves.name, tmp_path / "classe") as teacher:
+        assert entered(teacher, "ROUX Zoé", code=codes["ROUX Zoé"]).copy["notebook"] in copies
+        assert "DUPONT Léa et PETIT Paul" in teacher.page()

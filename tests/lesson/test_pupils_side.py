@@ -201,7 +201,7 @@ def test_the_site_is_compressed_and_cacheable(teacher):
 def test_bad_or_excessive_input_is_refused_and_loses_nothing(teacher):
     page = entered(teacher, LEA)
     page.save(work("kept"))
-    assert page.save(work("x" * 1_000_000)) == 413
+    assert page.save(work("x" * 5_000_000)) == 413
     assert page.save({"cells": 3}) == 400
     for body in (b"[", b"[]", b"[" * 100_000, b'{"pupils": [3], "request": "00000000"}', b"\xff"):
         assert fetch(f"{page.address}/api/enter", body, opener=page._opener)[0] == 400

@@ -23,7 +23,7 @@ from autograder.authoring.roles import ROLES, table_of
 from autograder.desk.answers import read_number, shown
 from autograder.desk.visit import Elsewhere, Missing, Visit, action, page, url
 from autograder.distribution.archive import zipped
-from autograder.distribution.destination import CORRECTION
+from autograder.distribution.destination import CORRECTION, PUPILS_CORRECTION
 from autograder.distribution.handouts import handouts
 from autograder.distribution.statement import companion_files
 from autograder.tp.assignment import MOST_VERSIONS, USUAL_VERSIONS, Assignment
@@ -98,18 +98,25 @@ def delete(visit: Visit) -> str:
 
 @action("/tp/{nom}")
 def hand_out(visit: Visit) -> None:
-    tp, kind, correction = _named(visit), visit.text("format"), bool(visit.text("corrige"))
+    """The statement, the teacher's correction, or the one to hand back: files named after it."""
+    tp, kind = _named(visit), visit.text("format")
+    endings = {"corrige": CORRECTION, "eleves": PUPILS_CORRECTION}
+    ending = endings.get(visit.text("document"), "")
     if not is_shipped(tp):
         update(visit)
     visit.stage("Préparation du document")
-    stem = tp.name + CORRECTION * correction
-    files = handouts(_named(visit), kind, correction, only_pdf=f"{stem}.{kind}")
+    name = f"{tp.name}{ending}.{kind}"
+    apart = tp.letters and ending == PUPILS_CORRECTION
+    files = handouts(_named(visit), kind, bool(ending), only_pdf="" if apart else name)
+    stems = [version.stem + ending for version in tp.versions.values()]
     # A browser takes one download, and a test has a file for each version.
-    wanted = {name: data for name, data in files.items() if (CORRECTION in name) == correction}
-    if f"{stem}.{kind}" in wanted:
-        visit.deliver(f"{stem}.{kind}", wanted[f"{stem}.{kind}"])
+    wanted = {n: data for n, data in files.items() if n == name or Path(n).stem in stems}
+    if name in wanted or len(wanted) == 1:
+        visit.deliver(*max(wanted.items(), key=lambda file: file[0] == name))
+    elif wanted:
+        visit.deliver(f"{tp.name}{ending}.zip", zipped(wanted))
     else:
-        visit.deliver(f"{stem}.zip", zipped(wanted))
+        raise UserError("Ce document n’existe pas dans ce format.")
 
 
 @action("/tp/{nom}/enonce")

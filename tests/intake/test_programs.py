@@ -73,4 +73,4 @@ def test_a_picture_goes_with_the_only_program_beside_it(tmp_path):
     files = {f"{LEA}/ex.py": ONE, f"{LEA}/courbe.PNG": b"drawn", "paul.py": TWO, "roux.py": ONE}
     intake = gather(written(tmp_path / "copies", files | {"photo.png": b"whose?"}))
     assert [one.file for one in intake.ignored] == ["photo.png"]
-    assert [copy.pupil for copy in intake.copies if copy.file.startswith(LEA)] == [LEA]
+    assert [copy.pupil for copy in intake.copies if b"drawn" in copy.hand_in.read()] == [LEA]

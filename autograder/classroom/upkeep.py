@@ -1,6 +1,8 @@
 """What is done to a class's folder as a whole."""
 
 import contextlib
+import re
+from pathlib import PureWindowsPath
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.lessons import check_no_lesson
@@ -16,11 +18,19 @@ _OURS = (
 )
 
 
-def rename_class(classroom: Classroom, name: str) -> Classroom:
-    name = tidy(name)
-    if not name.strip(".") or name[0] == "." or name[-1] == "." or set(name) & set('<>:"/\\|?*'):
-        raise UserError(f"« {name} » ne peut pas être le nom d’un dossier.")
-    target = classroom.root.with_name(name)
+def class_name(typed: str) -> str:
+    """One that Windows accepts, and with no bracket, which nbgrader takes for a pattern."""
+    name = tidy(typed)
+    device = PureWindowsPath(name).is_reserved()
+    if not re.fullmatch(r'(?!\.)[^<>:"/\\|?*\[\]]{1,60}(?<!\.)', name) or device:
+        raise UserError(
+            f"« {name} » ne peut pas nommer un dossier : prenez un nom court, comme « 1re NSI »."
+        )
+    return name
+
+
+def rename_class(classroom: Classroom, typed: str) -> Classroom:
+    target = classroom.root.with_name(name := class_name(typed))
     if target.exists() and not target.samefile(classroom.root):
         raise UserError(f"Un dossier s’appelle déjà « {name} ».")
     # Windows cannot rename a folder while its lock is held.

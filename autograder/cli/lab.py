@@ -24,13 +24,13 @@ def declare_server_options(parser: argparse.ArgumentParser) -> None:
         "--sans-navigateur", action="store_true", help="afficher l’adresse sans l’ouvrir"
     )
     parser.add_argument(
-        "--port", type=_port, metavar="N", help="le port à utiliser (par défaut, un port libre)"
+        "--port", type=port, metavar="N", help="le port à utiliser (par défaut, un port libre)"
     )
 
 
-def _port(typed: str) -> int:
-    if not (typed.isdecimal() and 1 <= int(typed) <= 65535):
-        raise argparse.ArgumentTypeError("il faut un nombre entier de 1 à 65535")
+def port(typed: str) -> int:
+    if not (typed.isdecimal() and int(typed) <= 65535):
+        raise argparse.ArgumentTypeError("il faut un nombre entier de 0 à 65535")
     return int(typed)
 
 
@@ -61,5 +61,5 @@ def run(arguments: argparse.Namespace) -> int:
             "fichier, puis relancez la commande."
         )
     print(f"Votre travail s’enregistre dans « {root.resolve()} ».", flush=True)
-    launch(root, port=arguments.port, browser=not arguments.sans_navigateur)
+    launch(root, port=arguments.port or None, browser=not arguments.sans_navigateur)
     return 0

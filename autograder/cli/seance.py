@@ -5,6 +5,7 @@ import json
 import sys
 from pathlib import Path
 
+from autograder.cli.lab import port
 from autograder.tp.errors import UserError
 
 
@@ -18,7 +19,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
         metavar="ADRESSE",
         help="l’adresse où les élèves se connectent (par défaut, toutes)",
     )
-    add("--port", type=_port, metavar="N", help="le port des élèves (8000 par défaut)")
+    add("--port", type=port, metavar="N", help="le port des élèves (8000 par défaut)")
     add("--oui", action="store_true", help="confirmer que la liste est bien celle de cette classe")
     add("--sans-navigateur", action="store_true", help="afficher l’adresse sans l’ouvrir")
     add("--json", action="store_true", help="écrire les deux adresses en JSON, sur une ligne")
@@ -27,12 +28,6 @@ def declare(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="télécharger ce qu’il faut, pour faire ensuite une séance sans Internet",
     )
-
-
-def _port(typed: str) -> int:
-    if not (typed.isdecimal() and int(typed) <= 65535):
-        raise argparse.ArgumentTypeError("il faut un nombre entier de 0 à 65535")
-    return int(typed)
 
 
 def run(arguments: argparse.Namespace) -> int:

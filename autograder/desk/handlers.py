@@ -12,7 +12,6 @@ from collections.abc import Callable
 from importlib.resources import files
 from itertools import count
 from typing import IO, Any
-from urllib.parse import quote
 
 from tornado import web
 
@@ -80,12 +79,6 @@ class _Guarded(web.RequestHandler):
         """`Visit.refusal` logs what is a fault of ours."""
 
 
-class _Unknown(_Guarded):
-    def prepare(self) -> None:
-        super().prepare()
-        raise web.HTTPError(404)
-
-
 class _Page(_Guarded):
     def initialize(self, views: dict[str, Callable[[Visit], Any]]) -> None:
         self._views = views
@@ -128,7 +121,7 @@ class _Page(_Guarded):
 
     def _visit(self, names: dict[str, str]) -> Visit:
         if self.request.method not in self._views:
-            raise web.HTTPError(405)
+            raise web.HTTPError(404)
         return Visit(self.office, names, {n: self.get_arguments(n) for n in self.request.arguments})
 
     async def _run(self, visit: Visit) -> Any:
@@ -184,16 +177,6 @@ class _Upload(_Guarded):
             self._stream.close()
 
 
-class _Download(_Guarded):
-    def get(self, key: str) -> None:
-        if key not in self.office.downloads:
-            raise web.HTTPError(404)
-        name, data = self.office.downloads.pop(key)
-        self.set_header("Content-Type", "application/octet-stream")
-        self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{quote(name)}")
-        self.write(data)
-
-
 class _Asset(_Guarded):
     def get(self, name: str) -> None:
         styles = name == "page.css"
@@ -231,10 +214,9 @@ def application(office: Office) -> web.Application:
     ]
     routes += [
         (r"/depots/([0-9a-f]+)/([a-z]+)", _Upload),
-        (r"/fichiers/(\w+)", _Download),
         (r"/(page\.css|(?:desk|morph|files|marking|lesson)\.js)", _Asset),
         (r"/classes/([^/]+)/(rapports|originaux|feedback)/(.+)", _Written, {"path": ""}),
         (rf"/classes/([^/]+)/()({re.escape(PAGE)})", _Written, {"path": ""}),
+        (".*", _Page, {"views": {}}),
     ]
-    settings: dict[str, Any] = {"log_function": lambda handler: None, "office": office}
-    return web.Application(routes, default_handler_class=_Unknown, **settings)
+    return web.Application(routes, office=office, log_function=lambda handler: None)

@@ -3,23 +3,19 @@
 import asyncio
 import contextlib
 import os
-import re
 import shutil
 import subprocess
 from dataclasses import dataclass, field
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from autograder.classroom.folder import Classroom
-from autograder.intake.names import tidy
+from autograder.classroom.upkeep import class_name
 from autograder.lesson.server import Lesson
 from autograder.reports.publish import publish_outdated
 from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
 
-# What Windows refuses, and the bracket, which nbgrader takes for a pattern.
-_FORBIDDEN = re.compile(r'[<>:"/\\|?*\[\]]|^\.|\.$')
-_LONGEST_NAME = 60
 _IDLE_SECONDS = 3
 
 
@@ -48,7 +44,6 @@ class Office:
     editor: tuple[subprocess.Popen[bytes], int] | None = None
     # Kept until the browser comes for them.
     notices: list[Notice] = field(default_factory=list)
-    downloads: dict[str, tuple[str, bytes]] = field(default_factory=dict)
     stopped: asyncio.Event = field(default_factory=asyncio.Event)
     _stale: dict[Classroom, asyncio.TimerHandle] = field(default_factory=dict)
 
@@ -61,15 +56,7 @@ class Office:
 
     def new_class(self, typed: str) -> Classroom:
         """A free place for it: nothing is written yet."""
-        name = tidy(typed)
-        if not name:
-            raise UserError("Donnez un nom à la classe, par exemple « 1re NSI ».")
-        reserved = PureWindowsPath(name).is_reserved()
-        if _FORBIDDEN.search(name) or len(name) > _LONGEST_NAME or reserved:
-            raise UserError(
-                f"« {name} » ne peut pas nommer un dossier : choisissez un nom court, fait de "
-                "lettres, de chiffres, d’espaces et de tirets."
-            )
+        name = class_name(typed)
         if name.casefold() in map(str.casefold, self.classes):
             raise UserError(f"La classe « {name} » existe déjà.")
         if (self.root / name).is_file() or any((self.root / name).glob("[!.]*")):
@@ -89,7 +76,6 @@ class Office:
         """After an erasing: files that were dropped and never graded may be that pupil's."""
         for deposit in self.scratch.iterdir():
             shutil.rmtree(deposit, ignore_errors=True)
-        self.downloads.clear()
 
     def close(self) -> None:
         for lesson in self.lessons.values():

@@ -1,9 +1,9 @@
 """One request, as a page's function sees it; and the table of those functions."""
 
+import base64
 import functools
 import logging
 import os
-import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -137,9 +137,7 @@ class Visit(Progress):
         self.notices.insert(0, Notice(text, "right", tuple(details), undo))
 
     def deliver(self, name: str, data: bytes) -> None:
-        key = secrets.token_hex(8)
-        self.office.downloads[key] = name, data
-        self.report({"download": url("fichiers", key)})
+        self.report({"download": name, "data": base64.b64encode(data).decode()})
         self.say(f"« {name} » est dans vos téléchargements.")
 
     def stage(self, label: str, total: int | None = None) -> None:

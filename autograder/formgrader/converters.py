@@ -4,8 +4,6 @@ They are exporters rather than preprocessors because an exporter gets the file u
 refuses many real copies.
 """
 
-import contextlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,35 +27,22 @@ def locate(notebook: str | Path) -> tuple[Classroom, str, str]:
     return Classroom(folder.parents[2].resolve()), folder.parent.name, folder.name
 
 
-class _FileExporter(Exporter):
+class _FileExporter(Exporter, Progress):
     extension: str
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
-        with self._explaining():
+        try:
             return self.text_for(Path(filename)), {**resources, "output_extension": self.extension}
+        except UserError as error:
+            self.warn(str(error))
+            raise NbGraderException(str(error)) from None
 
     def text_for(self, notebook: Path) -> str:
         raise NotImplementedError
 
-    def tell(self, sentence: str) -> None:
+    def warn(self, sentence: str, remedy: Remedy | None = None) -> None:
         """The converter's log is the one that Formgrader shows."""
         (self.parent or self).log.warning("%s", sentence)
-
-    @contextlib.contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except UserError as error:
-            self.tell(str(error))
-            raise NbGraderException(str(error)) from None
-
-
-class _Log(Progress):
-    def __init__(self, exporter: _FileExporter) -> None:
-        self._exporter = exporter
-
-    def warn(self, sentence: str, remedy: Remedy | None = None) -> None:
-        self._exporter.tell(sentence)
 
 
 class ConfinedAutograde(_FileExporter):
@@ -67,7 +52,7 @@ class ConfinedAutograde(_FileExporter):
         classroom, student, tp = locate(notebook)
         # nbgrader converts twice: the submitted file, then the result.
         if notebook.parents[2].name == "submitted":
-            grade_submission(classroom, student, tp, _Log(self))
+            grade_submission(classroom, student, tp, self)
         return classroom.autograded(student, tp).read_text(encoding="utf-8")
 
 

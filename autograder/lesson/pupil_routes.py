@@ -166,6 +166,10 @@ def _identifier(body: dict[str, Any], name: str) -> str:
 
 
 class _Quiet(web.RequestHandler):
+    @property
+    def cookie(self) -> str:
+        return f"salle-{self.request.host.partition(':')[2]}"
+
     def set_default_headers(self) -> None:
         self.set_header("X-Content-Type-Options", "nosniff")
         self.set_header("Cache-Control", "no-store")
@@ -183,7 +187,7 @@ class _Api(_Quiet):
         if method is None:
             raise web.HTTPError(405)
         token = self.request.headers.get("Authorization", "").removeprefix("Bearer ")
-        token = token or self.get_cookie(_cookie(self), "")
+        token = token or self.get_cookie(self.cookie, "")
         try:
             reply = method(token, self._body(), str(self.request.remote_ip))
         except Refusal as refusal:
@@ -227,12 +231,8 @@ class _Board(_Quiet):
             self.write(str(refusal))
             return
         if given:
-            self.set_cookie(_cookie(self), given, httponly=True, samesite="Lax")
+            self.set_cookie(self.cookie, given, httponly=True, samesite="Lax")
         self.redirect(self._entry)
-
-
-def _cookie(handler: web.RequestHandler) -> str:
-    return f"salle-{handler.request.host.partition(':')[2]}"
 
 
 class _Site(_Quiet):

@@ -52,10 +52,7 @@ def settings(visit: Visit) -> str:
 
 @action(f"{CLASS}/nom")
 def rename(visit: Visit) -> str:
-    name = visit.text("nom")
-    if name.casefold() != visit.classroom.root.name.casefold():
-        visit.office.new_class(name)
-    renamed = rename_class(visit.classroom, name)
+    renamed = rename_class(visit.classroom, visit.text("nom"))
     visit.say("La classe est renommée.")
     return class_url(renamed, "reglages")
 

@@ -58,9 +58,12 @@ function ask(text, yes) {
   return new Promise((resolve) => (question.onclose = () => resolve(question.returnValue === "yes")));
 }
 
-function report({ stage, total, done, download, closed }) {
+function report({ stage, total, done, download, data, closed }) {
   const bar = working.querySelector("progress");
-  if (download) Object.assign(document.createElement("a"), { href: download, download: "" }).click();
+  if (download) {
+    const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(data), (sign) => sign.charCodeAt(0))]));
+    Object.assign(document.createElement("a"), { href, download }).click();
+  }
   if (closed) document.body.replaceChildren(document.getElementById("closed").content);
   if (done) bar.value = done;
   if (!stage) return;

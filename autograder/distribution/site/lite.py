@@ -15,7 +15,7 @@ from autograder.distribution.site.retouching import retouch
 from autograder.tp.errors import UserError
 from autograder.tp.storage import write_json
 
-# Named one by one: the environment also holds nbgrader's and Voilà's, which need a server.
+# Named one by one: the environment also holds nbgrader's, which needs a server.
 _EXTENSIONS = ("@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager")
 # The bar saves and restarts; the kernel cannot be interrupted, and there is no other.
 _UNWANTED_BUTTONS = (

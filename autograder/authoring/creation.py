@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograder.authoring.adapting import adapt
 from autograder.authoring.generation import generate
+from autograder.authoring.importing.sources import bring_in
 from autograder.authoring.naming import new_tp
 from autograder.authoring.outcome import Outcome
 from autograder.authoring.template import TEMPLATE
@@ -41,10 +42,7 @@ def create(
         if source is not None:
             cells = adapt(draft, source, exercises, notes)
         elif isinstance(origin, Path) or statement:
-            from autograder.authoring.importing import import_notebook
-
-            assert isinstance(origin, Path)
-            return replace(import_notebook(draft, origin), notebook=tp.written_notebook)
+            cells = bring_in(draft, Path(origin) if origin else None, statement)
         else:
             cells = list(TEMPLATE)
         cells[1:1] = [code("# mode contrôle")] * test
@@ -84,6 +82,8 @@ def _source(origin: Path | str | None) -> Assignment | None:
         return find(origin)
     if origin is None:
         return None
+    if origin.stem.endswith("_CORRIGE") and origin.stem.removesuffix("_CORRIGE") in shipped:
+        return shipped[origin.stem.removesuffix("_CORRIGE")]
     folder = origin.resolve() if origin.is_dir() else origin.resolve().parent
     if origin.stem != folder.name or not any(folder.glob("*_exercices.py")):
         return None

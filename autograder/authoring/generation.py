@@ -1,13 +1,19 @@
 """From what a teacher wrote to what pupils get, provided that the correction passes."""
 
+import itertools
+import json
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 
 from autograder.authoring import release
 from autograder.authoring.compiler import Compiled, NotebookError, compile_notebook
 from autograder.authoring.compiler.frame import Entry
+from autograder.authoring.importing import imported
+from autograder.authoring.importing.assembling import Import
 from autograder.authoring.lesson_plan import plan_warnings
 from autograder.authoring.outcome import Outcome
+from autograder.authoring.roles import IMPORTED, TABLE
 from autograder.authoring.sheet import SHEET
 from autograder.authoring.trial import Trial
 from autograder.authoring.typical_answers import CORPUS
@@ -37,14 +43,6 @@ _KINDS = {
 }
 
 
-class CorrectionFails(UserError):
-    """The teacher's own answers to `names` do not earn their points."""
-
-    def __init__(self, sentence: str, names: dict[str, str]) -> None:
-        super().__init__(sentence)
-        self.names = names
-
-
 def generate(
     tp: Assignment, write: bool = True, progress: Progress | None = None, unconfined: bool = False
 ) -> Outcome:
@@ -53,21 +51,28 @@ def generate(
     if tp.letters and not tp.letter:
         return _generate_versions(tp, write)
     with tempfile.TemporaryDirectory() as scratch:
-        stage = Assignment(Path(scratch, tp.name).resolve(), Path(scratch, ".released").resolve())
-        compiled = _compiled(tp, progress, unconfined) if tp.short else None
-        assignment = tp if compiled is None else _staged(tp, compiled, stage)
-        wanted = release.generated_files(assignment, unconfined)
-        statement = _under(assignment.released, wanted)
-        for name, data in statement.items():
-            write_bytes(stage.released / name, data)
-        entries = compiled.entries if compiled else []
-        trial = Trial(assignment, stage.released, unconfined)
-        outcome.found = list(map(_described, entries))
+        source = _source(tp, progress, unconfined) if tp.short else None
+        for attempt in itertools.count():
+            stage = Assignment(Path(scratch, str(attempt), tp.name), Path(scratch, f".{attempt}"))
+            compiled = source.compiled() if isinstance(source, Import) else source
+            assignment = tp if compiled is None else _staged(tp, compiled, stage)
+            wanted = release.generated_files(assignment, unconfined)
+            statement = _under(assignment.released, wanted)
+            for name, data in statement.items():
+                write_bytes(stage.released / name, data)
+            trial = Trial(assignment, stage.released, unconfined)
+            progress.stage("Correction du corrigé")
+            if not isinstance(source, Import) or not source.revise(trial):
+                break
         outcome.warnings = [
             *(compiled.warnings if compiled else _heading_warnings(assignment)),
             *plan_warnings(assignment.folder, assignment.tp),
-            *_tried(trial, entries, (tp.home / CORPUS).is_file(), progress),
         ]
+        outcome.table = list(compiled.table if compiled else ())
+        if not outcome.table:
+            entries = compiled.entries if compiled else []
+            outcome.found = list(map(_described, entries))
+            outcome.warnings += _tried(trial, entries, (tp.home / CORPUS).is_file(), progress)
         for name in freshness.written_files(tp.written_notebook.parent):
             if name.parts[0] != TEACHER_TAG and not name.name.endswith("_exercices.py"):
                 (outcome.given if name in statement else outcome.kept).append(name.as_posix())
@@ -116,12 +121,14 @@ def _library(tp: Assignment) -> Path | None:
     return min(tp.home.glob("*_exercices.py"), default=None)
 
 
-def _compiled(tp: Assignment, progress: Progress, unconfined: bool) -> Compiled:
+def _source(tp: Assignment, progress: Progress, unconfined: bool) -> Compiled | Import:
     cells = read_notebook(tp.written_notebook)
     editions = [path for path in (tp.notebook, tp.released_notebook) if path.is_file()]
     earlier = read_notebook(editions[0]) if editions else ()
     progress.stage("Exécution du corrigé")
     try:
+        if cells and cells[0].text.startswith(IMPORTED):
+            return imported(tp, cells, earlier, unconfined)
         return compile_notebook(tp.name, cells, tp.home, _library(tp), False, earlier, unconfined)
     except NotebookError as error:
         raise UserError(f"« {tp.written_notebook.name} ». {error}", error.remedy) from error
@@ -147,6 +154,8 @@ def _placed(tp: Assignment, staged: dict[Path, bytes], compiled: Compiled) -> di
     if _library(tp):
         files[tp.home / KIT_FILE] = staged[Path(KIT_FILE)]
         files[tp.home / ORIGIN] = b""
+    if compiled.table:
+        files[tp.home / TABLE] = json.dumps(list(map(asdict, compiled.table))).encode()
     digest = freshness.digest_of(tp).encode()
     return files | {tp.home / COMPILED / freshness.DIGEST: digest}
 
@@ -155,15 +164,13 @@ def _tried(trial: Trial, entries: list[Entry], proven: bool, progress: Progress)
     """`proven`: the TP has a corpus of wrong answers, which its tests are known to catch."""
     unsolved = [entry.draft.name for entry in entries if not entry.draft.solved]
     assignment = trial.assignment
-    progress.stage("Correction du corrigé")
     unchecked, failures = trial.correction(unsolved)
     if failures:
         name, message = next(iter(failures.items()))
         others = f" (et {counted(len(failures) - 1, 'autre')})" if len(failures) > 1 else ""
-        raise CorrectionFails(
+        raise UserError(
             f"Le corrigé de « {assignment.name} » n’obtient pas tous ses points, et aucun énoncé "
-            f"n’a été produit. Exercice « {name} »{others} : {message}",
-            failures,
+            f"n’a été produit. Exercice « {name} »{others} : {message}"
         )
     warnings = [
         f"Tel qu’il est donné aux élèves, le code de `{name}` rapporte déjà "

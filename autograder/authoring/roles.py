@@ -20,6 +20,13 @@ ROLES: dict[Role, str] = {
     "given": "fourni",
     "hidden": "caché",
 }
+# The first cell of an imported correction, which tells it from one written as the manual says.
+IMPORTED = "# corrigé importé"
+SETTINGS = f"""{IMPORTED}
+# Pour changer un rôle, ajoutez ici une ligne comme « # fourni : ma_fonction ». Les rôles sont
+# « noté », « à la main », « fourni » et « caché » ; « (2 points) » peut suivre le nom."""
+# In a comment, all the lesson's definitions.
+THE_LESSON = "cours"
 TABLE = Path(COMPILED, ".roles.json")
 _COMMENT = re.compile(
     r"^#[ \t]*([^\W\d][\w ]*?)\s*:\s*([\w.-]+(?:, *[\w.-]+)*)\s*"

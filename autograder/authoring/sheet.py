@@ -88,7 +88,7 @@ def _numbers(tp: TP, names: list[str]) -> str:
 
 
 def _named(tp: TP, names: list[str]) -> str:
-    """`exercices 1, 2 et 4 ; défi « Le golf »`."""
+    """`exercices 1, 2 et 4 ; défi « Le golf »`."""
     numbers = [str(tp.numero(name)) for name in names if tp.numero(name)]
     challenges = [f"« {tp.exercices[name].titre} »" for name in names if not tp.numero(name)]
     groups = (("exercice", numbers), ("défi", challenges))

@@ -10,6 +10,7 @@ from autograder.authoring.compiler.workbench import runtime_in
 from autograder.grading.marking import Marker
 from autograder.grading.readings import Program, Readings
 from autograder.kit.exercices.exercice import Redaction
+from autograder.kit.exercices.fonction import Fonction
 from autograder.kit.exercices.objet import CodeRelu
 from autograder.sandbox.guest.facts import Statement
 from autograder.sandbox.session import Session
@@ -23,7 +24,7 @@ class Trial:
         self.assignment = assignment
         self.marker = Marker(assignment, runtime_in(released, unconfined))
         answers = (cell for cell in assignment.cells if cell.role == "answer")
-        self.solutions = {str(cell.exercise): solution_of(cell.text) for cell in answers}
+        self.solutions = {n: solution_of(cell.text) for cell in answers for n in cell.answers}
         # Those that the sandbox could judge, and found right.
         self.passed: set[str] = set()
 
@@ -61,6 +62,15 @@ class Trial:
         touched = {str(cell.exercise): f"{cell.released_text}\n_essai = 0" for cell in cells}
         answers = self.marker.mark(self.copy(touched), explain=False).answers
         return {name: one.verdict.points for name, one in answers.items() if one.verdict.points}
+
+    def cases_passed(self, name: str) -> list[bool]:
+        """By the solution: each example, then each hidden case."""
+        exercise = self.assignment.tp.exercices[name]
+        if not isinstance(exercise, Fonction):
+            return []
+        with self.replacing(name) as answering:
+            cases = [*exercise.exemples, *(self.assignment.hidden[name] or ())]
+            return [one.reussi for one in exercise.jouer(answering(self.solutions[name]), cases)]
 
     @contextlib.contextmanager
     def replacing(self, name: str) -> Iterator[Callable[[str], Session]]:

@@ -17,10 +17,10 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         type=str.lower,
-        choices=("zip", "pdf", "html", "site"),
+        choices=("zip", "py", "pdf", "html", "site"),
         default="zip",
-        help="zip pour Capytale (par défaut), pdf pour imprimer, html pour projeter, site pour "
-        "travailler dans un navigateur",
+        help="zip pour Capytale (par défaut), py pour Thonny, pdf pour imprimer, html pour "
+        "projeter, site pour travailler dans un navigateur",
     )
     parser.add_argument(
         "--corrige",
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"{counted(len(files), 'fichier écrit', 'fichiers écrits')} dans « {destination} » :")
         print(*(f"  {name}" for name in files), sep="\n")
     reserved = teacher_files(destination)
-    if earlier := [name for name in reserved if name not in files]:
+    if earlier := [name for name in reserved if not any(f.startswith(name) for f in files)]:
         print("Attention, ce dossier contenait déjà des réponses, qui y sont toujours :")
         print(*(f"  {name}" for name in earlier), sep="\n")
     if reserved or (arguments.format == "site" and arguments.corrige):

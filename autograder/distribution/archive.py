@@ -3,11 +3,13 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 from autograder.distribution.destination import CORRECTION, PUPILS_CORRECTION, SIGNATURE
 from autograder.distribution.statement import companion_files, files_under, read_statement
 from autograder.tp import markers
-from autograder.tp.assignment import Assignment
+from autograder.tp.assignment import SOURCE, STATEMENT, Assignment
+from autograder.tp.catalogue import is_shipped
 from autograder.tp.cell import shown_in
 from autograder.tp.storage import read_json
 
@@ -26,8 +28,17 @@ def archives(tp: Assignment, with_corrections: bool) -> dict[str, bytes]:
         for name, path in files_under(tp.folder / markers.TEACHER_TAG).items():
             if path.suffix != ".toml":
                 beside[f"{markers.TEACHER_TAG}/{name}"] = path.read_bytes()
+        beside |= {} if is_shipped(tp) or tp.letter else _source(tp)
         files[f"{stem}.zip"] = zipped(beside | {f"{stem}.ipynb": _readable_correction(tp, False)})
     return files
+
+
+def _source(tp: Assignment) -> dict[str, bytes]:
+    """What a colleague's import needs to make the same TP."""
+    paths = filter(
+        Path.is_file, [tp.written_notebook, tp.home / STATEMENT, *tp.home.glob("*_exercices.py")]
+    )
+    return {(SOURCE / path.relative_to(tp.home)).as_posix(): path.read_bytes() for path in paths}
 
 
 def _readable_correction(tp: Assignment, for_pupils: bool) -> bytes:

@@ -14,6 +14,11 @@ def handouts(
 
         return {n: data for one in versions for n, data in archives(one, with_corrections).items()}
 
+    if kind == "py":
+        from autograder.distribution.scripts import folders
+
+        return {n: data for one in versions for n, data in folders(one, with_corrections).items()}
+
     from autograder.distribution.pages import pages
 
     written = {n: page for one in versions for n, page in pages(one, with_corrections).items()}

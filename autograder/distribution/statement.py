@@ -27,9 +27,9 @@ def read_statement(tp: Assignment) -> list[str]:
         blank = False
     if not blank:
         problem = "est absent, a été modifié ou ne correspond plus au corrigé"
-        raise UserError(f"L’énoncé « {path} » {problem}.", remedy)
+        raise UserError(f"L’énoncé « {path} » {problem}.", remedy)
     for name in edited_files(tp):
-        raise UserError(f"« {name} » a changé depuis l’énoncé de « {tp.name} ».", remedy)
+        raise UserError(f"« {name} » a changé depuis l’énoncé de « {tp.name} ».", remedy)
     return [cell.text for cell in cells]
 
 

@@ -37,7 +37,11 @@ class Block:
 def texts_to_read(assignment: Assignment, cells: Sequence[Cell], repaired: Repaired) -> list[str]:
     code = [cell for cell in assignment.statement if cell.kind == "code"]
     return [
-        *(cell.released_text for cell in code),
+        *(
+            t
+            for t, c in zip(assignment.supplied, assignment.statement, strict=True)
+            if c.kind == "code"
+        ),
         *(solution_of(cell.text) for cell in code if cell.role == "answer"),
         *(cell.text for cell in cells if cell.kind == "code"),
         *(piece.text for piece in repaired.pieces if piece.kind == "code"),
@@ -53,7 +57,7 @@ class CopyCode:
         splits: Mapping[str, Split],
     ) -> None:
         self.assignment = assignment
-        self._splits = splits
+        self._splits, self._present = splits, set(repaired.slots)
         self.modules = {cell.module for cell in cells if cell.file}
         code = {slot: cell for slot, cell in enumerate(assignment.statement) if cell.kind == "code"}
         answers = {slot: cell for slot, cell in code.items() if cell.role == "answer"}
@@ -61,8 +65,8 @@ class CopyCode:
         # The Python name behind each exercise: several may share one, as a class's methods do.
         self.defined = {name: answers[slot].answers[name] for name, slot in self.slots.items()}
         self.supplied = {
-            slot: self._block(f"<énoncé {slot + 1}>", slot, cell.released_text)
-            for slot, cell in code.items()
+            slot: self._block(f"<énoncé {slot + 1}>", slot, assignment.supplied[slot])
+            for slot in code
         }
         self.solutions = {
             name: self._block(f"<corrigé {name}>", slot, solution_of(code[slot].text))
@@ -103,10 +107,28 @@ class CopyCode:
         last = {self.is_own(name, block): block for block in self.attempts[name]}
         return [last[own] for own in (True, False) if own in last]
 
+    def strays(self, name: str) -> list[Block]:
+        """Where an answer with no name may be: by its cell or, if the copy lacks it, anywhere."""
+        slot, taken = self.slots[name], {b for blocks in self.attempts.values() for b in blocks}
+        lines = {line for block in self.supplied.values() for line in _code_of(block.split.text)}
+        return [
+            block
+            for block in self.pupil_blocks
+            if self.defined[name].startswith("question_") and block not in taken
+            if slot not in self._present or block.slot in (slot, slot + 1)
+            if not lines.issuperset(_code_of(block.split.text))
+        ]
+
     def mentions(self, variable: str) -> bool:
         """Whether the pupil's own code may give it a value."""
         statements = (facts for block in self.pupil_blocks for facts in block.statements)
         return any({variable, "*", "exec"} & {*facts.binds, *facts.reads} for facts in statements)
+
+    def rebinds(self, name: str) -> bool:
+        """Whether anything but a `def` may give a function its name: an import, an alias."""
+        statements = (facts for block in self.pupil_blocks for facts in block.statements)
+        others = (facts for facts in statements if facts.nature not in ("def", "stub"))
+        return any(self.defined[name] in facts.binds or "exec" in facts.reads for facts in others)
 
     def is_untouched(self, name: str) -> bool:
         """Whether its own cell holds the code that was given, and at most trials beside it."""
@@ -118,6 +140,8 @@ class CopyCode:
                 _code_of("\n".join(lines[facts.first - 1 : facts.last]))
                 for facts in block.statements
                 if facts.binds or (defined in facts.touches and not self.is_function(name))
+                # A cell of the teacher's own statement may hold several answers.
+                if defined in facts.binds or not {*facts.binds} & {*self.defined.values()}
             ]
 
         attempts = self.attempts[name]

@@ -1,5 +1,6 @@
 """Finds the best state of each answer: in the copy as saved first, then with repairs."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
@@ -14,8 +15,9 @@ from autograder.grading.trials import Trial, Trials
 from autograder.grading.unrunnable import on_cell, on_missing_name, on_syntax
 from autograder.grading.unstated import Unstated
 from autograder.kit.exercices.choix import Choix
-from autograder.kit.exercices.fonction import Programme
+from autograder.kit.exercices.fonction import Fonction, Programme
 from autograder.kit.exercices.objet import CodeRelu
+from autograder.kit.exercices.tests_libres import Scenario
 from autograder.kit.expliquer.verdict import Verdict, est_du_corrige
 from autograder.sandbox.guest.fingerprint import own_digest
 from autograder.sandbox.replay import CRASH, place_of
@@ -47,9 +49,10 @@ class Judging:
         self._obstacles = Obstacles(code, readings.facts, session.replay)
         self._tried: dict[str, list[Trial]] = {}
         reached = {name: code.reached_from([code.defined[name]]) for name in code.slots}
-        # By exercise, the earlier ones that its answer may use.
+        # By exercise, the earlier ones that its answer, or a scenario that tests it, may use.
+        used = {name: {code.defined[name], *self._named_by_tests(name)} for name in code.slots}
         self._helpers = {
-            name: [helper for helper in code.earlier(name) if code.defined[name] in reached[helper]]
+            name: [helper for helper in code.earlier(name) if used[name] & reached[helper]]
             for name in code.slots
         }
         self._latest: Program = ()
@@ -57,6 +60,14 @@ class Judging:
         # Right, once lent the helpers that they call.
         self._cleared: set[str] = set()
         self.answering: list[Block] = []
+
+    def _named_by_tests(self, name: str) -> list[str]:
+        exercise = self._assignment.tp.exercices[name]
+        if not isinstance(exercise, Fonction):
+            return []
+        cases = [*exercise.exemples, *(self._assignment.hidden[name] or ())]
+        steps = (step for case in cases if isinstance(case, Scenario) for step in case.arguments)
+        return re.findall(r"\w+", "\n".join(steps))
 
     def answers(self, names: Collection[str]) -> dict[str, Answer]:
         needed = {*names, *(helper for name in names for helper in self._helpers[name])}
@@ -141,6 +152,9 @@ class Judging:
     def _answer(self, name: str, endless: Collection[str]) -> Answer:
         best, attempt = self._best(name), self._attempt(name)
         starter = self._assignment.answer_cell(name).released_text
+        by_hand = isinstance(self._assignment.tp.exercices[name], CodeRelu)
+        if by_hand and not attempt and (strays := self._code.strays(name)):
+            return Answer("\n\n".join(one.split.text.strip("\n") for one in strays), UNDECIDED)
         if self._untouched(name):
             return Answer(starter, BLANK)
         verdict = best.verdict if best.right else self._on_failure(name, attempt, endless)
@@ -163,13 +177,18 @@ class Judging:
     def _untouched(self, name: str) -> bool:
         """Starter code earns nothing, even if it passes."""
         if name not in self._blank:
-            return self._best(name).verdict.points > 0 and self._code.is_untouched(name)
+            verdict = self._best(name).verdict
+            return (verdict.points > 0 or verdict.etat == "a_noter") and self._code.is_untouched(
+                name
+            )
         defined = self._code.defined[name]
         # What passes may be the answer to another exercise that defines the same name.
         if list(self._code.defined.values()).count(defined) > 1:
             return True
         # A given variable changes with the answers that it is computed from.
         if not self._code.is_function(name) and not self._code.mentions(defined):
+            return True
+        if self._code.is_function(name) and not self._code.rebinds(name):
             return True
         blank = (self._blank[name].fingerprint.own, own_digest(...))
         return all(trial.fingerprint.own in blank for trial in self._tried[name])

@@ -75,6 +75,8 @@ class _Repair:
 
     def result(self) -> Repaired:
         pieces = self._join_split_cells(self._pieces())
+        foreign = not any(cell.grade_id for cell in self._cells)
+        self._prose = [piece for piece in pieces if foreign and piece.kind != "code"]
         written = {
             str(cell.exercise): self._written_answer(slot, pieces)
             for slot, cell in enumerate(self._statement)
@@ -135,7 +137,15 @@ class _Repair:
             if expected.kind == cell.kind:
                 if expected.role == "answer":
                     name = re.escape(expected.answers[str(expected.exercise)])
-                    if re.search(rf"^(?:(?:def|class) +{name}\b|{name} *[=:\[])", cell.text, re.M):
+                    defines = re.compile(rf"^(?:(?:def|class) +{name}\b|{name} *[=:\[])", re.M)
+                    # An answer with no name is known only by its place.
+                    unnamed = (
+                        name.startswith(("question_", "programme_"))
+                        and expected.tags
+                        and slot <= anchor + 2
+                        and not cell.file
+                    )
+                    if unnamed or defines.search(cell.text):
                         return slot
                 elif expected.role == "written" and slot == anchor + 1:
                     # Not the next paragraph of the lesson, in an earlier wording.
@@ -182,6 +192,11 @@ class _Repair:
             pieces.remove(piece)
         texts = (piece.text.replace(TEXT_STUB, "").strip() for piece in near)
         answer = "\n\n".join(text for text in dict.fromkeys(texts) if text)
+        if not answer and slot not in self._slots:
+            # In a copy of the teacher's own notebook, it is in the cell of its question.
+            above = max((one for one in self._slots if one is not None and one < slot), default=-1)
+            own = (piece for piece in self._prose if piece.slot == above)
+            answer = "\n\n".join(piece.text for piece in own)
         elsewhere = any(self._may_hide_an_answer(piece, slot) for piece in pieces)
         if not answer and (elsewhere or slot not in self._slots):
             self._astray.append(str(name))

@@ -6,11 +6,12 @@ folder, and all have the same exercise names and points.
 
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, Self
 
-from autograder.tp.cell import TEST_TAG, Cell
+from autograder.tp.cell import BACKING_TAG, TEST_TAG, Cell
 from autograder.tp.errors import UserError
 from autograder.tp.notebook import read_notebook
 
@@ -25,6 +26,10 @@ LETTERS = (*ascii_uppercase, *(f"A{letter}" for letter in ascii_uppercase))[:MOS
 COMPILED = ".dicos"
 # Inside the folder of an adapted TP: says that its declarations are there to select from.
 ORIGIN = ".origine"
+# The statement that came with an imported correction.
+STATEMENT = Path("prof", "enonce.ipynb")
+# In a corrected archive: the TP as its author wrote it.
+SOURCE = Path("prof", "source")
 
 
 @dataclass(frozen=True)
@@ -129,6 +134,16 @@ class Assignment:
     @cached_property
     def statement(self) -> tuple[Cell, ...]:
         return tuple(cell for cell in self.cells if cell.role != "teacher")
+
+    @cached_property
+    def supplied(self) -> tuple[str, ...]:
+        """For each cell of the statement, what the grader runs where a copy left it alone."""
+        pairs = zip_longest(self.cells, self.cells[1:])
+        return tuple(
+            below.text if below and BACKING_TAG in below.tags else cell.released_text
+            for cell, below in pairs
+            if cell.role != "teacher"
+        )
 
     @cached_property
     def blank_copy(self) -> tuple[Cell, ...]:

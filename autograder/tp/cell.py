@@ -18,6 +18,10 @@ SPARE_CHECK = "verifier_exercice"
 # Tags: `repond:depiler:Pile` on an answer cell; on the name cell, the mark of a teacher's own test.
 ANSWERS_TAG = "repond"
 TEST_TAG = "controle"
+# On an answer cell, before the name of the teacher's script that it was cut from.
+SCRIPT_TAG = "script:"
+# On a teacher's cell: the code that the lesson's cell above it was emptied of.
+BACKING_TAG = "appui"
 FILE_TAG = "fichier:"
 
 Kind = Literal["code", "markdown", "raw"]

@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from autograder.tp.assignment import COMPILED, Assignment
+from autograder.tp.assignment import COMPILED, STATEMENT, Assignment
 from autograder.tp.bundle import KIT_FILE
 from autograder.tp.notebook import read_notebook
 
@@ -24,7 +24,8 @@ def written_files(folder: Path) -> dict[Path, bytes]:
 
 def digest_of(tp: Assignment) -> str:
     """Running the notebook, which stores outputs in it, changes nothing."""
-    written = [(cell.text.strip(), list(cell.tags)) for cell in read_notebook(tp.written_notebook)]
+    paths = [tp.written_notebook, *filter(Path.is_file, [tp.home / STATEMENT])]
+    written = [(c.text.strip(), list(c.tags)) for path in paths for c in read_notebook(path)]
     digest = hashlib.sha256(repr([cell for cell in written if cell[0]]).encode())
     for name, data in written_files(tp.written_notebook.parent).items():
         digest.update(data.replace(b"\r\n", b"\n") if name.suffix == ".py" else b"")

@@ -18,9 +18,9 @@ _TOO_DEEP = f"Le fichier dépasse la limite de {limits.JSON_NESTING} niveaux d�
 _NOT_A_NOTEBOOK = "Le fichier n’est pas un notebook Jupyter."
 _ASK_AGAIN = "Demandez à l’élève son fichier .ipynb."
 _SIGNATURES = {
-    b"%PDF": f"Le fichier est un PDF, pas un notebook. {_ASK_AGAIN}",
-    b"PK\x03\x04": f"Le fichier est une archive ou un document renommé. {_ASK_AGAIN}",
-    b"{\\rtf": f"Le fichier a été enregistré par un traitement de texte. {_ASK_AGAIN}",
+    b"%PDF": "Le fichier est un PDF, pas un notebook.",
+    b"PK\x03\x04": "Le fichier est une archive ou un document renommé.",
+    b"{\\rtf": "Le fichier a été enregistré par un traitement de texte.",
 }
 _KINDS: dict[str, Kind] = {"markdown": "markdown", "heading": "markdown", "raw": "raw"}
 _UNWRITABLE = re.compile("[\0\ufeff\ud800-\udfff]")
@@ -28,6 +28,10 @@ _UNWRITABLE = re.compile("[\0\ufeff\ud800-\udfff]")
 
 class Unreadable(Exception):
     """The file is not a usable notebook. Its message is the reason, in French."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}".strip())
+        self.cause = cause
 
 
 def read_cells(data: bytes, whole: bool = False) -> tuple[Cell, ...]:
@@ -84,30 +88,32 @@ def _parse(data: bytes) -> object:
         raise Unreadable("Le fichier est vide.")
     for signature, reason in _SIGNATURES.items():
         if data.startswith(signature):
-            raise Unreadable(reason)
+            raise Unreadable(reason, _ASK_AGAIN)
     text = decode(data).strip("\0\x1a\ufeff \t\r\n")
     try:
         document: object = json.loads(text, strict=False, parse_int=_number)
     except RecursionError:
         raise Unreadable(_TOO_DEEP) from None
     except json.JSONDecodeError as error:
-        raise Unreadable(_why_not_json(text, error)) from None
+        raise _why_not_json(text, error) from None
     _check_nesting(document)
     return document
 
 
-def _why_not_json(text: str, error: json.JSONDecodeError) -> str:
+def _why_not_json(text: str, error: json.JSONDecodeError) -> Unreadable:
     if text.startswith("<"):
-        return f"Le fichier est une page web (HTML), pas un notebook. {_ASK_AGAIN}"
+        return Unreadable("Le fichier est une page web (HTML), pas un notebook.", _ASK_AGAIN)
     if not text.startswith("{"):
         if re.search(r"^def \w+\(", text, re.MULTILINE):
-            return f"Le fichier est un programme Python, pas un notebook. {_ASK_AGAIN}"
-        return _NOT_A_NOTEBOOK
+            return Unreadable("Le fichier est un programme Python, pas un notebook.", _ASK_AGAIN)
+        return Unreadable(_NOT_A_NOTEBOOK)
     # A cut inside a string, or inside a short token such as `null` or `\u00e9`.
     rest = text[error.pos :]
     if error.msg.startswith("Unterminated") or (len(rest) <= len(r"\u00e9") and "}" not in rest):
-        return f"Le fichier est tronqué : son transfert a sans doute été interrompu. {_ASK_AGAIN}"
-    return f"Le fichier est abîmé à la ligne {error.lineno}. {_ASK_AGAIN}"
+        return Unreadable(
+            "Le fichier est tronqué : son transfert a sans doute été interrompu.", _ASK_AGAIN
+        )
+    return Unreadable(f"Le fichier est abîmé à la ligne {error.lineno}.", _ASK_AGAIN)
 
 
 def _check_nesting(document: object) -> None:

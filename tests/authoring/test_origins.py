@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from autograder.authoring.compiler import Cell, code, markdown
+from autograder.authoring.compiler import Cell, markdown
 from autograder.authoring.creation import create
 from autograder.authoring.generation import generate
 from autograder.authoring.trial import Trial
@@ -77,19 +77,17 @@ def marks(assignment, cells):
 def test_asserts_and_doctests_and_copies_of_the_original(tmp_path):
     (tmp_path / "nombres.txt").write_text("1\n2\n3\n", encoding="utf-8")
     outcome, assignment = imported(tmp_path, cells_of(OWN))
-    said = " ".join(outcome.warnings)
-    assert all(name in said for name in ("somme([1, 1]) == 3", "`carre`", "`cube`", "`tete`"))
+    assert "somme([1, 1]) == 3" in outcome.warnings[0]
     text = statement_of(assignment)
-    assert "return t[0]" in text
-    assert not re.search(r"for x in t|\*\* 3", text)
+    assert not re.search(r"t\[0\]|for x in t|\*\* 3", text)
 
     emptying = "s = 0\n    while t:\n        s += t.pop()\n    return s"
     copy = OWN.replace("return sum(x for x in t)", emptying)
     copy = copy.replace("# votre code", "def moitie(k):\n    return k // 2")
-    assert "def moitie(n):" in text
     assert marks(assignment, cells_of(copy.replace("......", "x + x"))) == {
         "somme": ("juste", 1),
         "carre": ("faux", 0),
+        "cube": ("a_noter", 0),
         "moitie": ("juste", 1),
     }
 
@@ -152,16 +150,14 @@ def quart(x):
 
 @pytest.mark.slow
 def test_a_solution_given_further_down_is_the_reference_and_is_not_released(tmp_path):
-    outcome, assignment = imported(tmp_path, cells_of(FURTHER_DOWN))
-    assert not any("Sans solution" in warning for warning in outcome.warnings)
+    _, assignment = imported(tmp_path, cells_of(FURTHER_DOWN))
     text = statement_of(assignment)
     assert "    return ____ * x" in text
     assert not re.search(r"DEUX \*|x \+ x|3 \* x|x / [24]|Solution|Correction", text)
     copy = FURTHER_DOWN.partition("### Solution")[0].replace("____", "2")
     assert marks(assignment, cells_of(copy)) == {
         "double": ("juste", 1),
-        "triple": ("non_traite", 0),
-    }
+    } | dict.fromkeys(["triple", "moitie", "quart"], ("non_traite", 0))
 
 
 @pytest.mark.slow
@@ -185,7 +181,7 @@ def test_an_nbgrader_source_of_the_first_schema(tmp_path):
 
     body = "    ### BEGIN SOLUTION\n    return 1 / x\n    ### END SOLUTION"
     _, assignment = imported(tmp_path, source(body, "print(inverse(8))", "Parce que."))
-    assert not re.search(r"1 / x|ZeroDiv|\(8\)|Parce que|3 points", statement_of(assignment))
+    assert not re.search(r"1 / x|ZeroDiv|\(8\)|Parce que", statement_of(assignment))
     assert marks(assignment, source("    return x ** -1", "y = invers(2)", "Voilà.")) == {
         "inverse": ("juste", 2.5),
         "cell-3": ("a_noter", 0),
@@ -241,9 +237,8 @@ def test_a_variable_to_create_a_deleted_helper_and_a_missing_one(tmp_path):
     assert "vue_au_tp_precedent" in " ".join(outcome.warnings)
     assert "vue_au_tp_precedent" not in statement_of(assignment)
     right = LOOSE_ENDS.replace("# à vous", 'fiche = {"age": 16}')
-    assert marks(assignment, cells_of(right)) == dict.fromkeys(
-        ["fiche", "carre", "aire"], ("juste", 1)
-    )
+    graded = dict.fromkeys(["fiche", "carre", "aire"], ("juste", 1))
+    assert marks(assignment, cells_of(right)) == graded | {"hexa": ("a_noter", 0)}
     alone = right.replace("3 * carre(x)", "3 * x * x")
     assert marks(assignment, cells_of(alone))["aire"] == ("faux", 0)
 
@@ -301,17 +296,18 @@ def test_scattered_tests_accented_names_and_a_class_on_the_original(tmp_path, mo
     tp, text = assignment.tp, statement_of(assignment)
     assert {name: tp.numero(name) for name in tp.exercices} == {
         "moyenne": 1,
-        "carré": 2,
-        "verifier_note": 3,
+        "carré": 1,
+        "verifier_note": 2,
+        "mystere": 3,
+        "f": 4,
     }
-    assert "x + 41" in text
-    assert not re.search(r"secret|<= 20|3 \* x|\.B", text)
+    assert not re.search(r"secret|<= 20|3 \* x|x \+ 41", text)
     copy = SCATTERED.replace("pass", "return x * x").replace("0 <= n", "5 <= n")
     (tmp_path / "dupont_lea.ipynb").write_bytes(notebook_bytes(cells_of(copy)))
     assert main(["corriger", "repris", "dupont_lea.ipynb", "--classe", "nsi", "--json"]) == 0
     (pupil,) = json.loads(capsys.readouterr().out)["eleves"]
     states = [answer["etat"] for answer in pupil["exercices"].values()]
-    assert (states, pupil["points"]) == (["non_traite", "juste", "erreur"], 1)
+    assert (states, pupil["points"]) == (["non_traite", "juste", "erreur", "a_noter", "a_noter"], 1)
 
     with gradebook_of(tmp_path / "nsi") as gradebook:
         place = identifier("carré"), "repris", "repris", pupil["identifiant"]
@@ -328,7 +324,7 @@ def test_scattered_tests_accented_names_and_a_class_on_the_original(tmp_path, mo
         (b"", "vide"),
         (b"%PDF-1.4", "PDF"),
         (json.dumps({"cells": []}).encode(), "aucun exercice"),
-        (notebook_bytes([markdown("## Exercice 1"), code("print(1)")]), "aucun exercice"),
+        (notebook_bytes([markdown("Un cours, sans rien à faire.")]), "aucun exercice"),
     ],
 )
 def test_an_unusable_notebook_leaves_nothing(tmp_path, data, cause):

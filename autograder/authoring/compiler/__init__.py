@@ -17,6 +17,7 @@ from autograder.authoring.compiler.points import points_by_draft
 from autograder.authoring.compiler.recording import Recorder, Recording
 from autograder.authoring.compiler.refusals import check, left_in_the_open
 from autograder.authoring.compiler.workbench import workbench
+from autograder.authoring.roles import Row
 from autograder.tp.cell import Cell, NotebookError, code, markdown
 from autograder.tp.choices import questions_in
 from autograder.tp.headings import Section, one_heading_a_cell, referenced_numbers
@@ -62,6 +63,7 @@ class Compiled:
     files: dict[str, bytes]
     entries: list[Entry]
     warnings: list[str]
+    table: Sequence[Row] = ()
 
 
 def compile_notebook(
@@ -143,7 +145,8 @@ def _tp_title(cells: Sequence[Cell]) -> str:
 
 def _lesson(outline: Outline) -> list[str]:
     """The names that answers read and that other cells define."""
-    answers = {draft.cell for draft in outline.drafts}
+    answers = {statement.cell for draft in outline.drafts for statement in draft.answer}
+    answers |= {draft.cell for draft in outline.drafts if draft.nature == "declared"}
     statements = [s for s in outline.program.statements if s.lines and not s.hidden]
     read = {name for s in statements if s.cell in answers and not s.test for name in s.reads}
     return sorted(read & {name for s in statements if s.cell not in answers for name in s.binds})

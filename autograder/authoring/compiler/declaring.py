@@ -4,7 +4,7 @@ import ast
 import builtins
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -54,10 +54,14 @@ class Declaration:
 
 
 class Declaring:
-    def __init__(self, outline: Outline, recording: Recording) -> None:
+    """Large values are called by their names in the statement, or in what is `given` of it."""
+
+    def __init__(
+        self, outline: Outline, recording: Recording, given: Collection[Statement] | None = None
+    ) -> None:
         self._outline, self._program, self._recording = outline, outline.program, recording
         self._answers = [s for draft in outline.drafts for s in draft.answer]
-        bound = {n for s in self._program.statements if not s.hidden for n in s.binds}
+        bound = {n for s in (self._program.statements if given is None else given) for n in s.binds}
         bound -= {n for s in self._program.statements if s.hidden or s.test for n in s.binds}
         bound -= {n for s in self._answers for n in s.binds}
         values = {n: recording.values[n] for n in sorted(bound & recording.values.keys())}
@@ -245,7 +249,9 @@ class Declaring:
     def _shown(
         self, draft: Draft, calls: list[Call], declaration: Declaration, subject: int | None
     ) -> list[str]:
-        visible = [test for test in draft.tests if not test.hidden and test.lines]
+        unquoted = [test for test in draft.tests if test in self._recording.unquoted]
+        calls = [*calls, *(call for test in unquoted for call in self._recording.tests[test])]
+        visible = [t for t in draft.tests if not t.hidden and t.lines and t not in unquoted]
         steps = {step for test in visible for step in self.steps(test) if not step.hidden}
         homes = {test.cell for test in visible}
         own = [s for s in steps if s.cell in homes and s.lines and not s.imports]

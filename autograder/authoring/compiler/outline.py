@@ -27,7 +27,7 @@ from autograder.tp.markers import TEACHER_TAG
 
 Nature = Literal["function", "class", "variable", "choice", "written", "declared"]
 _FOR_THE_TEACHER = re.compile(r"[\s#*_>]*Pour le professeur\b", re.I)
-_FOR_ALL = ("modifie", "interdit", "tout ou rien", "réponse visible", "patience", "capacités")
+FOR_ALL = ("modifie", "interdit", "tout ou rien", "réponse visible", "patience", "capacités")
 _MAKE_AN_EXERCISE = ("tirage", "saisie", "à la main", "sans solution", "démasque")
 _ABOUT_CELLS = ("tests cachés", HIDDEN_END, "fourni", "prof", "joindre", "mode contrôle")
 
@@ -65,6 +65,11 @@ def slug(text: str) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", anyascii(text).lower())[:6])
 
 
+def with_programs_wrapped(cells: Sequence[Cell]) -> list[Cell]:
+    wrapped = any(directive.key == "saisie" for directive in directives_of(cells, []))
+    return Outline(cells).cells if wrapped else list(cells)
+
+
 def free_name(stem: str, taken: Collection[str]) -> str:
     names = (f"{stem}_{rank}" if rank > 1 else stem for rank in range(1, len(taken) + 2))
     return next(name for name in names if name not in taken)
@@ -77,7 +82,7 @@ class Outline:
         self.warnings: list[str] = []
         self._known = known or {}
         self._unnamed: set[int] = set()
-        self.cells = _with_private_cells(cells)
+        self.cells = with_private_cells(cells)
         self.sections = sections_of(self.cells)
         self._wrap_scripts()
         self.directives = directives_of(self.cells, self.warnings)
@@ -316,7 +321,7 @@ class Outline:
                 continue
             if own:
                 _owner(directive, own).directives.append(directive)
-            elif final and directive.key in _FOR_ALL and self._is_preamble(directive):
+            elif final and directive.key in FOR_ALL and self._is_preamble(directive):
                 for draft in drafts:
                     draft.directives.append(directive)
             elif final:
@@ -371,9 +376,9 @@ def _owner(directive: Directive, drafts: list[Draft]) -> Draft:
     return (above or earlier[-1:] or same_cell or drafts)[0]
 
 
-def _with_private_cells(cells: Sequence[Cell]) -> list[Cell]:
+def with_private_cells(cells: Sequence[Cell], corrections: bool = True) -> list[Cell]:
     private = {d.cell for d in directives_of(cells, []) if d.key == "prof"}
-    for section in sections_of(cells):
+    for section in sections_of(cells) if corrections else ():
         prose = (i for i in range(section.cell + 1, section.end) if cells[i].kind == "markdown")
         private |= {i for i in prose if CORRECTION.match(cells[i].text) and not cells[i].graded}
     return [

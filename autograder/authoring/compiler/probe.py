@@ -48,6 +48,8 @@ class Probe:
         self.namespace = namespace
         # Whether each file was read before it was written.
         self.opened: dict[str, bool] = {}
+        # How often a file that the program wrote was read back.
+        self._reread = 0
         # Of the last call: the very objects, where its record holds copies.
         self.passed: tuple[Any, ...] = ()
         self.result: Any = None
@@ -68,7 +70,8 @@ class Probe:
         if event in ("open", "sqlite3.connect") and isinstance(arguments[0], str | os.PathLike):
             written = event == "open" and arguments[2] & os.O_TRUNC
             with contextlib.suppress(ValueError):
-                self.opened.setdefault(os.path.relpath(arguments[0]), not written)
+                first_read = self.opened.setdefault(os.path.relpath(arguments[0]), not written)
+                self._reread += not first_read and not written
 
     def variables(self, names: list[str]) -> dict[str, Any]:
         return {n: _copy(self.namespace[n], exact=True) for n in names if n in self.namespace}
@@ -83,7 +86,7 @@ class Probe:
             given, named = bound.args, bound.kwargs
         before = _copy(given, exact=True)
         before = (...,) * len(given) + (...,) * len(named) if named or before is ... else before
-        chance, self.passed, result = random.getstate(), given, None
+        chance, self.passed, reread = random.getstate(), given, self._reread
         with contextlib.redirect_stdout(io.StringIO()) as screen:
             result = function and function(*given, **named)
         print(screen.getvalue(), end="")
@@ -94,6 +97,7 @@ class Probe:
             "after": (*map(_copy, given), *(...,) * len(named)),
             "printed": screen.getvalue(),
             "by_chance": random.getstate() != chance,
+            "rereads": self._reread != reread,
         }
 
     def holds(self, condition: str, subject: int | None) -> bool:
@@ -144,6 +148,14 @@ class Probe:
         calls, before = self._watched, self._chance
         self._watched, self._chance = [], random.getstate()
         return calls, before != self._chance
+
+    def swap(self, owner: type, name: str, text: str) -> None:
+        """Replaces a method by this one, or by nothing, until `swap_back`."""
+        made: dict[str, Any] = {}
+        self.swap_back = functools.partial(setattr, owner, name, vars(owner)[name])
+        with contextlib.suppress(SyntaxError):
+            exec(text, self.namespace, made)
+        setattr(owner, name, made.get(name))
 
     def facts(self, value: Any, public: list[str]) -> list[tuple[str, Any]]:
         """What can be said of a value: pairs such as `("{}[0].nom", "Ada")`."""

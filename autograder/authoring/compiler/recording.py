@@ -49,6 +49,8 @@ class Call:
     condition: str | None = None
     variables: dict[str, Any] = field(default_factory=dict)
     by_chance: bool = False
+    # It reads a file that an earlier statement wrote.
+    rereads: bool = False
 
     @classmethod
     def seen(cls, fields: dict[str, Any]) -> "Call":
@@ -67,6 +69,8 @@ class Recording:
     others: dict[Draft, list[Call]] = field(default_factory=dict)
     # Scenarios that no test of the teacher's spells out, each with whether it is hidden.
     scripts: dict[Draft, list[tuple[list[str], bool]]] = field(default_factory=dict)
+    # Tests whose calls are shown to pupils, and not their text.
+    unquoted: set[Statement] = field(default_factory=set)
     failures: dict[Statement, NotebookError] = field(default_factory=dict)
     # The notebook's variables, once it has run.
     values: dict[str, Any] = field(default_factory=dict)
@@ -91,7 +95,8 @@ class Recorder:
         self._answers = {s for d in outline.drafts for s in d.answer}
         self._recording = Recording()
         self._absent = bench.lacking(_modules(self._program.statements))
-        for draft in self._drafts if self._absent else ():
+        # The methods of a class that draws may well compute.
+        for draft in (d for d in self._drafts if self._absent and d.nature != "class"):
             if lacking := self._lacking(draft.answer):
                 self._recording.lacking[draft] = lacking
         self._unsolved = {s for d in outline.drafts if not self._runs(d) for s in d.answer}
@@ -120,7 +125,7 @@ class Recorder:
             call: draft
             for draft in self._drafts
             for call in draft.calls
-            if self._runs(draft) and (call.hidden or not draft.tests or _returns_nothing(draft))
+            if self._runs(draft) and (call.hidden or not draft.tests or returns_nothing(draft))
         }
         roots = [*owners, *callers, *(s for draft in self._drafts for s in draft.answer)]
         expressions = [d for draft in self._drafts for d in draft.directives if d.key in _EVALUATED]
@@ -340,5 +345,5 @@ def _parameters_needed(draft: Draft) -> bool:
     return isinstance(node, ast.FunctionDef) and len(node.args.args) > len(node.args.defaults)
 
 
-def _returns_nothing(draft: Draft) -> bool:
+def returns_nothing(draft: Draft) -> bool:
     return not any(isinstance(n, ast.Return) and n.value for n in ast.walk(draft.answer[0].node))

@@ -2,11 +2,28 @@
 
 import ast
 import copy
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from autograder.authoring.compiler import names
 
 RESULT = "resultat"
+# The assertions of unittest and nose, by their name in lower case without underscores.
+_ASSERTIONS = {
+    "equal": "{0} == {1}",
+    "equals": "{0} == {1}",
+    "listequal": "{0} == {1}",
+    "dictequal": "{0} == {1}",
+    "notequal": "{0} != {1}",
+    "true": "{0}",
+    "false": "not {0}",
+    "in": "{0} in {1}",
+    "notin": "{0} not in {1}",
+    "is": "{0} is {1}",
+    "isnone": "{0} is None",
+    "isinstance": "isinstance({0}, {1})",
+    "almostequal": "round({0} - {1}, {places}) == 0",
+}
 
 
 def bare_call(node: ast.stmt, name: str) -> ast.Call | None:
@@ -33,12 +50,40 @@ def as_meant(node: ast.stmt) -> ast.stmt:
             condition, *message = part.test.elts
             part.test, part.msg = condition, next(iter(message), None)
     test = node.value if isinstance(node, ast.Expr) else None
+    if isinstance(test, ast.Call) and (text := _as_assertion(test)):
+        return ast.copy_location(ast.parse(text).body[0], node)
     if isinstance(test, ast.Call) and ast.unparse(test.func) == "print" and len(test.args) == 1:
         test = test.args[0]
     match test:
         case ast.Compare(ast.Call(ast.Name()), [ast.Eq()], [value]) if not names.read(value):
             return ast.copy_location(ast.Assert(test), node)
     return node
+
+
+def _as_assertion(call: ast.Call) -> str | None:
+    name = re.fullmatch(r"(?:self\.)?assert(\w+)", ast.unparse(call.func))
+    kind, parts = name and name[1].replace("_", "").lower(), list(map(ast.unparse, call.args))
+    if kind == "raises" and parts[1:]:
+        return expecting(parts[0], f"({parts[1]})({', '.join(parts[2:])})")
+    form = _ASSERTIONS.get(kind or "")
+    if form is None or len(parts) <= ("{1}" in form):
+        return None
+    places = [ast.unparse(k.value) for k in call.keywords if k.arg == "places"] + parts[2:3] + ["7"]
+    return "assert " + form.format(*(f"({part})" for part in parts), places=places[0])
+
+
+def unittest_steps(case: ast.ClassDef) -> Iterator[ast.stmt]:
+    """Each test after its `setUp`, with variables in place of attributes."""
+    methods = {node.name: node.body for node in case.body if isinstance(node, ast.FunctionDef)}
+    for name in (name for name in methods if name.startswith("test")):
+        for step in [*methods.get("setUp", ()), *methods[name]]:
+            yield from ast.parse(re.sub(r"\bself\.(?!assert)", "", ast.unparse(step))).body
+
+
+def expecting(error: str, statement: str) -> str:
+    """A test that `statement` raises `error`."""
+    body = "\n".join(f"    {line}" for line in statement.split("\n"))
+    return f'try:\n{body}\nexcept {error}:\n    pass\nelse:\n    assert False, "{error} attendue"'
 
 
 def is_straight(loop: ast.For) -> bool:

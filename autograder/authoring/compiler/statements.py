@@ -14,13 +14,13 @@ from functools import cached_property
 
 from autograder.authoring.compiler import names
 from autograder.authoring.compiler.directives import HIDDEN_END, Directive
-from autograder.authoring.compiler.shapes import as_meant
+from autograder.authoring.compiler.shapes import as_meant, expecting, unittest_steps
 from autograder.tp.cell import Cell, NotebookError
 
-_MAGIC = re.compile(r"^([ \t]*)(?:[%!][A-Za-z].*|[\w.]+\?\??[ \t]*)$", re.M)
+_MAGIC = re.compile(r"^([ \t]*)(?:(?:%%?|!)[A-Za-z].*|[\w.]+\?\??[ \t]*)$", re.M)
 _BUILTINS = frozenset(vars(builtins))
 _TESTER = re.compile("test|verif|check|control", re.I)
-_RAISES = re.compile(r"(?:pytest\.)?raises\((\w+)")
+_RAISES = re.compile(r"(?:pytest\.|self\.assert)?[Rr]aises\((\w+)")
 _DEFINED = re.compile(r"^(def|class)[ \t]+(\w+)", re.M)
 
 
@@ -59,8 +59,12 @@ class Statement:
         return NotebookError(problem, self.cell, self.lines)
 
 
+def without_magics(text: str) -> str:
+    return _MAGIC.sub(r"\1pass", text)
+
+
 def parse(text: str) -> ast.Module:
-    return ast.parse(_MAGIC.sub(r"\1pass", text))
+    return ast.parse(without_magics(text))
 
 
 def _text_of(node: ast.stmt, source: str) -> str:
@@ -107,8 +111,24 @@ def is_tester(node: ast.AST) -> bool:
     return any(map(has_asserts, node.body)) and tries and not computes and len(returns) < 2
 
 
+def is_trial(node: ast.AST) -> bool:
+    """Also a `def test():` that only prints, and a class of unittest."""
+    if isinstance(node, ast.ClassDef):
+        return any(ast.unparse(base).endswith("TestCase") for base in node.bases)
+    named = isinstance(node, ast.FunctionDef) and re.match(
+        r"_*(tests?|tester)(?![a-z])|main$", node.name
+    )
+    returns = any(isinstance(part, ast.Return) and part.value for part in ast.walk(node))
+    return is_tester(node) or (bool(named) and not returns and not node.args.args)  # type: ignore[attr-defined]
+
+
 class Program:
-    def __init__(self, cells: Sequence[Cell], directives: Sequence[Directive]) -> None:
+    """With `every_call`, what `__main__` and trials do is unfolded even if it asserts nothing."""
+
+    def __init__(
+        self, cells: Sequence[Cell], directives: Sequence[Directive], every_call: bool = False
+    ) -> None:
+        self._every_call = every_call
         self.statements: list[Statement] = []
         self.syntax_errors: dict[int, SyntaxError] = {}
         self._testers: dict[str, bool] = {}
@@ -137,7 +157,7 @@ class Program:
                 lines = range(1, cell.text.count("\n") + 2)
                 yield Statement(index, lines, header, "", broken=True)
             for docstring in re.findall(r'"""(.*?)"""', cell.text, re.S):
-                yield from _examples_in(inspect.cleandoc(docstring), index)
+                yield from examples_in(inspect.cleandoc(docstring), index)
             return
         examples: list[Statement] = []
         for node in tree.body:
@@ -153,19 +173,28 @@ class Program:
             for inner in ast.walk(node):
                 if isinstance(inner, names.DEFINITIONS):
                     printer = inner.name if _only_prints(inner) else None
-                    examples += _examples_in(ast.get_docstring(inner) or "", index, printer)
+                    examples += examples_in(ast.get_docstring(inner) or "", index, printer)
         yield from examples
 
     def _unfolded(self, node: ast.stmt) -> Iterator[tuple[ast.stmt, bool]]:
         """The body of a `def test():` stands in its place; each comes with whether it tests."""
         main = isinstance(node, ast.If) and "__name__" in names.read(node.test)
-        if isinstance(node, ast.If) and main and (has_asserts(node) or self._calls_tester(node)):
+        if (
+            isinstance(node, ast.If)
+            and main
+            and (self._every_call or has_asserts(node) or self._calls_tester(node))
+        ):
             for part in node.body:
                 yield from self._unfolded(part)
-        elif isinstance(node, ast.FunctionDef) and is_tester(node):
+        elif isinstance(node, ast.ClassDef) and is_trial(node):
+            for part in unittest_steps(node):
+                yield from self._unfolded(part)
+        elif isinstance(node, ast.FunctionDef) and (is_trial if self._every_call else is_tester)(
+            node
+        ):
             self._testers[node.name] = bool(node.args.args)
             body = [part for part in node.body if not isinstance(part, ast.Return)]
-            for part in [node] if node.args.args else body:
+            for part in [node] if node.args.args else map(as_meant, body):
                 yield part, has_asserts(part)
         elif isinstance(node, ast.With) and (raises := _RAISES.match(ast.unparse(node.items[0]))):
             test = expecting(raises[1], "\n".join(map(ast.unparse, node.body)))
@@ -291,7 +320,7 @@ def _only_prints(node: ast.AST) -> bool:
     return isinstance(node, ast.FunctionDef) and "print" in names.read(node) and not returns
 
 
-def _examples_in(docstring: str, cell: int, printer: str | None = None) -> Iterator[Statement]:
+def examples_in(docstring: str, cell: int, printer: str | None = None) -> Iterator[Statement]:
     try:
         examples = doctest.DocTestParser().get_examples(docstring)
     except ValueError:
@@ -327,9 +356,3 @@ def _as_statements(example: doctest.Example, printer: str | None) -> list[ast.st
     return [
         ast.Assert(ast.Compare(call, [ast.Eq()], [ast.parse(repr(expected), mode="eval").body]))
     ]
-
-
-def expecting(error: str, statement: str) -> str:
-    """A test that `statement` raises `error`."""
-    body = "\n".join(f"    {line}" for line in statement.split("\n"))
-    return f'try:\n{body}\nexcept {error}:\n    pass\nelse:\n    assert False, "{error} attendue"'

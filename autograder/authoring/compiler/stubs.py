@@ -1,8 +1,9 @@
 """Puts nbgrader's markers around what pupils must write."""
 
 import ast
+import itertools
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from autograder.authoring.compiler.outline import Draft
 from autograder.authoring.compiler.statements import Statement, parse
@@ -37,15 +38,15 @@ def answer_text(
     return re.sub(rf"\n{END}\n+{BEGIN}\n{re.escape(_HELPERS)}", "\n", marked)
 
 
-def with_bodies_marked(source: str) -> str:
-    """For a cell that is not an exercise: every function, or else the whole of it."""
+def with_bodies_marked(source: str, spared: Callable[[ast.stmt], bool] = lambda _: False) -> str:
+    """Marks the body of each function, unless it is `spared`."""
     if "BEGIN SOLUTION" in source:
         return source
     text = dict(enumerate(source.split("\n"), 1))
     functions = [function for node in parse(source).body for function in _functions(node)]
-    for function in functions:
+    for function in itertools.filterfalse(spared, functions):
         _mark_body(text, function)
-    return "\n".join(text.values()) if functions else f"{BEGIN}\n{source}\n{END}"
+    return "\n".join(text.values())
 
 
 def _functions(node: ast.stmt) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:

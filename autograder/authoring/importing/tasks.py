@@ -1,0 +1,79 @@
+"""Finds, in a correction, each text that sets work, and the code and words that answer it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from autograder.authoring.importing import wording
+from autograder.authoring.importing.pieces import Piece, as_prose
+from autograder.tp.headings import Section, heading_level, prose_lines, sections_of
+
+
+@dataclass(eq=False)
+class Task:
+    """A `prelude` or a `sequel` only prepares or follows the work that its exercise sets."""
+
+    section: Section | None
+    text: str = ""
+    code: list[Piece] = field(default_factory=list)
+    answers: list[Piece] = field(default_factory=list)
+    prelude: bool = False
+    sequel: bool = False
+
+    @property
+    def asks(self) -> bool:
+        """By more than its heading."""
+        lines = (line for _, line in prose_lines(self.text) if not heading_level(line))
+        return wording.may_ask("\n".join(lines).strip())
+
+
+def tasks_in(pieces: Sequence[Piece], everything: bool) -> list[Task]:
+    """What is in no task is the lesson. With `everything`, there is no lesson."""
+    sections = sections_of(as_prose(pieces))
+    tasks, correcting = [Task(None)], False
+    task = tasks[0] if everything else None
+    for rank, piece in enumerate(pieces):
+        section = next((one for one in reversed(sections) if rank in one), None)
+        titled = any(heading_level(line) for _, line in prose_lines(piece.prose))
+        asks = wording.may_ask if section or not sections else wording.orders
+        in_code = piece.kind != "prose"
+        sets_work = wording.instructions(piece.prose) if in_code else asks(piece.prose)
+        if in_code and (piece.is_blank or not sets_work):
+            (task or Task(None)).code.append(piece)
+        elif wording.answer_start(piece.prose) == 0 and not piece.prose.startswith("# "):
+            if task is None:
+                tasks.append(task := Task(section))
+            task.answers.append(piece)
+            correcting = titled
+        elif task and correcting and not titled and not wording.orders(piece.prose):
+            task.answers.append(piece)
+        elif sets_work or (section and rank == section.cell):
+            if task is None or task.code or task.answers or titled or "?" in task.text:
+                tasks.append(task := Task(section))
+            task.text, correcting = f"{task.text}\n{piece.prose}", False
+        elif task and section and _only_answers(task, pieces[rank + 1 : section.end]):
+            task.answers.append(piece)
+        elif task and not task.code and (section or not titled):
+            task.text += f"\n{piece.prose}"
+        elif section or everything:
+            tasks.append(task := Task(section, piece.prose))
+        else:
+            task, correcting = None, False
+    for rank, task in enumerate(tasks):
+        own = (
+            line for line in task.text.split("\n") if task.section and line != task.section.heading
+        )
+        if task.section and not (task.asks or wording.orders("\n".join(own))):
+            asking = [
+                r for r, other in enumerate(tasks) if other.section is task.section and other.asks
+            ]
+            task.prelude = max(asking, default=0) > rank
+            task.sequel = bool(asking) and not task.prelude
+    return tasks
+
+
+def _only_answers(task: Task, rest: Sequence[Piece]) -> bool:
+    """Of words that follow a question or a solution: whether they lead to no further work."""
+    if task.code:
+        return not any(piece.is_code or wording.may_ask(piece.prose) for piece in rest)
+    leads_to_code = any(piece.kind != "prose" for piece in rest[:1])
+    return task.asks and not leads_to_code and not wording.to_write(task.text)

@@ -1,0 +1,130 @@
+"""What a teacher's text says: that it sets work, which names it cites, that it is an answer."""
+
+import re
+
+from autograder.tp.headings import prose_lines
+
+_MARKUP = r"(?:<[^<>]*>|[\W_])*"
+_NUMBER = r"(?:(?:\d+|[a-hIVX])[.)°][.\d]*\W*)*"
+_LABEL = re.compile(
+    rf"^{_MARKUP}{_NUMBER}(?:(?:exercice|exercise|exo?|question|q|d[ée]fi|probl[èe]me|activit[ée])"
+    r"\s*(?:n\W?\s*)?\d|(?:exercice|question|application|[àa] faire|[àa] vous|travail)\b)",
+    re.I,
+)
+_MAKES = "compl[ée]t|programm|impl[ée]ment|cod|cr[ée]|r[ée]alis|propos|modifi|corrig|ajout|r[ée]dig"
+_DOES = "calcul|affich|d[ée]termin|donn|trouv|expliqu|justifi|dessin|trac|tri|affect|stock|adapt"
+_ORDER = re.compile(
+    rf"\b(?:(?:{_MAKES}|{_DOES}|[ée]criv|d[ée]finiss|construis)ez|faites|[ée]cris|write|implement)\b"
+    rf"|(?:^|[.,;:!)*>]|\b(?:puis|et|faut|devez|demande de|demande d.|à))[\W\d_]*"
+    rf"(?:(?:{_MAKES}|{_DOES})er|(?:ré)?[ée]crire|d[ée]finir|construire|en déduire|faire)\b",
+    re.I | re.M,
+)
+_WRITES = re.compile(
+    r"\b(?:[ée]cri[rv]e|compl[ée]te)[rz]?\b.*\b(?:fonction|m[ée]thode|classe)", re.I
+)
+_CREATES = re.compile(
+    r"\b(?:cr[ée]e|d[ée]fini|construi|affect|initialis|d[ée]clar|compl[ée]t)", re.I
+)
+_ANSWER = re.compile(
+    rf"{_MARKUP}(?:(?:une?|autre|la|ma|[ée]l[ée]ments? de)\s+)*"
+    r"(?:corrig[ée]|correction|solution|r[ée]ponse)s?"
+    r"(?:\s+(?:possible|attendue|propos[ée]e|\d+|(?:de|du|des|à)\b[^\n]{0,25}\d\W*?))?"
+    r"(?:</[^<>]*>|[ \xa0*_])*(?::|\.?$)",
+    re.I | re.M,
+)
+_FOLDED = re.compile(
+    r"<details\b(?:(?!</summary>).)*?(?:corr|solution|r[ée]ponse).*?(?:</details>|\Z)"
+    r"|^(?:\?\?\?|!!!|===)[^\n]*(?:corr|solution|r[ée]ponse)[^\n]*(?:\n(?:[ \t][^\n]*|$))*",
+    re.I | re.S | re.M,
+)
+_CITED = re.compile(
+    r"([^\W\d]\w*)(?=\()|\b([^\W\d_]\w*_\w*[^\W_])\b"
+    r"|\b(?:fonction|m[ée]thode|classe|proc[ée]dure|variable)s?\s+[*_\"«\s]*([^\W\d_]\w*)"
+)
+_ROOM = re.compile(r"\b(?:r[ée]ponses?|ici|compl[ée]ter|answer)\b|^[\s.…]*$", re.I)
+_CODE = re.compile(
+    r"\s*(?:def|class|for|while|if|elif|else|return|import|print)\b|\s*[\w.\[\]]+ ?.?= ?\S"
+)
+
+
+def is_label(line: str) -> bool:
+    return bool(_LABEL.match(line))
+
+
+def orders(text: str) -> bool:
+    """« Écrire une fonction… », « À vous »."""
+    lines = [line for _, line in prose_lines(text)]
+    return any(map(is_label, lines)) or bool(_ORDER.search("\n".join(lines)))
+
+
+def may_ask(text: str) -> bool:
+    """Also a question mark or a numbered item, which lessons have too."""
+    prose = "\n".join(line for _, line in prose_lines(text))
+    return orders(text) or bool(re.search(rf"\?|\A{_MARKUP}\d+[.)°]", prose))
+
+
+def creates(text: str) -> bool:
+    return bool(_CREATES.search(text))
+
+
+def answer_start(text: str) -> int | None:
+    """The rank of the line that announces an answer."""
+    return next((rank for rank, line in prose_lines(text) if _ANSWER.match(line)), None)
+
+
+def says_more(text: str) -> bool:
+    """Than a label such as « Correction », or a rule."""
+    label = _ANSWER.match(text)
+    return bool(re.search(r"[^\W_]", text[label.end() :] if label else text))
+
+
+def leaves_room(text: str) -> bool:
+    """« Votre réponse ici », or a row of dots."""
+    return len(text.split()) < 12 and "?" not in text and bool(_ROOM.search(text))
+
+
+def is_version_of(name: str, first: str) -> bool:
+    """`tri_bis`, `tri2` or `tri_v2`, after `tri` or `tri_v1`."""
+    stem = re.escape(re.sub(r"(?i)_?v1$", "", first))
+    return (
+        bool(re.fullmatch(rf"(?i){stem}_?(?:v?\d|bis|ter|alt\w*|variante\w*)", name))
+        and name != first
+    )
+
+
+def cited(text: str) -> list[str]:
+    """The names written as code, less the parameters of a call."""
+    spans = re.findall(r"`+([^`\n]+)`|<code>(.*?)</code>", text)
+    code = re.sub(r"\([^()]*\)", "", " ".join(map("".join, spans)))
+    found = _CITED.findall(re.sub(r"(?<=\w)\([^()]*\)", "()", text))
+    return list(dict.fromkeys([*re.findall(r"\b[^\W\d]\w*", code), *map("".join, found)]))
+
+
+def to_write(text: str) -> list[str]:
+    """The name that each « Écrire une fonction… » gives."""
+    starts = (text[found.end() - 8 : found.end() + 80] for found in _WRITES.finditer(text))
+    return [name for start in starts for name in cited(start)[:1]]
+
+
+def instructions(comment: str) -> str:
+    """Of a comment among solutions, what sets the work: its other lines may give it away."""
+    lines = comment.split("\n")
+    words = [line.lstrip("#% ") for line in lines]
+    if not any(is_label(line) or _WRITES.search(line) for line in words):
+        return ""
+    end = answer_start("\n".join(words))
+    return "\n".join(a for a, b in zip(lines[:end], words, strict=False) if not _CODE.match(b))
+
+
+def without_solutions(text: str, names: set[str]) -> str:
+    """Less its folded corrections, and its blocks of code that define these names in full."""
+
+    def fenced(block: re.Match[str]) -> str:
+        defined = names.intersection(re.findall(r"\b(?:def|class) +(\w+)", block[0]))
+        bare = re.sub(r'(?s)("{3}|\'{3}).*?\1', "", block[0])
+        solved = re.search(r"\breturn\b|\bprint\(|\w = ", bare) and not re.search(
+            r"\.{3}|___|…", bare
+        )
+        return "" if defined and solved else block[0]
+
+    return re.sub(r"(?ms)^[ \t]*(```|~~~).*?^[ \t]*\1", fenced, _FOLDED.sub("", text))

@@ -1,6 +1,6 @@
 """What a teacher can decide about a TP's copies. Each change says what it did, for undoing."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -29,7 +29,7 @@ class Target:
     register: Register
     assignment: Assignment
     just_given: Mapping[str, HeldCopy] = field(default_factory=dict)
-    questions: Callable[[], Sequence[Question[int]]] = tuple
+    questions: Sequence[Question[int]] = ()
 
     @property
     def record(self) -> Record:
@@ -259,7 +259,7 @@ class Decide:
     def apply(self, target: Target) -> str:
         code, record = self.code.strip("[] ").lower(), target.record
         found = [replace(one, counts=self.counts) for one in record.rulings if one.code == code]
-        found = found or [one.ruling(self.counts) for one in target.questions() if one.code == code]
+        found = found or [one.ruling(self.counts) for one in target.questions if one.code == code]
         if not found:
             raise UserError(f"« {self.code} » n’est le code d’aucune question.")
         record.rulings = [one for one in record.rulings if one.code != code] + found[:1]

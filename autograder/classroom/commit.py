@@ -13,6 +13,7 @@ from autograder.classroom.history import add_step
 from autograder.classroom.reading import Reader
 from autograder.classroom.register import Arrangement, Record, Register, Step
 from autograder.classroom.results import ClassResults
+from autograder.classroom.seating import seat_pupils
 from autograder.classroom.store import Store, encoded
 from autograder.classroom.verdicts import judge
 from autograder.grading.questions import read_rulings, write_rulings
@@ -33,10 +34,9 @@ def deriving(tp: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        message = (
-            f"C’est enregistré, mais des fichiers restent à écrire. {UserError.from_system(error)}"
-        )
-        raise Unwritten(message, Remedy("refresh", "les écrire", tp)) from error
+        message = "C’est enregistré, mais des fichiers restent à écrire."
+        remedy = Remedy("refresh", "les écrire", tp)
+        raise Unwritten(f"{message} {UserError.from_system(error)}", remedy) from error
 
 
 @dataclass
@@ -62,21 +62,23 @@ class Operation:
         `announce`, the marks that the previous operation moved are still news.
         """
         before, after, store = self.before, self.after, self.store
-        touched = [
-            name
-            for name in dict.fromkeys([tp, *after.records])
-            if name in after.records and (name == tp or _view(before, name) != _view(after, name))
-        ]
         for name, record in after.records.items():
+            record.moves = before.records.get(name, Record()).moves
+        relisted = (after.listed, after.roster) != (before.listed, before.roster)
+        changed = (
+            n for n, one in after.records.items() if relisted or one != before.records.get(n)
+        )
+        touched = [name for name in dict.fromkeys([tp, *changed]) if name in after.records]
+        for name in touched:
+            record = after.records[name]
+            if name != tp and label:
+                seat_pupils(after, name)
             record.arrangements = {
                 s: a for s, a in record.arrangements.items() if a != Arrangement()
             }
             record.set_for = record.set_for or list(after.listed)
-            record.moves = before.records.get(name, Record()).moves
-            if name in touched:
-                judge(store, record, name, self.progress, self.unconfined if name == tp else ())
-                if record != before.records.get(name) or announce:
-                    self._note_moves(name, announce)
+            judge(store, record, name, self.progress, self.unconfined if name == tp else ())
+            self._note_moves(name, announce and (name == tp or relisted))
         if label and _choices(before) != _choices(after):
             add_step(store, before, after, Step(label, tp))
         store.set_entry("register", after)
@@ -133,20 +135,9 @@ def operation(classroom: Classroom, progress: Progress) -> Iterator[Operation]:
 def _pass_on_rulings(before: Record, after: Record) -> None:
     """To the teacher's TP, for the next class. Another class may have left its own there."""
     if before.rulings != after.rulings and after.home and Path(after.home).is_dir():
-        tp, codes = (
-            Assignment.written_in(Path(after.home)),
-            {one.code for one in before.rulings + after.rulings},
-        )
-        write_rulings(
-            tp, [one for one in read_rulings(tp) if one.code not in codes] + after.rulings
-        )
-
-
-def _view(register: Register, tp: str) -> object:
-    """What a TP's results depend on, when the operation is on another TP."""
-    record = register.records.get(tp, Record())
-    names = [register.students[s] for s in (*record.seats, *record.without_copy)]
-    return register.roster, record.seats, names
+        tp = Assignment.written_in(Path(after.home))
+        ours = {one.code for one in before.rulings + after.rulings}
+        write_rulings(tp, [one for one in read_rulings(tp) if one.code not in ours] + after.rulings)
 
 
 def _choices(register: Register) -> object:

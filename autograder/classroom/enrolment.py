@@ -45,6 +45,8 @@ def receive(
     lone: bool = False,
 ) -> Delivery:
     """What these paths hold of this TP. With `lone`, any module is a copy by itself."""
+    if not paths:
+        return Delivery()
     others = [fingerprint(other) for name, other in ready_tps().items() if name != tp.name]
     stems = [one.stem for letter, one in tp.versions.items() if letter]
     stems += {cell.module for cell in tp.cells if cell.file}

@@ -5,7 +5,6 @@ holds each value as we wrote it, and for which copy: any difference is the teach
 """
 
 import contextlib
-import hashlib
 import json
 import sqlite3
 import uuid
@@ -129,17 +128,12 @@ class Gradebook:
         cells = self._declare(notebook, [cell for cell in assignment.statement if cell.exercise])
         # Another copy gets other rows, so that a page left open in Formgrader cannot mark it.
         held = dict(self.run("SELECT student, copy FROM dicos_seat WHERE tp = ?", [tp]))
-        self._clear(
-            tp, [one.student for one in sheets if held.get(one.student, one.copy) == one.copy]
-        )
+        self._clear(tp, [s.student for s in sheets if held.get(s.student, s.copy) == s.copy])
         for sheet in sheets:
             self._put("student", {"id": sheet.student}, **_names(sheet.name))
             owner = {"student_id": sheet.student, "assignment_id": course}
             parent = {"assignment_id": self._put("submitted_assignment", owner)}
             copy = self._put("submitted_notebook", {**parent, "notebook_id": notebook})
-            self.run(
-                "UPDATE submitted_notebook SET flagged = 0 WHERE id = ? AND flagged IS NULL", [copy]
-            )
             seat = tp, sheet.student, sheet.copy, sheet.stamp
             self.run("INSERT INTO dicos_seat VALUES (?, ?, ?, ?)", seat)
             for cell, (table, exercise) in cells.items():
@@ -153,6 +147,7 @@ class Gradebook:
                 for field, column in fields.items():
                     place = tp, sheet.copy, sheet.holder, exercise
                     self.note(row, Typed(*place, field, values[column], serial), entry.outdated)
+        self.run("UPDATE submitted_notebook SET flagged = 0 WHERE flagged IS NULL")
         self._prune()
 
     def remove(self, tp: str) -> None:
@@ -161,13 +156,12 @@ class Gradebook:
         self._prune()
 
     def _declare(self, notebook: str, cells: Iterable[Cell]) -> dict[str, tuple[str, str]]:
-        """What `nbgrader generate_assignment` would write. By row, a table and an exercise."""
+        """By each cell's row, the table of what is typed for it, and its exercise."""
         rows, sources = {}, []
         for cell in cells:
             key = {"name": cell.grade_id, "notebook_id": notebook}
-            source = cell.text if cell.role == "test" else cell.released_text
-            values = {"source": source, "checksum": _checksum(cell, source), "cell_type": cell.kind}
-            sources.append(self._put("source_cell", key, locked=cell.role == "test", **values))
+            # `nbgrader generate_assignment` fills them in, but adds none once there are copies.
+            sources.append(self._put("source_cell", key, cell_type=cell.kind, locked=False))
             if cell.role != "answer":
                 row = self._put("base_cell", key | {"type": "GradeCell"})
                 self._put("grade_cells", {"id": row}, max_score=cell.points, cell_type=cell.kind)
@@ -215,14 +209,6 @@ class Gradebook:
         ):
             for table in tables.split():
                 self.run(f"DELETE FROM {table} WHERE {column} NOT IN (SELECT {parents})")
-
-
-def _checksum(cell: Cell, source: str) -> str:
-    """As `nbgrader.utils.compute_checksum`."""
-    graded = cell.role != "answer"
-    facts = source, cell.kind, graded, cell.role != "test", cell.role == "test", cell.grade_id
-    text = "".join(map(str, facts)) + (str(cell.points) if graded else "")
-    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
 
 
 def _names(name: str) -> dict[str, str]:

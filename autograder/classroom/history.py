@@ -36,7 +36,7 @@ def keep_what_was_given(now: Register, then: Register) -> None:
     for tp, record in (now.records | now.shelved).items():
         old = then.records.get(tp) or then.shelved.setdefault(tp, Record())
         old.clock = max(old.clock, record.clock)
-        old.received = sorted({*old.received, *record.received})
+        old.received = list(dict.fromkeys([*old.received, *record.received]))
         for number, copy in record.copies.items():
             held = old.copies.setdefault(number, replace(copy, status="annulee"))
             held.answers = held.answers | copy.answers

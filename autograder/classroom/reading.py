@@ -19,9 +19,7 @@ from autograder.tp.catalogue import match_name
 from autograder.tp.doubts import Doubt
 from autograder.tp.errors import UserError
 
-_UNJUDGED = Doubt("unjudged", "Cette copie n’a pas de correction.").mended_by(
-    "grade", "la corriger"
-)
+_UNJUDGED = Doubt("unjudged", "Cette copie n’est pas corrigée.").mended_by("grade", "la corriger")
 _recent: dict[tuple[Classroom, str], tuple[object, ClassResults]] = {}
 _UNKNOWN = (
     "Ce fichier a été reçu, mais la classe ne le connaît plus : classe.db a sans doute été "
@@ -76,9 +74,7 @@ class Reader:
         pupils = {student: self._pupil(student) for student in (*register.listed, *unlisted)}
         ignored, alerts = self._alerts.of_files(self._unknown_files())
         absent = [s for s, pupil in pupils.items() if pupil.state == "absente" and not pupil.exempt]
-        for student in named_in(
-            register, absent, [one.file for one in ignored if one.needs_teacher]
-        ):
+        for student in named_in(register, absent, [alert.subject for alert in alerts]):
             pupils[student] = replace(pupils[student], set_aside=True)
         return ClassResults(
             self._classroom,
@@ -109,9 +105,10 @@ class Reader:
         attempts = (one for pupil in pupils for one in (pupil, *pupil.contenders))
         waiting = {(a.copy, r.exercise.nom) for a in attempts for r in a.exercises if r.waiting}
         for question in self._questions:
-            if given := {
+            given = {
                 n: got for n, got in question.given.items() if (n, question.exercise) in waiting
-            }:
+            }
+            if given:
                 yield replace(question, given=given)
 
     def _pupil(self, student: str) -> PupilResult:
@@ -230,13 +227,9 @@ class Reader:
     def _unknown_files(self) -> Iterator[Ignored]:
         """An original is written only once the store knows it."""
         known = self._register.records.keys() | self._register.shelved.keys()
-        shelves = (
-            s
-            for s in self._classroom.originals.glob("*")
-            if s.name == self._tp or s.name not in known
-        )
-        folders = (
-            f for shelf in shelves for f in shelf.glob("*") if f.name not in self._record.received
-        )
-        for path in sorted(path for folder in folders for path in folder.glob("copie-*")):
-            yield Ignored(path.relative_to(self._classroom.root).as_posix(), _UNKNOWN, True)
+        for shelf in sorted(self._classroom.originals.glob("*")):
+            if shelf.name == self._tp or shelf.name not in known:
+                for path in sorted(shelf.glob("*/copie-*")):
+                    if path.parent.name not in self._record.received:
+                        name = path.relative_to(self._classroom.root).as_posix()
+                        yield Ignored(name, _UNKNOWN, needs_teacher=True)

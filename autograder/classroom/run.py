@@ -1,14 +1,21 @@
 """The operations on a class: grading copies, marking them, changing one's mind, undoing."""
 
 import datetime
-import functools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from autograder.classroom.changes import Attribute, Change, Dismiss, SetVersion, Target, UnknownCopy
+from autograder.classroom.changes import (
+    Attribute,
+    Change,
+    Decide,
+    Dismiss,
+    SetVersion,
+    Target,
+    UnknownCopy,
+)
 from autograder.classroom.commit import Operation, operation
 from autograder.classroom.editions import assignment_of, follow, show_edition
 from autograder.classroom.enrolment import Enrolled, check_copies, enrol, no_copy, receive
@@ -21,10 +28,9 @@ from autograder.classroom.register import Arrangement, Record
 from autograder.classroom.results import ClassResults
 from autograder.classroom.seating import seat_pupils
 from autograder.classroom.store import Field, Typed
-from autograder.classroom.verdicts import is_transient, verdict_of
+from autograder.classroom.verdicts import verdict_of
 from autograder.grading.questions import read_rulings
 from autograder.intake.class_list import read_class_list
-from autograder.intake.copies import Delivery
 from autograder.intake.namesakes import check_namesakes
 from autograder.tp.assignment import Assignment
 from autograder.tp.catalogue import catalogue, find, is_shipped
@@ -33,6 +39,8 @@ from autograder.tp.errors import Unconfirmed, UserError
 from autograder.tp.progress import Progress
 from autograder.tp.selection import select_exercises
 from autograder.tp.text import counted, of
+
+_MOVE_ON = Remedy("regrade", "passer à la nouvelle version")
 
 
 @dataclass(frozen=True)
@@ -73,8 +81,7 @@ def grade(request: Request, progress: Progress) -> list[ClassResults]:
         enrolled, labels = _take_copies(op, request, asked, kept)
         _choose_what_to_judge(op, request, record, enrolled)
         if kept:
-            remedy = Remedy("regrade", "passer à la nouvelle version", tp)
-            progress.warn(f"{kept} : la classe garde sa propre version.", remedy)
+            progress.warn(f"{kept} : la classe garde sa propre version.", replace(_MOVE_ON, tp=tp))
         return op.commit(tp, _label(op, request, tp, len(enrolled.new), labels))
 
 
@@ -84,16 +91,12 @@ def amend(
     with operation(classroom, progress) as op:
         tp, labels = graded_tp(classroom, op.before, typed), []
         assignment = assignment_of(op.store, tp, op.after.records[tp].edition)
-        asked = functools.cache(
-            lambda: Reader(classroom, op.store, op.before, tp).results().questions
-        )
+        deciding = any(isinstance(change, Decide) for change in changes)
+        asked = Reader(classroom, op.store, op.before, tp).results().questions if deciding else ()
         for change in changes:
             labels.append(change.apply(Target(op.after, assignment, questions=asked)))
             if not isinstance(change, Dismiss):
                 seat_pupils(op.after, tp)
-        for name, record in op.after.records.items():
-            if name != tp and record != op.before.records[name]:
-                seat_pupils(op.after, name)
         announce = not all(isinstance(change, Dismiss) for change in changes)
         return op.commit(tp, f"{', '.join(dict.fromkeys(labels))} ({tp})", announce)
 
@@ -125,8 +128,6 @@ def set_list(
     with operation(classroom, progress) as op:
         if path is not None:
             _take_list(op, path, confirmed)
-        for tp in op.after.records if op.after.roster != op.before.roster else ():
-            seat_pupils(op.after, tp)
         return op.commit("", "nouvelle liste")
 
 
@@ -175,11 +176,11 @@ def _take_tp(op: Operation, request: Request, asked: Assignment) -> str | None:
     names = assignment.tp.exercices
     choices: list[Record | Arrangement] = [record, *record.arrangements.values()]
     for choice in choices:
-        if choice.exercises and former and former != record.edition:
-            left_out = (
-                assignment_of(op.store, asked.name, former).tp.exercices.keys() - choice.exercises
-            )
-            choice.exercises = [n for n in names if n in choice.exercises or not left_out] or None
+        if (chosen := choice.exercises) and former != record.edition:
+            all_of_them = assignment_of(op.store, asked.name, former).tp.exercices.keys() <= {
+                *chosen
+            }
+            choice.exercises = [name for name in names if name in chosen or all_of_them] or None
     if request.exercises is not None:
         record.exercises = select_exercises(assignment.tp, request.exercises) or list(names)
     if asked.name not in op.before.records:
@@ -199,14 +200,11 @@ def _take_copies(
     record, pupils = after.records[tp], after.roster or after.known
     assignment = assignment_of(op.store, tp, record.edition)
     changes = [*map(attribution, request.attributions), *request.changes]
-    delivery = (
-        receive(request.copies, assignment, classroom, pupils) if request.copies else Delivery()
-    )
-    # A path says which TP is meant.
-    if not kept and len(Path(request.tp).parts) == 1:
+    delivery = receive(request.copies, assignment, classroom, pupils)
+    # A path says which TP is meant, and so does the class's own edition.
+    if not kept and len(Path(request.tp).parts) == 1 and asked.home != classroom.source(tp):
         worked = [one.cells for one in delivery.hand_ins if one.cells and one.has_work]
-        shown = Assignment.compiled(classroom.source(tp), classroom.release(tp))
-        check_namesakes(asked, worked, [classroom.root, *request.copies], shown)
+        check_namesakes(asked, worked, [classroom.root, *request.copies])
     enrolled = enrol(op.store, after, tp, delivery)
     if any(not isinstance(change, Attribute | SetVersion) for change in changes):
         seat_pupils(after, tp)
@@ -219,8 +217,7 @@ def _take_copies(
             op.progress.warn(str(error))
     if op.before.listed and not request.confirmed:
         check_copies(after, tp, enrolled.new, classroom.root.name)
-    for name in after.records if after.roster != op.before.roster else [tp]:
-        seat_pupils(after, name)
+    seat_pupils(after, tp)
 
     given, names = enrolled.copies.values(), record.labels()
     seated = {seat.copy for seat in record.seats.values()}
@@ -228,8 +225,7 @@ def _take_copies(
     if request.copies and not withdrawn and not any(c.pupils or c.id in seated for c in given):
         own = [one for one in record.set_aside if one.file in {names[copy.id] for copy in given}]
         none = no_copy(tp, request.copies, [*delivery.ignored, *own])
-        remedy = Remedy("regrade", "passer à la nouvelle version", tp)
-        raise UserError(f"{none} {kept}.", remedy) if kept else none
+        raise UserError(f"{none} {kept}.", replace(_MOVE_ON, tp=tp)) if kept else none
     for copy in withdrawn:
         remedy = Remedy("choose", "qu’elle compte de nouveau", tp, str(copy.id))
         op.progress.warn(f"Vous aviez retiré « {names[copy.id]} ».", remedy)
@@ -255,8 +251,10 @@ def _choose_what_to_judge(
             "à sable, où des notes peuvent baisser. Est-ce bien ce que vous voulez ?"
         )
     for copy in record.given:
-        asked = request.regrade or (copy.id in op.unconfined and not copy.unconfined)
-        if asked or copy in losing or is_transient(verdict_of(op.store, record, copy)):
+        flags = marked.flags if (marked := verdict_of(op.store, record, copy)) else []
+        remedies = {doubt.remedy.action for doubt in flags if doubt.remedy}
+        to_unconfine = copy.id in op.unconfined and (not copy.unconfined or "unconfine" in remedies)
+        if request.regrade or to_unconfine or copy in losing or "grade" in remedies:
             copy.verdict, copy.unconfined = "", False
     record.half_even &= not request.regrade
 

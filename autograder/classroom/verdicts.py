@@ -1,7 +1,6 @@
 """Judges the copies that count and have no verdict. A verdict once given stays with its copy."""
 
 import functools
-import json
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
@@ -33,12 +32,6 @@ def verdict_of(store: Store, record: Record, copy: HeldCopy) -> MarkedCopy | Non
     return store.value(copy.verdict, MarkedCopy) if holds else None
 
 
-def is_transient(marked: MarkedCopy | None) -> bool:
-    """The computer was at fault: judging again may give another verdict."""
-    doubts = marked.flags if marked else []
-    return any(doubt.remedy and doubt.remedy.action == "grade" for doubt in doubts)
-
-
 def judge(
     store: Store, record: Record, tp: str, progress: Progress, unconfined: Collection[int] = ()
 ) -> None:
@@ -49,17 +42,11 @@ def judge(
     for number, missing in _missing(store, record, assignment).items():
         copy = record.copies[number]
         held = copy.verdict if verdict_of(store, record, copy) else ""
-        how = (
-            number in unconfined,
-            record.unconfined,
-            assignment.letters and number,
-            len(record.rulings),
-        )
-        cause = digest(
-            json.dumps([copy.cells, record.basis(copy), _engine(), held, missing, how]).encode()
-        )
-        known = store.verdict_for(cause)
-        if known and not is_transient(store.value(known, MarkedCopy)):
+        kernel = number in unconfined, record.unconfined
+        # A doubt about a test's version names its copy.
+        facts = copy.cells, held, missing, len(record.rulings), assignment.letters and number
+        cause = digest(encoded([facts, record.basis(copy), kernel, _engine()]))
+        if known := store.verdict_for(cause):
             _give(store, record, copy, known, number in unconfined)
         else:
             due[cause].append(copy)
@@ -105,7 +92,9 @@ def judge(
             if needs_kernel and first.id not in unconfined:
                 marked = _only_if_right(marked)
             key = store.keep(encoded(_added_to(verdict_of(store, record, first), marked)))
-            store.set_verdict(cause, key)
+            # Unless the computer was at fault, and judging again may give another verdict.
+            if not any(doubt.remedy and doubt.remedy.action == "grade" for doubt in marked.flags):
+                store.set_verdict(cause, key)
             for copy in due[cause]:
                 _give(store, record, copy, key, copy.id in unconfined)
             progress.advance()

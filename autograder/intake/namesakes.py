@@ -24,14 +24,11 @@ def which_tp(tp: Assignment, held: Assignment | None = None, shown: Path | None 
 
 
 def check_namesakes(
-    tp: Assignment, copies: Sequence[Sequence[Cell]], places: Iterable[Path], snapshot: Assignment
+    tp: Assignment, copies: Sequence[Sequence[Cell]], places: Iterable[Path]
 ) -> None:
-    """Refuses copies of another TP of this name. `places` are near where it may be kept.
-
-    `snapshot` is the class's own copy of the TP, if it has one.
-    """
+    """Refuses copies of another TP of this name. `places` are near where it may be kept."""
     # A test knows its own copies by their examples.
-    if tp.home.resolve() == snapshot.home.resolve() or tp.letters:
+    if tp.letters:
         return
     ours = tp.blank_copy
     for rival in _rivals(tp, places):
@@ -51,13 +48,7 @@ def check_namesakes(
     foreign = [min(names) for names in imports if names and names.isdisjoint(own)]
     if 2 * len(foreign) > len(copies):
         raise UserError(f"Ces copies viennent d’un TP adapté, « {foreign[0]} » : {advice}")
-    scale = _scale(ours)
-    if snapshot.notebook.is_file() and _differs(_scale(snapshot.blank_copy), scale):
-        raise UserError(
-            f"Cette classe a été corrigée avec un « {tp.name} » dont le barème n’est pas celui "
-            f"du cours : {advice}"
-        )
-    if _adapted(copies, scale):
+    if _adapted(copies, _scale(ours)):
         raise UserError(
             f"Ces copies viennent d’un « {tp.name} » dont les exercices ou le barème ne sont "
             f"pas ceux du cours : {advice}"
@@ -92,10 +83,6 @@ def _scale(cells: Sequence[Cell]) -> Scale:
         if len({name.removesuffix(TEST_SUFFIX) for name in names}) == 1:
             scale[names[0].removesuffix(TEST_SUFFIX)] = section.written_number, section.points
     return scale
-
-
-def _differs(found: Scale, scale: Scale) -> bool:
-    return any(found[name][1] != scale[name][1] for name in found.keys() & scale.keys())
 
 
 def _adapted(copies: Sequence[Sequence[Cell]], scale: Scale) -> bool:

@@ -177,11 +177,8 @@ class _Pile:
         if prefix := PREFIX.match(name):
             return prefix[0]
         named = self._pupils_in(name)
-        if (
-            self._pupils_in(folder)
-            or PREFIX.match(folder)
-            or (self.file_names.person(folder) and not named)
-        ):
+        personal = self._pupils_in(folder) or PREFIX.match(folder)
+        if personal or (self.file_names.person(folder) and not named):
             return True
         # Two pupils may both be called Paul.
         return named if len(named) == 1 else self.file_names.person(name)
@@ -220,9 +217,8 @@ class _Pile:
             reason = f"C’est une copie {of(found.tp)}, pas {of(name)}."
             return Ignored(hand_in.label, reason, needs_teacher=True, content=hand_in.content)
         likeness = f"ressemble plutôt à {found.tp} qu’à" if found.tp else "ne ressemble pas à"
-        return replace(
-            hand_in, refusal=f"Ce {'programme' if cells[0].file else 'notebook'} {likeness} {name}."
-        )
+        kind = "programme" if cells[0].file else "notebook"
+        return replace(hand_in, refusal=f"Ce {kind} {likeness} {name}.")
 
     def _stray(self, label: str, file: File) -> Ignored:
         suffix = "." + file.parts[-1].rpartition(".")[2].lower()

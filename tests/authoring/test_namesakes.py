@@ -12,11 +12,10 @@ from autograder.intake.recognition import Fingerprint, recognise
 from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
 from autograder.tp.notebook import read_cells
-from tests.support import ROOT, filled_copy, grade_id, notebook_of
+from tests.support import ROOT, filled_copy, grade_id, notebook_of, save
 
 TP = "tp2_scrabble"
 SHIPPED = Assignment.written_in(ROOT / "corrections" / TP)
-NO_CLASS = Assignment(ROOT / "aucun", ROOT / "aucun")
 
 
 def rescaled(text):
@@ -45,17 +44,17 @@ def elsewhere(tmp_path, monkeypatch):
 def test_each_tp_takes_its_own_copies_and_refuses_the_others(tmp_path):
     own, places = adapted(tmp_path / "nsi" / "corrections" / TP), [tmp_path / "nsi" / "copies"]
     for folder, mine, theirs in (own, copy(rescaled), copy()), (SHIPPED, copy(), copy(rescaled)):
-        check_namesakes(folder, [mine, mine, theirs], places, NO_CLASS)
+        check_namesakes(folder, [mine, mine, theirs], places)
         with pytest.raises(UserError, match="même nom"):
-            check_namesakes(folder, [theirs], places, NO_CLASS)
+            check_namesakes(folder, [theirs], places)
     assert "vôtre" in which_tp(own)
     assert "du cours" in which_tp(SHIPPED)
 
 
 def test_copies_betray_an_adapted_tp_that_is_nowhere_near(tmp_path):
-    check_namesakes(SHIPPED, [copy(without="signature")], [], NO_CLASS)
+    check_namesakes(SHIPPED, [copy(without="signature")], [])
     with pytest.raises(UserError, match="barème"):
-        check_namesakes(SHIPPED, [copy(rescaled)], [], NO_CLASS)
+        check_namesakes(SHIPPED, [copy(rescaled)], [])
 
 
 def test_headings_that_a_whole_class_lost_or_added_make_no_other_tp(tmp_path):
@@ -66,7 +65,7 @@ def test_headings_that_a_whole_class_lost_or_added_make_no_other_tp(tmp_path):
     ]
     for cells in headless, titled:
         assert list(cells) != list(copy())
-        check_namesakes(SHIPPED, [cells] * 5, [], NO_CLASS)
+        check_namesakes(SHIPPED, [cells] * 5, [])
 
 
 def test_the_command_refuses_before_making_a_class(tmp_path, capsys):
@@ -82,13 +81,17 @@ def test_what_a_copy_imports_tells_a_tp_from_the_one_adapted_from_it(tmp_path):
         return text.replace("tp2_exercices", "court_exercices")
 
     with pytest.raises(UserError, match="court"):
-        check_namesakes(SHIPPED, [copy(renamed)], [], NO_CLASS)
+        check_namesakes(SHIPPED, [copy(renamed)], [])
     # The teacher has since cut it down to its first exercise.
     mine, ours = Fingerprint.of("court", copy(renamed)[:25]), Fingerprint.of(TP, copy())
     mine = replace(mine, grade_ids=mine.grade_ids | {"double"}, functions=frozenset(["double"]))
     assert recognise(copy(renamed), mine, [ours]).tp == "court"
 
 
-def test_ours_does_not_replace_the_one_that_a_class_was_graded_with(tmp_path):
-    with pytest.raises(UserError, match="Cette classe"):
-        check_namesakes(SHIPPED, [], [], adapted(tmp_path / "classe" / "source" / TP))
+def test_ours_does_not_replace_the_one_that_a_class_was_graded_with(tmp_path, capsys):
+    own = adapted(tmp_path / "nsi" / "corrections" / TP)
+    save(filled_copy(TP), tmp_path / "dupont_lea.ipynb")
+    for words in ([str(own.home), "dupont_lea.ipynb", "--exercices", "1"], ["tp2"]):
+        assert main(["corriger", *words, "--classe", "classe"]) == 0
+    assert "garde sa propre version" in capsys.readouterr().err
+    assert "(6 points)" in notebook_of(tmp_path / "classe/source" / TP).read_text(encoding="utf-8")

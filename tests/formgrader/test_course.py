@@ -141,8 +141,7 @@ def test_the_gradebook_is_the_one_that_nbgrader_would_make(api, classroom, tmp_p
         with api.gradebook as gradebook:
             notebook = gradebook.find_notebook(TP2, TP2)
             graded = {cell.name: cell.max_score for cell in notebook.grade_cells}
-            sources = {c.name: (c.source, c.checksum, c.locked) for c in notebook.source_cells}
-            return graded, {name: sources[name] for name in graded}
+            return graded, {cell.name for cell in notebook.solution_cells}
 
     gradebook_of(tmp_path).close()
     assert schema(classroom.root) == schema(tmp_path)

@@ -20,6 +20,7 @@ from autograder.intake.sorting import sort_files
 from autograder.intake.versions import Versions
 from autograder.tp.assignment import Assignment
 from autograder.tp.catalogue import catalogue, ready_tps
+from autograder.tp.cell import SCRIPT_TAG
 from autograder.tp.errors import UserError
 from autograder.tp.storage import digest
 from autograder.tp.text import of
@@ -49,7 +50,8 @@ def receive(
         return Delivery()
     others = [fingerprint(other) for name, other in ready_tps().items() if name != tp.name]
     stems = [one.stem for letter, one in tp.versions.items() if letter]
-    stems += {cell.module for cell in tp.cells if cell.file}
+    scripts = {tag for cell in tp.cells for tag in cell.tags if tag.startswith(SCRIPT_TAG)}
+    stems += [PurePosixPath(tag.removeprefix(SCRIPT_TAG)).stem for tag in scripts]
     supplied = {path.stem for path in tp.released.rglob("*.py")}
     delivery = sort_files(
         paths, fingerprint(tp), others, pupils, classroom.root, stems, supplied, lone

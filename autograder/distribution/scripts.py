@@ -7,7 +7,7 @@ from autograder.distribution.destination import CORRECTION
 from autograder.distribution.statement import companion_files, read_statement
 from autograder.tp.assignment import STATEMENT, Assignment
 from autograder.tp.cell import SCRIPT_TAG, Cell
-from autograder.tp.markers import TEXT_STUB, solution_of, without_hidden_tests
+from autograder.tp.markers import SCRIPT_STUB, TEXT_STUB, solution_of, without_hidden_tests
 from autograder.tp.notebook import read_notebook
 
 _OPENING = "Écrivez votre nom entre les guillemets. F5 exécute le script, et vérifie vos réponses."
@@ -57,7 +57,7 @@ def _in_percent_format(cells: list[Cell]) -> Iterator[str]:
     """As Jupytext, Spyder and VS Code read it."""
     for cell in cells:
         if cell.kind != "code":
-            text = _ON_CELLS.sub("", cell.text.replace(TEXT_STUB, "Écrivez ici votre réponse."))
+            text = _ON_CELLS.sub("", cell.text.replace(TEXT_STUB, SCRIPT_STUB))
             lines = [f"# {line}".rstrip() for line in text.strip().split("\n")]
             yield from ["\n".join(["# %% [markdown]", *lines])] * bool(text.strip())
         elif "raises-exception" in cell.tags or cell.text.startswith("indice("):

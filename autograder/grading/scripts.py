@@ -10,6 +10,7 @@ from itertools import pairwise
 from autograder.grading.answers import Answer
 from autograder.sandbox.guest.facts import Split
 from autograder.tp.cell import Cell
+from autograder.tp.markers import SCRIPT_STUB, TEXT_STUB
 
 _PERCENT = re.compile(r"# ?%%")
 _DEFINITION = re.compile(r"(?:def|class|Def) ")
@@ -33,7 +34,10 @@ def as_cells(modules: Sequence[Cell], splits: Mapping[str, Split]) -> Iterator[C
             start += bool(marker)
             text = "\n".join(lines[start:end])
             if "[markdown]" in marker:
-                yield Cell("markdown", re.sub(r"(?m)^# ?", "", text).strip())
+                yield Cell(
+                    "markdown",
+                    re.sub(r"(?m)^# ?", "", text).strip().replace(SCRIPT_STUB, TEXT_STUB),
+                )
             elif re.search(r"(?m)^\s*[^#\s]", text):
                 yield replace(by_name[name], text="\n" * start + text.rstrip())
 

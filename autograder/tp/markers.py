@@ -4,6 +4,8 @@ import re
 
 CODE_STUB = "pass  # remplacez cette ligne par votre code"
 TEXT_STUB = "*Double-cliquez ici pour écrire votre réponse.*"
+# The same in a script, where nobody double-clicks.
+SCRIPT_STUB = "Écrivez ici votre réponse."
 TEACHER_TAG = "prof"
 # On a teacher's cell: it also belongs in the correction that pupils get afterwards.
 EXPLANATION_TAG = "explication"

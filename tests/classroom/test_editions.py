@@ -113,3 +113,10 @@ def test_the_teachers_edits_are_followed_but_not_those_of_an_update(teacher, mon
     shown = teacher.folder / "source/calcul/calcul.ipynb"
     shown.write_text(shown.read_text("utf-8").replace("-10", "10"), encoding="utf-8")
     assert teacher.correct()["DUPONT Lea"]["note"] == 20
+
+
+def test_an_untouched_script_has_no_answer_to_mark(teacher):
+    printed("distribuer", "evaluation", "--format", "py", "--vers", "py")
+    lea = teacher.grade((teacher.root / "py/evaluation").rename(teacher.root / LEA))[LEA]
+    assert {one["etat"] for one in lea["exercices"].values()} == {"non_traite"}
+    assert "vierge" in alerts(lea)

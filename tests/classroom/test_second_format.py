@@ -28,10 +28,20 @@ def released(teacher):
     return json.loads((teacher.root / "resultats.json").read_bytes())
 
 
-def essentials(document, moves=True):
+def essentials(document, moves=True, words=True):
     """Marks, comments, explanations, whose each copy is, and who has how many alerts."""
     fields = "nom", "fichier", "etat", "note", "provisoire", "copie", "dispense", "version"
-    pupils = [([pupil[key] for key in fields], pupil["exercices"]) for pupil in document["eleves"]]
+    said = ("message", "diagnostic") * words
+    pupils = [
+        (
+            [pupil[key] for key in fields],
+            {
+                n: [one[k] for k in ("etat", "points", "commentaire", *said)]
+                for n, one in pupil["exercices"].items()
+            },
+        )
+        for pupil in document["eleves"]
+    ]
     copies = [{**copy, "original": None} for copy in document["copies"]]
     alerts = sorted(
         one["sujet"] for one in document["a_regarder"] if moves or one["code"][0] != "m"
@@ -77,7 +87,8 @@ def test_its_history_goes_both_ways(teacher, released):
     for expected in released["undone"]:
         teacher.undo()
         for tp in (TP, TEST):
-            assert now(teacher, tp) == essentials(expected[tp])
+            # What the release no longer had a verdict for is judged today, in today's words.
+            assert now(teacher, tp, words=False) == essentials(expected[tp], words=False)
 
 
 @pytest.mark.usefixtures("in_process")

@@ -28,6 +28,8 @@ class Difference:
     # What sets the case apart from the examples.
     traits: tuple[str, ...] = ()
     stopped: bool = False
+    # What the pupil reads if the case counts, where its cause was looked for.
+    explained: Verdict | None = None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-from autograder.grading.answers import BLANK, UNDECIDED, Answer, Difference, MarkedCopy
+from autograder.grading.answers import BLANK, UNDECIDED, Answer, MarkedCopy
 from autograder.grading.attempts import Block, CopyCode
 from autograder.grading.doubts import on_answer
 from autograder.grading.obstacles import Obstacles
@@ -59,6 +59,8 @@ class Judging:
         self._repaired: dict[str, list[str]] = {}
         # Right, once lent the helpers that they call.
         self._cleared: set[str] = set()
+        # Right on their examples, but not like the correction.
+        self._doubtful: set[str] = set()
         self.answering: list[Block] = []
 
     def _named_by_tests(self, name: str) -> list[str]:
@@ -199,21 +201,15 @@ class Judging:
             return answer
         best = self._best(name)
         lending = self._readings.with_solutions(best.program, self._code.earlier(name))
-        programs = [best.program] * best.right + [lending] * bool(self._helpers[name])
-        found: list[tuple[Difference, ...]] = []
-        for program in programs if unstated.corrected else programs[:1]:
-            self._session.load(program)
-            liberties = () if found else tuple(unstated.liberties(self._session, answer.text))
-            answer = replace(answer, differences=answer.differences + liberties)
-            found.append(unstated.probes.differences(self._session))
-            if best.fingerprint.reaches_data:
-                self._session.replay.forget()
-            if not found[-1]:
-                break
-        results = min(found, key=len, default=())
-        if not unstated.corrected:
-            return replace(answer, outcomes=results)
-        return replace(answer, differences=answer.differences + results)
+        programs = [best.program] * best.right + [lending] * bool(
+            self._helpers[name] or not best.right
+        )
+        answer = unstated.compare(self._session, programs, answer, self._explain)
+        if best.fingerprint.reaches_data:
+            self._session.replay.forget()
+        if any(one.aspect == "resultat" for one in answer.differences):
+            self._doubtful.add(name)
+        return answer
 
     def _on_failure(self, name: str, attempt: Block | None, endless: Collection[str]) -> Verdict:
         if isinstance(self._assignment.tp.exercices[name], CodeRelu):
@@ -310,7 +306,7 @@ class Judging:
 
     def _fit_to_help(self, helper: str, name: str) -> bool:
         """A stray `print` is no fault in a function, but it spoils a program that calls it."""
-        if helper not in self._tried or not self._best(helper).right:
+        if helper not in self._tried or not self._best(helper).right or helper in self._doubtful:
             return False
         attempt = self._attempt(helper)
         prints = attempt and any("print" in facts.reads for facts in attempt.binders(helper))

@@ -12,7 +12,7 @@ from autograder.grading.cells import LONGEST_CELL, CellReader
 from autograder.grading.judging import Judging
 from autograder.grading.readings import Program, Readings
 from autograder.grading.trials import Trial, Trials
-from autograder.grading.unstated import Cases, Unstated, hidden_cases, open_exercises
+from autograder.grading.unstated import Cases, Unstated, open_exercises
 from autograder.intake.inline_answers import with_answer_cells
 from autograder.intake.repair import Repaired, repair
 from autograder.kit.expliquer.verdict import Verdict
@@ -83,8 +83,7 @@ class Marker:
         blank = self._on_the_statement([name for name in code.slots if not code.attempts[name]])
         unstated = self._left_unstated(wanted)
         with self.running(code) as (readings, session):
-            hidden = hidden_cases(self.assignment, unstated)
-            trials = Trials(self.assignment, hidden, session, blank, self._verdicts)
+            trials = Trials(self.assignment, session, blank, self._verdicts)
             judging = Judging(code, readings, session, trials, unstated, marked, explain)
             answers = judging.answers([name for name in wanted if name in code.slots])
         for name, text in repaired.written.items():
@@ -160,7 +159,7 @@ class Marker:
         """What these exercises give when left alone, found once for all copies."""
         if new := [name for name in names if name not in self._blank]:
             with self.running(self.read_code(self.assignment.blank_copy)) as (readings, session):
-                trials = Trials(self.assignment, self.assignment.hidden, session, {}, {})
+                trials = Trials(self.assignment, session, {}, {})
                 for name, program in readings.as_saved():
                     if name in new and name not in self._blank:
                         self._blank[name] = trials.judge(name, program)

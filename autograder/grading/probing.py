@@ -4,7 +4,7 @@ import ast
 import contextlib
 import pprint
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -22,14 +22,17 @@ from autograder.grading.inputs import (
 )
 from autograder.grading.preconditions import Probe, preconditions
 from autograder.grading.shapes import Made
+from autograder.kit.enquete.enqueteur import avec_enquete
 from autograder.kit.exercices.fonction import Fonction, Programme
 from autograder.kit.exercices.tests_libres import Scenario, depouiller
 from autograder.kit.expliquer.cas import Cas, Essai
+from autograder.kit.expliquer.verdict import Verdict
 from autograder.kit.observer.observation import Inconnu
 from autograder.sandbox.session import Session
 
 # Each costs most of a second.
 _MOST_ENDLESS = 2
+_WITNESSES = 24
 _MOST_SHRINKS, _MOST_PARTS = 5, 40
 _LONGEST_SHOWN = 300
 
@@ -61,12 +64,23 @@ class Probes:
             outside = preconditions(answered, lambda cases: self._exercise.jouer(correction, cases))
             self.all = [p for p in answered if p.text in wanted or not p.has(*outside)]
 
-    def differences(self, session: Session) -> tuple[Difference, ...]:
-        """With no correction, all that the answer gives, for the class to be compared."""
-        corrected, played = self._correction is not None, self._play(session, self.all)
+    def differences(
+        self, session: Session, explained: Collection[str] | None
+    ) -> tuple[Difference, ...]:
+        """With no correction, all that the answer gives, for the class to be compared.
+
+        Unless `explained` is `None`, a cause is sought for these cases and for the plainest one.
+        """
+        corrected, played = self._correction is not None, list(self._play(session, self.all))
         found = [(probe, trial) for probe, trial in played if not (corrected and trial.exact)]
+        causes: dict[str, Verdict | None] = {}
         if found and self._correction:
             found = [*self._shrunk(session, self._correction, *found[0]), *found]
+            # A mend must keep these right, or it would pass by chance.
+            passed = [probe.case for probe, trial in played if trial.exact][-_WITNESSES:]
+            for probe, _ in found if explained is not None else ():
+                if not causes or probe.text in (explained or ()):
+                    causes[probe.text] = self._explain(session, [probe.case, *passed])
         return tuple(
             Difference(
                 "resultat",
@@ -75,9 +89,17 @@ class Probes:
                 _outcome(trial, corrected),
                 probe.traits,
                 _stopped(trial),
+                causes.get(probe.text),
             )
             for probe, trial in found
         )
+
+    def _explain(self, session: Session, cases: list[Cas]) -> Verdict | None:
+        # Looking for a cause never changes a mark, even by failing.
+        with contextlib.suppress(Exception):
+            verdict = self._exercise.juger(avec_enquete(session), cases)
+            return None if verdict.etat in ("juste", "a_noter") else replace(verdict, points=0)
+        return None
 
     def _shrunk(
         self, session: Session, correction: Opener, probe: Probe, trial: Essai

@@ -131,12 +131,18 @@ def settle(
         for key, differences in _differences(answers, own).items():
             charged = [one for one in differences if any(_charges(r, one) for r in own)]
             if left := charged or _unexcused(differences, own):
-                verdict = _wrong(charged[0]) if charged else WAITING
-                settled[key].answers[name] = replace(answers[key], verdict=verdict)
+                explained = next((one.explained for one in charged if one.explained), None)
+                verdict = (explained or _wrong(charged[0])) if charged else WAITING
+                settled[key].answers[name] = _judged(answers[key], verdict)
                 waiting[key] = [] if charged else left
         corrected = not any(answer.outcomes for answer in answers.values())
         questions += _ask(name, waiting, corrected)
     return settled, questions
+
+
+def _judged(answer: Answer, verdict: Verdict) -> Answer:
+    line = verdict.ligne.numero - answer.first_line + 1 if verdict.ligne else None
+    return replace(answer, verdict=verdict, line=None if verdict.ligne_ailleurs else line)
 
 
 def _differences(

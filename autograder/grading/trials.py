@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from autograder.grading.answers import UNDECIDED
 from autograder.grading.doubts import on_answer
@@ -46,12 +45,11 @@ class Trials:
     def __init__(
         self,
         assignment: Assignment,
-        hidden: Mapping[str, Any],
         session: Session,
         blank: Mapping[str, Trial],
         shared: dict[object, Verdict],
     ) -> None:
-        self._assignment, self._hidden = assignment, hidden
+        self._assignment = assignment
         self._session, self._shared = session, shared
         # For each exercise with no attempt, its trial on the untouched statement.
         self.blank = blank
@@ -126,7 +124,7 @@ class Trials:
         session, exercise = self._session, self._assignment.tp.exercices[name]
         observer = avec_enquete(session) if explain else session
         try:
-            verdict = exercise.juger(observer, self._hidden[name])
+            verdict = exercise.juger(observer, self._assignment.hidden[name])
         except Exception as error:
             if explain:
                 return self._observe(name, explain=False)

@@ -1,14 +1,14 @@
 """For a TP whose tests say too little: what an answer does that the teacher never ruled on."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from autograder.grading.answers import Difference
+from autograder.grading.answers import Answer, Difference
 from autograder.grading.inputs import calls_in
 from autograder.grading.probing import Opener, Probes
 from autograder.grading.questions import Ruling
+from autograder.grading.readings import Program
 from autograder.grading.shapes import Made
 from autograder.kit.exercices.contraintes import RECURSIVITE, contrainte_enfreinte
 from autograder.kit.exercices.fonction import Fonction, Procedure
@@ -79,24 +79,37 @@ class Unstated:
         self._exercise, cell = exercise, assignment.answer_cell(exercise.nom)
         self._examples = [*exercise.exemples, *(assignment.hidden[exercise.nom] or ())]
         given = (call for name, call in cases.tried if name == exercise.nom)
-        self.probes = Probes(
+        self._probes = Probes(
             exercise, self._examples, solution_of(cell.text), reopen if correction else None
         )
-        self.probes.draw(correction, given)
-        self.corrected = correction is not None
-        counted = [p for p in self.probes.all if (exercise.nom, p.text) in cases.counted]
-        # They are judged as hidden tests are, so that a failure is explained.
-        self.counted: list[Cas] = [probe.case for probe in counted if correction]
+        self._probes.draw(correction, given)
+        self._corrected = correction is not None
+        self._counted = [call for name, call in cases.counted if name == exercise.nom]
         self._recursive = exercise.importe and bool(correction and self._recurs(correction))
         self._unsorting = exercise.importe and bool(correction and not self._sorts(correction))
         self._skeleton = _skeleton(cell.released_text) if len(cell.answers) == 1 else []
 
-    def liberties(self, session: Session, text: str) -> Iterator[Difference]:
+    def compare(
+        self, session: Session, programs: Sequence[Program], answer: Answer, explain: bool
+    ) -> Answer:
+        """The answer, with how it differs in the best of these readings of its copy."""
+        session.load(programs[0])
+        liberties = tuple(self._liberties(session, answer.text))
+        results = self._probes.differences(session, self._counted if explain else None)
+        if not self._corrected:
+            return replace(answer, differences=liberties, outcomes=results)
+        for program in programs[1:] if results else ():
+            session.load(program)
+            other = self._probes.differences(session, self._counted if explain else None)
+            results = min(other, results, key=len)
+        return replace(answer, differences=liberties + results)
+
+    def _liberties(self, session: Session, text: str) -> Iterator[Difference]:
         """Where an answer with the right results departs from an imported correction."""
         exercise = self._exercise
         if not exercise.importe:
             return
-        cases = [*self._examples, *(p.case for p in self.probes.all[:20] if not p.traits)]
+        cases = [*self._examples, *(p.case for p in self._probes.all[:20] if not p.traits)]
         trials = [t for t in exercise.jouer(session, cases) if t.reussi and type(t.cas) is Cas]
         for trial in trials:
             call = repr(Made(exercise.defini, trial.arguments))
@@ -118,7 +131,7 @@ class Unstated:
         return bool(contrainte_enfreinte(session, self._exercise.defini, _SORTS, (), []))
 
     def _recurs(self, session: Session) -> bool:
-        cases = [*self._examples, *(probe.case for probe in self.probes.all[:20])]
+        cases = [*self._examples, *(probe.case for probe in self._probes.all[:20])]
         calls = [
             case.appel if isinstance(case, Scenario) else Appel(case.arguments) for case in cases
         ]
@@ -133,9 +146,3 @@ def _skeleton(starter: str) -> list[re.Pattern[str]]:
         return []
     given = (line for line in lines if line.strip("."))
     return [re.compile(".*".join(map(re.escape, re.split(r"\.{3,}", line)))) for line in given]
-
-
-def hidden_cases(assignment: Assignment, unstated: Mapping[str, Unstated]) -> dict[str, Any]:
-    """The TP's own, and those that the teacher has said count."""
-    more = {name: one.counted for name, one in unstated.items() if one.counted}
-    return assignment.hidden | {n: [*(assignment.hidden[n] or ()), *more[n]] for n in more}

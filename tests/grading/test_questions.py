@@ -34,14 +34,17 @@ class Class:
     def grade(self):
         cases = cases_for(self.tp, self.copies.values(), self.rulings)
         marker = Marker(self.tp, self.runtime, cases)
-        marked = {pupil: marker.mark(cells) for pupil, cells in self.copies.items()}
-        marked, self.questions = settle(marked, self.rulings)
+        self.marked = {pupil: marker.mark(cells) for pupil, cells in self.copies.items()}
+        self.settle()
+
+    def settle(self):
+        marked, self.questions = settle(self.marked, self.rulings)
         self.answers = {pupil: one.answers[self.exercise.nom] for pupil, one in marked.items()}
         self.states = {pupil: answer.verdict.etat for pupil, answer in self.answers.items()}
 
     def rule(self, counts):
         self.rulings += [question.ruling(counts) for question in self.questions]
-        self.grade()
+        self.settle()
         assert self.questions == []
         self.rulings.clear()
         return self.states
@@ -60,7 +63,7 @@ def test_a_plain_case_is_asked_once_and_decides_the_mark(tmp_path):
     said = "`maxi([-1])` : votre corrigé donne -1, 2 copies donnent 0. Ce cas compte-t-il ?"
     assert " ".join(question.text.split()) == said
     assert set(group.rule(counts=False).values()) == {"juste"}
-    group.grade()
+    group.settle()
     assert group.rule(counts=True) == {"a": "juste", "b": "faux", "c": "faux"}
     assert ("Appel", "maxi([-1])") in group.answers["b"].verdict.preuve
     assert group.answers["b"].verdict.cause
@@ -165,7 +168,7 @@ def test_what_the_teacher_did_not_state_is_asked(tmp_path, case):
     assert group.states == {"right": "juste", "other": "a_noter"}
     assert [(one.aspect, list(one.given)) for one in group.questions] == [(aspect, ["other"])]
     assert group.rule(counts=False) == {"right": "juste", "other": "juste"}
-    group.grade()
+    group.settle()
     assert group.rule(counts=True) == {"right": "juste", "other": "faux"}
 
 

@@ -286,7 +286,7 @@ def test_an_imported_correction_is_adjusted_marked_and_asked_about(page, desk, c
     copy.write_text("def maxi(t):\n    m = 0\n    for x in t:\n        m = max(m, x)\n    return m")
     page.goto(desk.origin + class_url(classroom))
     drop(page, copy)
-    page.get_by_label("TP").select_option("mon_tp")
+    expect(page.get_by_role("combobox", name="TP")).to_have_value("mon_tp")
     press(page, "Corriger")
     page.get_by_role("link", name="Questions").click()
     expect(page.locator(".question").first).to_contain_text("m = max(m, x)")

@@ -14,7 +14,10 @@ from autograder.desk.pages import work
 from autograder.desk.pictures import pictures_in, pictures_of
 from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
-from tests.desk.support import PIXEL, fetch
+from tests.desk.support import PIXEL, PRINTS, fetch
+from tests.exam.support import without_metadata
+from tests.grading.support import TP2
+from tests.support import assignment, filled_copy, grade_id, save
 
 
 def test_every_address_needs_the_token(desk):
@@ -75,6 +78,22 @@ def test_points_are_what_was_meant_or_nothing():
     for typed, scale in [("1/2", 3), ("1/0", 1), ("-1", 1), ("nan", 1), ("1e0", 1)]:
         with pytest.raises(UserError):
             read_points(typed, scale)
+
+
+@pytest.mark.parametrize("identified", [True, False])
+def test_an_answers_pictures_stop_at_the_next_exercise(tmp_path, identified):
+    notebook = filled_copy(TP2, signature=PRINTS)
+    ranks = {grade_id(cell): rank for rank, cell in enumerate(notebook["cells"])}
+    for name, data in ("mot_possible", "AAAA"), ("signature", PIXEL), ("score_mot", "BBBB"):
+        drawn = {
+            "cell_type": "code",
+            "source": "tracer()",
+            "outputs": [{"data": {"image/png": data}}],
+        }
+        notebook["cells"].insert(ranks[name] + 1, drawn)
+    path = save(notebook if identified else without_metadata(notebook), tmp_path / "copie.ipynb")
+    found = pictures_of(path, assignment(TP2), "signature", PRINTS)
+    assert found == [f"data:image/png;base64,{PIXEL}"]
 
 
 def test_a_programs_saved_picture_is_shown(tmp_path):

@@ -5,11 +5,12 @@ import json
 
 import pytest
 
+from autograder.authoring.creation import create
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import load_results
 from tests.desk.support import until
 from tests.exam.support import SEED, copy_of, lay_out, solutions, without_metadata
-from tests.lesson.classmates import admitted, lesson
+from tests.lesson.classmates import Page, admitted, lesson
 
 NAMES = ["DUPONT Léa", "PETIT Paul", "ROUX Zoé"]
 
@@ -54,3 +55,15 @@ def test_each_pupil_gets_one_version_and_its_mark(tmp_path, roster, monkeypatch)
     assert (results[NAMES[0]].mark, results[NAMES[2]].mark) == (20, 20)
     assert results[NAMES[1]].mark <= 10
     assert [bool(results[name].elsewhere) for name in NAMES] == [False, True, False]
+
+
+@pytest.mark.slow
+def test_a_teachers_own_test_is_timed_and_sat_alone(tmp_path, roster, monkeypatch, unjudged):
+    monkeypatch.chdir(tmp_path)
+    create(tmp_path, "interro", test=True)
+    with lesson("interro", tmp_path / "1G3", roster) as teacher:
+        assert Page(teacher.pupils).enter(*NAMES[:2]) == 400
+        [page] = admitted(teacher, NAMES[0])
+        assert page.load() == 423
+        teacher.press("ouvrir", minutes="10")
+        assert page.load() == 200 and 0 < page.state()["seconds_left"] <= 600

@@ -1,5 +1,6 @@
 """The TP and the tests, apart from any class: making them, and handing them out."""
 
+import re
 import socket
 import subprocess
 import sys
@@ -17,9 +18,10 @@ from autograder.authoring.bank.families import FAMILIES
 from autograder.authoring.creation import create
 from autograder.authoring.exams import Order, create_exam
 from autograder.authoring.generation import generate
+from autograder.authoring.importing.plan import LESSON
 from autograder.authoring.naming import forgiven_name, suggest_name
 from autograder.authoring.outcome import Outcome
-from autograder.authoring.roles import ROLES, table_of
+from autograder.authoring.roles import ROLES, THE_LESSON, table_of
 from autograder.desk.answers import read_number, shown
 from autograder.desk.visit import Elsewhere, Missing, Visit, action, page, url
 from autograder.distribution.archive import zipped
@@ -51,7 +53,7 @@ def library(visit: Visit) -> str:
 @page("/tp/{nom}")
 def one_tp(visit: Visit) -> str:
     tp = _named(visit)
-    ready = is_ready(tp)
+    ready, table = is_ready(tp), table_of(tp)
     written = read_notebook(tp.written_notebook)
     released = read_notebook(tp.released_notebook) if ready else ()
     ours, theirs = ([cell.text.strip() for cell in cells] for cells in (written, released))
@@ -61,8 +63,9 @@ def one_tp(visit: Visit) -> str:
         tp=tp,
         own=not is_shipped(tp) or tp.is_test,
         ready=ready,
-        table=table_of(tp),
+        table=table,
         roles=ROLES,
+        lesson=THE_LESSON * any(row.reason == LESSON for row in table),
         files=sorted(companion_files(next(iter(tp.versions.values())))) if ready else [],
         sides=[
             (how, shown(written[a:b], tp.home), shown(released[c:d], tp.released))
@@ -110,7 +113,7 @@ def hand_out(visit: Visit) -> None:
     files = handouts(_named(visit), kind, bool(ending), only_pdf="" if apart else name)
     stems = [version.stem + ending for version in tp.versions.values()]
     # A browser takes one download, and a test has a file for each version.
-    wanted = {n: data for n, data in files.items() if n == name or Path(n).stem in stems}
+    wanted = {n: data for n, data in files.items() if n == name or re.split("[./]", n)[0] in stems}
     if name in wanted or len(wanted) == 1:
         visit.deliver(*max(wanted.items(), key=lambda file: file[0] == name))
     elif wanted:

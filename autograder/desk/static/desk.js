@@ -106,7 +106,7 @@ async function submit(form, button) {
   if (outcome.error) throw new Error(outcome.error);
   if (outcome.go && outcome.go !== location.pathname + location.search) return location.assign(outcome.go);
   if (document.querySelector("[data-marking]")) return location.reload();
-  form.reset();
+  if (!form.matches("[data-keep]")) form.reset();
   await refresh().catch(() => complain(STOPPED));
 }
 

@@ -47,7 +47,10 @@ export async function receive({ dataTransfer, target }) {
   }
   for (const [field, files] of batches) {
     const transfer = new DataTransfer();
-    files.forEach((file) => transfer.items.add(file));
+    // Data files join the correction that was dropped before them.
+    const data = field.multiple && !files.some(({ name }) => /\.(ipynb|py|zip)$/i.test(name));
+    const earlier = data ? [...field.files].filter((one) => files.every(({ name }) => name !== one.name)) : [];
+    [...earlier, ...files].forEach((file) => transfer.items.add(file));
     field.files = transfer.files;
   }
   for (const field of batches.keys()) field.dispatchEvent(new Event("change", { bubbles: true }));

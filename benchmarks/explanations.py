@@ -4,8 +4,8 @@ From the repository's root: python -m benchmarks.explanations {real,seeded,read}
 Refactory's exercises are declared by their examples alone, and may change their arguments, as the
 data set allows. The search was tuned on two fifths of its programs for `search` and `sort_age`, and
 on faults sown in those and in the right programs of TP 1, 2 and 4. Figures come from the rest,
-less the duplicates, unless --tuning is given. `--others DIR` takes the three other assignments
-instead, from the `data` folder of github.com/githubhuyang/refactory.
+less the duplicates, unless --tuning is given. `--others DIR` takes other assignments from the
+`data` folder of github.com/githubhuyang/refactory: the third for tuning, else the second and fifth.
 """
 
 import argparse
@@ -55,14 +55,16 @@ class Told:
 def refactory(label: str, tuning: bool, others: Path | None = None) -> list[Program]:
     sets = [json.loads(path.read_bytes()) for path in sorted(DATA.glob("*.json"))]
     found = []
-    for data in [_published(others / f"question_{n}") for n in (2, 3, 5)] if others else sets:
+    if others:
+        sets = [_published(others / f"question_{n}") for n in ((3,) if tuning else (2, 5))]
+    for data in sets:
         exercises = [
             Fonction(name, "", 1, exemples=list(map(_case, examples)), peut_modifier=True)
             for name, examples in data["examples"].items()
         ]
         codes = [data[label][key] for key in sorted(data[label])]
         random.Random(0).shuffle(codes)
-        tuned_on = [] if others else codes[: 2 * len(codes) // 5]
+        tuned_on = codes * tuning if others else codes[: 2 * len(codes) // 5]
         seen = {"".join(code.split()) for code in tuned_on}
         part = tuned_on if tuning else [c for c in codes if "".join(c.split()) not in seen]
         judge = functools.partial(_judge_in_turn, exercises, data["prelude"])
@@ -153,9 +155,15 @@ def report_real(told: list[Told]) -> None:
         print(
             f"{label}: cause {share([bool(v.cause) for v in verdicts])};",
             f"with a line {share([bool(v.cause and v.ligne) for v in verdicts])};",
+            f"less mere differences {share(list(map(_is_more_than_a_difference, verdicts)))};",
             f"edit {share([bool(v.retouche) for v in verdicts])}",
         )
     print(Counter(verdict.diagnostic for verdict in written).most_common())
+
+
+def _is_more_than_a_difference(verdict: Verdict) -> bool:
+    mere = str(verdict.diagnostic).startswith(("elements-", "ecart-", "reponse-constante"))
+    return bool(verdict.cause and verdict.ligne) and not mere
 
 
 def report_seeded(results: list[tuple[Seeded, Told]]) -> None:

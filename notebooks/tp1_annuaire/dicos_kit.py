@@ -2361,8 +2361,9 @@ ELSE_MAL_ALIGNE = Piege(
 LIGNE_APRES_RETURN = Piege(
     "ligne-apres-return",
     "Une ligne placée derrière une sortie",
-    "`{extrait}` fait quitter ce bloc : la ligne qui suit, indentée de même, ne s’exécute jamais.",
-    "Quand la ligne suivante devait-elle s’exécuter ? Revoyez sa place et son indentation.",
+    "Après `{extrait}`, une ligne ne s’exécute jamais : elle suit, dans le même bloc, un "
+    "`return`, un `break` ou un `continue`.",
+    "Quand cette ligne-là devait-elle s’exécuter ? Revoyez sa place et son indentation.",
     "`return` quitte la fonction ; l’indentation décide de ce qui est dans un bloc.",
 )
 PRIORITE_DES_OPERATIONS = Piege(
@@ -2550,6 +2551,15 @@ REGLES_DES_INCIDENTS = (
         "Cette ligne mélange un texte (`str`) et un nombre (`int`), ou prend l’un pour l’autre.",
         "Affichez les valeurs de cette ligne : laquelle n’a pas le type que vous pensiez ?",
         "Les types `str` et `int` ; `input()` renvoie toujours un texte.",
+    ),
+    _regle(
+        r"TypeError: .*'(?:type|function)'(?: object)? (?:is not|has no len)",
+        "fonction-pour-valeur",
+        "Le nom d’une fonction à la place d’une valeur",
+        "Cette ligne prend une fonction, ou un type comme `list`, pour une valeur à parcourir.",
+        "Est-ce bien le nom de votre variable ? Si c’est une fonction, a-t-elle été appelée ?",
+        "Une fonction ne donne sa valeur que si on l’appelle.",
+        ligne=r"\b(?:in|len)\b",
     ),
     _regle(
         r"TypeError: 'int' object is not iterable",
@@ -5559,7 +5569,9 @@ VIDES_ECRITS: dict[str, Any] = {
 def retouches_d_expression(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     for natures, retoucher in _RETOUCHES_PAR_NATURE:
         if isinstance(noeud, natures):
-            yield from retoucher(texte, noeud)
+            for retouche in retoucher(texte, noeud):
+                if retouche.faute is not BORNE_DECALEE or not _parcourt_tout(texte, retouche.noeud):
+                    yield retouche
 
 
 def indice_de(noeud: ast.Subscript) -> Any:
@@ -5595,6 +5607,16 @@ def _disponibles(texte: Texte, lecture: Any) -> list[str]:
     fin = boucles[-1].end_lineno if boucles else texte.englobant(lecture, ast.stmt).end_lineno
     ecrites = {n.id for n in texte.de_type(ast.Name) if not _est_lue(n) and n.lineno <= fin}
     return [nom for nom in texte.variables if nom in ecrites or nom in texte.parametres]
+
+
+def _parcourt_tout(texte: Texte, noeud: Any) -> bool:
+    """Un `range(len(t))` dont l’indice sert tel quel : personne ne l’écrit par étourderie."""
+    boucle, entier = texte.parents.get(noeud), r"range\((0, *)?len\(\w+\)\)"
+    if not isinstance(boucle, ast.For) or not re.fullmatch(entier, texte.de(noeud)):
+        return False
+    calculs, indice = texte.de_type(ast.BinOp, dans=boucle), texte.de(boucle.target)
+    indices = [c for c in calculs if indice in (texte.de(c.left), texte.de(c.right))]
+    return not indices and not re.search(r"\[(0|-1)\]", texte.entre(0, texte.bornes(boucle)[0]))
 
 
 def _autre_signe(
@@ -5666,6 +5688,10 @@ def _retoucher_comparaison(texte: Texte, noeud: ast.Compare) -> Iterator[Retouch
                 valeurs = f"{texte.atome(droite)}.values()"
                 yield texte.remplacer(droite, valeurs, ELEMENT_OU_POSITION, 6)
             continue
+        seuil = _entier(droite)
+        if seuil is not None and len(cotes) == 2:
+            for autre in (f"{s} {seuil + e}" for s in ("==", "!=") for e in (-1, 1)):
+                yield texte.remplacer(noeud, f"{texte.de(gauche)} {autre}", AUTRE_COMPARAISON, 4.4)
         if texte.de(gauche) in texte.parametres and texte.de(droite) in VIDES_ECRITS:
             coupes = [(*texte.bornes(gauche), f"len({texte.de(gauche)})")]
             yield texte.retouche(noeud, CAS_VIDE, 6, *coupes, (*texte.bornes(droite), "0"))
@@ -5766,6 +5792,8 @@ def _retoucher_constante(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         return
     if getattr(parent, "arg", "") == "reverse":
         return
+    if isinstance(noeud, ast.List) and noeud.elts and _est_une_initialisation(texte, parent):
+        yield texte.remplacer(noeud, "[]", VALEUR_DE_DEPART, 6, parent)
     if entier is None and not vide and not isinstance(noeud, ast.Constant):
         return
     valeur = getattr(noeud, "value", ...)
@@ -5783,6 +5811,8 @@ def _retoucher_constante(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         autres.update({"0": 5, "1": 5, str(-entier): 5, str(entier + 1): 7, str(entier - 1): 7})
     elif isinstance(valeur, bool):
         autres[str(not valeur)] = 8
+        for cumul in texte.de_type(ast.AugAssign) if isinstance(parent, ast.Return) else ():
+            autres.update({f"{texte.de(cumul.target)} {t}": 3.4 for t in ("== 1", "> 0", "== 0")})
     elif isinstance(valeur, str):
         proches = (valeur.lower(), valeur.upper(), valeur.strip(), valeur + " ", "", " ")
         ailleurs = [c.value for c in texte.de_type(ast.Constant) if isinstance(c.value, str)]
@@ -5861,6 +5891,8 @@ def _changer_de_forme(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     ecrit, atome = texte.de(noeud), texte.atome(noeud)
     ajoute = isinstance(parent, (ast.AugAssign, ast.BinOp)) and isinstance(parent.op, ast.Add)
     if isinstance(noeud, (ast.List, ast.Tuple)):
+        for variable in _disponibles(texte, noeud) if ajoute and not noeud.elts else ():
+            yield texte.remplacer(noeud, f"[{variable}]", MAUVAISE_VALEUR, 6)
         elements = ", ".join(map(texte.de, noeud.elts))
         for forme in (f"[{elements}]", f"({elements},)", f"({elements})") if elements else ():
             yield texte.remplacer(noeud, forme, FORME_DE_LA_VALEUR, 6)
@@ -6035,7 +6067,8 @@ def _retoucher_parcours(texte: Texte, boucle: Any) -> Iterator[Retouche]:
         (f"reversed({ecrit})", f"sorted({ecrit})") if ecrit not in texte.parametres else ()
     ):
         yield texte.remplacer(parcouru, forme, ORDRE_DU_RESULTAT, 3)
-    for tranche in ("[1:]", "[:-1]") if isinstance(parcouru, ast.Name) else ():
+    bout_a_part = re.search(rf"\b{re.escape(ecrit)}\[(0|-1)\]", texte.definition.texte)
+    for tranche in ("[1:]", "[:-1]") if bout_a_part else ():
         yield texte.remplacer(parcouru, atome + tranche, BORNE_DECALEE, 3)
     if isinstance(parcouru, ast.Name) and isinstance(boucle, ast.For) and texte.lectures[ecrit] > 1:
         yield texte.remplacer(parcouru, f"list({ecrit})", MODIFIEE_EN_BOUCLE, 10)
@@ -6510,6 +6543,200 @@ class Programme(Procedure):
 
 
 # ==================================================================================================
+# Trouve la condition fautive en la forçant à répondre autrement, à quelques passages.
+
+import ast
+from itertools import combinations
+from typing import Any, Sequence
+
+
+MAUVAISE_DECISION = Piege(
+    "mauvaise-decision",
+    "Une condition qui décide mal",
+    "Dans cet essai, la condition `{extrait}` {constat}. Si elle répondait le contraire {quand}, "
+    "le résultat serait le bon.",
+    "Regardez dans le pas-à-pas les valeurs qu’elle teste à ce moment : pose-t-elle la bonne "
+    "question ?",
+    "Évaluer une condition à la main, sur un exemple.",
+)
+_PASSAGES_FORCES, _ESSAIS_FORCES = 7, 3
+
+
+def decision_fautive(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
+    """La seule condition qui, forcée, répare chacun des plus petits essais manqués."""
+    essais = [essai for essai in faux if not essai.cas.vides][:_ESSAIS_FORCES]
+    trace = banc.trace(essais[0]) if essais else None
+    # Un seul passage inversé change un booléen, d’où que vienne la faute.
+    if trace is None or not trace.complete or isinstance(essais[0].attendu, bool):
+        return None
+    tests = [(t, test) for t in banc.textes[:1] for test in t.de_type(ast.If, ast.While)]
+    trouvees = list(filter(None, (_cause(banc, *test, essais, trace) for test in tests)))
+    return trouvees[0] if len(trouvees) == 1 and banc.budget > 0 else None
+
+
+def _cause(
+    banc: Banc, texte: Texte, test: Any, essais: Sequence[Essai], trace: Trace
+) -> Diagnostic | None:
+    ligne = texte.ligne(test)
+    fois, vraie = next(((p.fois, p.vraie) for p in trace.passages if p.ligne == ligne), (0, 0))
+    figee = fois > 1 and vraie in (0, fois)
+    # Sur un seul essai, ou pour un simple nombre, forcer une bonne condition compense trop
+    # facilement une autre faute.
+    probante = figee or (essais[1:] and not isinstance(essais[0].attendu, (int, float)))
+    rangs = _a_inverser(banc, texte, test, essais[0], fois) if probante else ()
+    if not (rangs and all(_a_inverser(banc, texte, test, e, _PASSAGES_FORCES) for e in essais[1:])):
+        return None
+    constat = f"est toujours {'vraie' if vraie else 'fausse'}" if figee else "décide mal"
+    quand = _en_francais(rangs) if fois > 1 else "ici"
+    piege = preciser(
+        MAUVAISE_DECISION, extrait=texte.extrait(test.test), constat=constat, quand=quand
+    )
+    return Diagnostic(piege, essais[0], ligne)
+
+
+def _a_inverser(banc: Banc, texte: Texte, test: Any, essai: Essai, fois: int) -> Sequence[int]:
+    forcee = f"(bool({texte.de(test.test)}) != next(__inverses__, False))"
+    retouche = texte.remplacer(test.test, forcee, MAUVAISE_DECISION, 0)
+    definitions = [autre.retouchee([retouche]) for autre in banc.textes]
+    passages = range(min(fois, _PASSAGES_FORCES))
+    for nombre in (1, 2, 3):
+        choix = list(combinations(passages, nombre))
+        consignes = (f"__inverses__ = iter({[p in rangs for p in passages]})" for rangs in choix)
+        variantes = [[*definitions, Definition("<décision>", 1, c)] for c in consignes]
+        for rangs, rejeux in zip(choix, banc.essayer(variantes, [essai.cas])):
+            if rejeux and rejeux[0].essai.exact:
+                return rangs
+    return ()
+
+
+def _en_francais(rangs: Sequence[int]) -> str:
+    *premiers, dernier = (str(rang + 1) for rang in rangs)
+    if not premiers:
+        return f"à son passage numéro {dernier}"
+    return f"à ses passages numéro {', '.join(premiers)} et {dernier}"
+
+
+# ==================================================================================================
+# Dit en quoi un résultat diffère de celui que l’on attend, quand tous les essais s’accordent.
+
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import Any, Sequence
+
+
+_A_REVOIR = "Comparer le résultat obtenu au résultat attendu, élément par élément."
+ELEMENTS_EN_DESORDRE = Piege(
+    "elements-en-desordre",
+    "Les bons éléments, dans le désordre",
+    "Le résultat contient les bons éléments, mais `{element}` arrive avant `{autre}`, qui devrait "
+    "le précéder.",
+    "Cherchez dans le pas-à-pas le moment où leur ordre se décide : selon quel critère ?",
+    _A_REVOIR,
+)
+ELEMENTS_PERDUS = Piege(
+    "elements-perdus",
+    "Des éléments perdus en route",
+    "Le résultat ne contient rien de trop, mais il perd des éléments : ici, il manque `{element}`.",
+    "Cherchez dans le pas-à-pas le moment où cet élément aurait dû être gardé.",
+    _A_REVOIR,
+)
+ELEMENTS_EN_TROP = Piege(
+    "elements-en-trop",
+    "Des éléments en trop",
+    "Le résultat contient tout ce qu’il faut, mais garde des éléments de trop : ici, `{element}`.",
+    "Cherchez dans le pas-à-pas le moment où cet élément aurait dû être écarté.",
+    _A_REVOIR,
+)
+ELEMENTS_REPETES = Piege(
+    "elements-repetes",
+    "Des éléments répétés",
+    "Des éléments figurent trop de fois dans le résultat : ici, `{element}`.",
+    "Cherchez dans le pas-à-pas le moment où cet élément y entre une fois de trop.",
+    _A_REVOIR,
+)
+ECART_CONSTANT = Piege(
+    "ecart-constant",
+    "Un résultat toujours décalé d’autant",
+    "Dans tous les essais manqués, le résultat est trop {sens} de {ecart}.",
+    "Regardez la valeur de départ, puis le premier et le dernier tour de boucle.",
+    "Compter à partir de 0 ou de 1 ; essayer le plus petit cas.",
+)
+
+
+def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
+    pieges = [_difference(essai.obtenu, essai.attendu) for essai in faux]
+    premier = pieges[0] if pieges else None
+    if premier is None or not all(pieges):
+        return None
+    if len({piege.code for piege in pieges if piege}) > 1:
+        return None
+    if premier.code == ECART_CONSTANT.code and (len(faux) < 2 or len(set(pieges)) > 1):
+        return None
+    ligne = _ligne_qui_decide(banc, premier, faux[0])
+    cause = premier.cause + " Cela se joue à cette ligne." * bool(ligne)
+    return Diagnostic(replace(premier, cause=cause), faux[0], ligne)
+
+
+def _difference(obtenu: Any, attendu: Any) -> Piege | None:
+    if type(obtenu) is not type(attendu):
+        return None
+    if type(obtenu) is int and abs(obtenu - attendu) < 1000:
+        sens = "grand" if obtenu > attendu else "petit"
+        return preciser(ECART_CONSTANT, sens=sens, ecart=str(abs(obtenu - attendu)))
+    if not isinstance(obtenu, (list, tuple, set, dict)):
+        return None
+    if isinstance(obtenu, dict) and any(obtenu[c] != attendu[c] for c in obtenu if c in attendu):
+        return None
+    presents, voulus = Counter(map(repr, obtenu)), Counter(map(repr, attendu))
+    manquants, superflus = list(voulus - presents), list(presents - voulus)
+    if superflus and all(element in voulus for element in superflus):
+        return preciser(ELEMENTS_REPETES, element=_citer(superflus[0]))
+    if manquants and superflus:
+        return None
+    if manquants or superflus:
+        piege = ELEMENTS_PERDUS if manquants else ELEMENTS_EN_TROP
+        return preciser(piege, element=_citer(min(manquants or superflus)))
+    if not isinstance(obtenu, (list, tuple)) or obtenu == attendu:
+        return None
+    element, autre = next(couple for couple in zip(obtenu, attendu) if couple[0] != couple[1])
+    return preciser(ELEMENTS_EN_DESORDRE, element=_citer(repr(element)), autre=_citer(repr(autre)))
+
+
+def _citer(ecrit: str) -> str:
+    return (ecrit if len(ecrit) <= 60 else ecrit[:59] + "…").replace("`", "'")
+
+
+def _ligne_qui_decide(banc: Banc, piege: Piege, essai: Essai) -> Ligne | None:
+    """Le `return` pour un nombre ; sinon, là où l’élément cité est ajouté, retiré ou déplacé."""
+    if piege.code == ECART_CONSTANT.code:
+        trace = banc.trace(essai)
+        calcule = trace and trace.retour and not re.search(r"return\s+\w+\s*$", trace.retour.texte)
+        if not (trace and trace.retour and calcule):
+            return None
+        # Un `return` qui donne aussi de bons résultats n’est pas décalé.
+        justes = [autre for autre in banc.epreuve.essais if autre.exact][:6]
+        return None if any(banc.passe_par(e, trace.retour) for e in justes) else trace.retour
+    trace, cites = banc.trace(essai), piege.cause.split("`")[1::2]
+    etats: dict[str, Any] = {}
+    ligne = None
+    for pas in trace.pas if trace and trace.total == len(trace.pas) else ():
+        for variable in (v for v in pas.changes if v.texte[:1] in "[{("):
+            places = [_places(element, variable.texte) for element in cites]
+            etat = len(places[0]) if len(places) == 1 else all(places) and places[0] < places[1]
+            avant, etats[variable.nom] = etats.get(variable.nom, 0), etat
+            change = etat < avant if piege.code == ELEMENTS_PERDUS.code else etat > avant
+            ligne = pas.ligne if change and pas.issue == "" else ligne
+    if ligne is None and trace and trace.retour and piege.code == ELEMENTS_EN_DESORDRE.code:
+        return trace.retour if re.search(r"\b(sorted|set|reversed)\(", trace.retour.texte) else None
+    return ligne
+
+
+def _places(element: str, texte: str) -> list[int]:
+    return [m.start() for m in re.finditer(rf"(?<![\w.-]){re.escape(element)}(?![\w.])", texte)]
+
+
+# ==================================================================================================
 # Précise une cause avec les valeurs qu’avaient les variables quand l’appel s’est arrêté.
 
 import ast
@@ -6703,6 +6930,209 @@ def _tests_du_vide(texte: Texte, vides: dict[str, Any]) -> Iterator[tuple[Any, s
 
 
 # ==================================================================================================
+# Les causes que l’on tire du déroulement d’un essai, quand aucune retouche n’a suffi.
+
+import ast
+import re
+from typing import Any, Iterator, Sequence
+
+
+BOUCLE_SANS_TOUR = Piege(
+    "boucle-sans-tour",
+    "Une boucle qui ne fait aucun tour",
+    "Dans cet essai, cette boucle ne fait aucun tour : ce qu’elle contient n’est pas exécuté.",
+    "Regardez ce qu’elle parcourt, ou ce que vaut sa condition, au moment d’y entrer.",
+    "Les bornes d’un parcours ; la condition d’entrée dans une boucle.",
+)
+BOUCLE_QUITTEE = Piege(
+    "boucle-quittee-au-premier-tour",
+    "Une boucle quittée dès son premier tour",
+    "La boucle ne dépasse jamais son premier tour : ici, c’est cette ligne qui l’arrête.",
+    "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
+    "`return` quitte la fonction, `break` quitte la boucle.",
+)
+VARIABLE_INUTILISEE = Piege(
+    "variable-inutilisee",
+    "Une valeur calculée qui ne sert jamais",
+    "Cette ligne donne une valeur à `{nom}`, qu’aucune ligne ne lit ensuite.",
+    "Où cette valeur devait-elle servir ? Vérifiez aussi l’orthographe de son nom.",
+    "Donner à chaque variable un rôle, et un nom qui le dit.",
+)
+LIGNE_SANS_EFFET = Piege(
+    "ligne-sans-effet",
+    "Une ligne qui ne fait rien",
+    "Dans une fonction, écrire `{extrait}` seul sur une ligne ne fait rien : cette valeur n’est ni "
+    "rangée, ni affichée, ni renvoyée.",
+    "Que devait devenir cette valeur ?",
+    "Distinguer une expression, qui a une valeur, et une instruction, qui agit.",
+)
+VARIABLE_APRES_SA_BOUCLE = Piege(
+    "variable-apres-sa-boucle",
+    "Une variable de boucle lue après sa boucle",
+    "Cette ligne lit `{nom}` après la fin de sa boucle : c’est toujours sa valeur du dernier tour, "
+    "quoi que la boucle ait trouvé.",
+    "Ce que la boucle trouve doit être rangé dans une autre variable, au moment où elle le trouve.",
+    "Une variable de boucle change à chaque tour, et garde ensuite sa dernière valeur.",
+)
+REPONSE_CONSTANTE = Piege(
+    "reponse-constante",
+    "Toujours la même réponse",
+    "La fonction renvoie `{valeur}` dans tous les essais, quels que soient ses arguments.",
+    "Remontez depuis le `return` : à quel moment les arguments devraient-ils changer la réponse ?",
+    "Le résultat d’une fonction dépend de ses paramètres.",
+)
+_VALEURS_SEULES = (ast.Name, ast.Subscript, ast.List, ast.Tuple)
+_PAS_DE_TOUTES_LES_TRACES = 1000
+_SANS_EFFET = frozenset(
+    "sorted reversed list tuple set str int float len sum min max abs round upper lower strip "  # noqa: SIM905
+    "replace split join copy count index".split()
+)
+
+
+class Constats:
+    """Chaque méthode regarde une chose dans les essais manqués, rangés du plus simple au moins."""
+
+    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
+        self._banc, self._manques = banc, manques
+        self._essais = banc.epreuve.essais
+
+    def maladresse(self) -> Diagnostic | None:
+        """Une écriture qui ne fait jamais ce que l’on croit, et qu’un essai manqué traverse."""
+        for texte in self._banc.textes_de_la_cellule:
+            for piege, noeud in _maladresses(texte):
+                for essai in self._manques[:3]:
+                    plausible = _va_avec(piege, essai, texte.parents[noeud])
+                    if plausible and self._banc.passe_par(essai, texte.ligne(noeud)):
+                        cite = texte.preciser(piege, noeud)
+                        return Diagnostic(cite, essai, texte.ligne(noeud))
+        return None
+
+    def boucle_ecourtee(self) -> Diagnostic | None:
+        essai = next((e for e in self._manques if not e.cas.vides), None)
+        trace = self._banc.trace(essai) if essai else None
+        if essai is None or trace is None or not trace.complete or essai.incident:
+            return None
+        for boucle in (boucle for boucle in trace.boucles if boucle.entrees):
+            ailleurs = [b for t in self._traces() for b in t.boucles if b.ligne == boucle.ligne]
+            if len(ailleurs) > 1 and not any(b.tours for b in ailleurs):
+                return Diagnostic(BOUCLE_SANS_TOUR, essai, boucle.ligne)
+            expediees = [b.tours == b.interruptions <= b.entrees for b in ailleurs if b.tours]
+            if boucle.sortie and len(expediees) > 1 and all(expediees):
+                return Diagnostic(BOUCLE_QUITTEE, essai, boucle.sortie)
+        return None
+
+    def variable_inutilisee(self) -> Diagnostic | None:
+        for texte in self._banc.textes[:1]:
+            for affectation in texte.de_type(ast.Assign):
+                nom, ligne = getattr(affectation.targets[0], "id", ""), texte.ligne(affectation)
+                # Hors d’un test, une variable inutile est d’ordinaire un brouillon sans effet.
+                calculee = texte.englobant(affectation, ast.If) and texte.englobant(
+                    affectation, ast.For, ast.While
+                )
+                if (
+                    nom
+                    and calculee
+                    and not isinstance(affectation.value, ast.Constant)
+                    and not texte.lectures[nom]
+                    and not texte.de_type(ast.Global)
+                ):
+                    for essai in self._manques[:3]:
+                        if not essai.incident and self._banc.passe_par(essai, ligne):
+                            return Diagnostic(preciser(VARIABLE_INUTILISEE, nom=nom), essai, ligne)
+        return None
+
+    def variable_apres_sa_boucle(self) -> Diagnostic | None:
+        essai = next((e for e in self._manques if not e.cas.vides), None)
+        for texte in self._banc.textes[:1]:
+            for nom in _lectures_apres_la_boucle(texte):
+                if essai and self._banc.passe_par(essai, texte.ligne(nom)):
+                    piege = preciser(VARIABLE_APRES_SA_BOUCLE, nom=nom.id)
+                    return Diagnostic(piege, essai, texte.ligne(nom))
+        return None
+
+    def reponse_constante(self) -> Diagnostic | None:
+        essai, obtenus = self._manques[0], {repr(e.obtenu) for e in self._essais}
+        varies = len({repr(e.attendu) for e in self._essais}) > 1 and len(self._essais) > 2
+        trace = self._banc.trace(essai)
+        if not varies or len(obtenus) > 1 or any(e.incident for e in self._essais):
+            return None
+        if trace is None or trace.retour is None or len(repr(essai.obtenu)) > 60:
+            return None
+        # Si le `return` ne fait que rendre une variable, la faute est plus haut.
+        rendue = re.search(r"return\s+(?!True|False|None)[^\W\d]\w*\s*(#|$)", trace.retour.texte)
+        piege = preciser(REPONSE_CONSTANTE, valeur=obtenus.pop())
+        return Diagnostic(piege, essai, None if rendue else trace.retour)
+
+    def _traces(self) -> list[Trace]:
+        """Celles de tous les essais, ou aucune : « jamais » et « toujours » doivent être vrais."""
+        courts = self._banc.tiennent_en(self._essais, _PAS_DE_TOUTES_LES_TRACES)
+        traces = [self._banc.trace(essai) for essai in self._essais] if courts else []
+        completes = [trace for trace in traces if trace and trace.complete]
+        return completes if len(completes) == len(traces) else []
+
+
+def _lectures_apres_la_boucle(texte: Texte) -> Iterator[Any]:
+    """La boucle trie ses éléments par un test, va jusqu’au bout, et sa variable sert ensuite."""
+    for boucle in texte.de_type(ast.For):
+        memes = [n for n in texte.de_type(ast.Name) if n.id == getattr(boucle.target, "id", "")]
+        ecrite_ailleurs = sum(isinstance(nom.ctx, ast.Store) for nom in memes) > 1
+        quittee = texte.de_type(ast.Break, ast.Return, dans=boucle)
+        if texte.de_type(ast.If, dans=boucle) and not (ecrite_ailleurs or quittee):
+            yield from (nom for nom in memes if nom.lineno > boucle.end_lineno)
+
+
+def _va_avec(piege: Piege, essai: Essai, parent: Any) -> bool:
+    """Une exception ne s’explique que par ce qui peut l’avoir causée."""
+    detail = essai.incident.detail if essai.incident else ""
+    if piege is RESULTAT_NONE:
+        visible = "None" in repr(essai.obtenu) or isinstance(parent, ast.Compare)
+        return "NoneType" in detail or (visible and not essai.incident)
+    if piege is APPEL_NON_FAIT:
+        seul = isinstance(parent, ast.Expr) and not essai.incident
+        return seul or "builtin_function_or_method" in detail + repr(essai.obtenu)
+    return essai.incident is None or piege is COMPARAISON_POUR_AFFECTATION
+
+
+def _maladresses(texte: Texte) -> Iterator[tuple[Piege, Any]]:
+    for test in texte.de_type(ast.If):
+        for sortie, suivante in zip(test.body, test.body[1:]):
+            calcule = isinstance(suivante, (ast.Assign, ast.AugAssign, ast.If, ast.For, ast.While))
+            if isinstance(sortie, ast.Return) and calcule:
+                yield LIGNE_APRES_RETURN, sortie
+    for noeud in texte.de_type(ast.expr):
+        parent, nom = texte.parents[noeud], nom_appele(noeud)
+        seul = isinstance(parent, ast.Expr)
+        if seul and isinstance(noeud, ast.Compare) and isinstance(noeud.ops[0], ast.Eq):
+            yield COMPARAISON_POUR_AFFECTATION, noeud
+        elif texte.compare_sans_espoir(noeud):
+            yield COMPARAISON_DE_TYPES, noeud
+        elif seul and (nom in _SANS_EFFET or isinstance(noeud, ast.BinOp)):
+            yield RESULTAT_PERDU, noeud
+        elif seul and (isinstance(noeud, _VALEURS_SEULES) or texte.de(noeud) in ("True", "False")):
+            yield LIGNE_SANS_EFFET, noeud
+        elif not seul and nom in METHODES_SANS_RESULTAT and isinstance(noeud.func, ast.Attribute):
+            yield RESULTAT_NONE, noeud
+        elif isinstance(noeud, ast.Attribute) and getattr(parent, "func", None) is not noeud:
+            if any(hasattr(nature, noeud.attr) for nature in (list, dict, str)):
+                yield APPEL_NON_FAIT, noeud
+        elif isinstance(noeud, ast.BoolOp) and isinstance(noeud.values[0], ast.Compare):
+            if isinstance(noeud.values[1], (ast.Constant, ast.List, ast.Tuple)):
+                yield COMPARAISON_INCOMPLETE, noeud
+        elif isinstance(parent, ast.For) and parent.iter is noeud and _modifie(texte, parent):
+            yield MODIFIEE_EN_BOUCLE, noeud
+
+
+def _modifie(texte: Texte, boucle: ast.For) -> bool:
+    """La boucle retire ou ajoute des éléments à ce qu’elle parcourt, et ne s’arrête pas là."""
+    appels = [a for a in texte.de_type(ast.Call, dans=boucle) if isinstance(a.func, ast.Attribute)]
+    return not texte.de_type(ast.Break, ast.Return, dans=boucle) and any(
+        appel.func.attr in ("remove", "pop", "append", "insert")
+        and texte.de(appel.func.value) == texte.de(boucle.iter)
+        for appel in appels
+    )
+
+
+# ==================================================================================================
 # Les petites retouches qui déplacent, ajoutent ou retirent une instruction.
 
 import ast
@@ -6787,7 +7217,9 @@ def _recrire(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         yield from _recrire_l_affectation(texte, noeud)
     elif isinstance(noeud, ast.AugAssign):
         cible, valeur = texte.de(noeud.target), texte.de(noeud.value)
-        yield texte.remplacer(noeud, f"{cible} = {valeur}", VALEUR_CUMULEE, 7)
+        yield texte.remplacer(
+            noeud, f"{cible} = {valeur}", VALEUR_CUMULEE, 4 if valeur == "1" else 7
+        )
         yield texte.remplacer(noeud, f"{cible} = {valeur} + {cible}", ORDRE_DU_RESULTAT, 4)
     elif isinstance(noeud, ast.Break):
         yield texte.remplacer(noeud, "continue", SORTIE_PREMATUREE, 7)
@@ -6920,12 +7352,16 @@ def _entrer_dans_un_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
 def _realigner(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     """Le `else` qui commence par cette instruction, ou ce qui la suit quand c’est une sortie."""
     parent, bloc = texte.parents[noeud], _bloc_de(texte, noeud)
-    suite = bloc[bloc.index(noeud) + 1 :]
     englobants = [a for a in texte.ancetres(noeud) if isinstance(a, (ast.If, *_BOUCLES))]
-    if isinstance(noeud, (*_SORTIES, ast.Continue)) and suite and texte.marge(suite[0]):
-        for englobant in (e for e in englobants[:3] if not _est_un_elif(texte, e)):
-            apres = _apres(texte, englobant, texte.decalees(suite, texte.marge(englobant) or ""))
-            yield texte.retouche(noeud, LIGNE_APRES_RETURN, 10, _retirer(texte, suite), apres)
+    # Si la sortie n’est jamais atteinte, c’est son test que l’on montre.
+    for sortie in noeud.body if isinstance(noeud, ast.If) else [noeud]:
+        suite = _bloc_de(texte, sortie)[_bloc_de(texte, sortie).index(sortie) + 1 :]
+        if isinstance(sortie, (*_SORTIES, ast.Continue)) and suite and texte.marge(suite[0]):
+            blocs = [a for a in texte.ancetres(sortie) if isinstance(a, (ast.If, *_BOUCLES))]
+            poids, retrait = 10 if sortie is noeud else 8, _retirer(texte, suite)
+            for cible in (b for b in blocs[:3] if not _est_un_elif(texte, b)):
+                apres = _apres(texte, cible, texte.decalees(suite, texte.marge(cible) or ""))
+                yield texte.retouche(noeud, LIGNE_APRES_RETURN, poids, retrait, apres)
     if getattr(parent, "orelse", [])[:1] != [noeud] or parent not in englobants:
         return
     # Un `else` peut passer au dernier test du bloc précédent, ou à ce qui englobe le sien.
@@ -6938,10 +7374,10 @@ def _realigner(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         dernier = (dernier.orelse or dernier.body)[-1]
     debut, fin = texte.etendue(parent.body[-1])[1], texte.etendue(bloc[-1])[1]
     for voisin in voisins:
-        marge, retrait = texte.marge(voisin), texte.marge(voisin.body[0])
-        if marge is not None and retrait is not None and not voisin.orelse:
+        marge, dedans = texte.marge(voisin), texte.marge(voisin.body[0])
+        if marge is not None and dedans is not None and not voisin.orelse:
             entete, corps = (
-                ("", marge) if _est_un_elif(texte, noeud) else (f"{marge}else:\n", retrait)
+                ("", marge) if _est_un_elif(texte, noeud) else (f"{marge}else:\n", dedans)
             )
             poids = 6 if isinstance(voisin, _BOUCLES) else 10
             yield texte.retouche(
@@ -7037,242 +7473,244 @@ def _ajouter_un_return(texte: Texte, fonction: ast.FunctionDef) -> Iterator[Reto
 
 
 # ==================================================================================================
-# Les causes que l’on tire du déroulement d’un essai, quand aucune retouche n’a suffi.
+# Reconnaît les erreurs décrites à la main. Ce que le texte suggère, une exécution le confirme.
 
 import ast
 import re
-from typing import Any, Iterator, Sequence
+from dataclasses import replace
+from typing import Iterator, Sequence
 
 
-BOUCLE_SANS_TOUR = Piege(
-    "boucle-sans-tour",
-    "Une boucle qui ne fait aucun tour",
-    "Dans cet essai, cette boucle ne fait aucun tour : ce qu’elle contient n’est pas exécuté.",
-    "Regardez ce qu’elle parcourt, ou ce que vaut sa condition, au moment d’y entrer.",
-    "Les bornes d’un parcours ; la condition d’entrée dans une boucle.",
-)
-BOUCLE_QUITTEE = Piege(
-    "boucle-quittee-au-premier-tour",
-    "Une boucle quittée dès son premier tour",
-    "La boucle ne dépasse jamais son premier tour : ici, c’est cette ligne qui l’arrête.",
-    "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
-    "`return` quitte la fonction, `break` quitte la boucle.",
-)
-CONDITION_FIGEE = Piege(
-    "condition-figee",
-    "Une condition qui donne toujours la même réponse",
-    "La condition `{extrait}` est {valeur} à chaque fois, dans tous les essais : elle ne distingue "
-    "rien.",
-    "Regardez les valeurs qu’elle teste : sont-elles celles que vous pensiez, et du même type ?",
-    "Évaluer une condition à la main, sur un exemple.",
-)
-VARIABLE_INUTILISEE = Piege(
-    "variable-inutilisee",
-    "Une valeur calculée qui ne sert jamais",
-    "Cette ligne donne une valeur à `{nom}`, qu’aucune ligne ne lit ensuite.",
-    "Où cette valeur devait-elle servir ? Vérifiez aussi l’orthographe de son nom.",
-    "Donner à chaque variable un rôle, et un nom qui le dit.",
-)
-LIGNE_SANS_EFFET = Piege(
-    "ligne-sans-effet",
-    "Une ligne qui ne fait rien",
-    "Dans une fonction, écrire `{extrait}` seul sur une ligne ne fait rien : cette valeur n’est ni "
-    "rangée, ni affichée, ni renvoyée.",
-    "Que devait devenir cette valeur ?",
-    "Distinguer une expression, qui a une valeur, et une instruction, qui agit.",
-)
-VARIABLE_APRES_SA_BOUCLE = Piege(
-    "variable-apres-sa-boucle",
-    "Une variable de boucle lue après sa boucle",
-    "Cette ligne lit `{nom}` après la fin de sa boucle : c’est toujours sa valeur du dernier tour, "
-    "quoi que la boucle ait trouvé.",
-    "Ce que la boucle trouve doit être rangé dans une autre variable, au moment où elle le trouve.",
-    "Une variable de boucle change à chaque tour, et garde ensuite sa dernière valeur.",
-)
-REPONSE_CONSTANTE = Piege(
-    "reponse-constante",
-    "Toujours la même réponse",
-    "La fonction renvoie `{valeur}` dans tous les essais, quels que soient ses arguments.",
-    "Remontez depuis le `return` : à quel moment les arguments devraient-ils changer la réponse ?",
-    "Le résultat d’une fonction dépend de ses paramètres.",
-)
-_PAS_DE_TOUTES_LES_TRACES = 1000
-_SANS_EFFET = frozenset(
-    "sorted reversed list tuple set str int float len sum min max abs round upper lower strip "  # noqa: SIM905
-    "replace split join copy count index".split()
-)
 
-
-class Constats:
-    """Chaque méthode regarde une chose dans les essais manqués, rangés du plus simple au moins."""
+class Signes:
+    """Chaque méthode cherche une erreur dans les essais `manques`, dont le plus simple d’abord."""
 
     def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
         self._banc, self._manques = banc, manques
-        self._essais = banc.epreuve.essais
+        self._epreuve = banc.epreuve
+        self._essais, self._portrait = banc.epreuve.essais, banc.epreuve.portrait
+        self._arbre = lire_fonction(self._portrait)
+        self._essai = manques[0]
+        self.faux = [e for e in manques if not (e.exact or e.incident or e.observation.trop_long)]
 
-    def maladresse(self) -> Diagnostic | None:
-        """Une écriture qui ne fait jamais ce que l’on croit, et qu’un essai manqué traverse."""
-        for texte in self._banc.textes_de_la_cellule:
-            for piege, noeud in _maladresses(texte):
-                for essai in self._manques[:3]:
-                    plausible = _va_avec(piege, essai, texte.parents[noeud])
-                    if plausible and self._banc.passe_par(essai, texte.ligne(noeud)):
-                        cite = texte.preciser(piege, noeud)
-                        return Diagnostic(cite, essai, texte.ligne(noeud))
-        return None
-
-    def boucle_ecourtee(self) -> Diagnostic | None:
-        essai = next((e for e in self._manques if not e.cas.vides), None)
-        trace = self._banc.trace(essai) if essai else None
-        if essai is None or trace is None or not trace.complete or essai.incident:
+    def prototype(self) -> Diagnostic | None:
+        arite, essai = self._portrait.arite, self._essai
+        appel = self._epreuve.appel(essai.cas)
+        # Un appel refusé d’emblée n’a traversé aucune ligne de l’élève.
+        if arite is None or essai.incident is None or essai.incident.ligne is not None:
             return None
-        for boucle in (boucle for boucle in trace.boucles if boucle.entrees):
-            ailleurs = [b for t in self._traces() for b in t.boucles if b.ligne == boucle.ligne]
-            if len(ailleurs) > 1 and not any(b.tours for b in ailleurs):
-                return Diagnostic(BOUCLE_SANS_TOUR, essai, boucle.ligne)
-            expediees = [b.tours == b.interruptions <= b.entrees for b in ailleurs if b.tours]
-            if boucle.sortie and len(expediees) > 1 and all(expediees):
-                return Diagnostic(BOUCLE_QUITTEE, essai, boucle.sortie)
+        if self._epreuve.resultat == "autre":
+            return None
+        if essai.incident.nature != "TypeError" or arite[0] <= len(appel.arguments) <= arite[1]:
+            return None
+        piege = preciser(
+            NOMBRE_DE_PARAMETRES,
+            arguments=accorder(len(appel.arguments), "argument"),
+            parametres=accorder(len(self._portrait.parametres), "paramètre"),
+        )
+        return Diagnostic(piege, essai, self._portrait.debut)
+
+    def boucle_sans_fin(self) -> Diagnostic | None:
+        trace = self._banc.trace(self._essai)
+        boucles = (
+            [b for b in trace.boucles if b.ligne.texte.lstrip().startswith("while")]
+            if trace
+            else []
+        )
+        # La plus intérieure de celles qui ont tourné longtemps depuis leur dernière entrée.
+        longues = [b for b in boucles if b.tours > 100 * max(b.entrees, 1)]
+        if not longues:
+            return None
+        ligne = longues[-1].ligne
+        piege = avec_la_condition_immobile(BOUCLE_SANS_FIN, self._banc, self._essai, ligne)
+        return Diagnostic(piege, self._essai, ligne)
+
+    def append_affecte(self) -> Diagnostic | None:
+        affectation = append_affecte(self._arbre) if self._arbre else None
+        return self._confirmer(APPEND_AFFECTE, affectation, self._manques)
+
+    def affiche_sans_renvoyer(self) -> Diagnostic | None:
+        if any(e.obtenu is not None for e in self.faux) or any(
+            e.exact and e.obtenu for e in self._essais
+        ):
+            return None
+        # Sur une entrée vide, on affiche le bon résultat par hasard.
+        ordinaires = [essai for essai in self._manques if not essai.cas.vides]
+        for essai in (e for e in self.faux if e in ordinaires or not ordinaires):
+            reponse = rf"(?<!\w){re.escape(str(essai.attendu))}\s*$"
+            if essai.attendu != "" and re.search(reponse, essai.observation.affiche):
+                return Diagnostic(PRINT_SANS_RETURN, essai, self._dernier_affichage(essai))
         return None
 
-    def condition_figee(self) -> Diagnostic | None:
-        passages = [p for trace in self._traces() for p in trace.passages if p.vraie is not None]
-        for texte in self._banc.textes[:1]:
-            for test in texte.de_type(ast.If):
-                ici = [p for p in passages if p.ligne == texte.ligne(test)]
-                fois, vraie = sum(p.fois for p in ici), sum(p.vraie or 0 for p in ici)
-                # Un bloc fait d’une constante ne laisse aucune trace : le test semblerait faux.
-                figee = fois >= 5 and vraie in (0, fois) and not est_un_commentaire(test.body[0])
-                # Hors d’une boucle, un test peut viser un cas que les exemples ne montrent pas.
-                if not figee or not fait_un_choix(texte, test):
-                    continue
-                for essai in self._manques[:3]:
-                    if self._banc.passe_par(essai, texte.ligne(test)) and not essai.incident:
-                        valeur = "vraie" if vraie else "fausse"
-                        piege = preciser(
-                            CONDITION_FIGEE, extrait=texte.extrait(test.test), valeur=valeur
-                        )
-                        return Diagnostic(piege, essai, texte.ligne(test))
+    def return_oublie(self) -> Diagnostic | None:
+        attend_none = any(essai.attendu is None for essai in self._essais)
+        sans_reponse = [essai for essai in self.faux if essai.obtenu is None]
+        for essai in sorted(sans_reponse, key=lambda essai: bool(essai.cas.vides))[:1]:
+            trace = self._banc.trace(essai)
+            if (
+                trace
+                and trace.retour
+                and trace.retour.texte.strip() == "return"
+                and not attend_none
+            ):
+                return Diagnostic(RETURN_SANS_VALEUR, essai, trace.retour)
+            if trace is None or trace.retour is not None or not trace.complete:
+                return None
+            if attend_none and re.search(r"\breturn\b", self._portrait.source):
+                return None
+            suivis = [p for p in trace.pas if p.fonction == self._epreuve.nom]
+            derniers = [p.ligne for p in suivis if p.ligne != self._portrait.debut]
+            if derniers:
+                return Diagnostic(self._fin_sans_return(derniers[-1]), essai, derniers[-1])
         return None
 
-    def variable_inutilisee(self) -> Diagnostic | None:
-        for texte in self._banc.textes[:1]:
-            for affectation in texte.de_type(ast.Assign):
-                nom, ligne = getattr(affectation.targets[0], "id", ""), texte.ligne(affectation)
-                # Hors d’un test, une variable inutile est d’ordinaire un brouillon sans effet.
-                calculee = texte.englobant(affectation, ast.If) and texte.englobant(
-                    affectation, ast.For, ast.While
-                )
-                if (
-                    nom
-                    and calculee
-                    and not isinstance(affectation.value, ast.Constant)
-                    and not texte.lectures[nom]
-                    and not texte.de_type(ast.Global)
-                ):
-                    for essai in self._manques[:3]:
-                        if not essai.incident and self._banc.passe_par(essai, ligne):
-                            return Diagnostic(preciser(VARIABLE_INUTILISEE, nom=nom), essai, ligne)
+    def _fin_sans_return(self, derniere: Ligne) -> Piege:
+        piege = RETURN_OUBLIE
+        if re.match(r"\s*(for|while)\b", derniere.texte):
+            cause = piege.cause.replace("Après cette ligne", "Une fois cette boucle terminée")
+            piege = replace(piege, cause=cause)
+        if self._arbre and any(isinstance(n, ast.Return) for n in ast.walk(self._arbre)):
+            conseil = (
+                "Suivez cet appel : un de vos `return` aurait-il dû être atteint ? Sinon, il en "
+                "manque un pour ce cas."
+            )
+            piege = replace(piege, conseil=conseil)
+        return piege
+
+    def memoire_des_appels(self) -> Diagnostic | None:
+        arite = self._portrait.arite
+        ecritures = (
+            rf"global .*\b{n}\b|\b{n}(\[.*\] *[-+]?=[^=]|(\[.*\])?\.(?!get|items|keys|values))"
+            for n in self._portrait.globales
+        )
+        ecrite = any(re.search(ecriture, self._portrait.source) for ecriture in ecritures)
+        peut_retenir = ecrite or (arite is not None and arite[0] < arite[1])
+        au_hasard = {"random", "choice", "randint", "shuffle", "time"} & set(self._portrait.noms)
+        for essai in self.faux[:3] if peut_retenir and not au_hasard else ():
+            rejeux = self._banc.rejouer([essai.cas] * 2)
+            # Dans une variable globale, la première valeur a déjà pu être modifiée par la seconde.
+            obtenus = {repr(e.obtenu) for e in (essai, *(rejeu.essai for rejeu in rejeux))}
+            if len(obtenus) > 1 and len(rejeux) == 2 and not rejeux[0].essai.incident:
+                ligne = self._lecture_de(self._portrait.globales, rejeux[0].essai)
+                return Diagnostic(ACCUMULATEUR_HORS_FONCTION, essai, ligne)
         return None
 
-    def variable_apres_sa_boucle(self) -> Diagnostic | None:
-        essai = next((e for e in self._manques if not e.cas.vides), None)
-        for texte in self._banc.textes[:1]:
-            for nom in _lectures_apres_la_boucle(texte):
-                if essai and self._banc.passe_par(essai, texte.ligne(nom)):
-                    piege = preciser(VARIABLE_APRES_SA_BOUCLE, nom=nom.id)
-                    return Diagnostic(piege, essai, texte.ligne(nom))
+    def relecture(self) -> Iterator[Diagnostic | None]:
+        if self._arbre is None:
+            return
+        # Sur une entrée vide, la boucle ne tourne pas : l’exemple ne montrerait rien.
+        parlants = [e for e in self.faux if not e.cas.vides]
+        fautes = [
+            (PARAMETRE_REMPLACE, parametre_remplace(self._arbre)),
+            (COMPTEUR_REINITIALISE, resultat_remis_a_zero(self._arbre)),
+            (TOTAL_ECRASE, total_ecrase(self._arbre)),
+        ]
+        yield from (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
+        for sortie in returns_du_premier_tour(self._arbre):
+            # Si déplacer ce `return` n’arrange rien, il reste vrai qu’il écourte la boucle.
+            yield self._confirmer(RETURN_DANS_BOUCLE, sortie, parlants)
+            yield self._confirmer(BOUCLE_QUITTEE, sortie, parlants)
+
+    def variable_globale(self) -> Diagnostic | None:
+        inutilises, globales = self._portrait.inutilises, self._portrait.globales
+        # Une constante, comme `ALPHABET`, se lit à bon droit : elle ne remplace pas le paramètre.
+        if len(inutilises) == 1 and len(globales) == 1 and not globales[0].isupper():
+            piege = preciser(VARIABLE_GLOBALE, globale=globales[0], parametre=inutilises[0])
+            return Diagnostic(piege, self._essai, self._lecture_de(globales, self._essai))
         return None
 
-    def reponse_constante(self) -> Diagnostic | None:
-        essai, obtenus = self._manques[0], {repr(e.obtenu) for e in self._essais}
-        varies = len({repr(e.attendu) for e in self._essais}) > 1 and len(self._essais) > 2
+    def donnee_ecrasee(self) -> Diagnostic | None:
+        """La ligne en erreur lit dans une table du notebook qui n’en est plus une."""
+        incident = self._essai.incident
+        if incident is None or incident.ligne is None:
+            return None
+        for nom in self._portrait.globales:
+            usage = rf"(?<![\w.]){nom}\s*(\[|\.(get|items|keys|values)\b)|\bin\s+{nom}\s*[:\])]"
+            if re.search(usage, incident.ligne.texte):
+                valeur = self._epreuve.observateur.lire(nom).valeur
+                nature = type(valeur).__name__
+                accusee = f"'{nature}'" in incident.detail or "string indices" in incident.detail
+                if type(valeur) in (int, float, str) and accusee and len(repr(valeur)) < 30:
+                    piege = preciser(DONNEE_ECRASEE, nom=nom, valeur=repr(valeur))
+                    return Diagnostic(piege, self._essai, incident.ligne)
+        return None
+
+    def incident(self, essai: Essai) -> Iterator[Diagnostic]:
+        for piege in pieges_de_l_incident(essai.incident) if essai.incident else ():
+            if piege.code == "indice-hors-limites":
+                piege = avec_la_position_absente(piege, self._banc, essai)
+            yield Diagnostic(piege, essai, essai.incident.ligne if essai.incident else None)
+
+    def argument_modifie(self) -> Diagnostic | None:
+        if not self._essai.exact or self._essai.observation.arguments_apres is None:
+            return None
+        trace, parametres = self._banc.trace(self._essai), set(self._portrait.parametres)
+        for pas in trace.pas if trace else ():
+            reaffectes = re.match(r"\s*(?:for\s)?([\w, ]+?)\s*(?:=[^=]|\bin\b)", pas.ligne.texte)
+            changes = {cliche.nom for cliche in pas.changes if cliche.texte.startswith(("[", "{"))}
+            changes -= set(re.findall(r"\w+", reaffectes[1] if reaffectes else ""))
+            if pas.issue != "debut" and changes & parametres:
+                return Diagnostic(ARGUMENT_MODIFIE, self._essai, pas.ligne)
+        return Diagnostic(ARGUMENT_MODIFIE, self._essai)
+
+    def affichage(self) -> Diagnostic | None:
+        essai = self._essai
+        if essai.exact:
+            return Diagnostic(AFFICHAGE_EN_TROP, essai)
+        if essai not in self.faux or essai.obtenu:
+            return None
+        if str(essai.observation.valeur) == essai.attendu:
+            return Diagnostic(RETURN_SANS_PRINT, essai, self._retour(essai))
+        muet = not any(e.observation.affiche for e in self._essais)
+        return Diagnostic(RIEN_D_AFFICHE, essai) if muet else None
+
+    def type_du_resultat(self) -> Diagnostic | None:
+        attendus = {NOMS_DES_TYPES.get(type(essai.attendu).__name__) for essai in self._essais}
+        for essai in self.faux:
+            obtenu, attendu = (
+                NOMS_DES_TYPES.get(type(v).__name__) for v in (essai.obtenu, essai.attendu)
+            )
+            if not obtenu or not attendu or obtenu in attendus or essai.obtenu is None:
+                continue
+            piege = preciser(TYPE_DU_RESULTAT, obtenu=obtenu, attendu=attendu)
+            if {type(essai.obtenu), type(essai.attendu)} == {int, bool}:
+                piege = preciser(NOMBRE_POUR_BOOLEEN, obtenu=obtenu, attendu=attendu)
+            elif essai.attendu is None:
+                continue
+            return Diagnostic(piege, essai, self._retour(essai))
+        return None
+
+    def parametre_inutilise(self) -> Diagnostic | None:
+        if not self._portrait.inutilises or not self.faux:
+            return None
+        piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
+        return Diagnostic(piege, self.faux[0], self._portrait.debut)
+
+    def _confirmer(
+        self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]
+    ) -> Diagnostic | None:
+        ligne = instruction and situer(instruction, self._portrait)
+        for essai in essais[:4]:
+            if ligne and self._banc.passe_par(essai, ligne):
+                return Diagnostic(piege, essai, ligne)
+        return None
+
+    def _retour(self, essai: Essai) -> Ligne | None:
         trace = self._banc.trace(essai)
-        if not varies or len(obtenus) > 1 or any(e.incident for e in self._essais):
-            return None
-        if trace is None or trace.retour is None or len(repr(essai.obtenu)) > 60:
-            return None
-        # Si le `return` ne fait que rendre une variable, la faute est plus haut.
-        rendue = re.search(r"return\s+(?!True|False|None)[^\W\d]\w*\s*(#|$)", trace.retour.texte)
-        piege = preciser(REPONSE_CONSTANTE, valeur=obtenus.pop())
-        return Diagnostic(piege, essai, None if rendue else trace.retour)
+        return trace.retour if trace else None
 
-    def _traces(self) -> list[Trace]:
-        """Celles de tous les essais, ou aucune : « jamais » et « toujours » doivent être vrais."""
-        courts = self._banc.tiennent_en(self._essais, _PAS_DE_TOUTES_LES_TRACES)
-        traces = [self._banc.trace(essai) for essai in self._essais] if courts else []
-        completes = [trace for trace in traces if trace and trace.complete]
-        return completes if len(completes) == len(traces) else []
+    def _dernier_affichage(self, essai: Essai) -> Ligne | None:
+        trace = self._banc.trace(essai)
+        return (
+            next((pas.ligne for pas in reversed(trace.pas) if pas.affiche), None) if trace else None
+        )
 
-
-def fait_un_choix(texte: Texte, test: ast.If) -> bool:
-    """Ce test, dans une boucle, décide de garder un élément, de le retirer ou de conclure."""
-    appels = {nom_appele(appel) for appel in texte.de_type(ast.Call, dans=test)}
-    agit = appels & {"pop", *METHODES_SANS_RESULTAT} or texte.de_type(
-        ast.AugAssign, ast.Return, dans=test
-    )
-    isole = not isinstance(texte.parents[test], ast.If)
-    return bool(agit and isole and texte.englobant(test, ast.For, ast.While))
-
-
-def _lectures_apres_la_boucle(texte: Texte) -> Iterator[Any]:
-    """La boucle trie ses éléments par un test, va jusqu’au bout, et sa variable sert ensuite."""
-    for boucle in texte.de_type(ast.For):
-        memes = [n for n in texte.de_type(ast.Name) if n.id == getattr(boucle.target, "id", "")]
-        ecrite_ailleurs = sum(isinstance(nom.ctx, ast.Store) for nom in memes) > 1
-        quittee = texte.de_type(ast.Break, ast.Return, dans=boucle)
-        if texte.de_type(ast.If, dans=boucle) and not (ecrite_ailleurs or quittee):
-            yield from (nom for nom in memes if nom.lineno > boucle.end_lineno)
-
-
-def _va_avec(piege: Piege, essai: Essai, parent: Any) -> bool:
-    """Une exception ne s’explique que par ce qui peut l’avoir causée."""
-    detail = essai.incident.detail if essai.incident else ""
-    if piege is RESULTAT_NONE:
-        visible = "None" in repr(essai.obtenu) or isinstance(parent, ast.Compare)
-        return "NoneType" in detail or (visible and not essai.incident)
-    if piege is APPEL_NON_FAIT:
-        return "builtin_function_or_method" in detail + repr(essai.obtenu)
-    return essai.incident is None or piege is COMPARAISON_POUR_AFFECTATION
-
-
-def _maladresses(texte: Texte) -> Iterator[tuple[Piege, Any]]:
-    for test in texte.de_type(ast.If):
-        for sortie, suivante in zip(test.body, test.body[1:]):
-            calcule = isinstance(suivante, (ast.Assign, ast.AugAssign, ast.If, ast.For, ast.While))
-            if isinstance(sortie, ast.Return) and calcule:
-                yield LIGNE_APRES_RETURN, sortie
-    for noeud in texte.de_type(ast.expr):
-        parent, nom = texte.parents[noeud], nom_appele(noeud)
-        seul = isinstance(parent, ast.Expr)
-        if seul and isinstance(noeud, ast.Compare) and isinstance(noeud.ops[0], ast.Eq):
-            yield COMPARAISON_POUR_AFFECTATION, noeud
-        elif texte.compare_sans_espoir(noeud):
-            yield COMPARAISON_DE_TYPES, noeud
-        elif seul and (nom in _SANS_EFFET or isinstance(noeud, ast.BinOp)):
-            yield RESULTAT_PERDU, noeud
-        elif seul and isinstance(noeud, (ast.Name, ast.Subscript, ast.List, ast.Tuple)):
-            yield LIGNE_SANS_EFFET, noeud
-        elif not seul and nom in METHODES_SANS_RESULTAT and isinstance(noeud.func, ast.Attribute):
-            yield RESULTAT_NONE, noeud
-        elif isinstance(noeud, ast.Attribute) and getattr(parent, "func", None) is not noeud:
-            if any(hasattr(nature, noeud.attr) for nature in (list, dict, str)):
-                yield APPEL_NON_FAIT, noeud
-        elif isinstance(noeud, ast.BoolOp) and isinstance(noeud.values[0], ast.Compare):
-            if isinstance(noeud.values[1], (ast.Constant, ast.List, ast.Tuple)):
-                yield COMPARAISON_INCOMPLETE, noeud
-        elif isinstance(parent, ast.For) and parent.iter is noeud and _modifie(texte, parent):
-            yield MODIFIEE_EN_BOUCLE, noeud
-
-
-def _modifie(texte: Texte, boucle: ast.For) -> bool:
-    """La boucle retire ou ajoute des éléments à ce qu’elle parcourt, et ne s’arrête pas là."""
-    appels = [a for a in texte.de_type(ast.Call, dans=boucle) if isinstance(a.func, ast.Attribute)]
-    return not texte.de_type(ast.Break, ast.Return, dans=boucle) and any(
-        appel.func.attr in ("remove", "pop", "append", "insert")
-        and texte.de(appel.func.value) == texte.de(boucle.iter)
-        for appel in appels
-    )
+    def _lecture_de(self, noms: Sequence[str], essai: Essai) -> Ligne | None:
+        """La première ligne exécutée qui cite ce nom, s’il n’y en a qu’un."""
+        citations = ast.walk(self._arbre) if self._arbre and len(noms) == 1 else ()
+        noeuds = [n for n in citations if isinstance(n, ast.Name) and n.id == noms[0]]
+        lignes = (situer(n, self._portrait) for n in sorted(noeuds, key=lambda n: n.lineno))
+        return next((t for t in lignes if t and self._banc.passe_par(essai, t)), None)
 
 
 # ==================================================================================================
@@ -7600,358 +8038,6 @@ def _ponderees(retouches: Iterator[Retouche], confiance: float) -> Iterator[Reto
 
 
 # ==================================================================================================
-# Reconnaît les erreurs décrites à la main. Ce que le texte suggère, une exécution le confirme.
-
-import ast
-import re
-from dataclasses import replace
-from typing import Iterator, Sequence
-
-
-
-class Signes:
-    """Chaque méthode cherche une erreur dans les essais `manques`, dont le plus simple d’abord."""
-
-    def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
-        self._banc, self._manques = banc, manques
-        self._epreuve = banc.epreuve
-        self._essais, self._portrait = banc.epreuve.essais, banc.epreuve.portrait
-        self._arbre = lire_fonction(self._portrait)
-        self._essai = manques[0]
-        self.faux = [e for e in manques if not (e.exact or e.incident or e.observation.trop_long)]
-
-    def prototype(self) -> Diagnostic | None:
-        arite, essai = self._portrait.arite, self._essai
-        appel = self._epreuve.appel(essai.cas)
-        # Un appel refusé d’emblée n’a traversé aucune ligne de l’élève.
-        if arite is None or essai.incident is None or essai.incident.ligne is not None:
-            return None
-        if self._epreuve.resultat == "autre":
-            return None
-        if essai.incident.nature != "TypeError" or arite[0] <= len(appel.arguments) <= arite[1]:
-            return None
-        piege = preciser(
-            NOMBRE_DE_PARAMETRES,
-            arguments=accorder(len(appel.arguments), "argument"),
-            parametres=accorder(len(self._portrait.parametres), "paramètre"),
-        )
-        return Diagnostic(piege, essai, self._portrait.debut)
-
-    def boucle_sans_fin(self) -> Diagnostic | None:
-        trace = self._banc.trace(self._essai)
-        boucles = (
-            [b for b in trace.boucles if b.ligne.texte.lstrip().startswith("while")]
-            if trace
-            else []
-        )
-        # La plus intérieure de celles qui ont tourné longtemps depuis leur dernière entrée.
-        longues = [b for b in boucles if b.tours > 100 * max(b.entrees, 1)]
-        if not longues:
-            return None
-        ligne = longues[-1].ligne
-        piege = avec_la_condition_immobile(BOUCLE_SANS_FIN, self._banc, self._essai, ligne)
-        return Diagnostic(piege, self._essai, ligne)
-
-    def append_affecte(self) -> Diagnostic | None:
-        affectation = append_affecte(self._arbre) if self._arbre else None
-        return self._confirmer(APPEND_AFFECTE, affectation, self._manques)
-
-    def affiche_sans_renvoyer(self) -> Diagnostic | None:
-        if any(e.obtenu is not None for e in self.faux) or any(
-            e.exact and e.obtenu for e in self._essais
-        ):
-            return None
-        # Sur une entrée vide, on affiche le bon résultat par hasard.
-        ordinaires = [essai for essai in self._manques if not essai.cas.vides]
-        for essai in (e for e in self.faux if e in ordinaires or not ordinaires):
-            reponse = rf"(?<!\w){re.escape(str(essai.attendu))}\s*$"
-            if essai.attendu != "" and re.search(reponse, essai.observation.affiche):
-                return Diagnostic(PRINT_SANS_RETURN, essai, self._dernier_affichage(essai))
-        return None
-
-    def return_oublie(self) -> Diagnostic | None:
-        attend_none = any(essai.attendu is None for essai in self._essais)
-        sans_reponse = [essai for essai in self.faux if essai.obtenu is None]
-        for essai in sorted(sans_reponse, key=lambda essai: bool(essai.cas.vides))[:1]:
-            trace = self._banc.trace(essai)
-            if (
-                trace
-                and trace.retour
-                and trace.retour.texte.strip() == "return"
-                and not attend_none
-            ):
-                return Diagnostic(RETURN_SANS_VALEUR, essai, trace.retour)
-            if trace is None or trace.retour is not None or not trace.complete:
-                return None
-            if attend_none and re.search(r"\breturn\b", self._portrait.source):
-                return None
-            suivis = [p for p in trace.pas if p.fonction == self._epreuve.nom]
-            derniers = [p.ligne for p in suivis if p.ligne != self._portrait.debut]
-            if derniers:
-                return Diagnostic(self._fin_sans_return(derniers[-1]), essai, derniers[-1])
-        return None
-
-    def _fin_sans_return(self, derniere: Ligne) -> Piege:
-        piege = RETURN_OUBLIE
-        if re.match(r"\s*(for|while)\b", derniere.texte):
-            cause = piege.cause.replace("Après cette ligne", "Une fois cette boucle terminée")
-            piege = replace(piege, cause=cause)
-        if self._arbre and any(isinstance(n, ast.Return) for n in ast.walk(self._arbre)):
-            conseil = (
-                "Suivez cet appel : un de vos `return` aurait-il dû être atteint ? Sinon, il en "
-                "manque un pour ce cas."
-            )
-            piege = replace(piege, conseil=conseil)
-        return piege
-
-    def memoire_des_appels(self) -> Diagnostic | None:
-        arite = self._portrait.arite
-        ecritures = (
-            rf"global .*\b{n}\b|\b{n}(\[.*\] *[-+]?=[^=]|(\[.*\])?\.(?!get|items|keys|values))"
-            for n in self._portrait.globales
-        )
-        ecrite = any(re.search(ecriture, self._portrait.source) for ecriture in ecritures)
-        peut_retenir = ecrite or (arite is not None and arite[0] < arite[1])
-        au_hasard = {"random", "choice", "randint", "shuffle", "time"} & set(self._portrait.noms)
-        for essai in self.faux[:3] if peut_retenir and not au_hasard else ():
-            rejeux = self._banc.rejouer([essai.cas] * 2)
-            # Dans une variable globale, la première valeur a déjà pu être modifiée par la seconde.
-            obtenus = {repr(e.obtenu) for e in (essai, *(rejeu.essai for rejeu in rejeux))}
-            if len(obtenus) > 1 and len(rejeux) == 2 and not rejeux[0].essai.incident:
-                ligne = self._lecture_de(self._portrait.globales, rejeux[0].essai)
-                return Diagnostic(ACCUMULATEUR_HORS_FONCTION, essai, ligne)
-        return None
-
-    def relecture(self) -> Iterator[Diagnostic | None]:
-        if self._arbre is None:
-            return
-        # Sur une entrée vide, la boucle ne tourne pas : l’exemple ne montrerait rien.
-        parlants = [e for e in self.faux if not e.cas.vides]
-        fautes = [
-            (PARAMETRE_REMPLACE, parametre_remplace(self._arbre)),
-            (COMPTEUR_REINITIALISE, resultat_remis_a_zero(self._arbre)),
-            (TOTAL_ECRASE, total_ecrase(self._arbre)),
-        ]
-        yield from (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
-        for sortie in returns_du_premier_tour(self._arbre):
-            # Si déplacer ce `return` n’arrange rien, il reste vrai qu’il écourte la boucle.
-            yield self._confirmer(RETURN_DANS_BOUCLE, sortie, parlants)
-            yield self._confirmer(BOUCLE_QUITTEE, sortie, parlants)
-
-    def variable_globale(self) -> Diagnostic | None:
-        inutilises, globales = self._portrait.inutilises, self._portrait.globales
-        # Une constante, comme `ALPHABET`, se lit à bon droit : elle ne remplace pas le paramètre.
-        if len(inutilises) == 1 and len(globales) == 1 and not globales[0].isupper():
-            piege = preciser(VARIABLE_GLOBALE, globale=globales[0], parametre=inutilises[0])
-            return Diagnostic(piege, self._essai, self._lecture_de(globales, self._essai))
-        return None
-
-    def donnee_ecrasee(self) -> Diagnostic | None:
-        """La ligne en erreur lit dans une table du notebook qui n’en est plus une."""
-        incident = self._essai.incident
-        if incident is None or incident.ligne is None:
-            return None
-        for nom in self._portrait.globales:
-            usage = rf"(?<![\w.]){nom}\s*(\[|\.(get|items|keys|values)\b)|\bin\s+{nom}\s*[:\])]"
-            if re.search(usage, incident.ligne.texte):
-                valeur = self._epreuve.observateur.lire(nom).valeur
-                nature = type(valeur).__name__
-                accusee = f"'{nature}'" in incident.detail or "string indices" in incident.detail
-                if type(valeur) in (int, float, str) and accusee and len(repr(valeur)) < 30:
-                    piege = preciser(DONNEE_ECRASEE, nom=nom, valeur=repr(valeur))
-                    return Diagnostic(piege, self._essai, incident.ligne)
-        return None
-
-    def incident(self, essai: Essai) -> Iterator[Diagnostic]:
-        for piege in pieges_de_l_incident(essai.incident) if essai.incident else ():
-            if piege.code == "indice-hors-limites":
-                piege = avec_la_position_absente(piege, self._banc, essai)
-            yield Diagnostic(piege, essai, essai.incident.ligne if essai.incident else None)
-
-    def argument_modifie(self) -> Diagnostic | None:
-        if not self._essai.exact or self._essai.observation.arguments_apres is None:
-            return None
-        trace, parametres = self._banc.trace(self._essai), set(self._portrait.parametres)
-        for pas in trace.pas if trace else ():
-            reaffectes = re.match(r"\s*(?:for\s)?([\w, ]+?)\s*(?:=[^=]|\bin\b)", pas.ligne.texte)
-            changes = {cliche.nom for cliche in pas.changes if cliche.texte.startswith(("[", "{"))}
-            changes -= set(re.findall(r"\w+", reaffectes[1] if reaffectes else ""))
-            if pas.issue != "debut" and changes & parametres:
-                return Diagnostic(ARGUMENT_MODIFIE, self._essai, pas.ligne)
-        return Diagnostic(ARGUMENT_MODIFIE, self._essai)
-
-    def affichage(self) -> Diagnostic | None:
-        essai = self._essai
-        if essai.exact:
-            return Diagnostic(AFFICHAGE_EN_TROP, essai)
-        if essai not in self.faux or essai.obtenu:
-            return None
-        if str(essai.observation.valeur) == essai.attendu:
-            return Diagnostic(RETURN_SANS_PRINT, essai, self._retour(essai))
-        muet = not any(e.observation.affiche for e in self._essais)
-        return Diagnostic(RIEN_D_AFFICHE, essai) if muet else None
-
-    def type_du_resultat(self) -> Diagnostic | None:
-        attendus = {NOMS_DES_TYPES.get(type(essai.attendu).__name__) for essai in self._essais}
-        for essai in self.faux:
-            obtenu, attendu = (
-                NOMS_DES_TYPES.get(type(v).__name__) for v in (essai.obtenu, essai.attendu)
-            )
-            if not obtenu or not attendu or obtenu in attendus or essai.obtenu is None:
-                continue
-            piege = preciser(TYPE_DU_RESULTAT, obtenu=obtenu, attendu=attendu)
-            if {type(essai.obtenu), type(essai.attendu)} == {int, bool}:
-                piege = preciser(NOMBRE_POUR_BOOLEEN, obtenu=obtenu, attendu=attendu)
-            elif essai.attendu is None:
-                continue
-            return Diagnostic(piege, essai, self._retour(essai))
-        return None
-
-    def parametre_inutilise(self) -> Diagnostic | None:
-        if not self._portrait.inutilises or not self.faux:
-            return None
-        piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
-        return Diagnostic(piege, self.faux[0])
-
-    def _confirmer(
-        self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]
-    ) -> Diagnostic | None:
-        ligne = instruction and situer(instruction, self._portrait)
-        for essai in essais[:4]:
-            if ligne and self._banc.passe_par(essai, ligne):
-                return Diagnostic(piege, essai, ligne)
-        return None
-
-    def _retour(self, essai: Essai) -> Ligne | None:
-        trace = self._banc.trace(essai)
-        return trace.retour if trace else None
-
-    def _dernier_affichage(self, essai: Essai) -> Ligne | None:
-        trace = self._banc.trace(essai)
-        return (
-            next((pas.ligne for pas in reversed(trace.pas) if pas.affiche), None) if trace else None
-        )
-
-    def _lecture_de(self, noms: Sequence[str], essai: Essai) -> Ligne | None:
-        """La première ligne exécutée qui cite ce nom, s’il n’y en a qu’un."""
-        citations = ast.walk(self._arbre) if self._arbre and len(noms) == 1 else ()
-        noeuds = [n for n in citations if isinstance(n, ast.Name) and n.id == noms[0]]
-        lignes = (situer(n, self._portrait) for n in sorted(noeuds, key=lambda n: n.lineno))
-        return next((t for t in lignes if t and self._banc.passe_par(essai, t)), None)
-
-
-# ==================================================================================================
-# Dit en quoi un résultat diffère de celui que l’on attend, quand tous les essais s’accordent.
-
-import ast
-import re
-from collections import Counter
-from typing import Any, Sequence
-
-
-_A_REVOIR = "Comparer le résultat obtenu au résultat attendu, élément par élément."
-ELEMENTS_EN_DESORDRE = Piege(
-    "elements-en-desordre",
-    "Les bons éléments, dans le désordre",
-    "Le résultat contient les bons éléments, mais `{element}` arrive avant `{autre}`, qui devrait "
-    "le précéder.",
-    "Cherchez dans le pas-à-pas le moment où leur ordre se décide : selon quel critère ?",
-    _A_REVOIR,
-)
-ELEMENTS_PERDUS = Piege(
-    "elements-perdus",
-    "Des éléments perdus en route",
-    "Le résultat ne contient rien de trop, mais il perd des éléments : ici, il manque `{element}`.",
-    "Cherchez dans le pas-à-pas le moment où cet élément aurait dû être gardé.",
-    _A_REVOIR,
-)
-ELEMENTS_EN_TROP = Piege(
-    "elements-en-trop",
-    "Des éléments en trop",
-    "Le résultat contient tout ce qu’il faut, mais garde des éléments de trop : ici, `{element}`.",
-    "Cherchez dans le pas-à-pas le moment où cet élément aurait dû être écarté.",
-    _A_REVOIR,
-)
-ELEMENTS_REPETES = Piege(
-    "elements-repetes",
-    "Des éléments répétés",
-    "Des éléments figurent trop de fois dans le résultat : ici, `{element}`.",
-    "Cherchez dans le pas-à-pas le moment où cet élément y entre une fois de trop.",
-    _A_REVOIR,
-)
-ECART_CONSTANT = Piege(
-    "ecart-constant",
-    "Un résultat toujours décalé d’autant",
-    "Dans tous les essais manqués, le résultat est trop {sens} de {ecart}.",
-    "Regardez la valeur de départ, puis le premier et le dernier tour de boucle.",
-    "Compter à partir de 0 ou de 1 ; essayer le plus petit cas.",
-)
-
-
-def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
-    pieges = [_difference(essai.obtenu, essai.attendu) for essai in faux]
-    premier = pieges[0] if pieges else None
-    if premier is None or not all(pieges):
-        return None
-    if len({piege.code for piege in pieges if piege}) > 1:
-        return None
-    if premier.code == ECART_CONSTANT.code and (len(faux) < 2 or len(set(pieges)) > 1):
-        return None
-    return Diagnostic(premier, faux[0], _ligne_qui_decide(banc, premier, faux[0]))
-
-
-def _difference(obtenu: Any, attendu: Any) -> Piege | None:
-    if type(obtenu) is not type(attendu):
-        return None
-    if type(obtenu) is int and abs(obtenu - attendu) < 1000:
-        sens = "grand" if obtenu > attendu else "petit"
-        return preciser(ECART_CONSTANT, sens=sens, ecart=str(abs(obtenu - attendu)))
-    if not isinstance(obtenu, (list, tuple, set, dict)):
-        return None
-    if isinstance(obtenu, dict) and any(obtenu[c] != attendu[c] for c in obtenu if c in attendu):
-        return None
-    presents, voulus = Counter(map(repr, obtenu)), Counter(map(repr, attendu))
-    manquants, superflus = list(voulus - presents), list(presents - voulus)
-    if superflus and all(element in voulus for element in superflus):
-        return preciser(ELEMENTS_REPETES, element=_citer(superflus[0]))
-    if manquants and superflus:
-        return None
-    if manquants or superflus:
-        piege = ELEMENTS_PERDUS if manquants else ELEMENTS_EN_TROP
-        return preciser(piege, element=_citer(min(manquants or superflus)))
-    if not isinstance(obtenu, (list, tuple)) or obtenu == attendu:
-        return None
-    element, autre = next(couple for couple in zip(obtenu, attendu) if couple[0] != couple[1])
-    return preciser(ELEMENTS_EN_DESORDRE, element=_citer(repr(element)), autre=_citer(repr(autre)))
-
-
-def _citer(ecrit: str) -> str:
-    return (ecrit if len(ecrit) <= 60 else ecrit[:59] + "…").replace("`", "'")
-
-
-def _ligne_qui_decide(banc: Banc, piege: Piege, essai: Essai) -> Ligne | None:
-    """Le `return` pour un nombre, le seul tri pour un ordre, sinon le seul test qui choisit."""
-    if piege.code == ECART_CONSTANT.code:
-        trace = banc.trace(essai)
-        calcule = trace and trace.retour and not re.search(r"return\s+\w+\s*$", trace.retour.texte)
-        if not (trace and trace.retour and calcule):
-            return None
-        # Un `return` qui donne aussi de bons résultats n’est pas décalé.
-        justes = [autre for autre in banc.epreuve.essais if autre.exact][:6]
-        return None if any(banc.passe_par(e, trace.retour) for e in justes) else trace.retour
-    lignes = set()
-    for texte in banc.textes_de_la_cellule:
-        if piege.code == ELEMENTS_EN_DESORDRE.code:
-            noeuds = [
-                a for a in texte.de_type(ast.Call) if nom_appele(a) in ("sort", "sorted", "set")
-            ]
-        else:
-            noeuds = [test for test in texte.de_type(ast.If) if fait_un_choix(texte, test)]
-        lignes |= {texte.ligne(n) for n in noeuds if banc.passe_par(essai, texte.ligne(n))}
-    return lignes.pop() if len(lignes) == 1 else None
-
-
-# ==================================================================================================
 # Le seul passage par où une cause arrive à l’élève. Dans le doute, il n’y en a pas.
 #
 # Chaque source ne fournit que des soupçons, dont elle a vu les signes dans les essais. Un soupçon ne
@@ -7964,15 +8050,15 @@ from functools import cached_property
 from typing import Iterator, Sequence
 
 
-# En pas comptés, selon ce que l’on sait déjà. Un élève attend sa réponse, un professeur celles de
-# toute une classe.
-_BUDGETS_D_UNE_VERIFICATION = {
-    "rien": 400_000,
-    "indice": 400_000,
-    "long": 100_000,
-    "piege": 100_000,
+# En pas comptés, selon ce que l’on sait déjà : pour un élève, qui attend sa réponse, puis pour un
+# professeur, qui attend celles de toute une classe.
+_BUDGETS = {
+    "rien": (400_000, 24_000),
+    "indice": (400_000, 10_000),
+    "long": (100_000, 8_000),
+    "piege": (100_000, 6_000),
+    "decision": (100_000, 0),
 }
-_BUDGETS_D_UNE_CORRECTION = {"rien": 28_000, "indice": 10_000, "long": 8_000, "piege": 6_000}
 # En dessous de ce poids, la description d’une retouche en dit moins qu’un soupçon sur sa ligne.
 _POIDS_D_UNE_FAUTE_PRECISE = 7
 # Ce qui se lit tout entier dans l’essai : une réparation n’y apprendrait rien.
@@ -8000,6 +8086,13 @@ _SYMPTOMES = (
     "valeur-none",
     "variable-sans-valeur",
 )
+# Une telle ligne est fautive, même si une retouche lointaine la contourne.
+_MALADRESSES = (
+    "ligne-sans-effet",
+    "methode-sans-resultat",
+    "parentheses-oubliees",
+    "resultat-perdu",
+)
 _SANS_ACCIDENT = (COMPARAISON_INCOMPLETE, PRINT_SANS_RETURN, RESULTAT_PERDU)
 
 
@@ -8009,6 +8102,8 @@ class Enquete:
     def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
         self._banc, self._manques, self._epreuve = banc, manques, banc.epreuve
         self._signes, self._constats = Signes(banc, manques), Constats(banc, manques)
+        en_classe = all(essai.visible for essai in self._epreuve.essais)
+        self._budgets = {connu: budgets[not en_classe] for connu, budgets in _BUDGETS.items()}
 
     def conclure(self) -> Diagnostic | None:
         soupcon = next(self._retenus(self._soupcons()), None)
@@ -8041,9 +8136,7 @@ class Enquete:
     def _chercher(self, soupcon: Diagnostic | None) -> list[Reparation]:
         connu = "rien" if soupcon is None else "indice" if soupcon.ligne else "piege"
         connu = "long" if self._manques[0].observation.trop_long else connu
-        en_classe = all(essai.visible for essai in self._epreuve.essais)
-        budgets = _BUDGETS_D_UNE_VERIFICATION if en_classe else _BUDGETS_D_UNE_CORRECTION
-        self._banc.budget = budgets[connu]
+        self._banc.budget = self._budgets[connu]
         return self._recherche.reparations(en_deux_temps=connu == "rien")
 
     def _soupcons(self) -> Iterator[Diagnostic | None]:
@@ -8068,6 +8161,8 @@ class Enquete:
             return
         if all(manque.cas.vides for manque in self._manques):
             yield cause_du_vide(self._banc, self._manques, essai)
+        # Certaines maladresses ne se voient qu’aux types, que l’on apprend en rejouant les essais.
+        self._banc.originaux([manque.cas for manque in self._manques[:2] if not manque.incident])
         yield self._constats.maladresse()
         # Une exception sur le cas vide ne doit pas cacher la faute que montrent les autres essais.
         parlants = [e for e in self._manques if not e.cas.vides] or self._manques
@@ -8083,12 +8178,13 @@ class Enquete:
         if self._manques[0].observation.trop_long:
             return
         yield constats.variable_apres_sa_boucle()
-        yield constats.condition_figee()
         yield constats.boucle_ecourtee()
         yield constats.variable_inutilisee()
         ordinaires = [essai.exact for essai in epreuve.essais if not essai.cas.vides]
         for essai in self._manques if 2 * sum(ordinaires) >= len(ordinaires) else ():
             yield cause_du_vide(self._banc, self._manques, essai) if essai.cas.vides else None
+        self._banc.budget = max(self._banc.budget, self._budgets["decision"])
+        yield decision_fautive(self._banc, signes.faux)
         yield signes.parametre_inutilise()
         if epreuve.un_seul_resultat and epreuve.resultat in ("renvoyee", "argument"):
             yield constats.reponse_constante() if epreuve.resultat == "renvoyee" else None
@@ -8104,6 +8200,8 @@ class Enquete:
         if piege.remedes:
             # Son conseil aide déjà : seule une faute précise peut le détrôner.
             return soupcon if vague else None
+        if vague and piege.code in _MALADRESSES and soupcon.ligne != retouche.ligne:
+            return soupcon
         if piege.code == CAS_VIDE.code:
             # Quand seul le cas vide échoue, bien des retouches le réparent par accident.
             fragile = all(essai.sans_resultat for essai in self._manques)

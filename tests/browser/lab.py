@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from autograder.tp.markers import without_own_import
 from tests.support import grade_id
 
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -148,6 +149,7 @@ class Notebook:
         if isinstance(name, int):
             return name
         by_id = [i for i, cell in enumerate(self._cells) if grade_id(cell) == name]
-        by_code = [i for i, c in enumerate(self._cells) if "".join(c["source"]).startswith(name)]
+        texts = (without_own_import("".join(cell["source"])) for cell in self._cells)
+        by_code = [i for i, text in enumerate(texts) if text.startswith(name)]
         assert by_id or by_code, f"no cell is named {name!r}"
         return (by_id or by_code)[0]

@@ -147,7 +147,7 @@ def test_a_filled_copy_is_resumed_and_runs(visit, tmp_path, tp):
             failed = any(output["output_type"] == "error" for output in cell["outputs"])
             assert cell["execution_count"], code
             assert failed == ("raises-exception" in given["metadata"].get("tags", ())), shown
-            assert cell["outputs"] or not code.startswith("verifier(")
+            assert cell["outputs"] or "\nverifier(" not in code
             assert "affichage est trop long" not in shown
             # Here a failed check does not raise.
             assert "pas encore réussie" not in shown, (code, shown)

@@ -9,6 +9,8 @@ import pytest
 from autograder.tp.bundle import KIT_FILE, bundle, installed_kit
 from tests.support import ROOT, assignment
 
+NAMES = [name for name in vars(installed_kit()) if not name.startswith("_")]
+
 
 def loaded(text, monkeypatch):
     module = types.ModuleType("dicos_kit")
@@ -18,10 +20,10 @@ def loaded(text, monkeypatch):
 
 
 def test_any_name_can_be_imported_alone(monkeypatch):
-    alone = {bundle([f"from dicos_kit import {name}"]): name for name in installed_kit().__all__}
+    alone = {bundle([f"from dicos_kit import {name}"]): name for name in NAMES}
     for text, name in alone.items():
         assert name in loaded(text, monkeypatch)
-    assert set(installed_kit().__all__) <= set(loaded(bundle(), monkeypatch))
+    assert set(NAMES) <= set(loaded(bundle(), monkeypatch))
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,7 @@ PROGRAMS = {
     "variable-sans-valeur": total("if not mot:", "    t = 5", "return t[3] ** 7"),
     "memoire-pleine": total("inutile = len(mot)", "raise MemoryError"),
     "programme-arrete": total("import os", "os._exit(0)"),
+    "fonction-pour-valeur": total("for l in str:", "    pass"),
     "appels-sans-fin": total("return total(mot, prix)"),
     "return-sans-valeur": total(f"t = {SUM} + 7", "return"),
     "donnee-ecrasee": total("return sum(p[l] * prix[l] for l in mot)", above="for p in [3]: pass"),

@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from autograder.kit.api import Fonction, Scenario
-from autograder.kit.enquete import constats, differences, fautes
+from autograder.kit.enquete import constats, decisions, differences, fautes
 from autograder.kit.enquete.enqueteur import avec_enquete
 from autograder.kit.expliquer.cas import Cas, Piege
 from autograder.kit.observer.ecart import Definition
@@ -122,7 +122,7 @@ SLIPS = {
     # No small edit mends these.
     "boucle-sans-tour": ("steps", "r = []|for i in range(len(r)):#| r.append(7)|return r"),
     "boucle-quittee-au-premier-tour": ("steps", "r = []|for x in t:| r.append(x)| break#|return r"),
-    "condition-figee": ("steps", "r = []|for x in t:| if x == 'a':#|  r.append(x)|return r"),
+    "mauvaise-decision": ("between", "r = []|for x in t:| if x % 7 == 4:#|  r.append(x)|return r"),
     "variable-inutilisee": ("steps", "for x in t:| if x > 3:|  n = x#|return t"),
     "variable-apres-sa-boucle": (
         "max",
@@ -147,7 +147,7 @@ def test_a_slip_is_named_and_located(code):
 
 
 def test_no_cause_goes_untried():
-    rooms = (fautes, constats, differences)
+    rooms = (fautes, constats, decisions, differences)
     codes = {v.code for room in rooms for v in vars(room).values() if isinstance(v, Piege)}
     assert codes == {*SLIPS, "cas-vide", "rien-d-affiche"}
 

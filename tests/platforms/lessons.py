@@ -8,6 +8,7 @@ from tests.course.local_judge import judge_locally
 from tests.support import assignment, filled_copy, grade_id, solutions
 
 NEVER_ENDING = {
+    "dearer": "    t = []\n    while mot:\n        t = t + [mot]",
     "empty loop": "    while True:\n        pass",
     "printing loop": "    while True:\n        print(mot)",
     "loop that catches everything": (
@@ -35,7 +36,7 @@ def check_filled_copy(tp, runs):
         assert (run.error is not None) == staged, f"{cell['source']}\n{run.text}\n{run.error}"
         if (grade_id(cell) or "").endswith("_test"):
             assert re.search("✔ .*juste|✎", run.html), run.text
-        elif cell["source"].startswith("indice("):
+        elif "\nindice(" in cell["source"]:
             assert "<details" in run.html, run.text
         elif re.search(r"^(dessiner|voir)_\w+\(.*\)\Z", cell["source"], re.M):
             assert run.html or run.has_widget, cell["source"]

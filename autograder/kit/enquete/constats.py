@@ -20,7 +20,6 @@ from .fautes import (
     RESULTAT_PERDU,
 )
 from .retouches_expressions import METHODES_SANS_RESULTAT
-from .retouches_instructions import est_un_commentaire
 from .texte import Texte, nom_appele
 
 BOUCLE_SANS_TOUR = Piege(
@@ -36,14 +35,6 @@ BOUCLE_QUITTEE = Piege(
     "La boucle ne dépasse jamais son premier tour : ici, c’est cette ligne qui l’arrête.",
     "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
     "`return` quitte la fonction, `break` quitte la boucle.",
-)
-CONDITION_FIGEE = Piege(
-    "condition-figee",
-    "Une condition qui donne toujours la même réponse",
-    "La condition `{extrait}` est {valeur} à chaque fois, dans tous les essais : elle ne distingue "
-    "rien.",
-    "Regardez les valeurs qu’elle teste : sont-elles celles que vous pensiez, et du même type ?",
-    "Évaluer une condition à la main, sur un exemple.",
 )
 VARIABLE_INUTILISEE = Piege(
     "variable-inutilisee",
@@ -75,6 +66,7 @@ REPONSE_CONSTANTE = Piege(
     "Remontez depuis le `return` : à quel moment les arguments devraient-ils changer la réponse ?",
     "Le résultat d’une fonction dépend de ses paramètres.",
 )
+_VALEURS_SEULES = (ast.Name, ast.Subscript, ast.List, ast.Tuple)
 _PAS_DE_TOUTES_LES_TRACES = 1000
 _SANS_EFFET = frozenset(
     "sorted reversed list tuple set str int float len sum min max abs round upper lower strip "  # noqa: SIM905
@@ -112,26 +104,6 @@ class Constats:
             expediees = [b.tours == b.interruptions <= b.entrees for b in ailleurs if b.tours]
             if boucle.sortie and len(expediees) > 1 and all(expediees):
                 return Diagnostic(BOUCLE_QUITTEE, essai, boucle.sortie)
-        return None
-
-    def condition_figee(self) -> Diagnostic | None:
-        passages = [p for trace in self._traces() for p in trace.passages if p.vraie is not None]
-        for texte in self._banc.textes[:1]:
-            for test in texte.de_type(ast.If):
-                ici = [p for p in passages if p.ligne == texte.ligne(test)]
-                fois, vraie = sum(p.fois for p in ici), sum(p.vraie or 0 for p in ici)
-                # Un bloc fait d’une constante ne laisse aucune trace : le test semblerait faux.
-                figee = fois >= 5 and vraie in (0, fois) and not est_un_commentaire(test.body[0])
-                # Hors d’une boucle, un test peut viser un cas que les exemples ne montrent pas.
-                if not figee or not fait_un_choix(texte, test):
-                    continue
-                for essai in self._manques[:3]:
-                    if self._banc.passe_par(essai, texte.ligne(test)) and not essai.incident:
-                        valeur = "vraie" if vraie else "fausse"
-                        piege = preciser(
-                            CONDITION_FIGEE, extrait=texte.extrait(test.test), valeur=valeur
-                        )
-                        return Diagnostic(piege, essai, texte.ligne(test))
         return None
 
     def variable_inutilisee(self) -> Diagnostic | None:
@@ -184,16 +156,6 @@ class Constats:
         return completes if len(completes) == len(traces) else []
 
 
-def fait_un_choix(texte: Texte, test: ast.If) -> bool:
-    """Ce test, dans une boucle, décide de garder un élément, de le retirer ou de conclure."""
-    appels = {nom_appele(appel) for appel in texte.de_type(ast.Call, dans=test)}
-    agit = appels & {"pop", *METHODES_SANS_RESULTAT} or texte.de_type(
-        ast.AugAssign, ast.Return, dans=test
-    )
-    isole = not isinstance(texte.parents[test], ast.If)
-    return bool(agit and isole and texte.englobant(test, ast.For, ast.While))
-
-
 def _lectures_apres_la_boucle(texte: Texte) -> Iterator[Any]:
     """La boucle trie ses éléments par un test, va jusqu’au bout, et sa variable sert ensuite."""
     for boucle in texte.de_type(ast.For):
@@ -211,7 +173,8 @@ def _va_avec(piege: Piege, essai: Essai, parent: Any) -> bool:
         visible = "None" in repr(essai.obtenu) or isinstance(parent, ast.Compare)
         return "NoneType" in detail or (visible and not essai.incident)
     if piege is APPEL_NON_FAIT:
-        return "builtin_function_or_method" in detail + repr(essai.obtenu)
+        seul = isinstance(parent, ast.Expr) and not essai.incident
+        return seul or "builtin_function_or_method" in detail + repr(essai.obtenu)
     return essai.incident is None or piege is COMPARAISON_POUR_AFFECTATION
 
 
@@ -230,7 +193,7 @@ def _maladresses(texte: Texte) -> Iterator[tuple[Piege, Any]]:
             yield COMPARAISON_DE_TYPES, noeud
         elif seul and (nom in _SANS_EFFET or isinstance(noeud, ast.BinOp)):
             yield RESULTAT_PERDU, noeud
-        elif seul and isinstance(noeud, (ast.Name, ast.Subscript, ast.List, ast.Tuple)):
+        elif seul and (isinstance(noeud, _VALEURS_SEULES) or texte.de(noeud) in ("True", "False")):
             yield LIGNE_SANS_EFFET, noeud
         elif not seul and nom in METHODES_SANS_RESULTAT and isinstance(noeud.func, ast.Attribute):
             yield RESULTAT_NONE, noeud

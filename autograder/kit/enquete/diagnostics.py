@@ -250,7 +250,7 @@ class Signes:
         if not self._portrait.inutilises or not self.faux:
             return None
         piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
-        return Diagnostic(piege, self.faux[0])
+        return Diagnostic(piege, self.faux[0], self._portrait.debut)
 
     def _confirmer(
         self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import Any, Sequence
 
 from ..expliquer.cas import Diagnostic, Essai, Piege, preciser
 from ..observer.observation import Ligne
 from .banc import Banc
-from .constats import fait_un_choix
-from .texte import nom_appele
 
 _A_REVOIR = "Comparer le résultat obtenu au résultat attendu, élément par élément."
 ELEMENTS_EN_DESORDRE = Piege(
@@ -61,7 +59,9 @@ def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
         return None
     if premier.code == ECART_CONSTANT.code and (len(faux) < 2 or len(set(pieges)) > 1):
         return None
-    return Diagnostic(premier, faux[0], _ligne_qui_decide(banc, premier, faux[0]))
+    ligne = _ligne_qui_decide(banc, premier, faux[0])
+    cause = premier.cause + " Cela se joue à cette ligne." * bool(ligne)
+    return Diagnostic(replace(premier, cause=cause), faux[0], ligne)
 
 
 def _difference(obtenu: Any, attendu: Any) -> Piege | None:
@@ -94,7 +94,7 @@ def _citer(ecrit: str) -> str:
 
 
 def _ligne_qui_decide(banc: Banc, piege: Piege, essai: Essai) -> Ligne | None:
-    """Le `return` pour un nombre, le seul tri pour un ordre, sinon le seul test qui choisit."""
+    """Le `return` pour un nombre ; sinon, là où l’élément cité est ajouté, retiré ou déplacé."""
     if piege.code == ECART_CONSTANT.code:
         trace = banc.trace(essai)
         calcule = trace and trace.retour and not re.search(r"return\s+\w+\s*$", trace.retour.texte)
@@ -103,13 +103,20 @@ def _ligne_qui_decide(banc: Banc, piege: Piege, essai: Essai) -> Ligne | None:
         # Un `return` qui donne aussi de bons résultats n’est pas décalé.
         justes = [autre for autre in banc.epreuve.essais if autre.exact][:6]
         return None if any(banc.passe_par(e, trace.retour) for e in justes) else trace.retour
-    lignes = set()
-    for texte in banc.textes_de_la_cellule:
-        if piege.code == ELEMENTS_EN_DESORDRE.code:
-            noeuds = [
-                a for a in texte.de_type(ast.Call) if nom_appele(a) in ("sort", "sorted", "set")
-            ]
-        else:
-            noeuds = [test for test in texte.de_type(ast.If) if fait_un_choix(texte, test)]
-        lignes |= {texte.ligne(n) for n in noeuds if banc.passe_par(essai, texte.ligne(n))}
-    return lignes.pop() if len(lignes) == 1 else None
+    trace, cites = banc.trace(essai), piege.cause.split("`")[1::2]
+    etats: dict[str, Any] = {}
+    ligne = None
+    for pas in trace.pas if trace and trace.total == len(trace.pas) else ():
+        for variable in (v for v in pas.changes if v.texte[:1] in "[{("):
+            places = [_places(element, variable.texte) for element in cites]
+            etat = len(places[0]) if len(places) == 1 else all(places) and places[0] < places[1]
+            avant, etats[variable.nom] = etats.get(variable.nom, 0), etat
+            change = etat < avant if piege.code == ELEMENTS_PERDUS.code else etat > avant
+            ligne = pas.ligne if change and pas.issue == "" else ligne
+    if ligne is None and trace and trace.retour and piege.code == ELEMENTS_EN_DESORDRE.code:
+        return trace.retour if re.search(r"\b(sorted|set|reversed)\(", trace.retour.texte) else None
+    return ligne
+
+
+def _places(element: str, texte: str) -> list[int]:
+    return [m.start() for m in re.finditer(rf"(?<![\w.-]){re.escape(element)}(?![\w.])", texte)]

@@ -17,6 +17,7 @@ from ..expliquer.pieges_communs import AFFICHAGE_EN_TROP, NOMBRE_DE_PARAMETRES
 from .banc import Banc
 from .cas_vide import cause_du_vide
 from .constats import Constats
+from .decisions import decision_fautive
 from .diagnostics import Signes
 from .differences import difference_commune
 from .erreurs_connues import (
@@ -31,15 +32,15 @@ from .pieges import pieges_reconnus
 from .recherche import Recherche, Reparation
 from .regles import INCIDENTS_EVIDENTS
 
-# En pas comptés, selon ce que l’on sait déjà. Un élève attend sa réponse, un professeur celles de
-# toute une classe.
-_BUDGETS_D_UNE_VERIFICATION = {
-    "rien": 400_000,
-    "indice": 400_000,
-    "long": 100_000,
-    "piege": 100_000,
+# En pas comptés, selon ce que l’on sait déjà : pour un élève, qui attend sa réponse, puis pour un
+# professeur, qui attend celles de toute une classe.
+_BUDGETS = {
+    "rien": (400_000, 24_000),
+    "indice": (400_000, 10_000),
+    "long": (100_000, 8_000),
+    "piege": (100_000, 6_000),
+    "decision": (100_000, 0),
 }
-_BUDGETS_D_UNE_CORRECTION = {"rien": 28_000, "indice": 10_000, "long": 8_000, "piege": 6_000}
 # En dessous de ce poids, la description d’une retouche en dit moins qu’un soupçon sur sa ligne.
 _POIDS_D_UNE_FAUTE_PRECISE = 7
 # Ce qui se lit tout entier dans l’essai : une réparation n’y apprendrait rien.
@@ -67,6 +68,13 @@ _SYMPTOMES = (
     "valeur-none",
     "variable-sans-valeur",
 )
+# Une telle ligne est fautive, même si une retouche lointaine la contourne.
+_MALADRESSES = (
+    "ligne-sans-effet",
+    "methode-sans-resultat",
+    "parentheses-oubliees",
+    "resultat-perdu",
+)
 _SANS_ACCIDENT = (COMPARAISON_INCOMPLETE, PRINT_SANS_RETURN, RESULTAT_PERDU)
 
 
@@ -76,6 +84,8 @@ class Enquete:
     def __init__(self, banc: Banc, manques: Sequence[Essai]) -> None:
         self._banc, self._manques, self._epreuve = banc, manques, banc.epreuve
         self._signes, self._constats = Signes(banc, manques), Constats(banc, manques)
+        en_classe = all(essai.visible for essai in self._epreuve.essais)
+        self._budgets = {connu: budgets[not en_classe] for connu, budgets in _BUDGETS.items()}
 
     def conclure(self) -> Diagnostic | None:
         soupcon = next(self._retenus(self._soupcons()), None)
@@ -108,9 +118,7 @@ class Enquete:
     def _chercher(self, soupcon: Diagnostic | None) -> list[Reparation]:
         connu = "rien" if soupcon is None else "indice" if soupcon.ligne else "piege"
         connu = "long" if self._manques[0].observation.trop_long else connu
-        en_classe = all(essai.visible for essai in self._epreuve.essais)
-        budgets = _BUDGETS_D_UNE_VERIFICATION if en_classe else _BUDGETS_D_UNE_CORRECTION
-        self._banc.budget = budgets[connu]
+        self._banc.budget = self._budgets[connu]
         return self._recherche.reparations(en_deux_temps=connu == "rien")
 
     def _soupcons(self) -> Iterator[Diagnostic | None]:
@@ -135,6 +143,8 @@ class Enquete:
             return
         if all(manque.cas.vides for manque in self._manques):
             yield cause_du_vide(self._banc, self._manques, essai)
+        # Certaines maladresses ne se voient qu’aux types, que l’on apprend en rejouant les essais.
+        self._banc.originaux([manque.cas for manque in self._manques[:2] if not manque.incident])
         yield self._constats.maladresse()
         # Une exception sur le cas vide ne doit pas cacher la faute que montrent les autres essais.
         parlants = [e for e in self._manques if not e.cas.vides] or self._manques
@@ -150,12 +160,13 @@ class Enquete:
         if self._manques[0].observation.trop_long:
             return
         yield constats.variable_apres_sa_boucle()
-        yield constats.condition_figee()
         yield constats.boucle_ecourtee()
         yield constats.variable_inutilisee()
         ordinaires = [essai.exact for essai in epreuve.essais if not essai.cas.vides]
         for essai in self._manques if 2 * sum(ordinaires) >= len(ordinaires) else ():
             yield cause_du_vide(self._banc, self._manques, essai) if essai.cas.vides else None
+        self._banc.budget = max(self._banc.budget, self._budgets["decision"])
+        yield decision_fautive(self._banc, signes.faux)
         yield signes.parametre_inutilise()
         if epreuve.un_seul_resultat and epreuve.resultat in ("renvoyee", "argument"):
             yield constats.reponse_constante() if epreuve.resultat == "renvoyee" else None
@@ -171,6 +182,8 @@ class Enquete:
         if piege.remedes:
             # Son conseil aide déjà : seule une faute précise peut le détrôner.
             return soupcon if vague else None
+        if vague and piege.code in _MALADRESSES and soupcon.ligne != retouche.ligne:
+            return soupcon
         if piege.code == CAS_VIDE.code:
             # Quand seul le cas vide échoue, bien des retouches le réparent par accident.
             fragile = all(essai.sans_resultat for essai in self._manques)

@@ -398,8 +398,9 @@ ELSE_MAL_ALIGNE = Piege(
 LIGNE_APRES_RETURN = Piege(
     "ligne-apres-return",
     "Une ligne placée derrière une sortie",
-    "`{extrait}` fait quitter ce bloc : la ligne qui suit, indentée de même, ne s’exécute jamais.",
-    "Quand la ligne suivante devait-elle s’exécuter ? Revoyez sa place et son indentation.",
+    "Après `{extrait}`, une ligne ne s’exécute jamais : elle suit, dans le même bloc, un "
+    "`return`, un `break` ou un `continue`.",
+    "Quand cette ligne-là devait-elle s’exécuter ? Revoyez sa place et son indentation.",
     "`return` quitte la fonction ; l’indentation décide de ce qui est dans un bloc.",
 )
 PRIORITE_DES_OPERATIONS = Piege(

@@ -156,6 +156,15 @@ REGLES_DES_INCIDENTS = (
         "Les types `str` et `int` ; `input()` renvoie toujours un texte.",
     ),
     _regle(
+        r"TypeError: .*'(?:type|function)'(?: object)? (?:is not|has no len)",
+        "fonction-pour-valeur",
+        "Le nom d’une fonction à la place d’une valeur",
+        "Cette ligne prend une fonction, ou un type comme `list`, pour une valeur à parcourir.",
+        "Est-ce bien le nom de votre variable ? Si c’est une fonction, a-t-elle été appelée ?",
+        "Une fonction ne donne sa valeur que si on l’appelle.",
+        ligne=r"\b(?:in|len)\b",
+    ),
+    _regle(
         r"TypeError: 'int' object is not iterable",
         "boucle-sur-entier",
         "Une boucle sur un entier",

@@ -109,7 +109,9 @@ VIDES_ECRITS: dict[str, Any] = {
 def retouches_d_expression(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     for natures, retoucher in _RETOUCHES_PAR_NATURE:
         if isinstance(noeud, natures):
-            yield from retoucher(texte, noeud)
+            for retouche in retoucher(texte, noeud):
+                if retouche.faute is not BORNE_DECALEE or not _parcourt_tout(texte, retouche.noeud):
+                    yield retouche
 
 
 def indice_de(noeud: ast.Subscript) -> Any:
@@ -145,6 +147,16 @@ def _disponibles(texte: Texte, lecture: Any) -> list[str]:
     fin = boucles[-1].end_lineno if boucles else texte.englobant(lecture, ast.stmt).end_lineno
     ecrites = {n.id for n in texte.de_type(ast.Name) if not _est_lue(n) and n.lineno <= fin}
     return [nom for nom in texte.variables if nom in ecrites or nom in texte.parametres]
+
+
+def _parcourt_tout(texte: Texte, noeud: Any) -> bool:
+    """Un `range(len(t))` dont l’indice sert tel quel : personne ne l’écrit par étourderie."""
+    boucle, entier = texte.parents.get(noeud), r"range\((0, *)?len\(\w+\)\)"
+    if not isinstance(boucle, ast.For) or not re.fullmatch(entier, texte.de(noeud)):
+        return False
+    calculs, indice = texte.de_type(ast.BinOp, dans=boucle), texte.de(boucle.target)
+    indices = [c for c in calculs if indice in (texte.de(c.left), texte.de(c.right))]
+    return not indices and not re.search(r"\[(0|-1)\]", texte.entre(0, texte.bornes(boucle)[0]))
 
 
 def _autre_signe(
@@ -216,6 +228,10 @@ def _retoucher_comparaison(texte: Texte, noeud: ast.Compare) -> Iterator[Retouch
                 valeurs = f"{texte.atome(droite)}.values()"
                 yield texte.remplacer(droite, valeurs, ELEMENT_OU_POSITION, 6)
             continue
+        seuil = _entier(droite)
+        if seuil is not None and len(cotes) == 2:
+            for autre in (f"{s} {seuil + e}" for s in ("==", "!=") for e in (-1, 1)):
+                yield texte.remplacer(noeud, f"{texte.de(gauche)} {autre}", AUTRE_COMPARAISON, 4.4)
         if texte.de(gauche) in texte.parametres and texte.de(droite) in VIDES_ECRITS:
             coupes = [(*texte.bornes(gauche), f"len({texte.de(gauche)})")]
             yield texte.retouche(noeud, CAS_VIDE, 6, *coupes, (*texte.bornes(droite), "0"))
@@ -316,6 +332,8 @@ def _retoucher_constante(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         return
     if getattr(parent, "arg", "") == "reverse":
         return
+    if isinstance(noeud, ast.List) and noeud.elts and _est_une_initialisation(texte, parent):
+        yield texte.remplacer(noeud, "[]", VALEUR_DE_DEPART, 6, parent)
     if entier is None and not vide and not isinstance(noeud, ast.Constant):
         return
     valeur = getattr(noeud, "value", ...)
@@ -333,6 +351,8 @@ def _retoucher_constante(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         autres.update({"0": 5, "1": 5, str(-entier): 5, str(entier + 1): 7, str(entier - 1): 7})
     elif isinstance(valeur, bool):
         autres[str(not valeur)] = 8
+        for cumul in texte.de_type(ast.AugAssign) if isinstance(parent, ast.Return) else ():
+            autres.update({f"{texte.de(cumul.target)} {t}": 3.4 for t in ("== 1", "> 0", "== 0")})
     elif isinstance(valeur, str):
         proches = (valeur.lower(), valeur.upper(), valeur.strip(), valeur + " ", "", " ")
         ailleurs = [c.value for c in texte.de_type(ast.Constant) if isinstance(c.value, str)]
@@ -411,6 +431,8 @@ def _changer_de_forme(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     ecrit, atome = texte.de(noeud), texte.atome(noeud)
     ajoute = isinstance(parent, (ast.AugAssign, ast.BinOp)) and isinstance(parent.op, ast.Add)
     if isinstance(noeud, (ast.List, ast.Tuple)):
+        for variable in _disponibles(texte, noeud) if ajoute and not noeud.elts else ():
+            yield texte.remplacer(noeud, f"[{variable}]", MAUVAISE_VALEUR, 6)
         elements = ", ".join(map(texte.de, noeud.elts))
         for forme in (f"[{elements}]", f"({elements},)", f"({elements})") if elements else ():
             yield texte.remplacer(noeud, forme, FORME_DE_LA_VALEUR, 6)
@@ -585,7 +607,8 @@ def _retoucher_parcours(texte: Texte, boucle: Any) -> Iterator[Retouche]:
         (f"reversed({ecrit})", f"sorted({ecrit})") if ecrit not in texte.parametres else ()
     ):
         yield texte.remplacer(parcouru, forme, ORDRE_DU_RESULTAT, 3)
-    for tranche in ("[1:]", "[:-1]") if isinstance(parcouru, ast.Name) else ():
+    bout_a_part = re.search(rf"\b{re.escape(ecrit)}\[(0|-1)\]", texte.definition.texte)
+    for tranche in ("[1:]", "[:-1]") if bout_a_part else ():
         yield texte.remplacer(parcouru, atome + tranche, BORNE_DECALEE, 3)
     if isinstance(parcouru, ast.Name) and isinstance(boucle, ast.For) and texte.lectures[ecrit] > 1:
         yield texte.remplacer(parcouru, f"list({ecrit})", MODIFIEE_EN_BOUCLE, 10)

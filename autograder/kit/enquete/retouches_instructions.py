@@ -114,7 +114,9 @@ def _recrire(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         yield from _recrire_l_affectation(texte, noeud)
     elif isinstance(noeud, ast.AugAssign):
         cible, valeur = texte.de(noeud.target), texte.de(noeud.value)
-        yield texte.remplacer(noeud, f"{cible} = {valeur}", VALEUR_CUMULEE, 7)
+        yield texte.remplacer(
+            noeud, f"{cible} = {valeur}", VALEUR_CUMULEE, 4 if valeur == "1" else 7
+        )
         yield texte.remplacer(noeud, f"{cible} = {valeur} + {cible}", ORDRE_DU_RESULTAT, 4)
     elif isinstance(noeud, ast.Break):
         yield texte.remplacer(noeud, "continue", SORTIE_PREMATUREE, 7)
@@ -247,12 +249,16 @@ def _entrer_dans_un_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
 def _realigner(texte: Texte, noeud: Any) -> Iterator[Retouche]:
     """Le `else` qui commence par cette instruction, ou ce qui la suit quand c’est une sortie."""
     parent, bloc = texte.parents[noeud], _bloc_de(texte, noeud)
-    suite = bloc[bloc.index(noeud) + 1 :]
     englobants = [a for a in texte.ancetres(noeud) if isinstance(a, (ast.If, *_BOUCLES))]
-    if isinstance(noeud, (*_SORTIES, ast.Continue)) and suite and texte.marge(suite[0]):
-        for englobant in (e for e in englobants[:3] if not _est_un_elif(texte, e)):
-            apres = _apres(texte, englobant, texte.decalees(suite, texte.marge(englobant) or ""))
-            yield texte.retouche(noeud, LIGNE_APRES_RETURN, 10, _retirer(texte, suite), apres)
+    # Si la sortie n’est jamais atteinte, c’est son test que l’on montre.
+    for sortie in noeud.body if isinstance(noeud, ast.If) else [noeud]:
+        suite = _bloc_de(texte, sortie)[_bloc_de(texte, sortie).index(sortie) + 1 :]
+        if isinstance(sortie, (*_SORTIES, ast.Continue)) and suite and texte.marge(suite[0]):
+            blocs = [a for a in texte.ancetres(sortie) if isinstance(a, (ast.If, *_BOUCLES))]
+            poids, retrait = 10 if sortie is noeud else 8, _retirer(texte, suite)
+            for cible in (b for b in blocs[:3] if not _est_un_elif(texte, b)):
+                apres = _apres(texte, cible, texte.decalees(suite, texte.marge(cible) or ""))
+                yield texte.retouche(noeud, LIGNE_APRES_RETURN, poids, retrait, apres)
     if getattr(parent, "orelse", [])[:1] != [noeud] or parent not in englobants:
         return
     # Un `else` peut passer au dernier test du bloc précédent, ou à ce qui englobe le sien.
@@ -265,10 +271,10 @@ def _realigner(texte: Texte, noeud: Any) -> Iterator[Retouche]:
         dernier = (dernier.orelse or dernier.body)[-1]
     debut, fin = texte.etendue(parent.body[-1])[1], texte.etendue(bloc[-1])[1]
     for voisin in voisins:
-        marge, retrait = texte.marge(voisin), texte.marge(voisin.body[0])
-        if marge is not None and retrait is not None and not voisin.orelse:
+        marge, dedans = texte.marge(voisin), texte.marge(voisin.body[0])
+        if marge is not None and dedans is not None and not voisin.orelse:
             entete, corps = (
-                ("", marge) if _est_un_elif(texte, noeud) else (f"{marge}else:\n", retrait)
+                ("", marge) if _est_un_elif(texte, noeud) else (f"{marge}else:\n", dedans)
             )
             poids = 6 if isinstance(voisin, _BOUCLES) else 10
             yield texte.retouche(

@@ -6,8 +6,6 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-import jinja2
-
 from autograder.authoring.lesson_plan import PLAN, read_plan
 from autograder.authoring.typical_answers import TypicalAnswer, typical_answers
 from autograder.kit.enquete.regles import REGLES_DES_INCIDENTS
@@ -23,7 +21,8 @@ from autograder.tp.bundle import kit_sources
 from autograder.tp.markers import solution_of
 from autograder.tp.programme import CAPACITIES
 from autograder.tp.selection import written_selection
-from autograder.tp.text import counted, french_number, listed
+from autograder.tp.templates import environment
+from autograder.tp.text import listed
 
 SHEET = PLAN.with_suffix(".md")
 
@@ -47,15 +46,8 @@ def _render(assignment: Assignment) -> str:
     tp, corpus = assignment.tp, typical_answers(assignment.folder)
     marked = [exercise for exercise in tp.exercices.values() if exercise.points]
     written = [exercise for exercise in marked if isinstance(exercise, Redaction)]
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("autograder.authoring"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters.update(
-        counted=counted,
-        number=french_number,
+    templates = environment("autograder.authoring")
+    templates.filters.update(
         cell=lambda text: text.replace("\n", " ").replace("|", r"\|"),
         numbers=lambda names: _numbers(tp, names),
         named=lambda names: _named(tp, names),
@@ -63,7 +55,7 @@ def _render(assignment: Assignment) -> str:
         selection=lambda names: written_selection(tp, names),
         marking=_marking,
     )
-    return environment.get_template("fiche.md.j2").render(
+    return templates.get_template("fiche.md.j2").render(
         name=assignment.name,
         title=_title(assignment),
         tp=tp,

@@ -155,7 +155,10 @@ class _Repair:
                 elif alike(cell.text, text):
                     return slot
             slot += 1
-        return None
+        # A later edition of the lesson may have moved and reworded a paragraph.
+        prose = (s for s in sorted(missing) if self._statement[s].role == "lesson")
+        moved = (s for s in prose if cell.kind == self._statement[s].kind == "markdown")
+        return next((s for s in moved if alike(cell.text, self._texts[s])), None)
 
     def _is_code_in_disguise(self, text: str, role: str | None) -> bool:
         # A lesson's text may quote code; only what the pupil brought counts.

@@ -69,6 +69,6 @@ def ecrire_valeur(valeur: object) -> str:
 
 
 def accorder(nombre: float, singulier: str, pluriel: str = "") -> str:
-    """`0,5 point`, `3 points`."""
+    """`0,5 point`, `3 points` ; un demi-centième s’arrondit au-dessus, comme en classe."""
     mot = singulier if abs(nombre) < 2 else pluriel or singulier + "s"
-    return f"{round(nombre, 2):.12g}".replace(".", ",") + f" {mot}"
+    return f"{round(nombre + 1e-9, 2):.12g}".replace(".", ",") + f" {mot}"

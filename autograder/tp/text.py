@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 import charset_normalizer
 
+from autograder.kit.affichage import accorder
+
 # What Windows, macOS and spreadsheets write in France; a wider choice misreads short files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman", "cp850"]
 
@@ -32,9 +34,7 @@ def french_number(value: float) -> str:
     return f"{rounded(value):.12g}".replace(".", ",")
 
 
-def counted(count: float, singular: str, plural: str = "") -> str:
-    """`1 copie`, `3 copies`: French is plural from two on."""
-    return f"{french_number(count)} {singular if abs(count) < 2 else plural or singular + 's'}"
+counted = accorder
 
 
 def listed(items: Sequence[str], last: str = "et") -> str:

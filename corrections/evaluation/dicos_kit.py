@@ -80,9 +80,9 @@ def ecrire_valeur(valeur: object) -> str:
 
 
 def accorder(nombre: float, singulier: str, pluriel: str = "") -> str:
-    """`0,5 point`, `3 points`."""
+    """`0,5 point`, `3 points` ; un demi-centième s’arrondit au-dessus, comme en classe."""
     mot = singulier if abs(nombre) < 2 else pluriel or singulier + "s"
-    return f"{round(nombre, 2):.12g}".replace(".", ",") + f" {mot}"
+    return f"{round(nombre + 1e-9, 2):.12g}".replace(".", ",") + f" {mot}"
 
 
 # ==================================================================================================
@@ -2776,7 +2776,7 @@ from typing import Any, Iterator, Protocol, Sequence
 
 # Ce que renvoie une fonction appelée ne peut pas en être la cause.
 _FAUTES_BIEN_A_SOI = frozenset(
-    "append-affecte comparaison-pour-affectation constante-mal-ecrite erreur-de-syntaxe "  # noqa: SIM905
+    "comparaison-pour-affectation constante-mal-ecrite erreur-de-syntaxe "  # noqa: SIM905
     "input-dans-fonction nom-inconnu nombre-d-arguments nombre-de-parametres return-dans-boucle "
     "variable-masque-fonction variable-non-initialisee".split()
 )

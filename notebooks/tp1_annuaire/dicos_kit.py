@@ -77,9 +77,9 @@ def ecrire_valeur(valeur: object) -> str:
 
 
 def accorder(nombre: float, singulier: str, pluriel: str = "") -> str:
-    """`0,5 point`, `3 points`."""
+    """`0,5 point`, `3 points` ; un demi-centième s’arrondit au-dessus, comme en classe."""
     mot = singulier if abs(nombre) < 2 else pluriel or singulier + "s"
-    return f"{round(nombre, 2):.12g}".replace(".", ",") + f" {mot}"
+    return f"{round(nombre + 1e-9, 2):.12g}".replace(".", ",") + f" {mot}"
 
 
 # ==================================================================================================
@@ -704,114 +704,6 @@ def _cellules_du_fichier(fichier: Path) -> dict[str, Any]:
         return {m.get("grade_id") or str(r): c for r, (m, c) in enumerate(zip(marques, cellules))}
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return {}
-
-
-# ==================================================================================================
-# Repère dans le texte d’une fonction quelques fautes de débutant, que l’enquête confirmera.
-
-import ast
-from typing import Iterator
-
-
-def append_affecte(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """`liste = liste.append(x)`, ou `d[cle] = d[cle].append(x)`."""
-    for noeud in ast.walk(fonction):
-        if isinstance(noeud, ast.Assign) and isinstance(noeud.value, ast.Call):
-            methode = noeud.value.func
-            if isinstance(methode, ast.Attribute) and methode.attr == "append":
-                meme_nom = _nom_affecte(noeud) == getattr(methode.value, "id", None)
-                if meme_nom or isinstance(noeud.targets[0], ast.Subscript):
-                    return noeud
-    return None
-
-
-def returns_du_premier_tour(fonction: ast.FunctionDef) -> list[ast.stmt]:
-    """Les `return` d’une boucle qui ne peut pas faire deux tours, du dernier au premier."""
-    for boucle in _boucles(fonction):
-        noeuds = [noeud for instruction in boucle.body for noeud in ast.walk(instruction)]
-        sauts = any(isinstance(noeud, (ast.Continue, ast.Break)) for noeud in noeuds)
-        if not sauts and _sortie_certaine(boucle.body):
-            sorties = [noeud for noeud in noeuds if isinstance(noeud, ast.Return)]
-            return sorted(sorties, key=lambda sortie: -sortie.lineno)
-    return []
-
-
-def resultat_remis_a_zero(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """La variable renvoyée reprend sa valeur de départ à chaque tour."""
-    for boucle in _boucles(fonction):
-        for instruction in boucle.body:
-            nom = _nom_affecte(instruction)
-            if nom in _noms_renvoyes(fonction, boucle) and _est_un_depart(instruction):
-                return instruction
-    return None
-
-
-def total_ecrase(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """Un total parti de 0 est remplacé à chaque tour, au lieu d’être augmenté."""
-    totaux = {
-        _nom_affecte(instruction)
-        for instruction in fonction.body
-        if isinstance(instruction, ast.Assign) and getattr(instruction.value, "value", None) == 0
-    }
-    for boucle in _boucles(fonction):
-        for instruction in boucle.body:
-            nom = _nom_affecte(instruction)
-            if nom in totaux & _noms_renvoyes(fonction, boucle):
-                citations = [n for n in ast.walk(boucle) if getattr(n, "id", None) == nom]
-                if len(citations) == 1:
-                    return instruction
-    return None
-
-
-def parametre_remplace(fonction: ast.FunctionDef) -> ast.stmt | None:
-    """Un paramètre reçoit une valeur écrite en toutes lettres avant d’avoir servi."""
-    parametres = {parametre.arg for parametre in fonction.args.args}
-    for instruction in fonction.body:
-        cites = [noeud.id for noeud in ast.walk(instruction) if isinstance(noeud, ast.Name)]
-        if _nom_affecte(instruction) in parametres and len(cites) == 1:
-            return instruction
-        parametres -= set(cites)
-    return None
-
-
-def _boucles(fonction: ast.FunctionDef) -> Iterator[ast.For | ast.While]:
-    return (noeud for noeud in ast.walk(fonction) if isinstance(noeud, (ast.For, ast.While)))
-
-
-def _sortie_certaine(bloc: list[ast.stmt]) -> ast.stmt | None:
-    for instruction in bloc:
-        if isinstance(instruction, ast.Return):
-            return instruction
-        if isinstance(instruction, ast.If) and _sortie_certaine(instruction.body):
-            sinon = _sortie_certaine(instruction.orelse)
-            if sinon is not None:
-                return sinon
-    return None
-
-
-def _nom_affecte(instruction: ast.stmt) -> str:
-    if isinstance(instruction, ast.Assign) and isinstance(instruction.targets[0], ast.Name):
-        return instruction.targets[0].id
-    return ""
-
-
-def _est_un_depart(instruction: ast.stmt) -> bool:
-    valeur = getattr(instruction, "value", None)
-    if isinstance(valeur, ast.Constant):
-        return valeur.value in (0, "") and valeur.value is not False
-    return (isinstance(valeur, ast.Dict) and not valeur.keys) or (
-        isinstance(valeur, ast.List) and not valeur.elts
-    )
-
-
-def _noms_renvoyes(fonction: ast.FunctionDef, boucle: ast.stmt) -> set[str]:
-    return {
-        noeud.value.id
-        for noeud in fonction.body
-        if isinstance(noeud, ast.Return)
-        and isinstance(noeud.value, ast.Name)
-        and noeud.lineno > boucle.lineno
-    }
 
 
 # ==================================================================================================
@@ -1871,45 +1763,6 @@ RETURN_DANS_BOUCLE = Piege(
     "`return` quitte la fonction ; l’indentation décide s’il est dans la boucle ou après.",
     remedes=("sortie-prematuree",),
 )
-COMPTEUR_REINITIALISE = Piege(
-    "compteur-reinitialise",
-    "Un résultat remis à zéro à chaque tour",
-    "Cette ligne est dans la boucle : à chaque tour, elle efface le travail des précédents.",
-    "Placez-la avant la boucle.",
-    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
-    remedes=("compteur-reinitialise",),
-)
-TOTAL_ECRASE = Piege(
-    "total-ecrase",
-    "Un total remplacé au lieu d’être augmenté",
-    "À chaque tour, cette ligne remplace le total : il ne reste que le dernier terme.",
-    "Ajoutez le terme au total : `total = total + …`, ou `+=` (et non `=+`).",
-    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
-    remedes=("valeur-ecrasee",),
-)
-APPEND_AFFECTE = Piege(
-    "append-affecte",
-    "Le résultat de `append` rangé à la place de la liste",
-    "`append` allonge la liste et renvoie `None` : c’est ce `None` que votre affectation range.",
-    "Écrivez l’appel à `append` seul sur sa ligne, sans `=` devant.",
-    "`append` modifie une liste et ne renvoie rien.",
-)
-PARAMETRE_REMPLACE = Piege(
-    "parametre-remplace",
-    "Un paramètre remplacé par une valeur fixe",
-    "Cette ligne remplace un paramètre : l’argument donné à l’appel est perdu.",
-    "Supprimez-la, ou choisissez un autre nom : c’est l’appel qui donne sa valeur au paramètre.",
-    "Un paramètre reçoit sa valeur au moment de l’appel.",
-    remedes=("ligne-en-trop",),
-)
-VARIABLE_GLOBALE = Piege(
-    "variable-globale",
-    "Une variable globale lue à la place du paramètre",
-    "La fonction lit la variable `{globale}` du notebook, et jamais son paramètre `{parametre}`.",
-    "Utilisez `{parametre}` : la fonction doit marcher avec les données qu’on lui passe.",
-    "Une fonction travaille sur ses paramètres, pas sur les variables du notebook.",
-    remedes=("variable-globale",),
-)
 PARAMETRE_INUTILISE = Piege(
     "parametre-inutilise",
     "Un paramètre qui ne sert pas",
@@ -1961,6 +1814,13 @@ RETURN_SANS_PRINT = Piege(
     "Le programme renvoie sa réponse au lieu de l’afficher.",
     "Ici, la réponse est ce qui s’affiche : utilisez `print`.",
     "Une fonction renvoie ; un programme complet lit et affiche.",
+)
+BOUCLE_QUITTEE = Piege(
+    "boucle-quittee-au-premier-tour",
+    "Une boucle quittée dès son premier tour",
+    "La boucle ne dépasse jamais son premier tour : ici, c’est cette ligne qui l’arrête.",
+    "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
+    "`return` quitte la fonction, `break` quitte la boucle.",
 )
 
 
@@ -2366,6 +2226,20 @@ LIGNE_APRES_RETURN = Piege(
     "Quand cette ligne-là devait-elle s’exécuter ? Revoyez sa place et son indentation.",
     "`return` quitte la fonction ; l’indentation décide de ce qui est dans un bloc.",
 )
+PARAMETRE_REMPLACE = Piege(
+    "parametre-remplace",
+    "Un paramètre remplacé par une valeur fixe",
+    "Cette ligne remplace un paramètre : l’argument donné à l’appel est perdu.",
+    "Supprimez-la, ou choisissez un autre nom : c’est l’appel qui donne sa valeur au paramètre.",
+    "Un paramètre reçoit sa valeur au moment de l’appel.",
+)
+COMPTEUR_REINITIALISE = Piege(
+    "compteur-reinitialise",
+    "Un résultat remis à zéro à chaque tour",
+    "Cette ligne est dans la boucle : à chaque tour, elle efface le travail des précédents.",
+    "Placez-la avant la boucle.",
+    _TROIS_TEMPS,
+)
 PRIORITE_DES_OPERATIONS = Piege(
     "priorite-des-operations",
     "Des opérations faites dans le mauvais ordre",
@@ -2381,6 +2255,7 @@ ETOURDERIES = (
     COMPARAISON_DE_TYPES,
     COMPARAISON_INCOMPLETE,
     COMPARAISON_POUR_AFFECTATION,
+    COMPTEUR_REINITIALISE,
     CONDITION_COMPOSEE,
     ECHANGE_MANQUE,
     ELSE_MAL_ALIGNE,
@@ -2390,6 +2265,7 @@ ETOURDERIES = (
     MAUVAISE_VALEUR,
     MAUVAISE_VARIABLE,
     NOM_ETRANGER,
+    PARAMETRE_REMPLACE,
     PAS_ASSEZ_INDENTEE,
     RESULTAT_NONE,
     RESULTAT_PERDU,
@@ -5136,7 +5012,7 @@ from typing import Any, Iterator, Protocol, Sequence
 
 # Ce que renvoie une fonction appelée ne peut pas en être la cause.
 _FAUTES_BIEN_A_SOI = frozenset(
-    "append-affecte comparaison-pour-affectation constante-mal-ecrite erreur-de-syntaxe "  # noqa: SIM905
+    "comparaison-pour-affectation constante-mal-ecrite erreur-de-syntaxe "  # noqa: SIM905
     "input-dans-fonction nom-inconnu nombre-d-arguments nombre-de-parametres return-dans-boucle "
     "variable-masque-fonction variable-non-initialisee".split()
 )
@@ -5397,12 +5273,6 @@ class Banc:
     def textes_de_la_cellule(self) -> list[Texte]:
         """Une fonction d’une autre cellule a sans doute déjà été vérifiée."""
         return [t for t in self.textes if t.definition.fichier == self.definitions[0].fichier]
-
-    def tiennent_en(self, essais: Sequence[Essai], pas: int) -> bool:
-        """Tous ces essais réunis font moins de pas que cela."""
-        if len(essais) <= pas // 50:
-            self.originaux([essai.cas for essai in essais])
-        return sum(self._pas.get(essai.cas, pas) for essai in essais) < pas
 
     def essayer(
         self, variantes: Sequence[Sequence[Definition]], cas: Sequence[Cas], credit: int = 0
@@ -5854,7 +5724,8 @@ def _retoucher_nom(texte: Texte, noeud: ast.Name) -> Iterator[Retouche]:
             # Un calcul qui, dans une boucle, ne dépend pas du tour.
             poids += 3.5 * (autre in delaissees and texte.natures(noeud) == texte.natures(autre))
             yield texte.remplacer(noeud, autre, faute, min(poids, 10))
-    memes = [n for n in texte.de_type(ast.Name) if n.id == nom and n.lineno == noeud.lineno]
+    memes = [n for n in texte.de_type(ast.Name) if n.id == nom]
+    memes = [meme for meme in memes if etranger or meme.lineno == noeud.lineno]
     for autre in texte.variables if memes[1:] and memes[0] is noeud else ():
         coupes = [(*texte.bornes(meme), autre) for meme in memes]
         yield texte.retouche(noeud, faute, 4 + 4 * etranger, *coupes)
@@ -6655,13 +6526,6 @@ ELEMENTS_REPETES = Piege(
     "Cherchez dans le pas-à-pas le moment où cet élément y entre une fois de trop.",
     _A_REVOIR,
 )
-ECART_CONSTANT = Piege(
-    "ecart-constant",
-    "Un résultat toujours décalé d’autant",
-    "Dans tous les essais manqués, le résultat est trop {sens} de {ecart}.",
-    "Regardez la valeur de départ, puis le premier et le dernier tour de boucle.",
-    "Compter à partir de 0 ou de 1 ; essayer le plus petit cas.",
-)
 
 
 def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
@@ -6671,8 +6535,6 @@ def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
         return None
     if len({piege.code for piege in pieges if piege}) > 1:
         return None
-    if premier.code == ECART_CONSTANT.code and (len(faux) < 2 or len(set(pieges)) > 1):
-        return None
     ligne = _ligne_qui_decide(banc, premier, faux[0])
     cause = premier.cause + " Cela se joue à cette ligne." * bool(ligne)
     return Diagnostic(replace(premier, cause=cause), faux[0], ligne)
@@ -6681,9 +6543,6 @@ def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
 def _difference(obtenu: Any, attendu: Any) -> Piege | None:
     if type(obtenu) is not type(attendu):
         return None
-    if type(obtenu) is int and abs(obtenu - attendu) < 1000:
-        sens = "grand" if obtenu > attendu else "petit"
-        return preciser(ECART_CONSTANT, sens=sens, ecart=str(abs(obtenu - attendu)))
     if not isinstance(obtenu, (list, tuple, set, dict)):
         return None
     if isinstance(obtenu, dict) and any(obtenu[c] != attendu[c] for c in obtenu if c in attendu):
@@ -6708,15 +6567,7 @@ def _citer(ecrit: str) -> str:
 
 
 def _ligne_qui_decide(banc: Banc, piege: Piege, essai: Essai) -> Ligne | None:
-    """Le `return` pour un nombre ; sinon, là où l’élément cité est ajouté, retiré ou déplacé."""
-    if piege.code == ECART_CONSTANT.code:
-        trace = banc.trace(essai)
-        calcule = trace and trace.retour and not re.search(r"return\s+\w+\s*$", trace.retour.texte)
-        if not (trace and trace.retour and calcule):
-            return None
-        # Un `return` qui donne aussi de bons résultats n’est pas décalé.
-        justes = [autre for autre in banc.epreuve.essais if autre.exact][:6]
-        return None if any(banc.passe_par(e, trace.retour) for e in justes) else trace.retour
+    """Là où l’élément cité est ajouté, retiré ou déplacé."""
     trace, cites = banc.trace(essai), piege.cause.split("`")[1::2]
     etats: dict[str, Any] = {}
     ligne = None
@@ -6944,20 +6795,6 @@ BOUCLE_SANS_TOUR = Piege(
     "Regardez ce qu’elle parcourt, ou ce que vaut sa condition, au moment d’y entrer.",
     "Les bornes d’un parcours ; la condition d’entrée dans une boucle.",
 )
-BOUCLE_QUITTEE = Piege(
-    "boucle-quittee-au-premier-tour",
-    "Une boucle quittée dès son premier tour",
-    "La boucle ne dépasse jamais son premier tour : ici, c’est cette ligne qui l’arrête.",
-    "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
-    "`return` quitte la fonction, `break` quitte la boucle.",
-)
-VARIABLE_INUTILISEE = Piege(
-    "variable-inutilisee",
-    "Une valeur calculée qui ne sert jamais",
-    "Cette ligne donne une valeur à `{nom}`, qu’aucune ligne ne lit ensuite.",
-    "Où cette valeur devait-elle servir ? Vérifiez aussi l’orthographe de son nom.",
-    "Donner à chaque variable un rôle, et un nom qui le dit.",
-)
 LIGNE_SANS_EFFET = Piege(
     "ligne-sans-effet",
     "Une ligne qui ne fait rien",
@@ -6982,7 +6819,6 @@ REPONSE_CONSTANTE = Piege(
     "Le résultat d’une fonction dépend de ses paramètres.",
 )
 _VALEURS_SEULES = (ast.Name, ast.Subscript, ast.List, ast.Tuple)
-_PAS_DE_TOUTES_LES_TRACES = 1000
 _SANS_EFFET = frozenset(
     "sorted reversed list tuple set str int float len sum min max abs round upper lower strip "  # noqa: SIM905
     "replace split join copy count index".split()
@@ -7007,38 +6843,14 @@ class Constats:
                         return Diagnostic(cite, essai, texte.ligne(noeud))
         return None
 
-    def boucle_ecourtee(self) -> Diagnostic | None:
-        essai = next((e for e in self._manques if not e.cas.vides), None)
-        trace = self._banc.trace(essai) if essai else None
-        if essai is None or trace is None or not trace.complete or essai.incident:
-            return None
-        for boucle in (boucle for boucle in trace.boucles if boucle.entrees):
-            ailleurs = [b for t in self._traces() for b in t.boucles if b.ligne == boucle.ligne]
-            if len(ailleurs) > 1 and not any(b.tours for b in ailleurs):
-                return Diagnostic(BOUCLE_SANS_TOUR, essai, boucle.ligne)
-            expediees = [b.tours == b.interruptions <= b.entrees for b in ailleurs if b.tours]
-            if boucle.sortie and len(expediees) > 1 and all(expediees):
-                return Diagnostic(BOUCLE_QUITTEE, essai, boucle.sortie)
-        return None
-
-    def variable_inutilisee(self) -> Diagnostic | None:
-        for texte in self._banc.textes[:1]:
-            for affectation in texte.de_type(ast.Assign):
-                nom, ligne = getattr(affectation.targets[0], "id", ""), texte.ligne(affectation)
-                # Hors d’un test, une variable inutile est d’ordinaire un brouillon sans effet.
-                calculee = texte.englobant(affectation, ast.If) and texte.englobant(
-                    affectation, ast.For, ast.While
-                )
-                if (
-                    nom
-                    and calculee
-                    and not isinstance(affectation.value, ast.Constant)
-                    and not texte.lectures[nom]
-                    and not texte.de_type(ast.Global)
-                ):
-                    for essai in self._manques[:3]:
-                        if not essai.incident and self._banc.passe_par(essai, ligne):
-                            return Diagnostic(preciser(VARIABLE_INUTILISEE, nom=nom), essai, ligne)
+    def boucle_sans_tour(self) -> Diagnostic | None:
+        essais = [essai for essai in self._manques if not (essai.cas.vides or essai.incident)][:4]
+        for texte in self._banc.textes[:1] if essais[1:] else ():
+            for boucle in texte.de_type(ast.For, ast.While):
+                entete, corps = texte.ligne(boucle), texte.ligne(boucle.body[0])
+                atteinte = all(self._banc.passe_par(essai, entete) for essai in essais)
+                if atteinte and not any(self._banc.passe_par(essai, corps) for essai in essais):
+                    return Diagnostic(BOUCLE_SANS_TOUR, essais[0], entete)
         return None
 
     def variable_apres_sa_boucle(self) -> Diagnostic | None:
@@ -7062,13 +6874,6 @@ class Constats:
         rendue = re.search(r"return\s+(?!True|False|None)[^\W\d]\w*\s*(#|$)", trace.retour.texte)
         piege = preciser(REPONSE_CONSTANTE, valeur=obtenus.pop())
         return Diagnostic(piege, essai, None if rendue else trace.retour)
-
-    def _traces(self) -> list[Trace]:
-        """Celles de tous les essais, ou aucune : « jamais » et « toujours » doivent être vrais."""
-        courts = self._banc.tiennent_en(self._essais, _PAS_DE_TOUTES_LES_TRACES)
-        traces = [self._banc.trace(essai) for essai in self._essais] if courts else []
-        completes = [trace for trace in traces if trace and trace.complete]
-        return completes if len(completes) == len(traces) else []
 
 
 def _lectures_apres_la_boucle(texte: Texte) -> Iterator[Any]:
@@ -7255,7 +7060,7 @@ def _garder_le_resultat(texte: Texte, calcul: Any) -> Iterator[Retouche]:
 def _recrire_l_affectation(texte: Texte, noeud: ast.Assign) -> Iterator[Retouche]:
     cible, valeur = texte.de(noeud.targets[0]), texte.de(noeud.value)
     if texte.englobant(noeud, *_BOUCLES) or not isinstance(noeud.targets[0], ast.Name):
-        for signe, poids in (("+=", 7), ("-=", 4), ("*=", 4)):
+        for signe, poids in (("+=", 8), ("-=", 4), ("*=", 4)):
             yield texte.remplacer(noeud, f"{cible} {signe} {valeur}", VALEUR_ECRASEE, poids)
     test, lus = texte.parents[noeud], texte.de_type(ast.Name, dans=noeud.value)
     if isinstance(test, ast.If) and cible in map(texte.de, lus):
@@ -7291,8 +7096,15 @@ def _supprimer(texte: Texte, noeud: Any) -> Iterator[Retouche]:
             yield texte.retouche(
                 noeud.test, CONDITION_EN_TROP, 4.8, (*texte.etendue(noeud), sans_test)
             )
+    elif isinstance(noeud, ast.Assign) and _efface_un_parametre(texte, noeud):
+        yield texte.retouche(noeud, PARAMETRE_REMPLACE, 10, _retirer(texte, [noeud]))
     else:
         yield texte.retouche(noeud, LIGNE_EN_TROP, 4, _retirer(texte, [noeud]))
+
+
+def _efface_un_parametre(texte: Texte, noeud: ast.Assign) -> bool:
+    fixe = not texte.de_type(ast.Name, dans=noeud.value)
+    return fixe and texte.de(noeud.targets[0]) in texte.parametres
 
 
 def _sortir_du_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
@@ -7319,7 +7131,7 @@ def _sortir_du_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
             avant = (debut, debut, texte.decalees([noeud], marge))
             depart = texte.de(noeud.value).replace("'", '"') in VALEURS_VIDES
             faute = COMPTEUR_REINITIALISE if depart else TROP_INDENTEE
-            yield texte.retouche(noeud, faute, 8, avant, _retirer(texte, [noeud]))
+            yield texte.retouche(noeud, faute, 8 + 2 * depart, avant, _retirer(texte, [noeud]))
 
 
 def _entrer_dans_un_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
@@ -7525,10 +7337,6 @@ class Signes:
         piege = avec_la_condition_immobile(BOUCLE_SANS_FIN, self._banc, self._essai, ligne)
         return Diagnostic(piege, self._essai, ligne)
 
-    def append_affecte(self) -> Diagnostic | None:
-        affectation = append_affecte(self._arbre) if self._arbre else None
-        return self._confirmer(APPEND_AFFECTE, affectation, self._manques)
-
     def affiche_sans_renvoyer(self) -> Diagnostic | None:
         if any(e.obtenu is not None for e in self.faux) or any(
             e.exact and e.obtenu for e in self._essais
@@ -7595,29 +7403,22 @@ class Signes:
                 return Diagnostic(ACCUMULATEUR_HORS_FONCTION, essai, ligne)
         return None
 
-    def relecture(self) -> Iterator[Diagnostic | None]:
-        if self._arbre is None:
-            return
+    def return_du_premier_tour(self) -> Iterator[Diagnostic]:
+        """Une boucle dont tous les chemins mènent à un `return`."""
         # Sur une entrée vide, la boucle ne tourne pas : l’exemple ne montrerait rien.
-        parlants = [e for e in self.faux if not e.cas.vides]
-        fautes = [
-            (PARAMETRE_REMPLACE, parametre_remplace(self._arbre)),
-            (COMPTEUR_REINITIALISE, resultat_remis_a_zero(self._arbre)),
-            (TOTAL_ECRASE, total_ecrase(self._arbre)),
-        ]
-        yield from (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
-        for sortie in returns_du_premier_tour(self._arbre):
-            # Si déplacer ce `return` n’arrange rien, il reste vrai qu’il écourte la boucle.
-            yield self._confirmer(RETURN_DANS_BOUCLE, sortie, parlants)
-            yield self._confirmer(BOUCLE_QUITTEE, sortie, parlants)
-
-    def variable_globale(self) -> Diagnostic | None:
-        inutilises, globales = self._portrait.inutilises, self._portrait.globales
-        # Une constante, comme `ALPHABET`, se lit à bon droit : elle ne remplace pas le paramètre.
-        if len(inutilises) == 1 and len(globales) == 1 and not globales[0].isupper():
-            piege = preciser(VARIABLE_GLOBALE, globale=globales[0], parametre=inutilises[0])
-            return Diagnostic(piege, self._essai, self._lecture_de(globales, self._essai))
-        return None
+        parlants = [essai for essai in self.faux if not essai.cas.vides][:4]
+        for boucle in ast.walk(self._arbre) if self._arbre else ():
+            if not isinstance(boucle, (ast.For, ast.While)) or not _sort_toujours(boucle.body):
+                continue
+            noeuds = [noeud for instruction in boucle.body for noeud in ast.walk(instruction)]
+            sauts = any(isinstance(noeud, (ast.Continue, ast.Break)) for noeud in noeuds)
+            sorties = [noeud for noeud in noeuds if isinstance(noeud, ast.Return) and not sauts]
+            for sortie in sorted(sorties, key=lambda sortie: -sortie.lineno):
+                ligne = situer(sortie, self._portrait)
+                for essai in (e for e in parlants if ligne and self._banc.passe_par(e, ligne)):
+                    yield Diagnostic(RETURN_DANS_BOUCLE, essai, ligne)
+                    # Si déplacer ce `return` n’arrange rien, il reste vrai qu’il écourte la boucle.
+                    yield Diagnostic(BOUCLE_QUITTEE, essai, ligne)
 
     def donnee_ecrasee(self) -> Diagnostic | None:
         """La ligne en erreur lit dans une table du notebook qui n’en est plus une."""
@@ -7686,15 +7487,6 @@ class Signes:
         piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
         return Diagnostic(piege, self.faux[0], self._portrait.debut)
 
-    def _confirmer(
-        self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]
-    ) -> Diagnostic | None:
-        ligne = instruction and situer(instruction, self._portrait)
-        for essai in essais[:4]:
-            if ligne and self._banc.passe_par(essai, ligne):
-                return Diagnostic(piege, essai, ligne)
-        return None
-
     def _retour(self, essai: Essai) -> Ligne | None:
         trace = self._banc.trace(essai)
         return trace.retour if trace else None
@@ -7711,6 +7503,14 @@ class Signes:
         noeuds = [n for n in citations if isinstance(n, ast.Name) and n.id == noms[0]]
         lignes = (situer(n, self._portrait) for n in sorted(noeuds, key=lambda n: n.lineno))
         return next((t for t in lignes if t and self._banc.passe_par(essai, t)), None)
+
+
+def _sort_toujours(bloc: list[ast.stmt]) -> bool:
+    return any(
+        isinstance(i, ast.Return)
+        or (isinstance(i, ast.If) and _sort_toujours(i.body) and _sort_toujours(i.orelse))
+        for i in bloc
+    )
 
 
 # ==================================================================================================
@@ -7848,24 +7648,7 @@ class Recherche:
             trouvees = self._departager(self._explorer(piste.retouches, suites, restants))
             if trouvees:
                 return trouvees[:1]
-        return self._partielle(progres) or self._par_paires(retouches)
-
-    def _par_paires(self, retouches: list[Retouche]) -> list[Reparation]:
-        """Deux fautes dont aucune, réparée seule, ne fait gagner un essai."""
-        tous = [*self._cas, *self._autres]
-        # Plus les résultats attendus sont variés, moins une paire peut réussir par hasard.
-        seuil = 4.5 if len({repr(cas.attendu) for cas in tous}) >= 5 else 7
-        for rang, seconde in enumerate(retouches if len(tous) >= 4 else ()):
-            if seconde.poids < seuil or self._banc.budget <= 0:
-                break
-            premieres = [r for r in retouches[:rang] if r.poids >= 7 and not r.chevauche(seconde)]
-            pistes = self._explorer((seconde,), premieres, self._manques)
-            # On parle de la plus fréquente, si à elle seule elle change un essai manqué.
-            retournees = [_Piste(piste.retouches[::-1], piste.rejeux) for piste in pistes]
-            trouvees = self._departager(retournees) or self._departager(pistes)
-            if trouvees:
-                return trouvees[:1]
-        return []
+        return self._partielle(progres)
 
     def _juste(self, rejeu: Rejeu) -> bool:
         return rejeu.essai.reussi or (self._indulgente and rejeu.essai.exact)
@@ -8007,7 +7790,6 @@ class Recherche:
     def _reparation(self, piste: _Piste, complete: bool = True) -> Reparation | None:
         premiere = piste.retouches[0]
         seules = [p for p in (piste, *self._progres) if p.retouches == (premiere,)]
-        seules = seules or self._essayer([(premiere,)], self._cas, _CREDIT_PAR_CAS)
         temoins = [
             (not self._juste(apres), self._originaux[avant.essai.cas])
             for avant, apres in zip(self._avant, seules[0].rejeux if seules else ())
@@ -8068,7 +7850,6 @@ _EVIDENCES = (
         p.code
         for p in (
             AFFICHAGE_EN_TROP,
-            APPEND_AFFECTE,
             DONNEE_ECRASEE,
             NOMBRE_DE_PARAMETRES,
             PRINT_SANS_RETURN,
@@ -8145,13 +7926,12 @@ class Enquete:
         if essai.observation.trop_long:
             yield signes.boucle_sans_fin()
             return
-        yield signes.prototype() or signes.append_affecte() or signes.donnee_ecrasee()
+        yield signes.prototype() or signes.donnee_ecrasee()
         if epreuve.resultat == "renvoyee":
             yield signes.affiche_sans_renvoyer()
         if epreuve.resultat in ("renvoyee", "argument"):
             yield signes.memoire_des_appels()
-            yield from signes.relecture()
-            yield signes.variable_globale()
+            yield from signes.return_du_premier_tour()
         yield from pieges_reconnus(epreuve, self._manques, dans_le_texte=True)
         yield from pieges_reconnus(epreuve, self._manques, dans_le_texte=False)
         if epreuve.resultat == "affiche":
@@ -8178,8 +7958,7 @@ class Enquete:
         if self._manques[0].observation.trop_long:
             return
         yield constats.variable_apres_sa_boucle()
-        yield constats.boucle_ecourtee()
-        yield constats.variable_inutilisee()
+        yield constats.boucle_sans_tour()
         ordinaires = [essai.exact for essai in epreuve.essais if not essai.cas.vides]
         for essai in self._manques if 2 * sum(ordinaires) >= len(ordinaires) else ():
             yield cause_du_vide(self._banc, self._manques, essai) if essai.cas.vides else None

@@ -4,12 +4,14 @@ import io
 import json
 import re
 import zipfile
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
 from autograder.distribution.archive import archives
 from autograder.distribution.pages import pages
+from autograder.intake.repair import repair
 from tests.support import assignment, blank_copy, every_tp, solutions
 
 TEACHERS = re.compile(r"Pour le professeur|Barème|élève|0,5.point|HIDDEN|BEGIN SOLUTION|#\|")
@@ -54,3 +56,13 @@ def test_what_is_asked_comes_whole_before_a_summary_and_the_rest_is_optional(tp)
 @every_tp
 def test_the_opening_asks_for_a_name(tp):
     assert "votre nom" in blank_copy(tp)["cells"][0]["source"]
+
+
+def test_a_copy_of_an_edition_in_another_order_is_not_taken_for_written_answers():
+    statement = assignment("tp1_annuaire").statement
+    cells = list(assignment("tp1_annuaire").blank_copy)
+    written = next(rank for rank, cell in enumerate(cells) if cell.grade_id == "entree_perdue")
+    moved = next(cell for cell in cells if "Des fiches et un fichier" in cell.text)
+    cells.remove(moved)
+    cells.insert(written + 1, replace(moved, text=moved.text.partition("## 6.")[2]))
+    assert set(repair(statement, cells).written.values()) == {""}

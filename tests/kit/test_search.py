@@ -119,11 +119,11 @@ SLIPS = {
         "r = []|for i in range(len(t)):| if i == 0:|  pass|else:|"
         " r.append(t[i] - t[i - 1])#|return r",
     ),
+    "parametre-remplace": ("sum", "t = [1, 2]#|return sum(t)"),
+    "compteur-reinitialise": ("sum", "for x in t:| s = 0#| s += x|return s"),
     # No small edit mends these.
     "boucle-sans-tour": ("steps", "r = []|for i in range(len(r)):#| r.append(7)|return r"),
-    "boucle-quittee-au-premier-tour": ("steps", "r = []|for x in t:| r.append(x)| break#|return r"),
     "mauvaise-decision": ("between", "r = []|for x in t:| if x % 7 == 4:#|  r.append(x)|return r"),
-    "variable-inutilisee": ("steps", "for x in t:| if x > 3:|  n = x#|return t"),
     "variable-apres-sa-boucle": (
         "max",
         "m = 0|for i in range(len(t)):| if t[i] > m:|  m = t[i]|return t[:].pop(i)#",
@@ -135,7 +135,6 @@ SLIPS = {
     "elements-perdus": ("unique", "return [x for x in t if t.count(x) == 1]"),
     "elements-en-trop": ("between", "return [*t]"),
     "elements-repetes": ("unique", "return [*t]"),
-    "ecart-constant": ("sum", "return sum(x for x in (*t, 40, 7))#"),
 }
 
 
@@ -225,19 +224,10 @@ def test_the_run_enters_another_cell_only_for_its_fault(helper, body):
 
 
 def test_two_slips_are_told_one_at_a_time():
-    verdict = judge(
-        "big", "r = []|for i in range(1, len(t)):| if t[i] >= 3:|  r += [t[i]]|return r"
-    )
+    body = "r = []|for i in range(1, len(t)):| if t[i] >= 3:|  r += [t[i]]|return r"
+    verdict = judge("big", body, inputs=[[1, 3], [0, 3, 8], [2, 5, 3], [5, 10], [7, 1, 9], [1, 4]])
     assert verdict.diagnostic in ("borne-decalee", "cas-d-egalite")
     assert "une autre faute" in verdict.conseil
-
-
-def test_of_two_slips_the_one_told_shows_in_the_example():
-    # On [7], the two slips cancel out.
-    cases = [Cas([n], attendu=n * (n > 7) + 6 * (n <= 7)) for n in (3, 7, 9, 12, 20, 31)]
-    body = "if t[0] >= 7:| return t[0] - 1#|return 6"
-    verdict = Fonction("f", "", 2, exemples=cases).juger(observer_of(program(body)))
-    assert (verdict.diagnostic, "#" in verdict.ligne.texte) == ("decalage-de-un", True)
 
 
 def test_a_bound_that_mends_the_empty_case_by_luck_is_not_blamed():

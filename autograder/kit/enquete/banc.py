@@ -73,12 +73,6 @@ class Banc:
         """Une fonction d’une autre cellule a sans doute déjà été vérifiée."""
         return [t for t in self.textes if t.definition.fichier == self.definitions[0].fichier]
 
-    def tiennent_en(self, essais: Sequence[Essai], pas: int) -> bool:
-        """Tous ces essais réunis font moins de pas que cela."""
-        if len(essais) <= pas // 50:
-            self.originaux([essai.cas for essai in essais])
-        return sum(self._pas.get(essai.cas, pas) for essai in essais) < pas
-
     def essayer(
         self, variantes: Sequence[Sequence[Definition]], cas: Sequence[Cas], credit: int = 0
     ) -> list[list[Rejeu]]:

@@ -7,7 +7,6 @@ import re
 from typing import Any, Iterator, Sequence
 
 from ..expliquer.cas import Diagnostic, Essai, Piege, preciser
-from ..observer.trace import Trace
 from .banc import Banc
 from .fautes import (
     APPEL_NON_FAIT,
@@ -28,20 +27,6 @@ BOUCLE_SANS_TOUR = Piege(
     "Dans cet essai, cette boucle ne fait aucun tour : ce qu’elle contient n’est pas exécuté.",
     "Regardez ce qu’elle parcourt, ou ce que vaut sa condition, au moment d’y entrer.",
     "Les bornes d’un parcours ; la condition d’entrée dans une boucle.",
-)
-BOUCLE_QUITTEE = Piege(
-    "boucle-quittee-au-premier-tour",
-    "Une boucle quittée dès son premier tour",
-    "La boucle ne dépasse jamais son premier tour : ici, c’est cette ligne qui l’arrête.",
-    "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
-    "`return` quitte la fonction, `break` quitte la boucle.",
-)
-VARIABLE_INUTILISEE = Piege(
-    "variable-inutilisee",
-    "Une valeur calculée qui ne sert jamais",
-    "Cette ligne donne une valeur à `{nom}`, qu’aucune ligne ne lit ensuite.",
-    "Où cette valeur devait-elle servir ? Vérifiez aussi l’orthographe de son nom.",
-    "Donner à chaque variable un rôle, et un nom qui le dit.",
 )
 LIGNE_SANS_EFFET = Piege(
     "ligne-sans-effet",
@@ -67,7 +52,6 @@ REPONSE_CONSTANTE = Piege(
     "Le résultat d’une fonction dépend de ses paramètres.",
 )
 _VALEURS_SEULES = (ast.Name, ast.Subscript, ast.List, ast.Tuple)
-_PAS_DE_TOUTES_LES_TRACES = 1000
 _SANS_EFFET = frozenset(
     "sorted reversed list tuple set str int float len sum min max abs round upper lower strip "  # noqa: SIM905
     "replace split join copy count index".split()
@@ -92,38 +76,14 @@ class Constats:
                         return Diagnostic(cite, essai, texte.ligne(noeud))
         return None
 
-    def boucle_ecourtee(self) -> Diagnostic | None:
-        essai = next((e for e in self._manques if not e.cas.vides), None)
-        trace = self._banc.trace(essai) if essai else None
-        if essai is None or trace is None or not trace.complete or essai.incident:
-            return None
-        for boucle in (boucle for boucle in trace.boucles if boucle.entrees):
-            ailleurs = [b for t in self._traces() for b in t.boucles if b.ligne == boucle.ligne]
-            if len(ailleurs) > 1 and not any(b.tours for b in ailleurs):
-                return Diagnostic(BOUCLE_SANS_TOUR, essai, boucle.ligne)
-            expediees = [b.tours == b.interruptions <= b.entrees for b in ailleurs if b.tours]
-            if boucle.sortie and len(expediees) > 1 and all(expediees):
-                return Diagnostic(BOUCLE_QUITTEE, essai, boucle.sortie)
-        return None
-
-    def variable_inutilisee(self) -> Diagnostic | None:
-        for texte in self._banc.textes[:1]:
-            for affectation in texte.de_type(ast.Assign):
-                nom, ligne = getattr(affectation.targets[0], "id", ""), texte.ligne(affectation)
-                # Hors d’un test, une variable inutile est d’ordinaire un brouillon sans effet.
-                calculee = texte.englobant(affectation, ast.If) and texte.englobant(
-                    affectation, ast.For, ast.While
-                )
-                if (
-                    nom
-                    and calculee
-                    and not isinstance(affectation.value, ast.Constant)
-                    and not texte.lectures[nom]
-                    and not texte.de_type(ast.Global)
-                ):
-                    for essai in self._manques[:3]:
-                        if not essai.incident and self._banc.passe_par(essai, ligne):
-                            return Diagnostic(preciser(VARIABLE_INUTILISEE, nom=nom), essai, ligne)
+    def boucle_sans_tour(self) -> Diagnostic | None:
+        essais = [essai for essai in self._manques if not (essai.cas.vides or essai.incident)][:4]
+        for texte in self._banc.textes[:1] if essais[1:] else ():
+            for boucle in texte.de_type(ast.For, ast.While):
+                entete, corps = texte.ligne(boucle), texte.ligne(boucle.body[0])
+                atteinte = all(self._banc.passe_par(essai, entete) for essai in essais)
+                if atteinte and not any(self._banc.passe_par(essai, corps) for essai in essais):
+                    return Diagnostic(BOUCLE_SANS_TOUR, essais[0], entete)
         return None
 
     def variable_apres_sa_boucle(self) -> Diagnostic | None:
@@ -147,13 +107,6 @@ class Constats:
         rendue = re.search(r"return\s+(?!True|False|None)[^\W\d]\w*\s*(#|$)", trace.retour.texte)
         piege = preciser(REPONSE_CONSTANTE, valeur=obtenus.pop())
         return Diagnostic(piege, essai, None if rendue else trace.retour)
-
-    def _traces(self) -> list[Trace]:
-        """Celles de tous les essais, ou aucune : « jamais » et « toujours » doivent être vrais."""
-        courts = self._banc.tiennent_en(self._essais, _PAS_DE_TOUTES_LES_TRACES)
-        traces = [self._banc.trace(essai) for essai in self._essais] if courts else []
-        completes = [trace for trace in traces if trace and trace.complete]
-        return completes if len(completes) == len(traces) else []
 
 
 def _lectures_apres_la_boucle(texte: Texte) -> Iterator[Any]:

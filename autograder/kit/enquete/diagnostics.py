@@ -17,32 +17,20 @@ from ..expliquer.pieges_communs import (
 from ..expliquer.relecture import lire_fonction, situer
 from ..observer.observation import Ligne
 from .banc import Banc
-from .constats import BOUCLE_QUITTEE
 from .erreurs_connues import (
-    APPEND_AFFECTE,
     ARGUMENT_MODIFIE,
+    BOUCLE_QUITTEE,
     BOUCLE_SANS_FIN,
-    COMPTEUR_REINITIALISE,
     DONNEE_ECRASEE,
     NOMBRE_POUR_BOOLEEN,
     PARAMETRE_INUTILISE,
-    PARAMETRE_REMPLACE,
     PRINT_SANS_RETURN,
     RETURN_DANS_BOUCLE,
     RETURN_OUBLIE,
     RETURN_SANS_PRINT,
     RETURN_SANS_VALEUR,
     RIEN_D_AFFICHE,
-    TOTAL_ECRASE,
     TYPE_DU_RESULTAT,
-    VARIABLE_GLOBALE,
-)
-from .lecture import (
-    append_affecte,
-    parametre_remplace,
-    resultat_remis_a_zero,
-    returns_du_premier_tour,
-    total_ecrase,
 )
 from .regles import NOMS_DES_TYPES, pieges_de_l_incident
 from .valeurs import avec_la_condition_immobile, avec_la_position_absente
@@ -90,10 +78,6 @@ class Signes:
         ligne = longues[-1].ligne
         piege = avec_la_condition_immobile(BOUCLE_SANS_FIN, self._banc, self._essai, ligne)
         return Diagnostic(piege, self._essai, ligne)
-
-    def append_affecte(self) -> Diagnostic | None:
-        affectation = append_affecte(self._arbre) if self._arbre else None
-        return self._confirmer(APPEND_AFFECTE, affectation, self._manques)
 
     def affiche_sans_renvoyer(self) -> Diagnostic | None:
         if any(e.obtenu is not None for e in self.faux) or any(
@@ -161,29 +145,22 @@ class Signes:
                 return Diagnostic(ACCUMULATEUR_HORS_FONCTION, essai, ligne)
         return None
 
-    def relecture(self) -> Iterator[Diagnostic | None]:
-        if self._arbre is None:
-            return
+    def return_du_premier_tour(self) -> Iterator[Diagnostic]:
+        """Une boucle dont tous les chemins mènent à un `return`."""
         # Sur une entrée vide, la boucle ne tourne pas : l’exemple ne montrerait rien.
-        parlants = [e for e in self.faux if not e.cas.vides]
-        fautes = [
-            (PARAMETRE_REMPLACE, parametre_remplace(self._arbre)),
-            (COMPTEUR_REINITIALISE, resultat_remis_a_zero(self._arbre)),
-            (TOTAL_ECRASE, total_ecrase(self._arbre)),
-        ]
-        yield from (self._confirmer(piege, noeud, parlants) for piege, noeud in fautes)
-        for sortie in returns_du_premier_tour(self._arbre):
-            # Si déplacer ce `return` n’arrange rien, il reste vrai qu’il écourte la boucle.
-            yield self._confirmer(RETURN_DANS_BOUCLE, sortie, parlants)
-            yield self._confirmer(BOUCLE_QUITTEE, sortie, parlants)
-
-    def variable_globale(self) -> Diagnostic | None:
-        inutilises, globales = self._portrait.inutilises, self._portrait.globales
-        # Une constante, comme `ALPHABET`, se lit à bon droit : elle ne remplace pas le paramètre.
-        if len(inutilises) == 1 and len(globales) == 1 and not globales[0].isupper():
-            piege = preciser(VARIABLE_GLOBALE, globale=globales[0], parametre=inutilises[0])
-            return Diagnostic(piege, self._essai, self._lecture_de(globales, self._essai))
-        return None
+        parlants = [essai for essai in self.faux if not essai.cas.vides][:4]
+        for boucle in ast.walk(self._arbre) if self._arbre else ():
+            if not isinstance(boucle, (ast.For, ast.While)) or not _sort_toujours(boucle.body):
+                continue
+            noeuds = [noeud for instruction in boucle.body for noeud in ast.walk(instruction)]
+            sauts = any(isinstance(noeud, (ast.Continue, ast.Break)) for noeud in noeuds)
+            sorties = [noeud for noeud in noeuds if isinstance(noeud, ast.Return) and not sauts]
+            for sortie in sorted(sorties, key=lambda sortie: -sortie.lineno):
+                ligne = situer(sortie, self._portrait)
+                for essai in (e for e in parlants if ligne and self._banc.passe_par(e, ligne)):
+                    yield Diagnostic(RETURN_DANS_BOUCLE, essai, ligne)
+                    # Si déplacer ce `return` n’arrange rien, il reste vrai qu’il écourte la boucle.
+                    yield Diagnostic(BOUCLE_QUITTEE, essai, ligne)
 
     def donnee_ecrasee(self) -> Diagnostic | None:
         """La ligne en erreur lit dans une table du notebook qui n’en est plus une."""
@@ -252,15 +229,6 @@ class Signes:
         piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
         return Diagnostic(piege, self.faux[0], self._portrait.debut)
 
-    def _confirmer(
-        self, piege: Piege, instruction: ast.stmt | None, essais: Sequence[Essai]
-    ) -> Diagnostic | None:
-        ligne = instruction and situer(instruction, self._portrait)
-        for essai in essais[:4]:
-            if ligne and self._banc.passe_par(essai, ligne):
-                return Diagnostic(piege, essai, ligne)
-        return None
-
     def _retour(self, essai: Essai) -> Ligne | None:
         trace = self._banc.trace(essai)
         return trace.retour if trace else None
@@ -277,3 +245,11 @@ class Signes:
         noeuds = [n for n in citations if isinstance(n, ast.Name) and n.id == noms[0]]
         lignes = (situer(n, self._portrait) for n in sorted(noeuds, key=lambda n: n.lineno))
         return next((t for t in lignes if t and self._banc.passe_par(essai, t)), None)
+
+
+def _sort_toujours(bloc: list[ast.stmt]) -> bool:
+    return any(
+        isinstance(i, ast.Return)
+        or (isinstance(i, ast.If) and _sort_toujours(i.body) and _sort_toujours(i.orelse))
+        for i in bloc
+    )

@@ -41,13 +41,6 @@ ELEMENTS_REPETES = Piege(
     "Cherchez dans le pas-à-pas le moment où cet élément y entre une fois de trop.",
     _A_REVOIR,
 )
-ECART_CONSTANT = Piege(
-    "ecart-constant",
-    "Un résultat toujours décalé d’autant",
-    "Dans tous les essais manqués, le résultat est trop {sens} de {ecart}.",
-    "Regardez la valeur de départ, puis le premier et le dernier tour de boucle.",
-    "Compter à partir de 0 ou de 1 ; essayer le plus petit cas.",
-)
 
 
 def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
@@ -57,8 +50,6 @@ def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
         return None
     if len({piege.code for piege in pieges if piege}) > 1:
         return None
-    if premier.code == ECART_CONSTANT.code and (len(faux) < 2 or len(set(pieges)) > 1):
-        return None
     ligne = _ligne_qui_decide(banc, premier, faux[0])
     cause = premier.cause + " Cela se joue à cette ligne." * bool(ligne)
     return Diagnostic(replace(premier, cause=cause), faux[0], ligne)
@@ -67,9 +58,6 @@ def difference_commune(banc: Banc, faux: Sequence[Essai]) -> Diagnostic | None:
 def _difference(obtenu: Any, attendu: Any) -> Piege | None:
     if type(obtenu) is not type(attendu):
         return None
-    if type(obtenu) is int and abs(obtenu - attendu) < 1000:
-        sens = "grand" if obtenu > attendu else "petit"
-        return preciser(ECART_CONSTANT, sens=sens, ecart=str(abs(obtenu - attendu)))
     if not isinstance(obtenu, (list, tuple, set, dict)):
         return None
     if isinstance(obtenu, dict) and any(obtenu[c] != attendu[c] for c in obtenu if c in attendu):
@@ -94,15 +82,7 @@ def _citer(ecrit: str) -> str:
 
 
 def _ligne_qui_decide(banc: Banc, piege: Piege, essai: Essai) -> Ligne | None:
-    """Le `return` pour un nombre ; sinon, là où l’élément cité est ajouté, retiré ou déplacé."""
-    if piege.code == ECART_CONSTANT.code:
-        trace = banc.trace(essai)
-        calcule = trace and trace.retour and not re.search(r"return\s+\w+\s*$", trace.retour.texte)
-        if not (trace and trace.retour and calcule):
-            return None
-        # Un `return` qui donne aussi de bons résultats n’est pas décalé.
-        justes = [autre for autre in banc.epreuve.essais if autre.exact][:6]
-        return None if any(banc.passe_par(e, trace.retour) for e in justes) else trace.retour
+    """Là où l’élément cité est ajouté, retiré ou déplacé."""
     trace, cites = banc.trace(essai), piege.cause.split("`")[1::2]
     etats: dict[str, Any] = {}
     ligne = None

@@ -21,7 +21,6 @@ from .decisions import decision_fautive
 from .diagnostics import Signes
 from .differences import difference_commune
 from .erreurs_connues import (
-    APPEND_AFFECTE,
     DONNEE_ECRASEE,
     PRINT_SANS_RETURN,
     RETURN_OUBLIE,
@@ -50,7 +49,6 @@ _EVIDENCES = (
         p.code
         for p in (
             AFFICHAGE_EN_TROP,
-            APPEND_AFFECTE,
             DONNEE_ECRASEE,
             NOMBRE_DE_PARAMETRES,
             PRINT_SANS_RETURN,
@@ -127,13 +125,12 @@ class Enquete:
         if essai.observation.trop_long:
             yield signes.boucle_sans_fin()
             return
-        yield signes.prototype() or signes.append_affecte() or signes.donnee_ecrasee()
+        yield signes.prototype() or signes.donnee_ecrasee()
         if epreuve.resultat == "renvoyee":
             yield signes.affiche_sans_renvoyer()
         if epreuve.resultat in ("renvoyee", "argument"):
             yield signes.memoire_des_appels()
-            yield from signes.relecture()
-            yield signes.variable_globale()
+            yield from signes.return_du_premier_tour()
         yield from pieges_reconnus(epreuve, self._manques, dans_le_texte=True)
         yield from pieges_reconnus(epreuve, self._manques, dans_le_texte=False)
         if epreuve.resultat == "affiche":
@@ -160,8 +157,7 @@ class Enquete:
         if self._manques[0].observation.trop_long:
             return
         yield constats.variable_apres_sa_boucle()
-        yield constats.boucle_ecourtee()
-        yield constats.variable_inutilisee()
+        yield constats.boucle_sans_tour()
         ordinaires = [essai.exact for essai in epreuve.essais if not essai.cas.vides]
         for essai in self._manques if 2 * sum(ordinaires) >= len(ordinaires) else ():
             yield cause_du_vide(self._banc, self._manques, essai) if essai.cas.vides else None

@@ -41,45 +41,6 @@ RETURN_DANS_BOUCLE = Piege(
     "`return` quitte la fonction ; l’indentation décide s’il est dans la boucle ou après.",
     remedes=("sortie-prematuree",),
 )
-COMPTEUR_REINITIALISE = Piege(
-    "compteur-reinitialise",
-    "Un résultat remis à zéro à chaque tour",
-    "Cette ligne est dans la boucle : à chaque tour, elle efface le travail des précédents.",
-    "Placez-la avant la boucle.",
-    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
-    remedes=("compteur-reinitialise",),
-)
-TOTAL_ECRASE = Piege(
-    "total-ecrase",
-    "Un total remplacé au lieu d’être augmenté",
-    "À chaque tour, cette ligne remplace le total : il ne reste que le dernier terme.",
-    "Ajoutez le terme au total : `total = total + …`, ou `+=` (et non `=+`).",
-    "Les trois temps d’un accumulateur : initialiser, mettre à jour, renvoyer.",
-    remedes=("valeur-ecrasee",),
-)
-APPEND_AFFECTE = Piege(
-    "append-affecte",
-    "Le résultat de `append` rangé à la place de la liste",
-    "`append` allonge la liste et renvoie `None` : c’est ce `None` que votre affectation range.",
-    "Écrivez l’appel à `append` seul sur sa ligne, sans `=` devant.",
-    "`append` modifie une liste et ne renvoie rien.",
-)
-PARAMETRE_REMPLACE = Piege(
-    "parametre-remplace",
-    "Un paramètre remplacé par une valeur fixe",
-    "Cette ligne remplace un paramètre : l’argument donné à l’appel est perdu.",
-    "Supprimez-la, ou choisissez un autre nom : c’est l’appel qui donne sa valeur au paramètre.",
-    "Un paramètre reçoit sa valeur au moment de l’appel.",
-    remedes=("ligne-en-trop",),
-)
-VARIABLE_GLOBALE = Piege(
-    "variable-globale",
-    "Une variable globale lue à la place du paramètre",
-    "La fonction lit la variable `{globale}` du notebook, et jamais son paramètre `{parametre}`.",
-    "Utilisez `{parametre}` : la fonction doit marcher avec les données qu’on lui passe.",
-    "Une fonction travaille sur ses paramètres, pas sur les variables du notebook.",
-    remedes=("variable-globale",),
-)
 PARAMETRE_INUTILISE = Piege(
     "parametre-inutilise",
     "Un paramètre qui ne sert pas",
@@ -131,4 +92,11 @@ RETURN_SANS_PRINT = Piege(
     "Le programme renvoie sa réponse au lieu de l’afficher.",
     "Ici, la réponse est ce qui s’affiche : utilisez `print`.",
     "Une fonction renvoie ; un programme complet lit et affiche.",
+)
+BOUCLE_QUITTEE = Piege(
+    "boucle-quittee-au-premier-tour",
+    "Une boucle quittée dès son premier tour",
+    "La boucle ne dépasse jamais son premier tour : ici, c’est cette ligne qui l’arrête.",
+    "Peut-on déjà conclure à ce moment ? Relisez la condition qui mène à cette ligne.",
+    "`return` quitte la fonction, `break` quitte la boucle.",
 )

@@ -403,6 +403,20 @@ LIGNE_APRES_RETURN = Piege(
     "Quand cette ligne-là devait-elle s’exécuter ? Revoyez sa place et son indentation.",
     "`return` quitte la fonction ; l’indentation décide de ce qui est dans un bloc.",
 )
+PARAMETRE_REMPLACE = Piege(
+    "parametre-remplace",
+    "Un paramètre remplacé par une valeur fixe",
+    "Cette ligne remplace un paramètre : l’argument donné à l’appel est perdu.",
+    "Supprimez-la, ou choisissez un autre nom : c’est l’appel qui donne sa valeur au paramètre.",
+    "Un paramètre reçoit sa valeur au moment de l’appel.",
+)
+COMPTEUR_REINITIALISE = Piege(
+    "compteur-reinitialise",
+    "Un résultat remis à zéro à chaque tour",
+    "Cette ligne est dans la boucle : à chaque tour, elle efface le travail des précédents.",
+    "Placez-la avant la boucle.",
+    _TROIS_TEMPS,
+)
 PRIORITE_DES_OPERATIONS = Piege(
     "priorite-des-operations",
     "Des opérations faites dans le mauvais ordre",
@@ -418,6 +432,7 @@ ETOURDERIES = (
     COMPARAISON_DE_TYPES,
     COMPARAISON_INCOMPLETE,
     COMPARAISON_POUR_AFFECTATION,
+    COMPTEUR_REINITIALISE,
     CONDITION_COMPOSEE,
     ECHANGE_MANQUE,
     ELSE_MAL_ALIGNE,
@@ -427,6 +442,7 @@ ETOURDERIES = (
     MAUVAISE_VALEUR,
     MAUVAISE_VARIABLE,
     NOM_ETRANGER,
+    PARAMETRE_REMPLACE,
     PAS_ASSEZ_INDENTEE,
     RESULTAT_NONE,
     RESULTAT_PERDU,

@@ -151,24 +151,7 @@ class Recherche:
             trouvees = self._departager(self._explorer(piste.retouches, suites, restants))
             if trouvees:
                 return trouvees[:1]
-        return self._partielle(progres) or self._par_paires(retouches)
-
-    def _par_paires(self, retouches: list[Retouche]) -> list[Reparation]:
-        """Deux fautes dont aucune, réparée seule, ne fait gagner un essai."""
-        tous = [*self._cas, *self._autres]
-        # Plus les résultats attendus sont variés, moins une paire peut réussir par hasard.
-        seuil = 4.5 if len({repr(cas.attendu) for cas in tous}) >= 5 else 7
-        for rang, seconde in enumerate(retouches if len(tous) >= 4 else ()):
-            if seconde.poids < seuil or self._banc.budget <= 0:
-                break
-            premieres = [r for r in retouches[:rang] if r.poids >= 7 and not r.chevauche(seconde)]
-            pistes = self._explorer((seconde,), premieres, self._manques)
-            # On parle de la plus fréquente, si à elle seule elle change un essai manqué.
-            retournees = [_Piste(piste.retouches[::-1], piste.rejeux) for piste in pistes]
-            trouvees = self._departager(retournees) or self._departager(pistes)
-            if trouvees:
-                return trouvees[:1]
-        return []
+        return self._partielle(progres)
 
     def _juste(self, rejeu: Rejeu) -> bool:
         return rejeu.essai.reussi or (self._indulgente and rejeu.essai.exact)
@@ -310,7 +293,6 @@ class Recherche:
     def _reparation(self, piste: _Piste, complete: bool = True) -> Reparation | None:
         premiere = piste.retouches[0]
         seules = [p for p in (piste, *self._progres) if p.retouches == (premiere,)]
-        seules = seules or self._essayer([(premiere,)], self._cas, _CREDIT_PAR_CAS)
         temoins = [
             (not self._juste(apres), self._originaux[avant.essai.cas])
             for avant, apres in zip(self._avant, seules[0].rejeux if seules else ())

@@ -394,7 +394,8 @@ def _retoucher_nom(texte: Texte, noeud: ast.Name) -> Iterator[Retouche]:
             # Un calcul qui, dans une boucle, ne dépend pas du tour.
             poids += 3.5 * (autre in delaissees and texte.natures(noeud) == texte.natures(autre))
             yield texte.remplacer(noeud, autre, faute, min(poids, 10))
-    memes = [n for n in texte.de_type(ast.Name) if n.id == nom and n.lineno == noeud.lineno]
+    memes = [n for n in texte.de_type(ast.Name) if n.id == nom]
+    memes = [meme for meme in memes if etranger or meme.lineno == noeud.lineno]
     for autre in texte.variables if memes[1:] and memes[0] is noeud else ():
         coupes = [(*texte.bornes(meme), autre) for meme in memes]
         yield texte.retouche(noeud, faute, 4 + 4 * etranger, *coupes)

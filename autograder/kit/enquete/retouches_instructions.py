@@ -5,10 +5,11 @@ from __future__ import annotations
 import ast
 from typing import Any, Iterator, Sequence
 
-from .erreurs_connues import COMPTEUR_REINITIALISE, PRINT_SANS_RETURN, RETURN_OUBLIE
+from .erreurs_connues import PRINT_SANS_RETURN, RETURN_OUBLIE
 from .fautes import (
     CAS_VIDE,
     COMPARAISON_POUR_AFFECTATION,
+    COMPTEUR_REINITIALISE,
     CONDITION_EN_TROP,
     COPIE_OUBLIEE,
     ECHANGE_MANQUE,
@@ -21,6 +22,7 @@ from .fautes import (
     MISE_A_JOUR_OUBLIEE,
     ORDRE_DES_VALEURS,
     ORDRE_DU_RESULTAT,
+    PARAMETRE_REMPLACE,
     PAS_ASSEZ_INDENTEE,
     RESULTAT_NON_AFFICHE,
     RESULTAT_PERDU,
@@ -152,7 +154,7 @@ def _garder_le_resultat(texte: Texte, calcul: Any) -> Iterator[Retouche]:
 def _recrire_l_affectation(texte: Texte, noeud: ast.Assign) -> Iterator[Retouche]:
     cible, valeur = texte.de(noeud.targets[0]), texte.de(noeud.value)
     if texte.englobant(noeud, *_BOUCLES) or not isinstance(noeud.targets[0], ast.Name):
-        for signe, poids in (("+=", 7), ("-=", 4), ("*=", 4)):
+        for signe, poids in (("+=", 8), ("-=", 4), ("*=", 4)):
             yield texte.remplacer(noeud, f"{cible} {signe} {valeur}", VALEUR_ECRASEE, poids)
     test, lus = texte.parents[noeud], texte.de_type(ast.Name, dans=noeud.value)
     if isinstance(test, ast.If) and cible in map(texte.de, lus):
@@ -188,8 +190,15 @@ def _supprimer(texte: Texte, noeud: Any) -> Iterator[Retouche]:
             yield texte.retouche(
                 noeud.test, CONDITION_EN_TROP, 4.8, (*texte.etendue(noeud), sans_test)
             )
+    elif isinstance(noeud, ast.Assign) and _efface_un_parametre(texte, noeud):
+        yield texte.retouche(noeud, PARAMETRE_REMPLACE, 10, _retirer(texte, [noeud]))
     else:
         yield texte.retouche(noeud, LIGNE_EN_TROP, 4, _retirer(texte, [noeud]))
+
+
+def _efface_un_parametre(texte: Texte, noeud: ast.Assign) -> bool:
+    fixe = not texte.de_type(ast.Name, dans=noeud.value)
+    return fixe and texte.de(noeud.targets[0]) in texte.parametres
 
 
 def _sortir_du_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
@@ -216,7 +225,7 @@ def _sortir_du_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:
             avant = (debut, debut, texte.decalees([noeud], marge))
             depart = texte.de(noeud.value).replace("'", '"') in VALEURS_VIDES
             faute = COMPTEUR_REINITIALISE if depart else TROP_INDENTEE
-            yield texte.retouche(noeud, faute, 8, avant, _retirer(texte, [noeud]))
+            yield texte.retouche(noeud, faute, 8 + 2 * depart, avant, _retirer(texte, [noeud]))
 
 
 def _entrer_dans_un_bloc(texte: Texte, noeud: Any) -> Iterator[Retouche]:

@@ -19,7 +19,7 @@ from .historique import Historique, noms_de_la_cellule
 
 # Ce que renvoie une fonction appelée ne peut pas en être la cause.
 _FAUTES_BIEN_A_SOI = frozenset(
-    "append-affecte comparaison-pour-affectation constante-mal-ecrite erreur-de-syntaxe "  # noqa: SIM905
+    "comparaison-pour-affectation constante-mal-ecrite erreur-de-syntaxe "  # noqa: SIM905
     "input-dans-fonction nom-inconnu nombre-d-arguments nombre-de-parametres return-dans-boucle "
     "variable-masque-fonction variable-non-initialisee".split()
 )

@@ -24,6 +24,11 @@ from autograder.tp.errors import UserError
 from autograder.tp.progress import Progress
 from autograder.tp.storage import write_bytes
 
+_REBUILT = (
+    "gradebook.db manquait ou était abîmé. Il est refait avec toutes les notes, sauf celles qu’un "
+    "programme y aurait écrites depuis votre dernier usage de Dicos."
+)
+
 
 class Unwritten(UserError):
     """The operation is done, and must not be made again; only derived files are behind."""
@@ -105,6 +110,8 @@ class Operation:
                     classroom.save(store)
                 back_up(classroom, store)
                 shown = book.tps()
+                if self.before.records and not book.run("SELECT 1 FROM assignment").fetchall():
+                    self.progress.warn(_REBUILT)
                 due = {one.tp for one in store.outside} | (register.records.keys() - shown)
                 for tp in dict.fromkeys([*touched, *(tp for tp in register.records if tp in due)]):
                     reader = Reader(classroom, store, register, tp)

@@ -52,7 +52,7 @@ def erase(classroom: Classroom, typed: str, progress: Progress) -> list[ClassRes
         op.store.set_entry("register", op.after)
         classroom.save(op.store)
         op.store.database.executescript("VACUUM; BEGIN")
-        op.before = op.after
+        op.before = Register()
         return op.derive(op.after.records)
 
 

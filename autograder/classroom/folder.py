@@ -29,7 +29,7 @@ class Classroom(Folder):
     @classmethod
     def existing(cls, path: Path) -> "Classroom":
         classroom = cls(path.resolve())
-        if not classroom.exists and not classroom.originals.is_dir():
+        if not classroom.exists:
             raise UserError(
                 f"« {path} » n’est pas un dossier de classe : corrigez-y d’abord des copies."
             )
@@ -102,7 +102,7 @@ class Classroom(Folder):
             from autograder.classroom.migration import Migration
 
             return Migration(self).store
-        if self.exists or any(self.originals.glob("*/*/copie-*")):
+        if self.exists:
             raise StoreTrouble(self.store_path, "missing")
         if self.gradebook_path.exists() or (self.root / "nbgrader_config.py").exists():
             raise UserError(

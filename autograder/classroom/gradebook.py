@@ -125,7 +125,8 @@ class Gradebook:
         course = self._put("assignment", {"name": tp}, course_id=_COURSE)
         kernel = json.dumps(as_notebook([])["metadata"]["kernelspec"])
         notebook = self._put("notebook", {"name": tp, "assignment_id": course}, kernelspec=kernel)
-        cells = self._declare(notebook, [cell for cell in assignment.statement if cell.exercise])
+        counted = {exercise for sheet in sheets for exercise in sheet.entries}
+        cells = self._declare(notebook, [c for c in assignment.statement if c.exercise], counted)
         # Another copy gets other rows, so that a page left open in Formgrader cannot mark it.
         held = dict(self.run("SELECT student, copy FROM dicos_seat WHERE tp = ?", [tp]))
         self._clear(tp, [s.student for s in sheets if held.get(s.student, s.copy) == s.copy])
@@ -155,7 +156,9 @@ class Gradebook:
         self.run("DELETE FROM assignment WHERE name = ?", [tp])
         self._prune()
 
-    def _declare(self, notebook: str, cells: Iterable[Cell]) -> dict[str, tuple[str, str]]:
+    def _declare(
+        self, notebook: str, cells: Iterable[Cell], counted: set[str]
+    ) -> dict[str, tuple[str, str]]:
         """By each cell's row, the table of what is typed for it, and its exercise."""
         rows, sources = {}, []
         for cell in cells:
@@ -164,7 +167,8 @@ class Gradebook:
             sources.append(self._put("source_cell", key, cell_type=cell.kind, locked=False))
             if cell.role != "answer":
                 row = self._put("base_cell", key | {"type": "GradeCell"})
-                self._put("grade_cells", {"id": row}, max_score=cell.points, cell_type=cell.kind)
+                most = cell.points if cell.exercise in counted else 0
+                self._put("grade_cells", {"id": row}, max_score=most, cell_type=cell.kind)
                 rows[row] = "grade", str(cell.exercise)
             if cell.role != "test":
                 row = self._put("base_cell", key | {"type": "SolutionCell"})

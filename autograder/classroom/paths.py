@@ -49,8 +49,8 @@ class Folder:
     @property
     def exists(self) -> bool:
         """Even if its store has gone."""
-        traces = self.store_path, self.former_path
-        return any(map(Path.is_file, traces)) or any(self.backups.glob("classe-*.db"))
+        traces = self.backups.glob("classe-*.db"), self.originals.glob("*/*/copie-*")
+        return self.store_path.is_file() or self.former_path.is_file() or any(map(any, traces))
 
     def source(self, tp: str) -> Path:
         return self.root / "source" / tp

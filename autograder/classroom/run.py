@@ -147,9 +147,11 @@ def go_back(classroom: Classroom, forward: bool, progress: Progress) -> list[Cla
         return op.commit(step.tp)
 
 
-def refresh(classroom: Classroom, *typed: str) -> list[ClassResults]:
+def refresh(
+    classroom: Classroom, *typed: str, progress: Progress | None = None
+) -> list[ClassResults]:
     """Writes nbgrader's side of these TP, then of those in which the teacher has typed there."""
-    with operation(classroom, Progress()) as op:
+    with operation(classroom, progress or Progress()) as op:
         return op.derive([graded_tp(classroom, op.before, one) for one in typed])
 
 

@@ -72,9 +72,8 @@ def refresh_pages(
 ) -> list[ClassResults]:
     """These TP's results, with all that is derived from them written again if the folder allows."""
     with contextlib.suppress(OSError, Unwritten), classroom.locked(progress):
-        return _published(classroom, run.refresh(classroom, *tps), progress or Progress())[
-            : len(tps)
-        ]
+        touched = run.refresh(classroom, *tps, progress=progress)
+        return _published(classroom, touched, progress or Progress())[: len(tps)]
     return [load_results(classroom, tp) for tp in tps]
 
 

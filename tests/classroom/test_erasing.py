@@ -129,3 +129,9 @@ def test_a_longer_name_stays_and_a_file_set_aside_goes(tmp_path):
     before = teacher.run()[other]
     printed("effacer", jean, "--classe", teacher.folder, "--oui")
     assert teacher.run() == {other: before} and not traces(teacher.folder, "secret = 1")
+
+
+def test_a_folder_that_is_no_class_is_not_erased(tmp_path):
+    (tmp_path / "originaux" / "photos").mkdir(parents=True)
+    printed("effacer", "--tout", "--classe", tmp_path, "--oui", status=2)
+    assert (tmp_path / "originaux" / "photos").is_dir()

@@ -33,10 +33,11 @@ def spoil(teacher, name, how):
 
 
 @pytest.mark.parametrize("how", ["deleted", "empty", "older", "truncated"])
-def test_a_lost_gradebook_costs_nothing(teacher, how):
+def test_a_lost_gradebook_costs_nothing(teacher, capsys, how):
     scores = teacher.scores()
     spoil(teacher, "gradebook.db", how)
     assert teacher.run() == teacher.before and teacher.scores() == scores
+    assert ("Il est refait" in capsys.readouterr().err) == (how != "older")
 
 
 @pytest.mark.parametrize(

@@ -98,8 +98,11 @@ def test_nbgraders_command_grades_a_copy_dropped_by_hand_in_the_sandbox(classroo
     assert result(zoe, "signature").state == "a_noter"
     assert not (tmp_path / "trace").exists()
     with (classroom.root / "grades.csv").open(encoding="latin-1") as table:
-        scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(table)}
-    assert scores["martin_zoe"] == zoe.points > 0
+        scores = {
+            row["student_id"]: (row["score"], row["max_score"]) for row in csv.DictReader(table)
+        }
+    assert tuple(map(float, scores["martin_zoe"])) == (zoe.points, zoe.maximum)
+    assert 0 < zoe.points < zoe.maximum < 20
     assert classroom.feedback("martin_zoe", TP2).is_file()
 
 
@@ -140,7 +143,7 @@ def test_the_gradebook_is_the_one_that_nbgrader_would_make(api, classroom, tmp_p
     def cells():
         with api.gradebook as gradebook:
             notebook = gradebook.find_notebook(TP2, TP2)
-            graded = {cell.name: cell.max_score for cell in notebook.grade_cells}
+            graded = {cell.name for cell in notebook.grade_cells}
             return graded, {cell.name for cell in notebook.solution_cells}
 
     gradebook_of(tmp_path).close()

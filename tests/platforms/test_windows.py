@@ -1,6 +1,8 @@
 """Windows' own Python, under wine: accents in every path, and output in a legacy code page."""
 
 import csv
+import shutil
+import tarfile
 
 import psutil
 import pytest
@@ -18,7 +20,7 @@ from tests.platforms.installations import (
     sandbox_cache,
     write_three_copies,
 )
-from tests.support import TP_NAMES, filled_copy, save
+from tests.support import ROOT, TP_NAMES, filled_copy, save
 
 pytestmark = pytest.mark.platform
 
@@ -62,7 +64,8 @@ def test_corriger_in_the_sandbox_gives_the_marks_of_linux(dicos, capsys, monkeyp
 
     monkeypatch.chdir(dicos.folder)
     on_windows = marks(dicos)
-    assert main(["corriger", "tp2", "--classe", "1re été"]) == 0
+    shutil.rmtree("1re été")
+    assert main(["corriger", "tp2", "copies reçues", "--classe", "1re été"]) == 0
     assert marks(dicos) == on_windows
 
 
@@ -75,6 +78,21 @@ def test_the_table_of_marks_survives_a_legacy_code_page(dicos):
     assert "ŞAHIN Gökçe" in str(marks(dicos))
     dicos("exporter", "tp2", "--classe", "1re été", "--format", "xlsx", "--vers", "été.xlsx")
     assert (dicos.folder / "été.xlsx").is_file()
+
+
+def test_a_class_is_migrated_restored_and_erased(dicos):
+    with tarfile.open(ROOT / "tests/classroom/released/format-2.tar.xz") as archive:
+        archive.extractall(dicos.folder, filter="data")
+    folder = (dicos.folder / "classe").rename(dicos.folder / "1re été")
+    dicos("annuler", "--retablir", "--classe", "1re été")
+    for name in ("classe.db", "gradebook.db"):
+        (folder / name).write_bytes((folder / name).read_bytes()[:9000])
+    dicos("annuler", "--sauvegarde", "--classe", "1re été")
+    dicos("effacer", "DUPONT Léa", "--oui", "--classe", "1re été")
+    table = (folder / "rapports/evaluation/notes.csv").read_text(encoding="utf-8")
+    assert "PETIT Paul;19;" in table and "BLANC Tom;18;" in table and "DUPONT" not in table
+    dicos("effacer", "--tout", "--oui", "--classe", "1re été")
+    assert not folder.exists()
 
 
 def test_corriger_with_a_real_kernel(dicos):

@@ -124,6 +124,10 @@ def test_thirty_five_answers_take_forty_keys_and_no_page_load(page, visit, class
     }
     assert sorted(one.points for one in marked.values()) == [0] + [0.5] * 3 + [1] * 32
     assert sum(one.comment == "Justifiez." for one in marked.values()) == 4
+    page.locator(".answer").nth(5).press("Delete")
+    saved(page)
+    page.reload()
+    expect(page.locator(".answer").nth(5)).to_be_focused()
     feedback = classroom.feedback(pupils(classroom)[ZOE].student, TP2)
     until(lambda: feedback.is_file() and "Justifiez." in feedback.read_text(encoding="utf-8"))
 

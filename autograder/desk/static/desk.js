@@ -6,7 +6,8 @@ export const STOPPED = "Le bureau ne répond pas : son terminal est sans doute 
 const QUICK_MS = 350;
 const NOTICE_MS = 9000;
 const [notices, working, question] = ["notices", "working", "question"].map((id) => document.getElementById(id));
-let busy = false;
+/** The form being sent: pressed again it is ignored, and another waits its turn. */
+let busy = null;
 
 function post(notice) {
   notices.append(notice);
@@ -113,10 +114,11 @@ async function submit(form, button) {
 document.addEventListener("submit", async (event) => {
   if (event.target.method !== "post") return;
   event.preventDefault();
-  if (busy) return;
-  busy = true;
-  await submit(event.target, event.submitter).catch((error) => complain(error.message));
-  busy = false;
+  if (busy?.form === event.target) return;
+  while (busy) await busy.done;
+  busy = { form: event.target, done: submit(event.target, event.submitter).catch((error) => complain(error.message)) };
+  await busy.done;
+  busy = null;
   // So that choosing the same file again counts as a change.
   if (event.target.matches("[data-eager]")) event.target.reset();
   document.querySelectorAll("input[type=file]").forEach(showChosen);

@@ -237,5 +237,5 @@ addEventListener("beforeunload", (event) => {
   if (atRisk && (unsent.size || saving)) event.preventDefault();
 });
 count();
-select(answers.find((one) => one.id === decodeURIComponent(location.hash.slice(1))) ?? answers.find((one) => one.matches(".waiting")) ?? answers[0]);
+select(answers.find((one) => one.id && one.id === decodeURIComponent(location.hash.slice(1))) ?? answers.find((one) => one.matches(".waiting")) ?? answers[0]);
 if (current === answers[0]) scrollTo(0, 0);

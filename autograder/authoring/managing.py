@@ -18,7 +18,8 @@ from autograder.tp.storage import write_bytes
 
 def set_role(tp: Assignment, name: str, role: roles.Role, points: float | None = None) -> Outcome:
     """Writes the comment in the notebook's first cell, unless the TP is then refused."""
-    if name not in {row.name for row in roles.table_of(tp)}:
+    table = [row.name for row in roles.table_of(tp)]
+    if name not in {*table, roles.THE_LESSON} or not table:
         raise UserError(f"« {name} » n’est pas une définition de « {tp.name} ».")
     if points is not None and not 0 <= points < 10_000:
         raise UserError("Les points sont un nombre positif, inférieur à 10 000.")

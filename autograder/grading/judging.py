@@ -180,9 +180,8 @@ class Judging:
         """Starter code earns nothing, even if it passes."""
         if name not in self._blank:
             verdict = self._best(name).verdict
-            return (verdict.points > 0 or verdict.etat == "a_noter") and self._code.is_untouched(
-                name
-            )
+            waits = verdict.etat == "a_noter" and self._code.is_function(name)
+            return (verdict.points > 0 or waits) and self._code.is_untouched(name)
         defined = self._code.defined[name]
         # What passes may be the answer to another exercise that defines the same name.
         if list(self._code.defined.values()).count(defined) > 1:

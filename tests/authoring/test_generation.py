@@ -19,6 +19,7 @@ def majeur(age):
     #| return age > 18
     return age >= 18
 assert majeur(30)
+# tests cachés
 assert not majeur(5)
 ~~~
 """
@@ -54,7 +55,7 @@ def test_weak_tests_and_a_winning_stub_are_reported_until_mended(tmp_path, monke
     assert "`majeur(18)`" in weak
     assert [is_ready(tp) for tp in own_tps(tmp_path)] == [True]
 
-    more = "# tests cachés\nassert majeur(18)\nassert not majeur(17)\n~~~\n"
+    more = "assert majeur(18)\nassert not majeur(17)\n~~~\n"
     short_way_tp(tmp_path, ADULT.removesuffix("~~~\n") + more)
     assert [is_ready(tp) for tp in own_tps(tmp_path)] == [False]
     with pytest.raises(UserError, match="dernière modification"):

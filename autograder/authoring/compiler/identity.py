@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 from autograder.tp.cell import Cell
@@ -19,9 +20,14 @@ class Question:
     kind: str
     text: str
 
-    def likeness(self, other: "Question") -> float:
-        ours, theirs = (set(re.findall(r"\w+", one.text.lower())) for one in (self, other))
-        return len(ours & theirs) / max(1, len(ours | theirs))
+    @cached_property
+    def words(self) -> set[str]:
+        return set(re.findall(r"\w+", self.text.lower()))
+
+    def likeness(self, other: "Question") -> tuple[float, int]:
+        """The share of the shorter text that the other holds: a statement has our words too."""
+        common = len(self.words & other.words)
+        return common / max(1, min(len(self.words), len(other.words))), common
 
 
 def questions_of(statement: Sequence[Cell]) -> Iterator[Question]:
@@ -42,8 +48,8 @@ def kept_names(earlier: Sequence[Question], now: Sequence[Question]) -> dict[Que
     """The most alike are the same; so are those left that follow the same exercise, in order."""
     same = {new: old for new, old in product(now, earlier) if not new.kind and new.name == old.name}
     pairs = [(new, old) for new, old in product(now, earlier) if new.kind == old.kind != ""]
-    for new, old in sorted(pairs, key=lambda pair: -pair[0].likeness(pair[1])):
-        if new not in same and old not in same.values() and new.likeness(old) >= _ALIKE:
+    for new, old in sorted(pairs, key=lambda pair: pair[0].likeness(pair[1]), reverse=True):
+        if new not in same and old not in same.values() and new.likeness(old)[0] >= _ALIKE:
             same[new] = old
     rank = 0
     for new in now:

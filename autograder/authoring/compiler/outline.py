@@ -291,7 +291,10 @@ class Outline:
                 return draft
         explicit = isinstance(marked, list)
         rivals = [d for d in taken if d.nature in ("function", "class", "declared")]
-        if not sources or (rivals and not explicit) or (applied and sources[-1].cell == test.cell):
+        # `r = f(3)` beside `assert r == 6` tests `f`, unless the text asks for `r`.
+        asked = any(f"`{n}`" in self.prose(section) for s in sources for n in s.binds & test.reads)
+        trial = applied and not asked and sources[-1:] and sources[-1].cell == test.cell
+        if not sources or (rivals and not explicit) or trial:
             return None
         cell = sources[-1].cell
         if any(draft.cell == cell for draft in rivals):

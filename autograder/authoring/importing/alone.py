@@ -1,6 +1,7 @@
 """The statement of a correction that comes without one: closed until opened."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 
 from autograder.authoring.compiler import names
@@ -59,6 +60,7 @@ class _Closing:
             self._words(task)
         self._close_prose()
         self.plan.add_unanswered()
+        self._open_what_is_quoted()
         self._open_a_statement()
 
     def _definition(self, piece: Piece, task: Task | None) -> None:
@@ -122,7 +124,10 @@ class _Closing:
         """A class is one exercise, unless it grows, or the text names only some of its methods."""
         slot, earlier = self._slots[piece], self._latest.get(piece.name)
         cited = wording.cited(task.text) if task else []
-        asked = [name for name in piece.methods if name in cited and piece.name not in cited]
+        wanted = self._wanted if piece.name in cited else cited
+        asked = [
+            name for name in piece.methods if name in wanted and piece.name not in self._wanted
+        ]
         if earlier and earlier.pieces[0].methods:
             changed = changed_methods(earlier.pieces[0], piece)
             asked = [name for name in changed if name in cited] or changed
@@ -227,7 +232,7 @@ class _Closing:
 
     def _close_prose(self) -> None:
         exercises = (item for item in self.plan.items if item.is_exercise and item.solved)
-        solved = {item.method or item.target for item in exercises}
+        solved = {item.method or item.target: item.text for item in exercises}
         for piece, slot in self._slots.items():
             if piece.kind == "comment" and slot.text and wording.instructions(piece.prose):
                 slot.text = wording.instructions(piece.text)
@@ -242,9 +247,28 @@ class _Closing:
                         Item("texte", "", [piece], slot, "hidden", "une solution y figure")
                     )
 
+    def _open_what_is_quoted(self) -> None:
+        prose = (slot.text or "" for slot in self.plan.slots if slot.piece.kind == "prose")
+        quoted = "".join(map(wording.squeezed, prose))
+        for item in self.plan.items:
+            if item.role == "hidden" and item.target and wording.squeezed(item.text) in quoted:
+                item.role, item.reason = "given", "votre texte en donne le code"
+
     def _open_a_statement(self) -> None:
         """With holes to fill or names to define, and no answer anywhere, the rest is given."""
-        if self.plan.is_corrected or all(item.role != "graded" for item in self.plan.items):
+        titles = (
+            p.cell.file + p.prose.partition("\n")[0]
+            for p in self._slots
+            if not p.is_code or p.cell.file
+        )
+        announced = any(
+            re.search(r"(?i)corrig[ée]\b|correction|solution|_corr", title) for title in titles
+        )
+        if (
+            announced
+            or self.plan.is_corrected
+            or all(item.role != "graded" for item in self.plan.items)
+        ):
             return
         for item in self.plan.items:
             if item.role == "hidden" and item.kind != "texte" and item.reason != TRIAL:

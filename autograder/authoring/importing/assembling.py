@@ -24,6 +24,7 @@ from autograder.tp.notebook import notebook_bytes
 from autograder.tp.text import listed
 
 _MOST_WARNINGS = 5
+_UNSTEADY = "sa solution ne donne pas toujours les mêmes résultats"
 _HARMLESS = ("print", "len", "str", "list", "abs", "round", "type", "isinstance", "range")
 
 
@@ -96,7 +97,11 @@ class Import:
             declaration.examples = [case for case in declaration.examples if case in kept]
             declaration.hidden = [case for case in declaration.hidden if case in kept]
             if kept in ([], cases):
-                doubted[name] = "sa solution ne donne pas toujours les mêmes résultats"
+                doubted[name] = _UNSTEADY
+        # The teacher's own file, whose trials may leave their mark, must be a right copy too.
+        own = {} if failures else trial.marker.mark(self._outline.written, items, False).answers
+        wrong = (name for name, one in own.items() if one.verdict.etat in ("faux", "erreur"))
+        doubted |= {name: _UNSTEADY for name in wrong if items[name].solved}
         for name in doubted.keys() & items.keys():
             self._declarations[items[name]] = self._by_hand(items[name], doubted[name])
         return bool(failures or doubted.keys() & items.keys())

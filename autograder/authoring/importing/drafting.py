@@ -35,7 +35,7 @@ class ImportedOutline(Outline):
     """Its cells are the statement's, for their headings; its program is the correction."""
 
     def __init__(self, plan: Plan, written: Sequence[Cell], earlier: Sequence[Cell]) -> None:
-        self.plan, self.warnings = plan, []
+        self.plan, self.written, self.warnings = plan, written, []
         places = {slot: rank for rank, slot in enumerate(plan.slots)}
         plan.items.sort(key=lambda item: places.get(item.slot, len(places)))
         self.directives = directives_of([replace(cell, marks={}) for cell in written], [])

@@ -140,7 +140,7 @@ def is_stub(node: ast.stmt) -> bool:
         return all(map(_does_nothing, node.body)) or any(map(has_blanks, node.body))
     if isinstance(node, ast.ClassDef):
         empty = all(map(_does_nothing, node.body)) and not node.bases
-        return empty or any(is_stub(part) for part in node.body)
+        return empty or any(is_stub(p) for p in node.body if isinstance(p, names.FUNCTIONS))
     return has_blanks(node)
 
 

@@ -37,6 +37,9 @@ _FOLDED = re.compile(
     r"|^(?:\?\?\?|!!!|===)[^\n]*(?:corr|solution|r[ée]ponse)[^\n]*(?:\n(?:[ \t][^\n]*|$))*",
     re.I | re.S | re.M,
 )
+_COLOURED = re.compile(
+    r"(?ims)^[ \t]*<(p|div|span|font)\b[^<>]*[ \"';]color\b[^<>]*>.*?</\1>[ \t]*$"
+)
 _CITED = re.compile(
     r"([^\W\d]\w*)(?=\()|\b([^\W\d_]\w*_\w*[^\W_])\b"
     r"|\b(?:fonction|m[ée]thode|classe|proc[ée]dure|variable)s?\s+[*_\"«\s]*([^\W\d_]\w*)"
@@ -116,15 +119,24 @@ def instructions(comment: str) -> str:
     return "\n".join(a for a, b in zip(lines[:end], words, strict=False) if not _CODE.match(b))
 
 
-def without_solutions(text: str, names: set[str]) -> str:
-    """Less its folded corrections, and its blocks of code that define these names in full."""
+def squeezed(code: str) -> str:
+    return "".join(re.sub(r"#.*", "", code).split())
+
+
+def without_solutions(text: str, solutions: dict[str, str]) -> str:
+    """Less its folded or coloured answers, and its blocks of code that give a solution.
+
+    A text that sets work may show a definition to start from, under the very name.
+    """
 
     def fenced(block: re.Match[str]) -> str:
-        defined = names.intersection(re.findall(r"\b(?:def|class) +(\w+)", block[0]))
+        own = solutions.keys() & re.findall(r"\b(?:def|class) +(\w+)", block[0])
         bare = re.sub(r'(?s)("{3}|\'{3}).*?\1', "", block[0])
-        solved = re.search(r"\breturn\b|\bprint\(|\w = ", bare) and not re.search(
+        whole = re.search(r"\breturn\b|\bprint\(|\w = ", bare) and not re.search(
             r"\.{3}|___|…", bare
         )
-        return "" if defined and solved else block[0]
+        same = any(squeezed(solutions[name]) in squeezed(block[0]) for name in own)
+        return "" if same or (own and whole and not orders(text)) else block[0]
 
-    return re.sub(r"(?ms)^[ \t]*(```|~~~).*?^[ \t]*\1", fenced, _FOLDED.sub("", text))
+    text = _COLOURED.sub(lambda found: found[0] * may_ask(found[0]), _FOLDED.sub("", text))
+    return re.sub(r"(?ms)^[ \t]*(```|~~~).*?^[ \t]*\1[`~]*", fenced, text)

@@ -5,9 +5,9 @@
 #let dotted = (paint: grey, thickness: .6pt, dash: "dotted")
 
 #set document(title: input.title, keywords: input.signature, date: none)
-#set text(font: ("Libertinus Serif", "DejaVu Sans Mono"), size: if exam { 10pt } else { 10.5pt }, lang: "fr")
+#set text(font: ("Libertinus Serif", "DejaVu Sans Mono"), size: 10.5pt, lang: "fr")
 #set par(spacing: .9em, leading: .55em)
-#set page(paper: "a4", margin: (x: 16mm, top: if exam { 11mm } else { 14mm }, bottom: if exam { 15mm } else { 18mm }), footer: context {
+#set page(paper: "a4", margin: (x: if exam { 11mm } else { 16mm }, top: if exam { 11mm } else { 14mm }, bottom: if exam { 15mm } else { 18mm }), footer: context {
   // Each part has its own title and page numbers. The blank back of its last leaf has neither.
   let now = here().page()
   let ends = query(<end>).map(end => end.location().page())
@@ -131,16 +131,32 @@
   }
 }
 
-// In a test, nobody should turn the page between a statement and its answer.
+// In a test, each answer stands beside its statement: nobody turns the page between them.
 #let by-exercise(body) = {
   let groups = ((),)
   for child in body.children {
     if type(child) == dictionary and child.tag == "h3" { groups.push(()) }
     groups.last().push(child)
   }
-  for group in groups {
-    whole(render(body + (children: group)), up-to: 268mm)
-    v(1.4em, weak: true)
+  let part(children) = render(body + (children: children))
+  let is-answer(child) = type(child) == dictionary and child.class == "answer blank"
+  let exercise(group, scale) = {
+    set text(9.5pt * scale)
+    show raw.where(block: true): set text(7.3pt * scale)
+    let (answers, rest) = (group.filter(is-answer), group.filter(child => not is-answer(child)))
+    if answers == () { part(rest) } else { grid(columns: (8fr, 7fr), gutter: 4mm, part(rest), part(answers)) }
+  }
+  // A little smaller, if that makes it fit on two leaves.
+  let (width, height, gap) = (188mm, 270mm, 4mm)
+  let pages(scale) = groups.fold((1, -gap), ((count, used), group) => {
+    let tall = measure(block(width: width, exercise(group, scale))).height
+    if used + gap + tall > height { (count + 1, tall) } else { (count, used + gap + tall) }
+  }).first()
+  context {
+    let scale = (1, .95, .9, .85).find(scale => pages(scale) <= 4)
+    for group in groups {
+      whole(exercise(group, if scale == none { 1 } else { scale }), up-to: height, spacing: gap)
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-# Publishes the statements, without their corrections. Started by hand: see docs/site.md.
+# Publishes the statements, without their corrections. Started by hand: see docs/distribuer.md.
 name: Publier le site
 
 on:

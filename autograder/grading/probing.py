@@ -64,6 +64,9 @@ class Probes:
             outside = preconditions(answered, lambda cases: self._exercise.jouer(correction, cases))
             self.all = [p for p in answered if p.text in wanted or not p.has(*outside)]
 
+    def failed_by(self, session: Session) -> Iterator[str]:
+        return (probe.text for probe, trial in self._play(session, self.all) if not trial.exact)
+
     def differences(
         self, session: Session, explained: Collection[str] | None
     ) -> tuple[Difference, ...]:

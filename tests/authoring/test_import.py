@@ -1,0 +1,271 @@
+"""What an import makes an exercise, what it keeps from pupils, and what it does with each call."""
+
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from autograder.authoring.creation import create
+from autograder.authoring.managing import delete, rename, set_role
+from autograder.authoring.roles import table_of
+from autograder.authoring.trial import Trial
+from autograder.cli import main
+from autograder.distribution.statement import read_statement
+from autograder.tp.assignment import Assignment
+from autograder.tp.catalogue import find, own_tps
+from autograder.tp.cell import FILE_TAG, Cell
+from autograder.tp.errors import UserError
+from autograder.tp.notebook import notebook_bytes
+from autograder.tp.storage import write_bytes, write_text
+from tests.authoring.kinds import cells_of
+from tests.authoring.support import statement_of
+from tests.authoring.test_origins import imported, marks
+
+pytestmark = pytest.mark.slow
+
+COURSE = """
+# Les files
+La fonction `double` se code ainsi.
+~~~
+def double(x):
+    return x * 2001
+
+double(1)
+~~~
+## Exercice 4 (3 points)
+Écrire `taille(t)`.
+~~~
+def _pas(t):
+    return t[2002 - 2001:]
+
+def taille(t):
+    return 0 if t == [] else 1 + taille(_pas(t))
+
+def taille_bis(t):
+    return len(t) + 2003 * 0
+
+print("taille :", taille([4, 5]), taille_bis([4]))
+~~~
+## Exercice 5
+Réécrire `taille(t)` pour qu’elle ignore les zéros.
+~~~
+def taille(t):
+    return len([x for x in t if x and 2004])
+
+import unittest
+class Essais(unittest.TestCase):
+    def setUp(self):
+        self.t = [0, 1]
+    def test_zero(self):
+        self.assertEqual(taille(self.t), 1)
+~~~
+## Exercice 6
+Écrire une classe `File`.
+~~~
+class File:
+    def __init__(self):
+        self.f2005 = []
+    def enfiler(self, x):
+        self.f2005.append(x)
+    def defiler(self):
+        return self.f2005.pop(0)
+
+f = File()
+f.enfiler(double(1))
+f.enfiler(7)
+print(f.defiler())
+~~~
+## Exercice 7
+Afficher les carrés.
+~~~
+for i in range(3):
+    print(i * i, 2006)
+~~~
+## Exercice 8 (2 points)
+Quel est le coût de `taille` ?
+~~~
+~~~
+Linéaire, 2007.
+"""
+
+
+def states(assignment, text):
+    return {name: state for name, (state, _) in marks(assignment, cells_of(text)).items()}
+
+
+def test_a_correction_alone_is_closed_and_its_calls_are_the_tests(tmp_path):
+    cells = [cell for cell in cells_of(COURSE) if cell.text]
+    outcome, tp = imported(tmp_path, cells)
+    rows = {row.name: (row.role, row.number, row.points) for row in outcome.table}
+    assert {name: row for name, row in rows.items() if row[0] != "hidden"} == {
+        "taille": ("graded", 4, 3),
+        "taille_2": ("graded", 5, 1),
+        "File": ("graded", 6, 1),
+        "question_1": ("by_hand", 7, 1),
+        "question_2": ("by_hand", 8, 2),
+    }
+    assert {"double", "_pas", "taille_bis"} <= rows.keys()
+    assert not any(str(secret) in statement_of(tp) for secret in range(2002, 2008))
+    assert "* 2001" not in statement_of(tp)
+
+    right = states(tp, COURSE.replace("f2005", "contenu"))
+    assert list(right.values()) == ["juste"] * 3 + ["a_noter"] * 2
+    assert states(tp, COURSE.replace("pop(0)", "pop()")) == right | {"File": "faux"}
+    assert states(tp, COURSE.replace("if x and", "if")) == right | {"taille_2": "faux"}
+    assert set(marks(tp, tp.blank_copy).values()) == {("non_traite", 0)}
+
+
+def test_one_comment_changes_a_role_and_a_tp_is_renamed_then_deleted(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    _, tp = imported(tmp_path, cells_of(COURSE.partition("## Exercice 5")[0]))
+    set_role(tp, "cours", "given")
+    set_role(tp, "taille", "by_hand", 1.5)
+    tp = find("repris")
+    assert "* 2001" in statement_of(tp)
+    assert [(r.role, r.points) for r in table_of(tp) if r.name == "taille"] == [("by_hand", 1.5)]
+    with pytest.raises(UserError, match="aucun exercice"):
+        set_role(tp, "taille", "given")
+    rename(find("repris"), "files")
+    assert read_statement(find("files"))
+    delete(find("files"))
+    assert own_tps(tmp_path) == [] and not any(tmp_path.glob("*/*files*"))
+
+
+SUBJECT = {
+    "point.py": """class Point:
+    def __init__(self, x):
+        self.x = x
+
+    def ecart(self, autre):
+        pass
+
+    def oppose(self):
+        return Point(self.x)
+""",
+    "trajet.py": """from point import Point
+
+# Écrire ici la fonction longueur
+
+
+def premier(t):
+    return t[1]
+
+
+def test_premier():
+    assert premier([3, 3]) == 3
+""",
+    "notes.txt": "à lire",
+}
+SOLVED = {
+    "point.py": SUBJECT["point.py"]
+    .replace("pass", "return abs(self.x - autre.x)")
+    .replace("Point(self.x)", "Point(-self.x)")
+    + "\nprint(Point(41).ecart(Point(43)))\nPoint(47).oppose()\n",
+    "trajet.py": SUBJECT["trajet.py"].replace("t[1]", "t[0]")
+    + "\n\ndef longueur(t):\n    return sum(a.ecart(b) for a, b in zip(t, t[1:]))\n"
+    + "\nprint(longueur([Point(53), Point(59), Point(0)]))\n",
+    "bareme.txt": "secret",
+}
+
+
+def modules(files):
+    return [Cell("code", text, (FILE_TAG + n,)) for n, text in files.items() if n.endswith(".py")]
+
+
+def test_a_subject_of_modules_is_handed_out_as_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder, files in ("sujet", SUBJECT), ("corrige", SOLVED):
+        for name, text in files.items():
+            write_text(tmp_path / folder / name, text)
+    assert main(["nouveau", "ep", "--depuis", "corrige", "--enonce", "sujet", "--controle"]) == 0
+    tp = find("ep")
+    assert tp.is_test and tp.tp.controle
+    assert {row.name: row.role for row in table_of(tp) if row.points} == {
+        "ecart": "graded",
+        "oppose": "graded",
+        "longueur": "graded",
+        # Its only test passes with the bug.
+        "premier": "by_hand",
+    }
+    marker = Trial(tp, tp.released).marker
+
+    def marked(files):
+        return [answer.verdict.etat for answer in marker.mark(modules(files)).answers.values()]
+
+    assert marked(SOLVED) == ["juste", "juste", "juste", "a_noter"]
+    assert marked(SUBJECT) == ["non_traite"] * 4
+    slip = SOLVED | {"point.py": SOLVED["point.py"].replace("-self.x", "+self.x")}
+    assert marked(slip) == ["juste", "faux", "juste", "a_noter"]
+
+    assert main(["distribuer", "ep", "--format", "py", "--vers", "out"]) == 0
+    given = {path.name: path.read_text("utf-8") for path in (tmp_path / "out" / "ep").iterdir()}
+    assert given.keys() == {*SUBJECT, "dicos_kit.py", "ep_exercices.py"}
+    assert all(given[name].startswith(text.rstrip()) for name, text in SUBJECT.items())
+    assert not any(f"Point({n})" in given["ep_exercices.py"] for n in (41, 47, 53))
+    run = [sys.executable, "-B", "-X", "utf8", "trajet.py"]
+    shown = subprocess.run(run, cwd="out/ep", capture_output=True, encoding="utf-8", check=True)
+    assert "longueur" in shown.stdout
+
+    write_text(tmp_path / "out/ep/trajet.py", "# le travail d’un élève")
+    assert main(["distribuer", "ep", "--format", "py", "--vers", "out"]) == 2
+
+
+def test_a_failing_solution_stays_hidden_and_its_error_is_named(tmp_path):
+    (tmp_path / "t.csv").write_text("nom\nAda\n", encoding="utf-8-sig")
+    text = """Écrire `noms`.\n~~~\nimport csv\ndef noms():
+    return [l["nom"] for l in csv.DictReader(open("t.csv", encoding="utf-8"))]
+assert noms() == ["Ada"]"""
+    outcome, tp = imported(tmp_path, cells_of(text))
+    assert "KeyError" in outcome.warnings[0] and "BOM" in outcome.warnings[0]
+    assert [row.role for row in outcome.table] == ["by_hand"]
+    assert "DictReader" not in statement_of(tp)
+
+
+def test_a_script_in_sections_and_a_colleagues_archive(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    parts = {
+        "code": "def moitie(n):\n    ...",
+        "corr": "def moitie(n):\n    return n // 2",
+        "tests": "assert moitie(4) == 2",
+        "secrets": "assert moitie(77) == 38",
+    }
+    write_text(
+        tmp_path / "exo.py", "".join(f"# --- PYODIDE:{k} --- #\n{v}\n" for k, v in parts.items())
+    )
+    assert main(["nouveau", "un", "--depuis", "exo.py"]) == 0
+    assert main(["distribuer", "un", "--corrige", "--vers", "out"]) == 0
+    assert main(["nouveau", "deux", "--depuis", "out/un_CORRIGE.zip"]) == 0
+    # An earlier release's archive does not hold its source.
+    with zipfile.ZipFile("out/un_CORRIGE.zip") as archive:
+        archive.extract("un_CORRIGE.ipynb")
+    assert main(["nouveau", "trois", "--depuis", "un_CORRIGE.ipynb"]) == 0
+    for name, hidden in ("un", [(77,)]), ("deux", [(77,)]), ("trois", []):
+        tp = find(name)
+        assert [case.arguments for case in tp.hidden["moitie"] or ()] == hidden
+        assert [case.attendu for case in tp.tp.exercices["moitie"].exemples] == [2]
+        assert "// 2" not in statement_of(tp) and "77" not in statement_of(tp)
+
+
+def test_a_notebook_beside_its_statement_and_copies_of_that_statement(
+    tmp_path, capsys, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    blank = (
+        "# TP\n~~~\nt = [3, 4]\n~~~\nCalculer `total`.\n~~~\n# à vous\n~~~\n"
+        "Afficher `t`.\n~~~\n# ici\n~~~\nÉcrire `f`.\n~~~\n# là"
+    )
+    solved = blank.replace("# à vous", "total = sum(t)").replace("# ici", "print(*t)")
+    solved = solved.replace("# là", "def f(n):\n    return n + 1\nf(1)")
+    copy = solved.replace("sum(t)", "7").replace("n + 1", "n - 1")
+    for name, text in ("sujet", blank), ("corrige", solved), ("DUPONT Léa", copy):
+        write_bytes(tmp_path / f"{name}.ipynb", notebook_bytes(cells_of(text)))
+    outcome = create(tmp_path, "tp", tmp_path / "corrige.ipynb", statement=tmp_path / "sujet.ipynb")
+    released = read_statement(Assignment.written_in(outcome.notebook.parent))
+    written = [cell.text for cell in cells_of(blank)]
+    assert [text for text in released if text in written] == written
+    assert main(["corriger", "tp", "DUPONT Léa.ipynb", "--classe", "c", "--json"]) == 0
+    (pupil,) = json.loads(capsys.readouterr().out)["eleves"]
+    found = {name: answer["etat"] for name, answer in pupil["exercices"].items()}
+    assert found == {"total": "juste", "question_1": "a_noter", "f": "faux"}

@@ -2,14 +2,13 @@
 
     python benchmarks/questions.py [--every N] [--show] ASSIGNMENT.json...
 
-Each file is in the form of ../shared/data/refactory. The call is its first example with a result
-that is not empty and an argument of three items or more. Nobody answers the questions.
+Each file is in the form of ../shared/data/refactory. The call is its first example with an
+argument of three items or more. Nobody answers the questions.
 """
 
 import argparse
 import ast
 import json
-import re
 import sys
 import tempfile
 from collections import Counter
@@ -32,9 +31,9 @@ CLASS = 35
 def imported(data: dict, root: Path) -> Assignment:
     calls = []
     for name, cases in data["examples"].items():
-        telling = [c for c in cases if re.search(r"[\[(].*,.*,", c["arguments"][1:])] or cases
-        case = next((c for c in telling if c["expected"] not in ("[]", "()")), telling[0])
-        arguments = ", ".join(map(repr, ast.literal_eval(case["arguments"])))
+        tried = [ast.literal_eval(case["arguments"]) for case in cases]
+        long = (one for one in tried if any(isinstance(a, list | tuple) and a[2:] for a in one))
+        arguments = ", ".join(map(repr, next(long, tried[0])))
         calls.append(f"print({name}({arguments}))")
     path = root / "corrige.py"
     path.write_text("\n\n".join([data["prelude"], data["reference"], *calls]), encoding="utf-8")

@@ -269,3 +269,21 @@ def test_a_notebook_beside_its_statement_and_copies_of_that_statement(
     (pupil,) = json.loads(capsys.readouterr().out)["eleves"]
     found = {name: answer["etat"] for name, answer in pupil["exercices"].items()}
     assert found == {"total": "juste", "question_1": "a_noter", "f": "faux"}
+
+
+SCRIPT = 'def maxi(t):\n    """Le plus grand."""\n    return max(t)\n\nprint(maxi([3, 9]))\n'
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "\n  \n" + SCRIPT,
+        "\ufeff# -*- coding: utf-8 -*-\r\n" + SCRIPT.replace("\n", " \r\n").replace("    ", "\t"),
+        '"""TP 3\n\nLes listes"""\n'
+        + SCRIPT.replace("print", 'if __name__ == "__main__":\n  print'),
+    ],
+)
+def test_a_script_as_teachers_type_it_gives_the_same_exercise(tmp_path, typed):
+    write_text(tmp_path / "corrige.py", typed)
+    rows = create(tmp_path, "essai", tmp_path / "corrige.py").table
+    assert [(row.name, row.role) for row in rows if row.points] == [("maxi", "graded")]

@@ -191,6 +191,7 @@ def _without_imports(text: str, modules: str) -> str:
 
 
 def _cut(cell: Cell, origin: int) -> Iterator[Piece]:
+    cell = replace(cell, text=re.sub(r"\A\s*\n", "", cell.text))
     lines = cell.text.split("\n")
     statements = split_cell(without_magics(cell.text)).statements
     inside = {rank for facts in statements for rank in range(facts.first, facts.last)}

@@ -4,6 +4,7 @@ import json
 import random
 import zipfile
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from anyascii import anyascii
@@ -12,6 +13,7 @@ from autograder.authoring.typical_answers import RIGHT, TypicalAnswer, typical_a
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import NAME_CELL, Cell, name_in
 from autograder.tp.markers import solution_of
+from autograder.tp.notebook import as_notebook
 
 _NAMES = """ALLARD Inès, BENALI Yanis, BERTIN Chloé, CAMARA Aïssatou, CARON Théo, DA SILVA Enzo,
 DE LA TOUR Léa, DIALLO Moussa, DUMAS Éloïse, FAURE Noé, GARNIER Jean-Baptiste, GUÉRIN Maëlle,
@@ -44,19 +46,9 @@ def write_simulated_class(tp: Assignment, destination: Path) -> tuple[Path, Path
 
 
 def copy_text(statement: list[Cell], answers: Mapping[str, str]) -> str:
-    """The statement with these answers, saved as Capytale does."""
-    cells: list[dict[str, object]] = [
-        {
-            "cell_type": cell.kind,
-            "metadata": cell.metadata,
-            "source": answers.get(name_in(cell.grade_id or ""), cell.released_text),
-            **({"execution_count": None, "outputs": []} if cell.kind == "code" else {}),
-        }
-        for cell in statement
-    ]
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    notebook = {"metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 2}
-    return json.dumps({"cells": cells, **notebook}, ensure_ascii=False)
+    texts = (answers.get(name_in(cell.grade_id or ""), cell.released_text) for cell in statement)
+    cells = (replace(cell, text=text) for cell, text in zip(statement, texts, strict=True))
+    return json.dumps(as_notebook(cells), ensure_ascii=False)
 
 
 def simulated_answers(
@@ -91,7 +83,7 @@ def _with_accident(text: str, rank: int) -> str:
     elif rank == 14:
         notebook["cells"] = [cell | {"metadata": {}} for cell in cells]
     elif rank == 19:
-        cells[graded[0]]["source"] = cells[graded[0]]["source"].replace(":\n", "\n", 1)
+        cells[graded[0]]["source"] = "".join(cells[graded[0]]["source"]).replace(":\n", "\n", 1)
     elif rank == 24:
         return text[: len(text) // 2]
     return json.dumps(notebook, ensure_ascii=False)

@@ -6,12 +6,16 @@ import zipfile
 from pathlib import Path
 
 from autograder.distribution.destination import CORRECTION, PUPILS_CORRECTION, SIGNATURE
-from autograder.distribution.statement import companion_files, files_under, read_statement
+from autograder.distribution.statement import (
+    companion_files,
+    files_under,
+    read_statement,
+    worked_cells,
+)
 from autograder.tp import markers
 from autograder.tp.assignment import SOURCE, STATEMENT, Assignment
 from autograder.tp.catalogue import is_shipped
-from autograder.tp.cell import shown_in
-from autograder.tp.storage import read_json
+from autograder.tp.notebook import as_notebook
 
 _UNIX = 3
 
@@ -42,16 +46,10 @@ def _source(tp: Assignment) -> dict[str, bytes]:
 
 
 def _readable_correction(tp: Assignment, for_pupils: bool) -> bytes:
-    notebook = read_json(tp.notebook)
-    stored, notebook["cells"] = notebook["cells"], []
-    for cell, source in zip(stored, tp.cells, strict=True):
-        if (text := source.worked_text(for_pupils)) is not None:
-            notebook["cells"].append(cell | {"source": text})
-            cell["metadata"].pop("jupyter", None)
-            if source.role == "test":
-                cell["outputs"].clear()
-            if "attachments" in cell:
-                notebook["cells"][-1]["attachments"] = shown_in(text, cell["attachments"])
+    cells = worked_cells(tp, for_pupils)
+    notebook = as_notebook(cells)
+    for stored, cell in zip(notebook["cells"], cells, strict=True):
+        stored |= {"outputs": cell.outputs} if cell.outputs and cell.role != "test" else {}
     return json.dumps(notebook, ensure_ascii=False, indent=1).encode()
 
 

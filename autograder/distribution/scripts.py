@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from autograder.distribution.destination import CORRECTION
-from autograder.distribution.statement import companion_files, read_statement
+from autograder.distribution.destination import CORRECTION, PUPILS_CORRECTION
+from autograder.distribution.statement import companion_files, read_statement, worked_cells
 from autograder.tp.assignment import STATEMENT, Assignment
 from autograder.tp.cell import SCRIPT_TAG, Cell
-from autograder.tp.markers import SCRIPT_STUB, TEXT_STUB, solution_of, without_hidden_tests
+from autograder.tp.markers import SCRIPT_STUB, TEXT_STUB
 from autograder.tp.notebook import read_notebook
 
 _OPENING = "Écrivez votre nom entre les guillemets. F5 exécute le script, et vérifie vos réponses."
@@ -16,17 +16,16 @@ _MAGIC = re.compile(r"(?m)^(?=[%!][%A-Za-z])")
 
 
 def folders(tp: Assignment, with_corrections: bool) -> dict[str, bytes]:
-    """By path: a folder for the statement, and one for its correction."""
+    """By path: a folder for the statement, and one for each of its corrections."""
     beside = {name: path.read_bytes() for name, path in companion_files(tp).items()}
-    held = {tp.stem: _own_scripts(tp) or _script(tp, read_statement(tp))}
-    if with_corrections:
-        solved = [without_hidden_tests(solution_of(cell.text)) for cell in tp.statement]
-        held[tp.stem + CORRECTION] = _script(tp, solved)
+    blank = list(map(Cell.in_a_copy, tp.statement, read_statement(tp)))
+    held = {tp.stem: _own_scripts(tp) or _script(tp, blank)}
+    for suffix in (CORRECTION, PUPILS_CORRECTION) if with_corrections else ():
+        held[tp.stem + suffix] = _script(tp, worked_cells(tp, suffix == PUPILS_CORRECTION))
     return {f"{top}/{name}": data for top in held for name, data in (beside | held[top]).items()}
 
 
-def _script(tp: Assignment, texts: list[str]) -> dict[str, bytes]:
-    cells = [cell.in_a_copy(text) for cell, text in zip(tp.statement, texts, strict=True)]
+def _script(tp: Assignment, cells: list[Cell]) -> dict[str, bytes]:
     return {
         f"{tp.stem}.py": "\n\n".join([f"# {_OPENING}", *_in_percent_format(cells), ""]).encode()
     }
@@ -34,7 +33,6 @@ def _script(tp: Assignment, texts: list[str]) -> dict[str, bytes]:
 
 def _own_scripts(tp: Assignment) -> dict[str, bytes]:
     """Those of the teacher's own statement stay as they are, above our checks."""
-    read_statement(tp)
     own = read_notebook(tp.home / STATEMENT) if (tp.home / STATEMENT).is_file() else ()
     files, module = {}, tp.declarations and tp.declarations.stem
     for script in own if all(cell.file for cell in own) else ():

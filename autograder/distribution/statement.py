@@ -1,11 +1,12 @@
 """A TP's released files, checked to be what `dicos generer` made of its correction."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring.companions import handed_out
 from autograder.tp import words
 from autograder.tp.assignment import Assignment
-from autograder.tp.cell import shown_in
+from autograder.tp.cell import Cell, shown_in
 from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
 from autograder.tp.freshness import edited_files
@@ -31,6 +32,14 @@ def read_statement(tp: Assignment) -> list[str]:
     for name in edited_files(tp):
         raise UserError(f"« {name} » a changé depuis l’énoncé de « {tp.name} ».", remedy)
     return [cell.text for cell in cells]
+
+
+def worked_cells(tp: Assignment, for_pupils: bool) -> list[Cell]:
+    return [
+        replace(cell, text=text, attachments=shown_in(text, cell.attachments))
+        for cell in tp.cells
+        if (text := cell.worked_text(for_pupils)) is not None
+    ]
 
 
 def files_under(folder: Path) -> dict[str, Path]:

@@ -182,10 +182,6 @@ def citing_the_original(text: str, kept: Mapping[str, str]) -> str:
     return _REFERENCE.sub(follow, text)
 
 
-def without_points(heading: str) -> str:
-    return _POINTS.sub("", heading)
-
-
 def referenced_numbers(text: str) -> set[str]:
     return {
         number for found in _REFERENCE.finditer(text) for number in re.findall(r"\d+", found[2])

@@ -1,14 +1,18 @@
 import functools
 import os
+import re
 import shutil
 import subprocess
+import sys
 import zipfile
 
 import pytest
 from bs4 import BeautifulSoup
 
+from autograder.authoring.exams import Order, create_exam
 from autograder.cli import main
 from autograder.distribution import markup
+from autograder.distribution.handouts import handouts
 from autograder.distribution.pages import pages
 from autograder.distribution.pdf import pdf_of
 from autograder.distribution.spoilers import allowances
@@ -218,6 +222,25 @@ def test_pdfs_are_written_apart_and_can_be_made_again(own_tp, tmp_path):
     assert set(first) == {f"evaluation{end}.pdf" for end in ends}
     assert hand_out("out", "--format", "pdf") == 0
     assert (tmp_path / "out" / "evaluation.pdf").read_bytes() == first["evaluation.pdf"]
+
+
+@pytest.mark.slow
+def test_a_test_of_55_minutes_prints_on_four_pages(tmp_path):
+    create_exam(tmp_path, Order("ds", versions=2, minutes=55, seed=1))
+    printed = handouts(Assignment.written_in(tmp_path / "corrections" / "ds"), "pdf", False)
+    for letter in "AB":
+        assert 0 < len(re.findall(rb"/Type\s*/Page\b", printed[f"ds_{letter}.pdf"])) <= 4
+
+
+def test_scripts_run_to_their_end_and_only_the_correction_passes(own_tp, tmp_path):
+    assert hand_out("out", "--format", "py", "--corrige") == 0
+    said = {}
+    for end in ("", "_CORRIGE_ELEVES"):
+        folder = tmp_path / "out" / f"evaluation{end}"
+        assert "Pour le professeur" not in (folder / "evaluation.py").read_text(encoding="utf-8")
+        command = [sys.executable, "-X", "utf8", "evaluation.py"]
+        said[end] = subprocess.check_output(command, cwd=folder, encoding="utf-8")
+    assert said[""].count("✔") == 0 < said["_CORRIGE_ELEVES"].count("✔")
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="reading a PDF needs pdftotext")

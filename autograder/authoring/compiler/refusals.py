@@ -56,17 +56,14 @@ def check(outline: Outline) -> None:
         )
 
 
-def left_in_the_open(outline: Outline, everything: bool = False) -> list[str]:
-    """Warnings for code that looks like a solution, and that pupils get as it is.
-
-    With `everything`, `# fourni` is no excuse, and an exercise without code is listed too.
-    """
-    given = {d.cell for d in outline.directives if d.key == "fourni" and not everything}
+def left_in_the_open(outline: Outline) -> list[str]:
+    """Warnings for code that looks like a solution, and that pupils get as it is."""
+    given = {d.cell for d in outline.directives if d.key == "fourni"}
     given |= {index for index, cell in enumerate(outline.cells) if "BEGIN SOLUTION" in cell.text}
     statements = [s for s in outline.program.statements if s.cell not in given]
     used = {draft.section for draft in outline.drafts}
     shown = {outline.section_of(s.cell) for s in statements if not (s.hidden or s.imports)}
-    idle = [s for s in outline.sections if s not in used and (everything or s in shown)]
+    idle = [s for s in outline.sections if s not in used and s in shown]
     owned = {test for draft in outline.drafts for test in draft.tests}
     tested = {name for s in statements if s.test and s not in owned for name in s.reads}
     outside = [s for s in statements if s.defines in tested and not outline.section_of(s.cell)]

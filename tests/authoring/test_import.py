@@ -287,3 +287,40 @@ def test_a_script_as_teachers_type_it_gives_the_same_exercise(tmp_path, typed):
     write_text(tmp_path / "corrige.py", typed)
     rows = create(tmp_path, "essai", tmp_path / "corrige.py").table
     assert [(row.name, row.role) for row in rows if row.points] == [("maxi", "graded")]
+
+
+WITH_A_TOOL = """
+## Exercice 1
+On donne la classe `Boite`.
+~~~
+class Boite:
+    def __init__(self, x):
+        self.x = x
+    def __str__(self):
+        return f"[{self.x}]"
+~~~
+1. Que contient `Boite(3)` ?
+Le nombre 2001.
+
+2. Écrire `doubler(b)`, qui renvoie une nouvelle boîte.
+~~~
+def doubler(b):
+    return Boite(2 * b.x)
+
+print(doubler(Boite(4)))
+"""
+
+
+def test_a_tool_is_no_exercise_and_a_reply_under_its_question_is_withheld(tmp_path):
+    outcome, tp = imported(tmp_path, cells_of(WITH_A_TOOL))
+    assert [row.name for row in outcome.table if row.points] == ["doubler"]
+    assert "Que contient" in statement_of(tp)
+    assert "2001" not in statement_of(tp)
+
+
+def test_an_object_of_a_given_class_is_known_by_how_it_prints(tmp_path):
+    given = WITH_A_TOOL.replace("self.x", "self._x").replace("b.x", "b._x")
+    _, tp = imported(tmp_path, cells_of(given.replace("class Boite", "# fourni\nclass Boite")))
+    assert 'str(resultat) == "[8]"' in statement_of(tp)
+    assert states(tp, given) == {"doubler": "juste"}
+    assert states(tp, given.replace("2 *", "2 +")) == {"doubler": "faux"}

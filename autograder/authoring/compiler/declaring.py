@@ -256,6 +256,7 @@ class Declaring:
         homes = {test.cell for test in visible}
         own = [s for s in steps if s.cell in homes and s.lines and not s.imports]
         lines = [step.text for step in sorted(own, key=self._program.rank.__getitem__)]
+        said = {ast.unparse(step.node) for step in own}
         for call in (call for call in calls if not call.hidden):
             written = f"{draft.defined}({', '.join(map(self._display, call.arguments))})"
             printed = "".join(f"\n# {line}".rstrip() for line in call.printed.split("\n"))
@@ -268,8 +269,8 @@ class Declaring:
                 lines.append(
                     f"{written}  # l’argument devient {self._display(call.after[subject])}"
                 )
-            else:
-                lines.append(f"assert {written} == {self._display(call.result)}")
+            elif (line := f"assert {written} == {self._display(call.result)}") not in said:
+                lines.append(line)
         return lines
 
     def _display(self, value: Any) -> str:

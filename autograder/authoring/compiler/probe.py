@@ -157,8 +157,15 @@ class Probe:
             exec(text, self.namespace, made)
         setattr(owner, name, made.get(name))
 
-    def facts(self, value: Any, public: list[str]) -> list[tuple[str, Any]]:
-        """What can be said of a value: pairs such as `("{}[0].nom", "Ada")`."""
+    def facts(self, value: Any, public: list[str], given: list[str]) -> list[tuple[str, Any]]:
+        """What can be said of a value: pairs such as `("{}[0].nom", "Ada")`.
+
+        An object is known by how it prints, if its class is `given` to pupils.
+        """
+        kind = type(value)
+        if kind.__name__ in given and "__str__" in vars(kind):
+            with contextlib.suppress(Exception):
+                return [("str({})", text)] if " at 0x" not in (text := str(value)) else []
         return list(itertools.islice(_facts(value, "{}", public.__contains__), _MOST_FACTS))
 
 

@@ -85,7 +85,11 @@ class _Closing:
         elif reason := self._asked(piece, task):
             slot.text = piece.emptied
             self._exercise(piece, task, reason)
-        elif task and any(self._asked(other, task) for other in task.code if other.name):
+        elif (
+            task
+            and piece.name not in self._supplied(task)
+            and any(self._asked(other, task) for other in task.code if other.name)
+        ):
             plan.define(piece, slot, "hidden", "l’énoncé ne la demande pas")
         else:
             slot.text = piece.emptied
@@ -101,9 +105,9 @@ class _Closing:
             return "vous en avez marqué la solution"
         if piece.name in self._wanted - self._latest.keys():
             return ASKED
-        if task is None or task.prelude or piece.is_trial:
+        if task is None or task.prelude or piece.is_trial or piece.name in self._supplied(task):
             return ""
-        cited = set(wording.cited(task.text))
+        cited = set(wording.cited(task.text)) - self._supplied(task)
         beside = [other for other in task.code if other.name and not other.is_trial]
         if named := [other for other in beside if cited & {other.name, *other.methods}]:
             return ASKED if piece in named else ""
@@ -119,6 +123,12 @@ class _Closing:
             other.has_holes or (task.asks and other.name in self._tried) for other in others
         )
         return "" if helper or aside else "elle répond à un exercice"
+
+    def _supplied(self, task: Task) -> set[str]:
+        """What its text offers as a tool, provided that something else is left to do."""
+        tools = wording.supplied(task.text) - self._wanted
+        others = any(piece.name not in {"", *tools} for piece in task.code)
+        return tools if others or not task.asks else set()
 
     def _exercise(self, piece: Piece, task: Task | None, reason: str) -> None:
         """A class is one exercise, unless it grows, or the text names only some of its methods."""

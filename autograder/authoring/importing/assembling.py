@@ -76,7 +76,8 @@ class Import:
             declaration.options |= {"cible": repr(item.target), "importe": "True"}
             # A few examples are no ground for half marks.
             declaration.options |= {} if draft.options("tirage") else {"partiel": "False"}
-        declaration.shown += filter(None, self._examples.shown[draft] * (item.role == "graded"))
+        scenarios = dict.fromkeys(self._examples.shown[draft] * (item.role == "graded"))
+        declaration.shown += filter(None, scenarios)
         declaration.shown = [] if self._outline.plan.given else declaration.shown
         return declaration
 

@@ -150,7 +150,8 @@ class Examples(Recorder):
                 self._results[statement] = draft, f"{name} = {literal(value)}"
 
     def _asserted(self, text: str) -> list[str]:
-        facts = self._value(f"{PROBE}.facts(({text}), {self._known.attributes!r})")
+        given = {s.defines for s in self._known.shown} - {d.defined for d in self._drafts} - {None}
+        facts = self._value(f"{PROBE}.facts(({text}), {self._known.attributes!r}, {[*given]!r})")
         if [path for path, _ in facts] == ["{}"]:
             return [f"assert {text} == {literal(value)}" for _, value in facts if value is not None]
         name = text if text.isidentifier() else "resultat"
@@ -237,7 +238,9 @@ class Examples(Recorder):
                 continue
             lines = [line for s in steps for line in checks.get(s) or values.get(s) or [s.text]]
             self._recording.scripts.setdefault(draft, []).append((lines, hidden[check]))
-            read = (s for s in steps if s in checks or not (s.test or s in self._known.given))
+            given = (s for s in steps if s in self._known.given and s.binds)
+            data = [s for s in given if s.binds == self._program.touches(s)]
+            read = (s for s in steps if s in checks or not (s.test or s in data))
             self.shown[draft] += [
                 "\n".join(line for s in read for line in checks.get(s) or [s.text])
             ] * (not hidden[check])

@@ -25,6 +25,12 @@ class Task:
         lines = (line for _, line in prose_lines(self.text) if not heading_level(line))
         return wording.may_ask("\n".join(lines).strip())
 
+    @property
+    def is_an_item(self) -> bool:
+        """« **(4)** Conjecturer… », and not a numbered heading."""
+        first = self.text.strip().partition("\n")[0]
+        return wording.is_numbered(first) and not heading_level(first) and len(first.split()) > 6
+
 
 def tasks_in(pieces: Sequence[Piece], everything: bool) -> list[Task]:
     """What is in no task is the lesson. With `everything`, there is no lesson."""
@@ -50,7 +56,12 @@ def tasks_in(pieces: Sequence[Piece], everything: bool) -> list[Task]:
             if task is None or task.code or task.answers or titled or "?" in task.text:
                 tasks.append(task := Task(section))
             task.text, correcting = f"{task.text}\n{piece.prose}", False
-        elif task and section and _only_answers(task, pieces[rank + 1 : section.end]):
+        elif (
+            task
+            # Outside any exercise, only a numbered question is known not to be the lesson's.
+            and (section or (task.is_an_item and not (task.code or titled)))
+            and _only_answers(task, pieces[rank + 1 : section.end if section else None])
+        ):
             task.answers.append(piece)
         elif task and not task.code and (section or not titled):
             task.text += f"\n{piece.prose}"

@@ -1,5 +1,6 @@
 """What a teacher's text says: that it sets work, which names it cites, that it is an answer."""
 
+import itertools
 import re
 
 from autograder.tp.headings import prose_lines
@@ -40,6 +41,15 @@ _FOLDED = re.compile(
 _COLOURED = re.compile(
     r"(?ims)^[ \t]*<(p|div|span|font)\b[^<>]*[ \"';]color\b[^<>]*>.*?</\1>[ \t]*$"
 )
+_SUPPLIED = re.compile(
+    r"(?i)\b(?:on (?:vous )?(?:donne|fournit|dispose)|en utilisant|à l.aide d)(?:`[^`]*`|[^.,:\n])*"
+)
+# An item that ends with a question mark, then the plain lines that follow it.
+_REPLY = re.compile(
+    r"(?m)^([ *_]*(?:\(?\d+[.)]|-)[ *].*\?[ *_]*)"
+    r"((?:\n+(?! {4}|[ *_]*(?:[-#!|`<\t\n]|\(?\w[.)])).+)+)"
+)
+_HELP = re.compile(rf"(?i){_MARKUP}(?:aide|indic|remarque|exemple|rappel|on pourra)")
 _CITED = re.compile(
     r"([^\W\d]\w*)(?=\()|\b([^\W\d_]\w*_\w*[^\W_])\b"
     r"|\b(?:fonction|m[ée]thode|classe|proc[ée]dure|variable)s?\s+[*_\"«\s]*([^\W\d_]\w*)"
@@ -63,7 +73,11 @@ def orders(text: str) -> bool:
 def may_ask(text: str) -> bool:
     """Also a question mark or a numbered item, which lessons have too."""
     prose = "\n".join(line for _, line in prose_lines(text))
-    return orders(text) or bool(re.search(rf"\?|\A{_MARKUP}\d+[.)°]", prose))
+    return orders(text) or "?" in prose or is_numbered(prose)
+
+
+def is_numbered(text: str) -> bool:
+    return bool(re.match(rf"{_MARKUP}\d+[.)°]", text))
 
 
 def creates(text: str) -> bool:
@@ -109,6 +123,22 @@ def to_write(text: str) -> list[str]:
     return [name for start in starts for name in cited(start)[:1]]
 
 
+def supplied(text: str) -> set[str]:
+    """The names in « On donne la classe `Pile` », or in « En utilisant `tri` »."""
+    return {name for found in _SUPPLIED.findall(text) for name in cited(found)}
+
+
+def without_replies(text: str) -> str:
+    """Less what answers the questions of a list, up to the next instruction."""
+
+    def asked(found: re.Match[str]) -> str:
+        lines = found[2].split("\n")
+        rest = itertools.dropwhile(lambda line: not (may_ask(line) or _HELP.match(line)), lines)
+        return "\n\n".join(filter(None, [found[1], "\n".join(rest)]))
+
+    return _REPLY.sub(asked, text)
+
+
 def instructions(comment: str) -> str:
     """Of a comment among solutions, what sets the work: its other lines may give it away."""
     lines = comment.split("\n")
@@ -139,4 +169,5 @@ def without_solutions(text: str, solutions: dict[str, str]) -> str:
         return "" if same or (own and whole and not orders(text)) else block[0]
 
     text = _COLOURED.sub(lambda found: found[0] * may_ask(found[0]), _FOLDED.sub("", text))
+    text = without_replies(text) if solutions else text
     return re.sub(r"(?ms)^[ \t]*(```|~~~).*?^[ \t]*\1[`~]*", fenced, text)

@@ -45,7 +45,9 @@ def practice_cells() -> list[Cell]:
     opening = _OPENING, _FOR_THE_TEACHER, _CONTENTS + _contents()
     cells = [markdown(typeset(text)) for text in opening]
     for part in PARTS:
-        cells.append(markdown(typeset(f"## {part.family.title}\n\n{REMINDERS[part.theme]}")))
+        # JupyterLab does not follow a link to a heading that has accents: hence the anchor.
+        heading = f'## {part.family.title}\n\n<a id="{part.theme}"></a>'
+        cells.append(markdown(heading + typeset(REMINDERS[part.theme])))
         for one in part.items:
             if isinstance(one, Draw):
                 exercise = one.exercise(part.family)
@@ -62,7 +64,6 @@ def _contents() -> str:
     for part in PARTS:
         items = [item for item in ITEMS if item.family is part.family]
         numbers = f"{items[0].number} {'à' if len(items) > 2 else 'et'} {items[-1].number}"
-        # Jupyter and Capytale make an anchor of a heading by putting dashes for its spaces.
-        link = f"[{part.family.title}](#{part.family.title.replace(' ', '-')})"
+        link = f"[{part.family.title}](#{part.theme})"
         rows.append(f"| {link} | {numbers} | {sum(i.minutes for i in items)} |")
     return "\n".join(rows)

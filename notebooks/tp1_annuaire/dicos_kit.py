@@ -2213,8 +2213,8 @@ SANS_VALEUR_DE_DEPART = Piege(
 ELSE_MAL_ALIGNE = Piege(
     "else-mal-aligne",
     "Un `else` aligné sur la mauvaise ligne",
-    "Le `else` qui mène à `{extrait}` ne dépend pas de la bonne ligne : il se rattache au `if` ou "
-    "à la boucle sur lesquels il est aligné.",
+    "Le `else` qui mène à `{extrait}` ne dépend pas de la bonne ligne : un `else` se rattache à "
+    "la ligne sur laquelle il est aligné, `if` ou boucle.",
     "De quel test ce `else` doit-il être le contraire ? Revoyez son indentation.",
     _ROLE_DE_L_INDENTATION,
 )
@@ -7798,8 +7798,8 @@ class Recherche:
         ]
         if not temoins:
             return None
-        # Un résultat faux ne doit pas cacher une exception que la même retouche répare.
-        essai = min(temoins, key=lambda temoin: (temoin[0], temoin[1].incident is None))[1]
+        # Un essai ordinaire, et un résultat faux ne cache pas une exception que la retouche répare.
+        _, essai = min(temoins, key=lambda t: (t[0], bool(t[1].cas.vides), t[1].incident is None))
         return Reparation(piste.retouches, essai, self._vraisemblance(piste), complete)
 
 

@@ -390,8 +390,8 @@ SANS_VALEUR_DE_DEPART = Piege(
 ELSE_MAL_ALIGNE = Piege(
     "else-mal-aligne",
     "Un `else` aligné sur la mauvaise ligne",
-    "Le `else` qui mène à `{extrait}` ne dépend pas de la bonne ligne : il se rattache au `if` ou "
-    "à la boucle sur lesquels il est aligné.",
+    "Le `else` qui mène à `{extrait}` ne dépend pas de la bonne ligne : un `else` se rattache à "
+    "la ligne sur laquelle il est aligné, `if` ou boucle.",
     "De quel test ce `else` doit-il être le contraire ? Revoyez son indentation.",
     _ROLE_DE_L_INDENTATION,
 )

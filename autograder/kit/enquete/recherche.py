@@ -301,8 +301,8 @@ class Recherche:
         ]
         if not temoins:
             return None
-        # Un résultat faux ne doit pas cacher une exception que la même retouche répare.
-        essai = min(temoins, key=lambda temoin: (temoin[0], temoin[1].incident is None))[1]
+        # Un essai ordinaire, et un résultat faux ne cache pas une exception que la retouche répare.
+        _, essai = min(temoins, key=lambda t: (t[0], bool(t[1].cas.vides), t[1].incident is None))
         return Reparation(piste.retouches, essai, self._vraisemblance(piste), complete)
 
 

@@ -32,7 +32,8 @@ def test_a_filled_statement_runs_diagnoses_mistakes_and_is_graded(tp, tmp_path):
         lessons.check_a_mistake_in_each_exercise(tp, execute)
 
     copy = save_as_basthon(notebook, runs, tmp_path / "de-la-tour_lea.ipynb")
-    (pupil,) = corriger(copy, "--classe", tmp_path / "classe", tp=tp).values()
+    options = "--classe", tmp_path / "classe", "--exercices", "tous"
+    (pupil,) = corriger(copy, *options, tp=tp).values()
     earned = {name: result["points"] for name, result in pupil["exercices"].items()}
     assert automatic_points(tp).items() <= earned.items()
     assert pupil["reparations"] == []

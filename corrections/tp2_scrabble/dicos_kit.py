@@ -5297,8 +5297,9 @@ _COMPARAISONS_VOISINES = (
     (SENS_DE_COMPARAISON, 7, "<:>= >:<= <=:> >=:<"),
     (CONDITION_CONTRAIRE, 8, "==:!= !=:== in:not_in not_in:in is:is_not is_not:is"),
     (AUTRE_COMPARAISON, 7, "is:== is_not:!="),
-    (AUTRE_COMPARAISON, 5, "==:<= ==:>= ==:< ==:> ==:in in:== !=:< !=:> !=:not_in <=:== >=:=="),
-    (AUTRE_COMPARAISON, 4, "<:== >:== <:!= >:!= <=:!= >=:!= !=:<= !=:>="),
+    (AUTRE_COMPARAISON, 6, "==:<= ==:>= <=:== >=:== !=:< !=:> <:!= >:!="),
+    (AUTRE_COMPARAISON, 5, "==:< ==:> ==:in in:== !=:not_in"),
+    (AUTRE_COMPARAISON, 4, "<:== >:== <=:!= >=:!= !=:<= !=:>="),
 )
 _OPERATIONS_VOISINES = {
     "+": "- *",
@@ -5834,7 +5835,8 @@ def _retoucher_parcours(texte: Texte, boucle: Any) -> Iterator[Retouche]:
     formes = [f"{atome}.items()", f"{atome}.values()"] * texte.peut_etre(parcouru, {"dict"})
     formes += [f"range({ecrit})"] * texte.peut_etre(parcouru, NOMBRES)
     if nom_appele(parcouru) != "range":
-        formes += [f"range(len({ecrit}))", f"enumerate({ecrit})"]
+        couples = isinstance(boucle.target, ast.Tuple)
+        formes += [f"enumerate({ecrit})" if couples else f"range(len({ecrit}))"]
     formes += re.findall(r"^range\((?:0, *)?len\((\w+)\)\)$", ecrit)
     for forme in formes:
         yield texte.remplacer(parcouru, forme, MAUVAIS_PARCOURS, 7)
@@ -6329,8 +6331,8 @@ from typing import Any, Sequence
 MAUVAISE_DECISION = Piege(
     "mauvaise-decision",
     "Une condition qui décide mal",
-    "Dans cet essai, la condition `{extrait}` {constat}. Si elle répondait le contraire {quand}, "
-    "le résultat serait le bon.",
+    "Dans cet essai, la condition `{extrait}` est toujours {constat}. Si elle répondait le "
+    "contraire {quand}, le résultat serait le bon.",
     "Regardez dans le pas-à-pas les valeurs qu’elle teste à ce moment : pose-t-elle la bonne "
     "question ?",
     "Évaluer une condition à la main, sur un exemple.",
@@ -6355,15 +6357,12 @@ def _cause(
 ) -> Diagnostic | None:
     ligne = texte.ligne(test)
     fois, vraie = next(((p.fois, p.vraie) for p in trace.passages if p.ligne == ligne), (0, 0))
+    # Forcer une condition qui varie compense trop facilement une faute commise ailleurs.
     figee = fois > 1 and vraie in (0, fois)
-    # Sur un seul essai, ou pour un simple nombre, forcer une bonne condition compense trop
-    # facilement une autre faute.
-    probante = figee or (essais[1:] and not isinstance(essais[0].attendu, (int, float)))
-    rangs = _a_inverser(banc, texte, test, essais[0], fois) if probante else ()
+    rangs = _a_inverser(banc, texte, test, essais[0], fois) if figee else ()
     if not (rangs and all(_a_inverser(banc, texte, test, e, _PASSAGES_FORCES) for e in essais[1:])):
         return None
-    constat = f"est toujours {'vraie' if vraie else 'fausse'}" if figee else "décide mal"
-    quand = _en_francais(rangs) if fois > 1 else "ici"
+    constat, quand = "vraie" if vraie else "fausse", _en_francais(rangs)
     piege = preciser(
         MAUVAISE_DECISION, extrait=texte.extrait(test.test), constat=constat, quand=quand
     )
@@ -7882,8 +7881,8 @@ class Enquete:
         vague = retouche.poids < _POIDS_D_UNE_FAUTE_PRECISE
         etourderie = any(retouche.faute is faute for faute in ETOURDERIES)
         if piege.remedes:
-            # Son conseil aide déjà : seule une faute précise peut le détrôner.
-            return soupcon if vague else None
+            # Son conseil aide déjà : il faut, pour le détrôner, une faute précise ou sur sa ligne.
+            return soupcon if vague and soupcon.ligne != retouche.ligne else None
         if vague and piege.code in _MALADRESSES and soupcon.ligne != retouche.ligne:
             return soupcon
         if piege.code == CAS_VIDE.code:

@@ -359,3 +359,8 @@ def test_no_expected_value_goes_to_the_pupil():
     Fonction("f", "", 2, exemples=cases).juger(avec_enquete(Spy()))
     assert len(sent) > 3
     assert "91827" not in "".join(sent)
+
+
+def test_a_misspelt_accumulator_is_not_told_to_be_initialised():
+    verdict = judge("sum", "total = 0|for x in t:| totl += x|return total")
+    assert verdict.diagnostic == "mauvaise-variable", verdict.texte

@@ -15,8 +15,8 @@ from .texte import Texte
 MAUVAISE_DECISION = Piege(
     "mauvaise-decision",
     "Une condition qui décide mal",
-    "Dans cet essai, la condition `{extrait}` {constat}. Si elle répondait le contraire {quand}, "
-    "le résultat serait le bon.",
+    "Dans cet essai, la condition `{extrait}` est toujours {constat}. Si elle répondait le "
+    "contraire {quand}, le résultat serait le bon.",
     "Regardez dans le pas-à-pas les valeurs qu’elle teste à ce moment : pose-t-elle la bonne "
     "question ?",
     "Évaluer une condition à la main, sur un exemple.",
@@ -41,15 +41,12 @@ def _cause(
 ) -> Diagnostic | None:
     ligne = texte.ligne(test)
     fois, vraie = next(((p.fois, p.vraie) for p in trace.passages if p.ligne == ligne), (0, 0))
+    # Forcer une condition qui varie compense trop facilement une faute commise ailleurs.
     figee = fois > 1 and vraie in (0, fois)
-    # Sur un seul essai, ou pour un simple nombre, forcer une bonne condition compense trop
-    # facilement une autre faute.
-    probante = figee or (essais[1:] and not isinstance(essais[0].attendu, (int, float)))
-    rangs = _a_inverser(banc, texte, test, essais[0], fois) if probante else ()
+    rangs = _a_inverser(banc, texte, test, essais[0], fois) if figee else ()
     if not (rangs and all(_a_inverser(banc, texte, test, e, _PASSAGES_FORCES) for e in essais[1:])):
         return None
-    constat = f"est toujours {'vraie' if vraie else 'fausse'}" if figee else "décide mal"
-    quand = _en_francais(rangs) if fois > 1 else "ici"
+    constat, quand = "vraie" if vraie else "fausse", _en_francais(rangs)
     piege = preciser(
         MAUVAISE_DECISION, extrait=texte.extrait(test.test), constat=constat, quand=quand
     )

@@ -176,8 +176,8 @@ class Enquete:
         vague = retouche.poids < _POIDS_D_UNE_FAUTE_PRECISE
         etourderie = any(retouche.faute is faute for faute in ETOURDERIES)
         if piege.remedes:
-            # Son conseil aide déjà : seule une faute précise peut le détrôner.
-            return soupcon if vague else None
+            # Son conseil aide déjà : il faut, pour le détrôner, une faute précise ou sur sa ligne.
+            return soupcon if vague and soupcon.ligne != retouche.ligne else None
         if vague and piege.code in _MALADRESSES and soupcon.ligne != retouche.ligne:
             return soupcon
         if piege.code == CAS_VIDE.code:

@@ -62,8 +62,9 @@ _COMPARAISONS_VOISINES = (
     (SENS_DE_COMPARAISON, 7, "<:>= >:<= <=:> >=:<"),
     (CONDITION_CONTRAIRE, 8, "==:!= !=:== in:not_in not_in:in is:is_not is_not:is"),
     (AUTRE_COMPARAISON, 7, "is:== is_not:!="),
-    (AUTRE_COMPARAISON, 5, "==:<= ==:>= ==:< ==:> ==:in in:== !=:< !=:> !=:not_in <=:== >=:=="),
-    (AUTRE_COMPARAISON, 4, "<:== >:== <:!= >:!= <=:!= >=:!= !=:<= !=:>="),
+    (AUTRE_COMPARAISON, 6, "==:<= ==:>= <=:== >=:== !=:< !=:> <:!= >:!="),
+    (AUTRE_COMPARAISON, 5, "==:< ==:> ==:in in:== !=:not_in"),
+    (AUTRE_COMPARAISON, 4, "<:== >:== <=:!= >=:!= !=:<= !=:>="),
 )
 _OPERATIONS_VOISINES = {
     "+": "- *",
@@ -599,7 +600,8 @@ def _retoucher_parcours(texte: Texte, boucle: Any) -> Iterator[Retouche]:
     formes = [f"{atome}.items()", f"{atome}.values()"] * texte.peut_etre(parcouru, {"dict"})
     formes += [f"range({ecrit})"] * texte.peut_etre(parcouru, NOMBRES)
     if nom_appele(parcouru) != "range":
-        formes += [f"range(len({ecrit}))", f"enumerate({ecrit})"]
+        couples = isinstance(boucle.target, ast.Tuple)
+        formes += [f"enumerate({ecrit})" if couples else f"range(len({ecrit}))"]
     formes += re.findall(r"^range\((?:0, *)?len\((\w+)\)\)$", ecrit)
     for forme in formes:
         yield texte.remplacer(parcouru, forme, MAUVAIS_PARCOURS, 7)

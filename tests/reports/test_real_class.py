@@ -15,7 +15,7 @@ from tests.support import assignment, blank_copy, filled_copy, save
 FORGETFUL = """def signature(mot):  # par Léa
     for lettre in mot:
         sig = {}
-        sig[lettre] = 1
+        sig[lettre] = sig.get(lettre, 0) + 1
     return sig"""
 
 

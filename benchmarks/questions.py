@@ -26,6 +26,8 @@ from autograder.tp.assignment import Assignment
 from autograder.tp.cell import FILE_TAG, Cell
 
 CLASS = 35
+# The classes that served to tune the grader, and are left out: one in 8, and one in 9.
+TUNED_ON, TUNED_STEPS = ("search", "sort_age"), (8, 9)
 
 
 def imported(data: dict, root: Path) -> Assignment:
@@ -49,6 +51,8 @@ def measure(path: Path, every: int, show: bool, root: Path) -> None:
     Random(0).shuffle(programs)
     fates, asked, unasked = Counter(), [], 0
     for start in range(0, len(programs), CLASS * every):
+        if path.stem in TUNED_ON and any(start // CLASS % step == 0 for step in TUNED_STEPS):
+            continue
         copies = {
             key: [Cell("code", f"{data['prelude']}\n{data[key[0]][key[1]]}", (f"{FILE_TAG}a.py",))]
             for key in programs[start : start + CLASS]

@@ -10,7 +10,7 @@ import pytest
 from autograder.authoring.bank.cases import program
 from autograder.authoring.bank.cells import example_lines, exercise_cells
 from autograder.authoring.bank.families import FAMILIES, PATTERNS
-from autograder.authoring.bank.french import Noun
+from autograder.authoring.bank.french import Noun, typeset
 from autograder.authoring.bank.model import LEVELS
 from autograder.authoring.compiler import compile_notebook
 from autograder.kit.exercices.assertions import Assertions
@@ -28,14 +28,17 @@ DRAWS = int(os.environ.get("DICOS_BANK_DRAWS", 12))
 every_family = pytest.mark.parametrize("family", FAMILIES)
 
 
+def told(family, seed, level, rule=None):
+    rule = rule or FAMILIES[family].rules[-1]
+    return FAMILIES[family].tell(f"{family} {seed}", level, rule, "calculer")
+
+
 @functools.cache
 def drawn(family):
     """Each rule in turn, as far as the draws go, at each level in turn."""
     rules = list(FAMILIES[family].rules)
     random.Random(family).shuffle(rules)
-    return [
-        FAMILIES[family](seed, LEVELS[seed % 3], rules[seed % len(rules)]) for seed in range(DRAWS)
-    ]
+    return [told(family, seed, LEVELS[seed % 3], rules[seed % len(rules)]) for seed in range(DRAWS)]
 
 
 def share(exercise, code):
@@ -57,7 +60,7 @@ def share(exercise, code):
 
 
 def texts(exercise):
-    return [exercise.title, exercise.statement, exercise.remark, *exercise.hints]
+    return map(typeset, [exercise.statement, exercise.remark, *exercise.hints])
 
 
 @every_family
@@ -106,17 +109,16 @@ def test_another_core_earns_nothing_and_other_details_half_at_most(family):
 
 
 @every_family
-def test_a_seed_gives_one_exercise_and_seeds_vary_the_rule(family):
-    assert FAMILIES[family]("secret", 2) == FAMILIES[family]("secret", 2)
-    assert len({FAMILIES[family](seed, 1).rule for seed in range(4)}) > 1
+def test_a_seed_gives_one_exercise(family):
+    assert told(family, "secret", 2) == told(family, "secret", 2) != told(family, "other", 2)
 
 
 @every_family
 def test_each_level_gives_less_help(family):
-    blanks, guided, alone = (FAMILIES[family](7, level) for level in LEVELS)
+    blanks, guided, alone = (told(family, 7, level) for level in LEVELS)
     assert blanks.starter not in (guided.starter, alone.starter)
     assert guided.statement.startswith(alone.statement) and guided.statement != alone.statement
-    assert blanks.minutes < guided.minutes < alone.minutes
+    assert sorted(set(FAMILIES[family].minutes)) == list(FAMILIES[family].minutes)
 
 
 @every_family
@@ -156,13 +158,13 @@ def test_a_noun_agrees():
 @every_family
 def test_an_exercise_compiles_like_a_teachers(family, tmp_path):
     exercise = drawn(family)[0]
-    compiled = compile_notebook("essai", exercise_cells(exercise, 3))
+    compiled = compile_notebook("essai", exercise_cells(exercise, "Essai", 3))
     assert compiled.warnings == []
     for name, data in compiled.files.items():
         write_bytes(tmp_path / "essai" / name, data)
     assignment = Assignment(tmp_path / "essai", tmp_path)
     [declared] = assignment.tp.exercices.values()
-    assert (declared.nom, declared.indices) == (exercise.name, list(exercise.hints))
+    assert (declared.nom, declared.indices) == (exercise.name, list(map(typeset, exercise.hints)))
     assert set(declared.capacites) <= set(CAPACITIES)
     cell = assignment.answer_cell(exercise.name)
     assert (cell.released_text, solution_of(cell.text)) == (exercise.starter, exercise.solution)

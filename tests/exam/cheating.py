@@ -17,6 +17,7 @@ from tests.bank.test_families import share
 class Paper:
     exercises: list[Exercise]
     points: list[float]
+    families: list[str]
     stakes: dict[str, float]
 
 
@@ -28,6 +29,7 @@ def draw(seed, versions, themes=(), minutes=USUAL_MINUTES, after=()):
         Paper(
             exercises(plan, rules, f"{seed} {number}"),
             [slot.points for slot in plan.slots],
+            [slot.family.name for slot in plan.slots],
             stakes_of(plan.slots, rules),
         )
         for number, rules in enumerate(spread(plan.slots, versions, outsiders, Random(seed)))
@@ -43,7 +45,9 @@ def earned(source, target):
 
 def lines_of(paper):
     """In the functions that the pupil writes."""
-    written = (one for one in paper.exercises if one.family == one.rule.pattern)
+    written = (
+        e for e, f in zip(paper.exercises, paper.families, strict=True) if f == e.rule.pattern
+    )
     return sum(one.solution.count("\n") - 1 for one in written)
 
 

@@ -19,7 +19,7 @@ from autograder.cli import main
 from autograder.tp.assignment import LETTERS
 from autograder.tp.catalogue import find, open_tps
 from autograder.tp.errors import UserError
-from tests.bank.test_families import share
+from tests.bank.test_families import share, told
 from tests.exam.cheating import draw, earned, lines_of
 from tests.exam.support import SEED, lay_out, solutions
 
@@ -172,7 +172,7 @@ def test_versions_are_equally_hard_and_each_has_its_own_bug_to_find(seed):
         assert len({exercise.rule.twists for exercise in exercises}) == 1
     causes = []
     for paper in papers:
-        for buggy in (one for one in paper.exercises if one.family == "corriger"):
+        for buggy in (one for one in paper.exercises if one.name.startswith("a_corriger")):
             (mended,) = set(buggy.solution.split("\n")) - set(buggy.starter.split("\n"))
             shown = [one.starter + one.faulty for one in paper.exercises if one is not buggy]
             assert "return" in mended or not any(mended in text for text in shown)
@@ -183,7 +183,7 @@ def test_versions_are_equally_hard_and_each_has_its_own_bug_to_find(seed):
 def test_every_bug_of_a_test_shows_on_its_examples_and_earns_nothing():
     family = FAMILIES["corriger"]
     for rank, rule in enumerate({rule.core: rule for rule in family.rules}.values()):
-        exercise = family(rank, 2, replace(rule, slip=2 + rank % 2))
+        exercise = told("corriger", rank, 2, replace(rule, slip=2 + rank % 2))
         wrong = program(exercise.starter)
         assert any(wrong(*case.arguments) != case.expected for case in exercise.examples)
         assert share(exercise, exercise.starter) == 0, exercise.starter

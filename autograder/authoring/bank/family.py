@@ -8,18 +8,15 @@ from functools import cached_property
 from random import Random
 
 from autograder.authoring.bank.cases import Chooser
-from autograder.authoring.bank.french import typeset
 from autograder.authoring.bank.model import (
     FROM_SPECIFICATION,
     GUIDED,
-    LEVELS,
     WITH_BLANKS,
     Draft,
     Exercise,
     Rule,
 )
 
-Seed = int | str
 Axes = Mapping[str, Sequence[str]]
 
 
@@ -32,13 +29,6 @@ class Family(ABC):
     # An estimate for each level, not a measure.
     minutes: tuple[int, int, int]
 
-    def __call__(self, seed: Seed, level: int, rule: Rule | None = None) -> Exercise:
-        """The seed draws the story and the cases, and the rule unless it is given."""
-        if level not in LEVELS:
-            raise ValueError(f"The level is one of {LEVELS}, not {level!r}.")
-        seed = f"{self.name} {seed}"
-        return self.tell(seed, level, rule or Random(f"rule {seed}").choice(self.rules))
-
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
         return tuple(self._rules())
@@ -47,8 +37,8 @@ class Family(ABC):
     def _rules(self) -> Sequence[Rule]: ...
 
     @abstractmethod
-    def tell(self, seed: str, level: int, rule: Rule) -> Exercise:
-        """`seed` is used as it is: the same one gives the same story as `Pattern.draft`."""
+    def tell(self, seed: str, level: int, rule: Rule, name: str) -> Exercise:
+        """The seed draws the story and the cases; `name` is the function that the pupil writes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +59,9 @@ class Pattern(Family):
         twists = sum(self.twists.get(options[axis], 0) for axis in self.core)
         return Rule(self.name, f"{self.name}:{core}", details, options, twists)
 
-    def draft(self, seed: str, rule: Rule) -> Draft:
+    def draft(self, seed: str, rule: Rule, name: str = "f") -> Draft:
         """One seed tells the same story for all the rules that can share it."""
-        return self.write(Random(seed), **rule.options)
+        return replace(self.write(Random(seed), **rule.options), name=name)
 
     def near(self, rule: Rule) -> list[Rule]:
         """The rules that differ from this one by their details alone."""
@@ -96,8 +86,8 @@ class Pattern(Family):
             by_solution.setdefault(self.draft("", rule).solution, rule)
         return list(by_solution.values())
 
-    def tell(self, seed: str, level: int, rule: Rule) -> Exercise:
-        draft = self.draft(seed, rule)
+    def tell(self, seed: str, level: int, rule: Rule, name: str) -> Exercise:
+        draft = self.draft(seed, rule, name)
         slips = draft.slips if rule.slip is None else [draft.sown(rule.slip)]
         rule = replace(rule, slip=None)
         # An easier rule is not for tests: it need not be told from the others.
@@ -107,29 +97,16 @@ class Pattern(Family):
         near = [self.draft(seed, other).solution for other in self.near(rule)]
         chooser = Chooser(draft, far, near, Random(f"cases {seed}"))
         examples = chooser.examples()
-        hints = list(draft.hints)
-        if level == FROM_SPECIFICATION:
-            hints.append(f"Une démarche possible. {' '.join(draft.steps)}")
+        alone = level == FROM_SPECIFICATION
+        hints = [*draft.hints, *[f"Une démarche possible. {' '.join(draft.steps)}"] * alone]
         return Exercise(
-            family=self.name,
-            level=level,
+            **vars(replace(draft, hints=hints)),
             rule=rule,
-            minutes=self.minutes[level - 1],
-            capacities=self.capacities + ("specification",) * (level == FROM_SPECIFICATION),
-            title=typeset(draft.title),
-            name=draft.name,
-            statement=typeset(_statement(draft, level)),
-            parameters=tuple(draft.parameter_names),
-            header=draft.header,
-            solution=draft.solution,
+            capacities=self.capacities + ("specification",) * alone,
+            statement=_statement(draft, level),
             starter=draft.with_blanks if level == WITH_BLANKS else "",
             examples=examples,
             hidden=chooser.hidden(examples),
-            hints=tuple(map(typeset, hints)),
-            remark=typeset(draft.remark),
-            shares_data=draft.shares_data,
-            modifies=draft.modifies,
-            requires=draft.requires,
         )
 
 

@@ -60,10 +60,8 @@ def reversed_test(left: str, sign: str, right: str) -> Slip:
 
 @dataclass(frozen=True)
 class Draft:
-    """One rule told through one story."""
+    """One rule told through one story. Texts are Markdown."""
 
-    title: str
-    name: str
     # `tarifs: dict, seuil: int`, then the annotation of the result, if it has a simple one.
     parameters: str
     returns: str
@@ -75,8 +73,9 @@ class Draft:
     body: Sequence[str]
     steps: Sequence[str]
     hints: Sequence[str]
+    # For the teacher, under the solution.
     remark: str
-    draw: Callable[[Random], Arguments]
+    draw: Callable[[Random], Arguments] = field(compare=False)
     # The first is shown as an example, the others are hidden.
     edges: Sequence[Arguments] = ()
     slips: Sequence[Slip] = ()
@@ -88,6 +87,7 @@ class Draft:
     modifies: bool = False
     # A construct that the exercise is there to teach.
     requires: str = ""
+    name: str = "f"
 
     @property
     def parameter_names(self) -> list[str]:
@@ -123,32 +123,18 @@ class Draft:
         return "\n".join([self.header, *lines])
 
 
-@dataclass(frozen=True)
-class Exercise:
-    """Texts are Markdown. `solution` and `starter` start with the same `header`."""
+@dataclass(frozen=True, kw_only=True)
+class Exercise(Draft):
+    """A draft as it is set at one level, with its cases."""
 
-    family: str
-    level: int
     rule: Rule
-    minutes: int
     capacities: tuple[str, ...]
-    title: str
-    name: str
     statement: str
-    parameters: tuple[str, ...]
-    header: str
-    solution: str
-    # Empty when the pupil gets the header alone.
+    # Starts with the header; empty when the pupil gets the header alone.
     starter: str
     examples: tuple[Case, ...]
     hidden: tuple[Case, ...]
-    hints: tuple[str, ...]
-    # For the teacher, under the solution.
-    remark: str
-    shares_data: bool = False
-    modifies: bool = False
-    requires: str = ""
     half_marks: bool = True
-    # When the pupil writes assertions: the function to expose, and a right version of it.
+    # For the task of writing tests: the function to catch out, and a right one.
     faulty: str = ""
     reference: str = ""

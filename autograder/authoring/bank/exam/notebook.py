@@ -1,5 +1,6 @@
 """One version of a test, as a notebook written the short way."""
 
+import contextlib
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -38,15 +39,19 @@ def version_cells(
     opening = _OPENING.format(name=name, letter=letter, minutes=plan.minutes, total=TOTAL)
     cells = [markdown(typeset(opening))]
     for slot, exercise in zip(plan.slots, exercises(plan, rules, f"{seed} {letter}"), strict=True):
-        cells += exercise_cells(exercise, slot.points, hints=False)
+        # Where a call changes nothing, the compiler makes a scenario, which is all or nothing.
+        if exercise.modifies or not exercise.half_marks:
+            statement = exercise.statement + _ALL_OR_NOTHING
+            exercise = replace(exercise, statement=statement, half_marks=False)
+        cells += exercise_cells(replace(exercise, hints=()), slot.family.title, slot.points)
     return cells
 
 
 def exercises(plan: Plan, rules: Sequence[Rule], seed: str) -> list[Exercise]:
     told: list[Exercise] = []
     for slot, rule in zip(plan.slots, rules, strict=True):
-        earlier = [exercise.statement for exercise in told]
-        told.append(_in_slot(_tell(slot, rule, f"{seed} {slot.name}", earlier), slot))
+        earlier = [exercise.context for exercise in told]
+        told.append(_tell(slot, rule, f"{seed} {slot.name}", earlier))
     return told
 
 
@@ -54,40 +59,11 @@ def _tell(slot: Slot, rule: Rule, seed: str, earlier: Collection[str]) -> Exerci
     """In a story that the version has not used yet, if one is left."""
 
     def is_known(telling: str) -> bool:
-        context = typeset(slot.pattern.draft(telling, rule).context)
+        context = slot.pattern.draft(telling, rule).context
         return any(text.startswith(context) for text in earlier)
 
     *tellings, last = sorted((f"{seed} {number}" for number in range(_TELLINGS)), key=is_known)
     for telling in tellings:
-        try:
-            return slot.family.tell(telling, slot.level, rule)
-        except Unsettled:
-            continue
-    return slot.family.tell(last, slot.level, rule)
-
-
-def _in_slot(exercise: Exercise, slot: Slot) -> Exercise:
-    """With the name, the title and the marking that it has in every version."""
-    names = {exercise.name: slot.name}
-    if exercise.faulty:
-        names[exercise.name.removeprefix("tester_")] = f"a_{slot.name}"
-    called = re.compile(rf"\b({'|'.join(names)})(?=\()")
-
-    def renamed(text: str) -> str:
-        return called.sub(lambda found: names[found[0]], text)
-
-    # Where a call changes nothing, the compiler makes a scenario, which is all or nothing.
-    half_marks = exercise.half_marks and not exercise.modifies
-    return replace(
-        exercise,
-        name=slot.name,
-        title=slot.family.title,
-        statement=renamed(exercise.statement) + _ALL_OR_NOTHING * (not half_marks),
-        header=renamed(exercise.header),
-        solution=renamed(exercise.solution),
-        starter=renamed(exercise.starter),
-        remark=renamed(exercise.remark),
-        faulty=renamed(exercise.faulty),
-        reference=renamed(exercise.reference),
-        half_marks=half_marks,
-    )
+        with contextlib.suppress(Unsettled):
+            return slot.family.tell(telling, slot.level, rule, slot.name)
+    return slot.family.tell(last, slot.level, rule, slot.name)

@@ -3,7 +3,6 @@
 from random import Random
 
 from autograder.authoring.bank.family import Pattern
-from autograder.authoring.bank.french import capital
 from autograder.authoring.bank.model import Arguments, Draft, Slip, early_return, reversed_test
 from autograder.authoring.bank.stories import MEASURES
 
@@ -42,8 +41,6 @@ def _write(dice: Random, goal: str, tie: str, empty: str) -> Draft:
     low, high = story.values[0], story.values[-1]
     edges = [{}, {story.names[0]: low}, dict.fromkeys(story.names[1:3], high)]
     return Draft(
-        title=f"{capital(measure.le)} {the} plus {adjective}",
-        name=f"{item.codes if result == 'tous' else item.code}_{measure.code}_{target}",
         parameters=f"{table}: dict" + ", cible: int" * close,
         returns="list" if result == "tous" else "",
         context=story.context,

@@ -1,13 +1,13 @@
 """Another family's function, with a fault: mend it, or write the assertions that expose it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
 from autograder.authoring.bank.cases import Program, program
+from autograder.authoring.bank.cells import WIDTH, call, equals
 from autograder.authoring.bank.family import Family, Pattern
-from autograder.authoring.bank.french import typeset
-from autograder.authoring.bank.literals import WIDTH, call, equals
 from autograder.authoring.bank.model import GUIDED, WITH_BLANKS, Case, Draft, Exercise, Rule
 from autograder.authoring.literals import literal
 
@@ -21,17 +21,6 @@ class Derived(Family):
     def _pattern(self, rule: Rule) -> Pattern:
         return next(pattern for pattern in self.patterns if pattern.name == rule.pattern)
 
-    def _adopt(self, exercise: Exercise, level: int) -> Exercise:
-        minutes = self.minutes[level - 1]
-        return replace(
-            exercise,
-            family=self.name,
-            level=level,
-            minutes=minutes,
-            capacities=self.capacities,
-            half_marks=False,
-        )
-
 
 def _specification(draft: Draft) -> str:
     return f"{draft.context}\n\nD’après sa spécification, la fonction `{draft.call}` {draft.task}"
@@ -43,13 +32,11 @@ class Debugging(Derived):
     def _rules(self) -> Sequence[Rule]:
         return [rule for pattern in self.patterns for rule in pattern.rules]
 
-    def tell(self, seed: str, level: int, rule: Rule) -> Exercise:
-        pattern = self._pattern(rule)
-        draft = pattern.draft(seed, rule)
+    def tell(self, seed: str, level: int, rule: Rule, name: str) -> Exercise:
+        draft = self._pattern(rule).tell(seed, GUIDED, rule, name)
         slip = Random(f"slip {seed}").choice(draft.slips)
         slip = slip if rule.slip is None else draft.sown(rule.slip)
         faulty = draft.with_slip(slip)
-        exercise = pattern.tell(seed, GUIDED, rule)
         lines = list(zip(faulty.split("\n"), draft.solution.split("\n"), strict=True))
         order = (
             "Le code fourni contient une erreur, sur une seule ligne. La trouver et la corriger."
@@ -59,7 +46,7 @@ class Debugging(Derived):
             faulty = "\n".join(line + _FAULTY_LINE * (line != right) for line, right in lines)
         elif level == GUIDED:
             wrong = program(faulty)
-            case = next(c for c in exercise.examples if wrong(*c.arguments) != c.expected)
+            case = next(c for c in draft.examples if wrong(*c.arguments) != c.expected)
             order += (
                 f" On pourra suivre à la main l’appel `{call(draft.name, case.arguments)}`, qui "
                 f"{_instead(wrong, case)}."
@@ -70,12 +57,13 @@ class Debugging(Derived):
             "À quel moment une variable prend-elle une autre valeur que celle que vous attendiez ?",
         )
         return replace(
-            self._adopt(exercise, level),
-            title=typeset(f"Une erreur dans `{draft.name}`"),
-            statement=typeset(f"{_specification(draft)}\n\n{order}"),
+            draft,
+            capacities=self.capacities,
+            half_marks=False,
+            statement=f"{_specification(draft)}\n\n{order}",
             starter=faulty,
-            hints=tuple(map(typeset, hints)),
-            remark=typeset(f"Une fois corrigée, la ligne s’écrit `{mended}`. {slip.why}"),
+            hints=hints,
+            remark=f"Une fois corrigée, la ligne s’écrit `{mended}`. {slip.why}",
         )
 
 
@@ -94,28 +82,29 @@ class Testing(Derived):
     def _rules(self) -> Sequence[Rule]:
         return [rule for p in self.patterns for rule in p.rules if p.near(rule)]
 
-    def tell(self, seed: str, level: int, rule: Rule) -> Exercise:
+    def tell(self, seed: str, level: int, rule: Rule, name: str) -> Exercise:
         pattern, dice = self._pattern(rule), Random(f"fault {seed}")
-        draft, base = pattern.draft(seed, rule), pattern.tell(seed, GUIDED, rule)
+        tested = found[1] if (found := re.fullmatch(r"tester_(\D.*)", name)) else f"a_{name}"
+        draft = pattern.tell(seed, GUIDED, rule, tested)
         close = [other for other in pattern.near(rule) if len(_departures(rule, other)) == 1]
         other = dice.choice(close)
         weak_point = _WEAK_POINTS[_departures(rule, other)[0]]
-        faulty = replace(pattern.draft(seed, other), docstring=draft.docstring).solution
+        faulty = replace(pattern.draft(seed, other, tested), docstring=draft.docstring).solution
         wrong = program(faulty)
-        cases = [*base.examples, *base.hidden]
+        cases = [*draft.examples, *draft.hidden]
         telling = [case for case in cases if case.expected]
-        telling.sort(key=lambda case: len(_assertion(case)) > WIDTH)
+        telling.sort(key=lambda case: len(_assertion(case)) > WIDTH - 4)
         ordinary = next(c for c in telling if wrong(*c.arguments) == c.expected)
         revealing = min(
             (c for c in cases if wrong(*c.arguments) != c.expected),
             key=lambda case: len(repr(case.arguments)),
         )
         typical = next(c for c in telling if c not in (ordinary, revealing))
-        name = f"tester_{draft.name}"
-        header = f'def {name}(fonction) -> None:\n    """Met à l’épreuve la version reçue."""'
-        given = f"{header}\n{_assertion(ordinary)}"
         added = [typical, revealing]
         dice.shuffle(added)
+        own = replace(draft, name=name, parameters="fonction", returns="None")
+        own = replace(own, docstring="Met à l’épreuve la version reçue.")
+        given = f"{own.header}\n    {_assertion(ordinary)}"
         order = (
             "La version fournie ci-dessous ne respecte pas tout à fait cette spécification. "
             f"Compléter la fonction `{name}(fonction)`, qui reçoit la version à tester. Ses "
@@ -134,23 +123,18 @@ class Testing(Derived):
             "Le résultat attendu se déduit de la spécification, jamais du code à tester.",
         )
         return replace(
-            self._adopt(base, level),
-            title=typeset(f"Des tests pour `{draft.name}`"),
-            name=name,
-            statement=typeset(f"{_specification(draft)}\n\n{order}"),
-            header=header,
-            solution="\n".join([given, *map(_assertion, added)]),
+            own,
+            capacities=self.capacities,
+            half_marks=False,
+            statement=f"{_specification(draft)}\n\n{order}",
+            body=[_assertion(case) for case in (ordinary, *added)],
             starter=starter,
             examples=(),
             hidden=(),
-            hints=tuple(map(typeset, hints)),
-            remark=typeset(
-                f"Pour voir le défaut, il faut essayer {weak_point} : "
-                f"`{call(draft.name, revealing.arguments)}` {_instead(wrong, revealing)}. Des "
-                "tests réussis ne prouvent donc pas qu’une fonction est juste."
-            ),
-            shares_data=False,
-            parameters=("fonction",),
+            hints=hints,
+            remark=f"Pour voir le défaut, il faut essayer {weak_point} : "
+            f"`{call(draft.name, revealing.arguments)}` {_instead(wrong, revealing)}. Des "
+            "tests réussis ne prouvent donc pas qu’une fonction est juste.",
             faulty=faulty,
             reference=draft.solution,
         )
@@ -165,4 +149,4 @@ def _departures(rule: Rule, other: Rule) -> list[str]:
 
 
 def _assertion(case: Case) -> str:
-    return f"    assert {call('fonction', case.arguments)} {equals(case.expected)}"
+    return f"assert {call('fonction', case.arguments)} {equals(case.expected)}"

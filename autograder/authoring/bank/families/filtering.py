@@ -56,10 +56,7 @@ def _write(dice: Random, side: str, result: str, bound: str, style: str = "boucl
         return story.draw(dice), *sorted(dice.sample(story.values, 2))
 
     kept_line = add.replace("⟦", "").replace("⟧", "")
-    suffix = {"dessus": "au_dessus", "dessous": "en_dessous", "entre": "entre", "hors": "extremes"}
     return Draft(
-        title=f"Une sélection {item.de}",
-        name=f"{item.codes}_{suffix[side]}",
         parameters=f"{table}: dict, " + ("mini: int, maxi: int" if two_bounds else "seuil: int"),
         returns=result,
         context=story.context,

@@ -52,7 +52,6 @@ def _write(dice: Random, clash: str, tie: str) -> Draft:
     one = f"à chaque {group} le nom d’{item.un} qui lui correspond. {several}, "
     order = f"dans `{table}`"
     body = [f"if ⟦{new}⟧:", f"    {entry} = ⟦{key}⟧"]
-    name = f"{key}_par_{group.code}"
     if clash == "premier":
         task = f"{one}on garde {item.celui} qui figure en premier {order}."
         step = "Sinon, ne rien changer."
@@ -61,13 +60,12 @@ def _write(dice: Random, clash: str, tie: str) -> Draft:
         body += ["else:", f"    {entry} = ⟦None⟧"]
         step = "Sinon, remplacer sa valeur par `None`."
     elif clash == "liste":
-        name = f"{item.codes}_par_{group.code}"
         task = f"à chaque {group} la liste de ses {item.many}, dans l’ordre où {item.il}s figurent "
         task += f"{order}."
         body = [body[0], f"    {entry} = ⟦[{key}]⟧", "else:", f"    {entry}.append(⟦{key}⟧)"]
         step = "Sinon, allonger sa liste."
     elif clash == "nombre":
-        name, task = f"nombre_par_{group.code}", f"à chaque {group} son nombre {item.de}."
+        task = f"à chaque {group} son nombre {item.de}."
         body = [body[0], f"    {entry} = ⟦1⟧", "else:", f"    {entry} = ⟦{entry} + 1⟧"]
         step = "Sinon, augmenter sa valeur."
     else:
@@ -84,8 +82,6 @@ def _write(dice: Random, clash: str, tie: str) -> Draft:
         body += [f"elif ⟦{better}⟧:", f"    {entry} = {key}"]
         step = "Sinon, comparer le nouveau nom à celui qui est déjà rangé, et garder le bon."
     return Draft(
-        title=f"Des {group.many} aux {item.many}",
-        name=name,
         parameters=f"{table}: dict",
         returns="dict",
         context=f"Le dictionnaire `{table}` associe {story.associates}. On veut le consulter dans "

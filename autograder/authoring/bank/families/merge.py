@@ -12,7 +12,6 @@ from autograder.authoring.bank.stories import BIRDS, GAMERS, GROCERIES, TEAMS, s
 
 @dataclass(frozen=True)
 class _Story:
-    title: str
     first: str
     second: str
     item: Noun
@@ -23,23 +22,22 @@ class _Story:
 
 _STORIES = (
     _Story(
-        "Deux manches", "manche1", "manche2", Noun("joueur"), Noun("score"),
+        "manche1", "manche2", Noun("joueur"), Noun("score"),
         "Un jeu se dispute en deux manches. Pour chacune, un dictionnaire associe aux joueurs "
         "présents leur score", GAMERS,
     ),
     _Story(
-        "Deux relevés", "matin", "soir", Noun("espèce", True), Noun("effectif"),
+        "matin", "soir", Noun("espèce", True), Noun("effectif"),
         "On compte les oiseaux d’un parc le matin, puis le soir. Chaque relevé est un dictionnaire "
         "qui associe aux espèces observées leur effectif", BIRDS,
     ),
     _Story(
-        "Deux magasins", "centre", "gare", Noun("produit"), Noun("quantité", True),
+        "centre", "gare", Noun("produit"), Noun("quantité", True),
         "Une épicerie a deux magasins. Pour chacun, un dictionnaire associe aux produits en rayon "
         "leur quantité", GROCERIES,
     ),
     _Story(
-        "Deux journées de rallye", "samedi", "dimanche", Noun("équipe", True),
-        Noun("distance", True),
+        "samedi", "dimanche", Noun("équipe", True), Noun("distance", True),
         "Un rallye à vélo dure deux jours. Pour chacun, un dictionnaire associe aux équipes "
         "engagées leur distance parcourue, en kilomètres", TEAMS,
     ),
@@ -85,8 +83,6 @@ def _write(dice: Random, keys: str, clash: str) -> Draft:
 
     one = {story.names[0]: 4}
     return Draft(
-        title=story.title,
-        name=f"fusionner_{measure.codes}",
         parameters=f"{first}: dict, {second}: dict",
         returns="dict",
         context=f"{story.context}.",

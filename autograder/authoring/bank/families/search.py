@@ -46,8 +46,6 @@ def _write(dice: Random, which: str, side: str, result: str, bound: str, missing
             "La valeur de départ règle le cas où aucune ne convient."
         )
     return Draft(
-        title=f"À la recherche d’{item.un}",
-        name=f"{rank.replace('è', 'e')}_{item.code}",
         parameters=f"{table}: dict, seuil: int",
         returns="",
         context=story.context,

@@ -27,8 +27,6 @@ def _query(dice: Random, link: str, match: str, side: str, bound: str, story: st
         return records.draw(dice, 3, 5), dice.choice(category.values), dice.choice(number.values)
 
     return Draft(
-        title=f"Une recherche parmi les {item.many}",
-        name=f"choisir_{table}",
         parameters=f"{table}: list, {category.key}: str, seuil: int",
         returns="list",
         context=f"La liste `{table}` {records.subject}. Chaque {item} y est "
@@ -85,8 +83,6 @@ def _sort(dice: Random, column: str, order: str, result: str, story: str = "") -
         return lines(records.draw(dice, 4, 6)), dice.choice(category.values)
 
     return Draft(
-        title=f"Classer les {item.many} d’un fichier CSV",
-        name=f"classer_{item.codes}",
         parameters=f"lignes: list, {category.key}: str",
         returns="list",
         context=f"Un fichier CSV {records.subject}. Ses lignes ont été placées dans "

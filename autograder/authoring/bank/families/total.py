@@ -3,7 +3,7 @@
 from random import Random
 
 from autograder.authoring.bank.family import Pattern
-from autograder.authoring.bank.french import Comparison, capital
+from autograder.authoring.bank.french import Comparison
 from autograder.authoring.bank.model import Draft, Slip, early_return, reversed_test
 from autograder.authoring.bank.stories import ADDITIVE
 
@@ -26,17 +26,13 @@ def _write(dice: Random, what: str, side: str, bound: str, empty: str) -> Draft:
     remark = f"Le total part de 0 avant la boucle et se renvoie après elle. {test.remark}"
     last_slip = early_return("total")
     if what == "somme":
-        title, name = f"Une somme {measure.de}", f"somme_{measure.codes}"
-        task, docstring = (
-            f"la somme des {kept}",
-            f"la somme des {measure.many} qui {test.in_short(True)}",
-        )
+        task = f"la somme des {kept}"
+        docstring = f"la somme des {measure.many} qui {test.in_short(True)}"
     elif what == "nombre":
-        title, name, term = f"Combien {item.de} ?", f"nombre_{item.codes}", "1"
+        term = "1"
         task = f"le nombre {item.de} dont {measure.le} est {test.words(measure)} à `seuil`"
         docstring = f"le nombre {item.de} dont {measure.le} {test.in_short()}"
     elif what == "ecarts":
-        title, name = "Les écarts au seuil", f"ecarts_{measure.codes}"
         term = f"({value} - seuil)" if test.above else f"(seuil - {value})"
         task = f"la somme des écarts entre `seuil` et les {measure.many} qui lui sont {plural}, "
         task += "chaque écart étant compté positivement"
@@ -45,8 +41,7 @@ def _write(dice: Random, what: str, side: str, bound: str, empty: str) -> Draft:
         )
         remark = "Le total part de 0 ; le sens de la soustraction rend chaque écart positif."
     else:
-        title = f"{capital(measure.le)} moyen{measure.agree('', 'ne')}"
-        name, nothing = f"moyenne_{measure.codes}", "None" if empty == "none" else "0"
+        nothing = "None" if empty == "none" else "0"
         task = f"la moyenne, non arrondie, des {kept}"
         docstring = f"la moyenne des {measure.many} qui {test.in_short(True)}"
         start += ["nombre = 0"]
@@ -64,8 +59,6 @@ def _write(dice: Random, what: str, side: str, bound: str, empty: str) -> Draft:
         hint = "Par quel nombre faut-il diviser ? Peut-il être nul ?"
         remark = f"On divise par le nombre de valeurs retenues, s’il n’est pas nul. {test.remark}"
     return Draft(
-        title=title,
-        name=name,
         parameters=f"{table}: dict, seuil: int",
         returns="" if what == "moyenne" else "int",
         context=story.context,

@@ -19,8 +19,6 @@ from autograder.authoring.bank.stories import (
 
 @dataclass(frozen=True)
 class _Story:
-    title: str
-    name: str
     variable: str
     item: Noun
     measure: Noun
@@ -35,49 +33,48 @@ class _Story:
 _STORIES = {
     "ajouter": (
         _Story(
-            "Une livraison", "livrer", "stock", Noun("produit"), Noun("quantité", True), "nombre",
+            "stock", Noun("produit"), Noun("quantité", True), "nombre",
             "à chaque produit d’une épicerie sa quantité en rayon",
             "Une livraison vient d’arriver.", GROCERIES, range(1, 10),
         ),
         _Story(
-            "Des oiseaux au jardin", "signaler", "releve", Noun("espèce", True), Noun("effectif"),
-            "nombre", "à chaque espèce d’oiseau vue dans un jardin son effectif",
+            "releve", Noun("espèce", True), Noun("effectif"), "nombre",
+            "à chaque espèce d’oiseau vue dans un jardin son effectif",
             "De nouveaux oiseaux se posent.", BIRDS, range(1, 10),
         ),
     ),
     "retirer": (
         _Story(
-            "Une pénalité", "penaliser", "scores", Noun("équipe", True), Noun("score"), "penalite",
+            "scores", Noun("équipe", True), Noun("score"), "penalite",
             "à chaque équipe d’un jeu de piste son score",
             "L’arbitre inflige une pénalité.", TEAMS, range(5, 45, 5),
         ),
         _Story(
-            "Un coup reçu", "blesser", "energies", Noun("personnage"), Noun("énergie", True),
-            "degats", "à chaque personnage d’un jeu vidéo son énergie",
+            "energies", Noun("personnage"), Noun("énergie", True), "degats",
+            "à chaque personnage d’un jeu vidéo son énergie",
             "Chaque coup reçu lui en fait perdre.", GAMERS, range(10, 90, 10),
         ),
     ),
     "max": (
         _Story(
-            "Un record à battre", "noter_partie", "records", Noun("joueur"), Noun("record"),
-            "score", "à chaque joueur son record, c’est-à-dire son plus haut score",
+            "records", Noun("joueur"), Noun("record"), "score",
+            "à chaque joueur son record, c’est-à-dire son plus haut score",
             "Une partie vient de se terminer.", GAMERS, range(10, 100, 10),
         ),
         _Story(
-            "Le saut en longueur", "noter_saut", "records", Noun("élève"), Noun("record"),
-            "longueur", "à chaque élève son record de saut en longueur, en centimètres",
+            "records", Noun("élève"), Noun("record"), "longueur",
+            "à chaque élève son record de saut en longueur, en centimètres",
             "Un nouveau saut vient d’être mesuré.", FIRST_NAMES, range(300, 460, 20),
         ),
     ),
     "min": (
         _Story(
-            "Le meilleur temps", "noter_course", "records", Noun("élève"), Noun("record"), "temps",
+            "records", Noun("élève"), Noun("record"), "temps",
             "à chaque élève son record sur un tour de piste, en secondes",
             "Une course vient de se terminer.", FIRST_NAMES, range(62, 80, 2),
         ),
         _Story(
-            "Le prix le plus bas", "noter_offre", "tarifs", Noun("article"),
-            Noun("prix", plural="prix"), "offre",
+            "tarifs", Noun("article"), Noun("prix", plural="prix"), "offre",
             "à chaque article son prix le plus bas, en euros, relevé par un comparateur",
             "Un magasin publie une nouvelle offre.", GROCERIES, range(1, 10),
         ),
@@ -123,8 +120,6 @@ def _write(dice: Random, change: str) -> Draft:
     first, second = story.names[:2]
     low, high = story.values[0], story.values[-1]
     return Draft(
-        title=story.title,
-        name=story.name,
         parameters=f"{table}: dict, nom: str, {amount}: int",
         returns="None",
         context=f"Le dictionnaire `{table}` associe {story.associates}. {story.event}",

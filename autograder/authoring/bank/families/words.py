@@ -51,7 +51,6 @@ def _count(dice: Random, by: str, side: str, bound: str, style: str = "in") -> D
     words, item = story.variable, story.item
     if by == "mot":
         key, lines, hints = item.code, [], []
-        title, name = f"Compter les {item.many}", f"compter_{item.codes}"
         task = f"à chaque {item} son nombre d’apparitions dans la liste."
         docstring = f"Renvoie le nombre d’apparitions de chaque {item}."
         as_key = f"Chaque {item} sert de clé."
@@ -59,7 +58,6 @@ def _count(dice: Random, by: str, side: str, bound: str, style: str = "in") -> D
         chosen = _KEYS[by]
         key, hints = chosen.variable, [chosen.hint]
         lines = [f"{key} = ⟦{chosen.expression.format(item.code)}⟧"]
-        title, name = f"Compter par {chosen.noun}", f"compter_par_{key}"
         task = (
             f"à chaque {chosen.noun} rencontrée le nombre {item.de} {chosen.sharing}, répétitions "
             "comprises."
@@ -88,8 +86,6 @@ def _count(dice: Random, by: str, side: str, bound: str, style: str = "in") -> D
         return (story.draw(dice), dice.randint(3, 6))[: 1 + filtered]
 
     return Draft(
-        title=title,
-        name=name,
         parameters=f"{words}: list" + ", seuil: int" * filtered,
         returns="dict",
         context=story.context,
@@ -156,8 +152,6 @@ def _group(dice: Random, by: str, kept: str) -> Draft:
         last_step = f"Dans tous les cas, ajouter {item.le} à la liste de cette clé."
     added = "i" if kept == "indices" else word
     return Draft(
-        title=f"Regrouper par {key.noun}",
-        name=f"{'indices' if kept == 'indices' else item.codes}_par_{key.variable}",
         parameters=f"{words}: list",
         returns="dict",
         context=story.context,

@@ -5,9 +5,10 @@ from dataclasses import replace
 from importlib.resources import files
 
 from autograder.authoring.bank.cells import exercise_cells
+from autograder.authoring.bank.families import FAMILIES
 from autograder.authoring.bank.french import capital, typeset
-from autograder.authoring.bank.model import LEVEL_NAMES
-from autograder.authoring.bank.practice.series import ITEMS, NAME, PARTS, Draw
+from autograder.authoring.bank.practice.questions import QUESTIONS
+from autograder.authoring.bank.practice.series import ITEMS, NAME, Item
 from autograder.tp.cell import Cell, markdown
 
 REMINDERS: dict[str, str] = tomllib.loads(
@@ -42,28 +43,21 @@ Faites les exercices que l’on vous a conseillés, ou choisissez un thème.
 
 
 def practice_cells() -> list[Cell]:
-    opening = _OPENING, _FOR_THE_TEACHER, _CONTENTS + _contents()
-    cells = [markdown(typeset(text)) for text in opening]
-    for part in PARTS:
-        # JupyterLab does not follow a link to a heading that has accents: hence the anchor.
-        heading = f'## {part.family.title}\n\n<a id="{part.theme}"></a>'
-        cells.append(markdown(heading + typeset(REMINDERS[part.theme])))
-        for one in part.items:
-            if isinstance(one, Draw):
-                exercise = one.exercise(part.family)
-                level = f"*{capital(LEVEL_NAMES[one.level])}, environ {exercise.minutes} minutes.*"
-                statement = f"{level}\n\n{exercise.statement}"
-                cells += exercise_cells(replace(exercise, statement=statement), _POINTS)
-            else:
-                cells += one.cells()
-    return cells
-
-
-def _contents() -> str:
-    rows = []
-    for part in PARTS:
-        items = [item for item in ITEMS if item.family is part.family]
+    cells, rows = [], []
+    for theme, family in FAMILIES.items():
+        items = [item for item in ITEMS if item.theme == theme]
         numbers = f"{items[0].number} {'à' if len(items) > 2 else 'et'} {items[-1].number}"
-        link = f"[{part.family.title}](#{part.theme})"
-        rows.append(f"| {link} | {numbers} | {sum(i.minutes for i in items)} |")
-    return "\n".join(rows)
+        rows.append(f"| [{family.title}](#{theme}) | {numbers} | {sum(i.minutes for i in items)} |")
+        # JupyterLab does not follow a link to a heading that has accents: hence the anchor.
+        heading = f'## {family.title}\n\n<a id="{theme}"></a>'
+        cells.append(markdown(heading + typeset(REMINDERS[theme])))
+        for item in items:
+            cells += _exercise(item) if item.level else QUESTIONS[item.name].cells()
+    opening = _OPENING, _FOR_THE_TEACHER, _CONTENTS + "\n".join(rows)
+    return [*(markdown(typeset(text)) for text in opening), *cells]
+
+
+def _exercise(item: Item) -> list[Cell]:
+    exercise = item.family.tell(f"{item.theme} {item.seed}", item.level, item.rule, item.name)
+    statement = f"*{capital(item.kind)}, environ {item.minutes} minutes.*\n\n{exercise.statement}"
+    return exercise_cells(replace(exercise, statement=statement), item.title, _POINTS)

@@ -18,7 +18,6 @@ from autograder.classroom.changes import Attribute, Decide
 from autograder.classroom.folder import Classroom
 from autograder.classroom.hand_marks import HandMark
 from autograder.classroom.run import Request
-from autograder.grading.workers import keep_warm
 from autograder.reports import jobs
 from autograder.reports.publish import publish_outdated
 from autograder.sandbox.build import ensure_built
@@ -74,23 +73,22 @@ def main(root: Path) -> None:
         lambda: shutil.rmtree(folder, True),
     )
     row("command: one late copy", lambda _: command("corriger", TP, late.pop()))
-    with keep_warm():
-        late_copy(0)
-        row("desk: one late copy", late_copy)
-        row(
-            "desk: an attribution",
-            lambda n: jobs.amend(classroom, TP, [Attribute(1 + n, f"NOUVEAU {'ABC'[n]}do")], QUIET),
-        )
-        row("desk: an undo", lambda _: jobs.undo(classroom, QUIET))
-        row("desk: a hand mark", hand_mark)
-        tp, asked = str(with_a_question(root, names[:35])), Classroom(root / "autre")
-        [question] = jobs.grade_and_publish(
-            Request(tp, [root / "scripts"], asked.root), QUIET
-        ).questions
-        row(
-            "desk: an answer to a question",
-            lambda n: jobs.amend(asked, "maxi", [Decide(question.code, n % 2 == 0)], QUIET),
-        )
+    late_copy(0)
+    row("desk: one late copy", late_copy)
+    row(
+        "desk: an attribution",
+        lambda n: jobs.amend(classroom, TP, [Attribute(1 + n, f"NOUVEAU {'ABC'[n]}do")], QUIET),
+    )
+    row("desk: an undo", lambda _: jobs.undo(classroom, QUIET))
+    row("desk: a hand mark", hand_mark)
+    tp, asked = str(with_a_question(root, names[:35])), Classroom(root / "autre")
+    [question] = jobs.grade_and_publish(
+        Request(tp, [root / "scripts"], asked.root), QUIET
+    ).questions
+    row(
+        "desk: an answer to a question",
+        lambda n: jobs.amend(asked, "maxi", [Decide(question.code, n % 2 == 0)], QUIET),
+    )
 
 
 def with_a_question(root: Path, names: list[str]) -> Path:

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from autograder.grading.workers import keep_warm
-
 SHARED = Path(__file__).parents[2] / "shared"
 
 
@@ -17,13 +15,6 @@ def pytest_cmdline_main(config):
     whole_suite = not option.file_or_dir and not hasattr(config, "workerinput")
     if whole_suite and getattr(option, "numprocesses", 0) is None:
         option.numprocesses, option.dist = min(os.cpu_count() or 1, 4), "loadfile"
-
-
-@pytest.fixture(scope="session", autouse=True)
-def same_workers():
-    """Starting workers costs more than most tests' marking."""
-    with keep_warm(0):
-        yield
 
 
 def fail_if_skipped(report):

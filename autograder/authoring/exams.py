@@ -1,7 +1,6 @@
 """`dicos controle`: a test drawn from the bank, written with all its versions."""
 
 import contextlib
-import os
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from autograder.authoring.bank.practice.series import solved_cores
 from autograder.authoring.compiler import compile_notebook
 from autograder.authoring.creation import installing
 from autograder.authoring.naming import new_tp
-from autograder.grading.workers import process_pool
+from autograder.grading.pool import on_all_cores
 from autograder.tp.assignment import LETTERS, MOST_VERSIONS, USUAL_VERSIONS, Assignment
 from autograder.tp.errors import UserError
 from autograder.tp.freshness import DIGEST, digest_of
@@ -28,7 +27,6 @@ from autograder.tp.text import counted
 
 # Beside the versions' corrections: the rules of each, for later tests to keep away from.
 RULES = "regles.json"
-_VERSIONS_PER_WORKER = 5
 
 
 @dataclass(frozen=True)
@@ -86,37 +84,23 @@ def create_exam(root: Path, order: Order, advance: Callable[[], None] = lambda: 
     rules = dict(zip(letters, drawn, strict=True))
     stakes: dict[str, Stakes] = {k: stakes_of(plan.slots, its) for k, its in rules.items()}
     with installing(test) as draft:
-        _write_versions(draft, order.title or order.name, plan, rules, seed, advance)
+        title = order.title or order.name
+        tasks = {one: (one, title, plan, rules[k], seed) for k, one in draft.versions.items()}
+        for version, compiled in on_all_cores(_compiled, tasks):
+            _write(version, compiled.result())
+            advance()
         write_json(draft.home / RULES, stakes)
     return Exam(folder, plan, stakes, _warnings(order, plan, stakes, public | others))
 
 
-def _write_versions(
-    test: Assignment,
-    title: str,
-    plan: Plan,
-    rules: dict[str, list[Rule]],
-    seed: str,
-    advance: Callable[[], None],
-) -> None:
-    pool = process_pool(min(os.cpu_count() or 1, 1 + len(rules) // _VERSIONS_PER_WORKER))
-    try:
-        compiled = {
-            version: pool.submit(_compiled, version, title, plan, rules[letter], seed)
-            for letter, version in test.versions.items()
-        }
-        # nbgrader takes seconds to import: do it while the workers are busy.
-        lighten_nbgrader()
-        from autograder.authoring import release
+def _write(version: Assignment, files: dict[str, bytes]) -> None:
+    lighten_nbgrader()
+    from autograder.authoring import release
 
-        for version, files in compiled.items():
-            for name, data in files.result().items():
-                write_bytes(version.folder / name, data)
-            release.apply(release.outdated(version))
-            write_bytes(version.folder / DIGEST, digest_of(version).encode())
-            advance()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    for name, data in files.items():
+        write_bytes(version.folder / name, data)
+    release.apply(release.outdated(version))
+    write_bytes(version.folder / DIGEST, digest_of(version).encode())
 
 
 def _compiled(

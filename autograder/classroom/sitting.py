@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from autograder.classroom.register import HeldCopy
 from autograder.grading.answers import UNDECIDED, MarkedCopy
-from autograder.grading.workers import Job, Workers
+from autograder.grading.workers import Job, mark_all
 from autograder.intake.versions import Guess, Versions
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
@@ -50,10 +50,7 @@ def sittings(
         if len(guesses[copy.id].letters) > 1 and copy.hand_in.has_work
         for letter in guesses[copy.id].letters
     }
-    points = {}
-    if trials:
-        with Workers(assignment, trials) as workers:
-            points = {key: _points(marked) for key, marked in workers}
+    points = {key: _points(marked) for key, marked in mark_all(trials)}
     return {
         copy.id: _sitting(assignment, copy, guesses[copy.id], points, versions.foreign)
         for copy, _ in copies

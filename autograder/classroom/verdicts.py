@@ -56,7 +56,7 @@ def judge(
     # The sandbox is slow to import, and most operations judge nothing.
     from autograder.classroom.sitting import sittings
     from autograder.grading.unstated import Cases, cases_for
-    from autograder.grading.workers import Job, Kernel, Workers
+    from autograder.grading.workers import Job, Kernel, mark_all
     from autograder.sandbox import build
 
     firsts = {cause: copies[0] for cause, copies in due.items()}
@@ -85,19 +85,18 @@ def judge(
         for cause, copy in firsts.items()
     }
     needs_kernel = record.unconfined
-    with Workers(assignment, tasks) as workers:
-        for cause, outcome in workers:
-            first = firsts[cause]
-            marked = sat[first.id].applied_to(outcome)
-            if needs_kernel and first.id not in unconfined:
-                marked = _only_if_right(marked)
-            key = store.keep(encoded(_added_to(verdict_of(store, record, first), marked)))
-            # Unless the computer was at fault, and judging again may give another verdict.
-            if not any(doubt.remedy and doubt.remedy.action == "grade" for doubt in marked.flags):
-                store.set_verdict(cause, key)
-            for copy in due[cause]:
-                _give(store, record, copy, key, copy.id in unconfined)
-            progress.advance()
+    for cause, outcome in mark_all(tasks):
+        first = firsts[cause]
+        marked = sat[first.id].applied_to(outcome)
+        if needs_kernel and first.id not in unconfined:
+            marked = _only_if_right(marked)
+        key = store.keep(encoded(_added_to(verdict_of(store, record, first), marked)))
+        # Unless the computer was at fault, and judging again may give another verdict.
+        if not any(doubt.remedy and doubt.remedy.action == "grade" for doubt in marked.flags):
+            store.set_verdict(cause, key)
+        for copy in due[cause]:
+            _give(store, record, copy, key, copy.id in unconfined)
+        progress.advance()
 
 
 def _missing(store: Store, record: Record, assignment: Assignment) -> dict[int, tuple[str, ...]]:

@@ -53,15 +53,12 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.grading.workers import keep_warm
+    from autograder.grading.pool import warm_up
 
     # The workers start while the copies are being read.
     lone = len(arguments.copies) == 1 and arguments.copies[0].suffix == ".ipynb"
-    with keep_warm(1 if lone else min(2 * len(arguments.copies), 2)):
-        return _grade(arguments)
+    warm_up(1 if lone else min(2 * len(arguments.copies), 2))
 
-
-def _grade(arguments: argparse.Namespace) -> int:
     from autograder.classroom.run import Request
     from autograder.cli.terminal import TerminalProgress, confirm, show_results
     from autograder.intake.namesakes import which_tp

@@ -17,7 +17,7 @@ from tornado.netutil import bind_sockets
 
 from autograder.desk.handlers import application
 from autograder.desk.office import Office
-from autograder.grading.workers import keep_warm
+from autograder.grading.pool import stop_workers, warm_up
 from autograder.lesson.network import listen
 from autograder.lesson.server import Lesson
 from autograder.tp.storage import digest, write_text
@@ -57,8 +57,10 @@ def serve(
             await server.close_all_connections()
 
     scratch = tempfile.TemporaryDirectory(prefix="dicos-bureau-", ignore_cleanup_errors=True)
-    with scratch, keep_warm(), contextlib.suppress(KeyboardInterrupt):
+    warm_up(2)
+    with scratch, contextlib.suppress(KeyboardInterrupt):
         asyncio.run(run(Office(root, Path(scratch.name).resolve(), token)))
+    stop_workers()
 
 
 def _address_for(root: Path, port: int | None) -> tuple[list[socket.socket], str]:

@@ -63,37 +63,36 @@ _VERBS = {
 
 
 @dataclass(frozen=True)
-class Ruling:
-    """The teacher's answer to a question, which is worded in `text`."""
+class Point:
+    """One thing that the teacher left unsaid about an exercise."""
 
     exercise: str
     aspect: Aspect
     call: str
     traits: tuple[str, ...]
     expected: str
-    text: str
-    counts: bool
 
     @property
     def code(self) -> str:
-        return _code(self.exercise, self.aspect, self.call)
+        """Only a result is asked case by case."""
+        call = self.call if self.aspect == "resultat" else ""
+        return digest(json.dumps([self.exercise, self.aspect, call]).encode())[:5]
 
 
 @dataclass(frozen=True)
-class Question(Generic[Key]):
+class Ruling(Point):
+    """The teacher's answer to a question, which is worded in `text`."""
+
+    text: str
+    counts: bool
+
+
+@dataclass(frozen=True)
+class Question(Point, Generic[Key]):
     """`given` is what each waiting copy does; with no correction, most others give `expected`."""
 
-    exercise: str
-    aspect: Aspect
-    call: str
-    traits: tuple[str, ...]
-    expected: str
     given: dict[Key, str]
     corrected: bool = True
-
-    @property
-    def code(self) -> str:
-        return _code(self.exercise, self.aspect, self.call)
 
     @property
     def text(self) -> str:
@@ -111,11 +110,6 @@ class Question(Generic[Key]):
     def ruling(self, counts: bool) -> Ruling:
         case = self.exercise, self.aspect, self.call, self.traits
         return Ruling(*case, self.expected, self.text, counts)
-
-
-def _code(exercise: str, aspect: Aspect, call: str) -> str:
-    """Only a result is asked case by case."""
-    return digest(json.dumps([exercise, aspect, call * (aspect == "resultat")]).encode())[:5]
 
 
 def settle(
@@ -206,8 +200,8 @@ def _ask(
     for key, differences in waiting.items():
         for one in differences:
             case = name, one.aspect, one.call, one.traits, one.expected
-            question = candidates.setdefault(_code(*case[:3]), Question(*case, {}, corrected))
-            question.given[key] = one.got
+            new: Question[Key] = Question(*case, {}, corrected)
+            candidates.setdefault(new.code, new).given[key] = one.got
     # If it can be helped, a copy that fails an ordinary case is not asked about on a doubtful one.
     plainest = {key: min(map(_doubt, found)) for key, found in waiting.items() if found}
     chosen = _covering(list(candidates.values()), plainest)

@@ -17,7 +17,8 @@ from dataclasses import dataclass, field, replace
 import psutil
 
 from autograder.grading.answers import UNDECIDED, Answer
-from autograder.grading.workers import Job, marker_for, process_pool
+from autograder.grading.pool import process_pool
+from autograder.grading.workers import Job, marker_for
 from autograder.lesson.room import Room, Team
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell

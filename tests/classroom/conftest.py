@@ -13,32 +13,19 @@ def version_of(tp):
     return tp.stem, *(path.read_bytes() for path in sorted(tp.notebook.parent.glob("*.*")))
 
 
-class InProcess:
-    """`Workers` without its processes; the real sandbox marks each distinct copy once."""
-
-    def __init__(self, assignment, copies):
-        self._copies = copies
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *exception):
-        pass
-
-    def __iter__(self):
-        memo_of = functools.cache(lambda source: MARKED.setdefault(version_of(source), {}))
-        marker_of = functools.cache(Job.marker)
-        for key, (job, cells) in self._copies.items():
-            memo, task = (
-                memo_of(job.assignment),
-                (cells, job.exercises, job.explain, job.cases, job.kernel),
-            )
-            if task not in memo:
-                memo[task] = job.mark(marker_of(job), cells)
-            yield key, memo[task]
+def mark_here(copies):
+    """`mark_all` without its processes; the real sandbox marks each distinct copy once."""
+    memo_of = functools.cache(lambda source: MARKED.setdefault(version_of(source), {}))
+    marker_of = functools.cache(Job.marker)
+    for key, (job, cells) in copies.items():
+        memo = memo_of(job.assignment)
+        task = cells, job.exercises, job.explain, job.cases, job.kernel
+        if task not in memo:
+            memo[task] = job.mark(marker_of(job), cells)
+        yield key, memo[task]
 
 
 @pytest.fixture
 def in_process(monkeypatch):
-    monkeypatch.setattr(workers, "Workers", InProcess)
-    monkeypatch.setattr(sitting, "Workers", InProcess)
+    monkeypatch.setattr(workers, "mark_all", mark_here)
+    monkeypatch.setattr(sitting, "mark_all", mark_here)

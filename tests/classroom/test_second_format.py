@@ -55,7 +55,7 @@ def now(teacher, tp, **options):
 
 
 def test_it_reads_as_it_was_and_grading_again_judges_nothing(teacher, released, monkeypatch):
-    monkeypatch.delattr(workers, "Workers")
+    monkeypatch.delattr(workers, "mark_all")
     for tp in (TP, TEST):
         assert now(teacher, tp) == essentials(released["now"][tp])
     assert not (teacher.folder / "classe.json").exists()

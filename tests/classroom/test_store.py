@@ -8,7 +8,7 @@ import pytest
 
 from autograder.classroom import verdicts
 from autograder.grading import workers
-from tests.classroom.conftest import InProcess
+from tests.classroom.conftest import mark_here
 from tests.classroom.term import TP, Teacher, printed, read_only, typed, work
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -76,7 +76,7 @@ def test_all_that_is_derived_comes_back_without_judging(teacher, monkeypatch):
     names, files = derived()
     for name in names:
         shutil.rmtree(teacher.folder / name)
-    monkeypatch.delattr(workers, "Workers")
+    monkeypatch.delattr(workers, "mark_all")
     assert teacher.run() == teacher.before and derived()[1] == files
 
 
@@ -92,12 +92,11 @@ def test_a_read_only_class_is_exported(teacher, tmp_path):
 def test_only_what_changed_is_judged_or_written_even_by_another_engine(teacher, monkeypatch):
     judged = []
 
-    class Counting(InProcess):
-        def __init__(self, assignment, copies):
-            judged.append(len(copies))
-            super().__init__(assignment, copies)
+    def counting(copies):
+        judged.append(len(copies))
+        return mark_here(copies)
 
-    monkeypatch.setattr(workers, "Workers", Counting)
+    monkeypatch.setattr(workers, "mark_all", counting)
     monkeypatch.setattr(verdicts, "_engine", lambda: "a later release")
     pages = {path: path.stat().st_ino for path in teacher.folder.glob("*/dupont-lea/*/*")}
     teacher.grade({"roux_zoe.ipynb": work("c")}, "--liste", teacher.list_of(ZOE, PAUL, LEA))

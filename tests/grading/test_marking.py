@@ -6,7 +6,7 @@ import time
 import pytest
 
 from autograder.authoring.typical_answers import typical_answers
-from autograder.grading.workers import Job, Workers
+from autograder.grading.workers import Job, mark_all
 from tests.course.local_judge import judge_locally
 from tests.grading.support import TP2, automatic_points, mark
 from tests.support import assignment, blank_copy, every_tp, filled_copy
@@ -97,8 +97,7 @@ def test_warm_workers_serve_again_after_one_of_them_died():
     tp = assignment("evaluation")
     copies = {"blank": (Job(tp, tuple(tp.tp.exercices)), tp.blank_copy)}
     for _ in range(2):
-        with Workers(tp, copies) as workers:
-            assert dict(workers)["blank"].flags == []
+        assert dict(mark_all(copies))["blank"].flags == []
         for child in multiprocessing.active_children():
             child.kill()
             child.join()

@@ -6,6 +6,7 @@ import json
 import re
 import sys
 import zipfile
+from concurrent.futures import Future
 from dataclasses import replace
 
 import pytest
@@ -188,14 +189,23 @@ def test_a_wrong_call_gets_one_sentence_and_leaves_nothing(tmp_path, capsys, giv
     assert not (tmp_path / "classe").exists()
 
 
-def test_identical_solvers_play_once(root, tmp_path, monkeypatch):
-    played = []
+@pytest.fixture
+def played(monkeypatch):
+    """The runs, which are then played in this process."""
+    runs = []
 
-    def in_process(runs):
-        played.extend(runs)
-        return [(one, play(one)) for one in runs]
+    def in_process(play, tasks):
+        for key, (one,) in tasks.items():
+            runs.append(one)
+            future = Future()
+            future.set_result(play(one))
+            yield key, future
 
-    monkeypatch.setattr(run, "_play_all", in_process)
+    monkeypatch.setattr(run, "on_all_cores", in_process)
+    return runs
+
+
+def test_identical_solvers_play_once(root, tmp_path, played):
     for name in ("allard_ines", "caron_theo"):
         (tmp_path / f"{name}.py").write_bytes(f"import random{PLAIN}".encode())
     shown = tournoi(tmp_path, "--classe", tmp_path / "classe", "--mots", root / "mots.txt")
@@ -203,8 +213,7 @@ def test_identical_solvers_play_once(root, tmp_path, monkeypatch):
     assert re.findall(r"^ +1 .*  (\w+) \w+$", shown, re.MULTILINE) == ["ALLARD", "CARON"]
 
 
-def test_a_file_that_is_nobodys_takes_no_rank(root, tmp_path, monkeypatch):
-    monkeypatch.setattr(run, "_play_all", lambda runs: [(one, play(one)) for one in runs])
+def test_a_file_that_is_nobodys_takes_no_rank(root, tmp_path, played):
     (tmp_path / "final v2.py").write_text(PLAIN, encoding="utf-8")
     (tmp_path / "vidal_malo.py").write_text(WEAKER, encoding="utf-8")
     options = ["--liste", root / "liste.csv", "--mots", root / "mots.txt", "--json"]

@@ -1,13 +1,9 @@
 """The whole tournament: every distinct solver plays the same words, on all cores."""
 
-import multiprocessing
-import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from concurrent.futures import as_completed
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Sequence
 
-from autograder.grading.workers import process_pool
+from autograder.grading.pool import on_all_cores
 from autograder.kit.pendu.concours import OCTETS_LIMITE
 from autograder.kit.pendu.solveur_pieges import SOLVEUR_TROP_GROS
 from autograder.pendu.results import mean_score
@@ -26,7 +22,6 @@ from autograder.tp.progress import Progress
 from autograder.tp.text import counted
 
 RUNS_BY_CHANCE = 10
-_MOST_WORKERS = 60  # Windows refuses more than 61.
 
 
 def hold(
@@ -77,8 +72,10 @@ def _results(
     def stage(label: str, runs: Sequence[Run]) -> None:
         if runs:
             progress.stage(label, len(runs))
-            for run, outcome in _play_all(runs):
-                outcomes[run.source][run.number] = outcome
+            tasks = {(run.source, run.number): (run,) for run in runs}
+            for (source, number), future in on_all_cores(play, tasks):
+                error = future.exception()
+                outcomes[source][number] = Fault.ours(error) if error else future.result()
                 progress.advance()
 
     # Long programs tend to be slow: started last, one would keep a single core busy at the end.
@@ -100,22 +97,3 @@ def _overall(outcomes: Sequence[Played | Fault]) -> Performance | Fault:
         played.append(outcome)
     remark = next((one.remark for one in played if one.remark), "")
     return Performance(mean_score([one.tally for one in played]), len(played), remark)
-
-
-def _play_all(runs: Sequence[Run]) -> Iterator[tuple[Run, Played | Fault]]:
-    others = set(multiprocessing.active_children())
-    with process_pool(min(os.cpu_count() or 1, len(runs), _MOST_WORKERS)) as pool:
-        try:
-            futures = {pool.submit(play, run): run for run in runs}
-            for future in as_completed(futures):
-                run, error = futures[future], future.exception()
-                if isinstance(error, BrokenProcessPool) and len(runs) > 1:
-                    # One death fails every pending run: each gets a second chance, alone.
-                    yield from _play_all([run])
-                else:
-                    yield run, Fault.ours(error) if error else future.result()
-        except BaseException:
-            # After Ctrl+C, the pool would wait for contests that last minutes.
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
-            raise

@@ -105,7 +105,7 @@ def test_a_file_given_as_the_folder_is_refused(tmp_path, capsys):
     assert "un fichier porte déjà ce nom" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("port", ["0", "70000", "huit"])
+@pytest.mark.parametrize("port", ["-1", "70000", "huit"])
 def test_an_impossible_port_is_refused(port, capsys):
     assert main(["lab", "--port", port]) == 2
     assert "--port" in capsys.readouterr().err

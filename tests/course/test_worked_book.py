@@ -33,7 +33,7 @@ def test_the_pupils_correction_has_solutions_and_explanations_alone(tp):
         assert not [name for name in archive.namelist() if "/" in name]
         cells = json.loads(archive.read(f"{tp}_CORRIGE_ELEVES.ipynb"))["cells"]
     given = {cell.released_text for cell in assignment(tp).statement}
-    added = [cell["source"] for cell in cells if cell["source"] not in given]
+    added = [text for cell in cells if (text := "".join(cell["source"])) not in given]
     assert set(solutions(tp).values()) <= set(added)
     assert sum(text.startswith("**Explication.**") for text in added) >= 5
     assert [text for text in added if TEACHERS.search(text)] == []

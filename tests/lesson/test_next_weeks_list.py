@@ -5,6 +5,9 @@ import tarfile
 
 import pytest
 
+from autograder.classroom.folder import Classroom
+from autograder.reports.jobs import undo
+from autograder.tp.progress import Progress
 from autograder.tp.storage import read_json
 from tests.lesson.classmates import Page, entered, last_cell, lesson, work
 from tests.support import ROOT
@@ -94,3 +97,15 @@ def test_a_lesson_begun_with_the_last_release_goes_on(tmp_path, monkeypatch):
     with lesson(saves.name, tmp_path / "classe") as teacher:
         assert entered(teacher, "ROUX Zoé", code=codes["ROUX Zoé"]).copy["notebook"] in copies
         assert "DUPONT Léa et PETIT Paul" in teacher.page()
+
+
+def test_a_typed_name_outlives_the_undoing_of_a_list(week, tmp_path):
+    with week("PETIT Paul", "ROUX Zoé") as teacher:
+        leaves(teacher, "his", "PETIT Paul")
+    undo(Classroom(tmp_path / "1G3"), Progress())
+    with week() as teacher:
+        [code] = leaves(teacher, "hers", "DUPONT Léa").values()
+    undo(Classroom(tmp_path / "1G3"), Progress(), forward=True)
+    undo(Classroom(tmp_path / "1G3"), Progress())
+    with week() as teacher:
+        assert last_cell(entered(teacher, "DUPONT Léa", code=code)) == "hers"

@@ -81,6 +81,8 @@ def give_list(visit: Visit) -> None:
         raise UserError("Choisissez d’abord la liste des élèves.")
     set_list(visit.classroom, visit.file("liste"), bool(visit.text("confirme")), visit)
     visit.say("La liste est enregistrée.")
+    if visit.classroom in visit.office.lessons:
+        visit.warn("La séance en cours garde l’ancienne liste : arrêtez-la, puis relancez-la.")
 
 
 @action(f"{CLASS}/historique")

@@ -42,7 +42,7 @@ CURVE_WINDOW = 11
 def play(solver: Path, words: list[str], seed: int = 0) -> Concours:
     contest = Concours(words, seed)
     outcome = referee([sys.executable, str(solver)], contest, delay=60)
-    if outcome.fault or outcome.warnings:
+    if outcome.fault or outcome.remarks:
         sys.exit(f"{solver.name}: {outcome}")
     return contest
 
@@ -54,13 +54,13 @@ def score(contest: Concours) -> dict[str, int]:
 def measure(language: str, orders: int) -> dict[str, object]:
     solver = FOLDER / f"record_{language}.py"
     own_list, other_list = LISTS[language]
-    words = read_words(own_list).words
+    words = read_words(own_list)
     # Windows does not tell the processor time of children: it reads 0 there.
     processor_start, start = os.times().children_user, time.perf_counter()
     contests = [play(solver, words, seed) for seed in range(orders)]
     processor, elapsed = os.times().children_user - processor_start, time.perf_counter() - start
     solved = [contest.trouves for contest in contests]
-    new_words = sorted(set(read_words(other_list).words) - set(words))
+    new_words = sorted(set(read_words(other_list)) - set(words))
     random.Random(0).shuffle(new_words)
     return {
         "resolus": statistics.mean(solved),
@@ -84,7 +84,7 @@ def measure(language: str, orders: int) -> dict[str, object]:
 def curve(list_path: Path) -> dict[str, object]:
     from autograder.pendu.record.builder import build
 
-    words = read_words(list_path).words
+    words = read_words(list_path)
     points = []
     with tempfile.TemporaryDirectory() as folder:
         solver = Path(folder, "solver.py")
@@ -106,7 +106,7 @@ def main() -> None:
         records[language] = measure(language, options.orders)
     # What pupils race when they play the course's English list, which is not the contest's.
     course_list = shipped.FOLDER / "mots_en.txt"
-    on_course_list = play(FOLDER / "record_en.py", read_words(course_list).words)
+    on_course_list = play(FOLDER / "record_en.py", read_words(course_list))
     records["en"]["liste_du_cours"] = {"liste": course_list.name, **score(on_course_list)}
     if options.curve:
         records["courbe"] = curve(CONTEST_LIST)

@@ -20,8 +20,10 @@ from pathlib import Path
 import psutil
 
 from autograder.authoring.typical_answers import typical_answers
-from autograder.distribution.site.served import lesson_site
+from autograder.distribution.site.shell import built_shell
+from autograder.lesson.pupil_routes import site_root
 from autograder.tp.catalogue import find
+from autograder.tp.progress import Progress
 from tests.desk.support import fetch
 from tests.lesson.classmates import Page, Teacher
 from tests.support import blank_copy, filled_copy, grade_id, solutions
@@ -87,8 +89,8 @@ def memory(process: psutil.Process, end: float) -> int:
 
 
 def main(minutes: float, folder: Path) -> None:
-    files = lesson_site().files
-    heavy = sorted(files, key=lambda path: files[path].path.stat().st_size)[-5:]
+    files = built_shell(Progress())
+    heavy = [site_root(files) + name for name in sorted(files, key=lambda n: len(files[n]))[-5:]]
     words = ["seance", TP, "--classe", str(folder), "--hote", "127.0.0.1", "--port", "0", "--json"]
     with psutil.Popen(
         [sys.executable, "-m", "autograder", *words], stdout=subprocess.PIPE

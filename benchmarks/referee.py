@@ -67,7 +67,7 @@ def main() -> int:
     parser.add_argument("--words", type=Path, default=DEFAULT_LIST)
     parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
-    words = read_words(options.words).words
+    words = read_words(options.words)
     bare_times, referee_times = [], []
     with tempfile.TemporaryDirectory() as folder:
         clean_list, solver_file = Path(folder, "words.txt"), Path(folder, "solver.py")

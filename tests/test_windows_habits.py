@@ -1,9 +1,12 @@
 """Windows' shells and file locks, imitated on any system."""
 
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from autograder.cli import main
 from autograder.cli.windows import as_meant
 from autograder.tp.errors import UserError
 from autograder.tp.storage import write_text
@@ -34,3 +37,11 @@ def test_a_write_outlasts_a_brief_lock(tmp_path, monkeypatch):
     write_text(tmp_path / "classe.json", "{}")
     assert not refusals
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"{}"]
+
+
+def test_a_swallowed_quote_ends_in_a_sentence(monkeypatch, capsys):
+    monkeypatch.setattr(
+        "autograder.cli.parser.sys", SimpleNamespace(**vars(sys) | {"platform": "win32"})
+    )
+    assert main(["corriger", "tp2", 'copies" --classe 1re']) == 2
+    assert "retirez la barre" in capsys.readouterr().err

@@ -1,34 +1,13 @@
-"""The `dicos` command. Each sub-command is a module with `declare(parser)` and `run(arguments)`."""
+"""The `dicos` command. `commands` says what can be typed; each runs a function of its name."""
 
 import atexit
 import gc
-import importlib
 import io
 import sys
 from collections.abc import Sequence
 
+from autograder.cli.commands import COMMANDS
 from autograder.cli.parser import FrenchParser, Version
-from autograder.cli.windows import as_meant
-
-# Command modules import their stages inside `run`, so that `--help` answers at once.
-COMMANDS = {
-    "demo": "corriger une classe simulée, pour voir ce que fait Dicos",
-    "lab": "ouvrir les TP dans JupyterLab, ou le bureau du professeur",
-    "distribuer": "préparer les TP à distribuer : zip, PDF, HTML ou site",
-    "seance": "faire un TP en direct, sur le réseau de la salle",
-    "corriger": "corriger des copies : notes, retours aux élèves et rapport",
-    "copies": "voir de qui est chaque copie, l’attribuer, la retirer, choisir une version",
-    "amenager": "pour un élève : d’autres exercices, un rattrapage ou une dispense",
-    "annuler": "annuler la dernière correction ou la dernière décision",
-    "formgrader": "noter à la main les réponses rédigées",
-    "exporter": "exporter les notes : CSV, Excel, Pronote ou Moodle",
-    "effacer": "effacer pour toujours un élève, ou toute une classe",
-    "arbitre": "arbitrer un solveur de pendu",
-    "tournoi": "classer les solveurs de pendu d’une classe",
-    "nouveau": "créer son propre TP",
-    "controle": "créer un contrôle en plusieurs versions",
-    "generer": "produire les énoncés à partir des corrigés",
-}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -46,11 +25,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action=Version, nargs=0, help="afficher le numéro de version")
     commands = parser.add_subparsers(title="commandes", metavar="COMMANDE")
-    for name, summary in COMMANDS.items():
+    for name, (module, summary, declare) in COMMANDS.items():
         description = f"{summary[0].upper()}{summary[1:]}."
-        command_parser = commands.add_parser(name, help=summary, description=description)
+        command = commands.add_parser(name, help=summary, description=description)
+        # Only this one is declared, and imported only if it runs: `--help` answers at once.
         if words[:1] == [name]:
-            command = importlib.import_module(f"autograder.cli.{name}")
-            command.declare(command_parser)
-            command_parser.set_defaults(run=command.run)
-    return parser.run(as_meant(words) if sys.platform == "win32" else words)
+            declare(command)
+            command.set_defaults(run=f"autograder.cli.{module}:{name}")
+    return parser.run(words)

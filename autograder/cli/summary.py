@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from autograder.classroom.results import ClassResults, CopyInfo, ExerciseResult, PupilResult
-from autograder.cli.terminal import advised
+from autograder.classroom.results import Alert, ClassResults, CopyInfo, ExerciseResult, PupilResult
+from autograder.cli.remedies import with_remedy
 from autograder.reports.attention import alerts_of
 from autograder.reports.publish import marks_path, report_path
 
@@ -39,6 +39,10 @@ def summary(results: ClassResults) -> dict[str, Any]:
             for alert in alerts_of(results)
         ],
     }
+
+
+def advised(results: ClassResults, alert: Alert) -> str:
+    return with_remedy(alert.text, alert.remedy, results.tp, results.classroom.root)
 
 
 def _copy(copy: CopyInfo) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import signal
 import socket
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import platformdirs
@@ -17,6 +17,7 @@ from tornado.netutil import bind_sockets
 
 from autograder.desk.handlers import application
 from autograder.desk.office import Office
+from autograder.desk.visit import url
 from autograder.grading.pool import stop_workers, warm_up
 from autograder.lesson.network import listen
 from autograder.lesson.server import Lesson
@@ -28,16 +29,17 @@ _SECONDS_AN_ADDRESS_LASTS = 12 * 3600
 
 def serve(
     root: Path,
-    page: str,
+    page: Sequence[str],
     port: int | None,
     announce: Callable[[str], None],
     lesson: Lesson | None = None,
 ) -> None:
-    """`root` holds the class folders. `announce` gets `page`'s address, once it answers."""
+    """`root` holds the class folders. `announce` gets the address of `page`, in parts."""
     # A mistyped address is no news for the teacher's terminal.
     logging.getLogger("tornado.general").setLevel(logging.ERROR)
     root.mkdir(parents=True, exist_ok=True)
     sockets, token = _address_for(root, port)
+    port = sockets[0].getsockname()[1]
 
     async def run(office: Office) -> None:
         server = HTTPServer(application(office))
@@ -49,7 +51,7 @@ def serve(
             if lesson:
                 office.reason, office.lessons[lesson.classroom] = lesson.classroom, lesson
                 lesson.open()
-            announce(f"http://{_LOOPBACK}:{sockets[0].getsockname()[1]}{page}?jeton={token}")
+            announce(f"http://{_LOOPBACK}:{port}{url(*page) or '/'}?jeton={token}")
             await office.stopped.wait()
         finally:
             server.stop()

@@ -5,44 +5,36 @@ import json
 import zipfile
 from pathlib import Path
 
-from autograder.distribution.destination import CORRECTION, PUPILS_CORRECTION, SIGNATURE
+from autograder.distribution.destination import CORRECTION, SIGNATURE
 from autograder.distribution.statement import (
     companion_files,
     files_under,
     read_statement,
     worked_cells,
 )
-from autograder.tp import markers
 from autograder.tp.assignment import SOURCE, STATEMENT, Assignment
 from autograder.tp.catalogue import is_shipped
+from autograder.tp.markers import TEACHER_TAG
 from autograder.tp.notebook import as_notebook
 
 _UNIX = 3
 
 
-def archives(tp: Assignment, with_corrections: bool) -> dict[str, bytes]:
+def notebook_folder(tp: Assignment, ending: str = "") -> dict[str, bytes]:
+    """The statement, or the correction that `ending` names, and what goes beside it."""
     read_statement(tp)
-    beside = {name: path.read_bytes() for name, path in companion_files(tp).items()}
-    statement = tp.released_notebook
-    files = {f"{tp.stem}.zip": zipped(beside | {statement.name: statement.read_bytes()})}
-    if with_corrections:
-        stem = tp.stem + PUPILS_CORRECTION
-        files[f"{stem}.zip"] = zipped(beside | {f"{stem}.ipynb": _readable_correction(tp, True)})
-        stem = tp.stem + CORRECTION
-        for name, path in files_under(tp.folder / markers.TEACHER_TAG).items():
-            if path.suffix != ".toml":
-                beside[f"{markers.TEACHER_TAG}/{name}"] = path.read_bytes()
-        beside |= {} if is_shipped(tp) or tp.letter else _source(tp)
-        files[f"{stem}.zip"] = zipped(beside | {f"{stem}.ipynb": _readable_correction(tp, False)})
+    files, for_pupils = companion_files(tp), ending != CORRECTION
+    notebook = _readable_correction(tp, for_pupils) if ending else tp.released_notebook.read_bytes()
+    files[f"{tp.stem}{ending}.ipynb"] = notebook
+    if for_pupils:
+        return files
+    notes = files_under(tp.folder / TEACHER_TAG)
+    files |= {f"{TEACHER_TAG}/{n}": data for n, data in notes.items() if not n.endswith(".toml")}
+    # What a colleague's import needs to make the same TP.
+    written = [tp.written_notebook, tp.home / STATEMENT, *tp.home.glob("*_exercices.py")]
+    for path in () if is_shipped(tp) or tp.letter else filter(Path.is_file, written):
+        files[(SOURCE / path.relative_to(tp.home)).as_posix()] = path.read_bytes()
     return files
-
-
-def _source(tp: Assignment) -> dict[str, bytes]:
-    """What a colleague's import needs to make the same TP."""
-    paths = filter(
-        Path.is_file, [tp.written_notebook, tp.home / STATEMENT, *tp.home.glob("*_exercices.py")]
-    )
-    return {(SOURCE / path.relative_to(tp.home)).as_posix(): path.read_bytes() for path in paths}
 
 
 def _readable_correction(tp: Assignment, for_pupils: bool) -> bytes:

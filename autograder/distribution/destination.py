@@ -1,19 +1,22 @@
 """The folder of hand-outs: how its files are named, and which ones we may replace."""
 
-from collections.abc import Sequence
+import contextlib
+import hashlib
 from pathlib import Path
 
 from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
-from autograder.tp.storage import digest, keep_out_of_git, read_json, write_bytes, write_json
+from autograder.tp.storage import keep_out_of_git, write_bytes, write_text
 
 CORRECTION = "_CORRIGE"
 PUPILS_CORRECTION = f"{CORRECTION}_ELEVES"
+WORKED = CORRECTION, PUPILS_CORRECTION
+COURSE_SHEET = "_fiche_de_cours"
 TEACHING_SHEET = "_FICHE_PROF"
-# Stands uncompressed in every file that we write: a zip's comment, a page's or a PDF's metadata.
+# Stands uncompressed in a zip's comment, and in a page's or a PDF's metadata.
 SIGNATURE = "dicos-distribuer"
-# A script or a data file cannot be signed: this lists their digests, as they were written.
-_WRITTEN = ".dicos-distribuer.json"
+# Other files cannot be signed. These list them as they were written: "<SHA-256> <path>" a line.
+HANDOUTS_LIST, SITE_LIST = ".dicos-distribuer", ".dicos-site"
 
 
 def check_destination(destination: Path, tps: list[Assignment]) -> None:
@@ -28,26 +31,48 @@ def check_destination(destination: Path, tps: list[Assignment]) -> None:
                 )
 
 
-def write_handouts(
-    destination: Path, files: dict[str, bytes], tests: Sequence[Assignment] = ()
-) -> None:
-    """Writes nothing unless every name is free or taken by an earlier hand-out."""
-    ours = set(read_json(destination / _WRITTEN)) if (destination / _WRITTEN).is_file() else set()
-    for path in (destination / name for name in files):
-        data = path.read_bytes() if path.exists() else SIGNATURE.encode()
-        if SIGNATURE.encode() not in data and digest(data) not in ours:
+def write_handouts(destination: Path, files: dict[str, bytes], tps: list[Assignment]) -> None:
+    tests = [f"/{tp.name}*" for tp in tps if tp.is_test]
+    if tests and any((one / ".git").exists() for one in (destination.absolute() / "_").parents):
+        keep_out_of_git(destination, tests)
+    _write(destination, files, destination / HANDOUTS_LIST)
+
+
+def write_site(destination: Path, files: dict[str, bytes]) -> None:
+    """What an earlier site had and this one has not, such as a correction, is removed."""
+    ours = _write(destination, files, destination / SITE_LIST)
+    for name in {line.partition(" ")[2] for line in ours} - files.keys():
+        path = destination / name
+        inside = path.resolve().is_relative_to(destination.resolve())
+        if inside and path.is_file() and _line(name, path.read_bytes()) in ours:
+            path.unlink()
+            with contextlib.suppress(OSError):
+                for parent in Path(name).parents[:-1]:
+                    (destination / parent).rmdir()
+    write_text(destination / SITE_LIST, "\n".join(map(_line, files, files.values())))
+
+
+def _write(destination: Path, files: dict[str, bytes], listing: Path) -> set[str]:
+    """Writes nothing unless every name is free or taken by a file of ours. Gives their lines."""
+    ours = set(listing.read_text("utf-8", "replace").splitlines() if listing.is_file() else ())
+    ours |= {_line(name, data) for name, data in files.items() if SIGNATURE.encode() not in data}
+    for name in (name for name in files if (destination / name).exists()):
+        held = (destination / name).read_bytes()
+        if SIGNATURE.encode() not in held and _line(name, held) not in ours:
             raise UserError(
-                f"Le fichier « {path} » a été modifié, ou ne vient pas de Dicos : déplacez-le, ou "
-                "donnez un autre dossier après --vers."
+                f"Le fichier « {destination / name} » a été modifié, ou ne vient pas de Dicos : "
+                "déplacez-le, ou donnez un autre dossier après --vers."
             )
-    if tests and any(
-        (folder / ".git").exists() for folder in (destination.absolute() / "_").parents
-    ):
-        keep_out_of_git(destination, [f"/{test.name}*" for test in tests])
+    # The list first, so that an interrupted copy can be run again.
+    if ours:
+        write_text(listing, "\n".join(sorted(ours)))
     for name, data in files.items():
         write_bytes(destination / name, data)
-    if unsigned := {digest(data) for data in files.values() if SIGNATURE.encode() not in data}:
-        write_json(destination / _WRITTEN, sorted(ours | unsigned))
+    return ours
+
+
+def _line(name: str, data: bytes) -> str:
+    return f"{hashlib.sha256(data).hexdigest()} {name}"
 
 
 def teacher_files(destination: Path) -> list[str]:

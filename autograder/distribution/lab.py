@@ -1,6 +1,5 @@
 """JupyterLab in French, on one folder, apart from the user's own Jupyter settings."""
 
-import contextlib
 import os
 import secrets
 import socket
@@ -34,68 +33,43 @@ _UNWANTED_PLUGINS = [
     "@jupyterlab/extensionmanager-extension",
     "@jupyter-notebook/lab-extension",
     "@jupyterlite/pyodide-kernel-extension",
-    # These two need nbgrader's exchange, which we do not use.
+    # Classes are marked at the desk, and we do not use nbgrader's exchange.
     "@jupyter/nbgrader:assignment-list",
     "@jupyter/nbgrader:course-list",
+    "@jupyter/nbgrader:formgrader",
+    "@jupyter/nbgrader:menu",
     # Validate speaks English and disagrees with our marks; `bilan()` does its job.
     "@jupyter/nbgrader:validate-assignment",
 ]
-_TEACHER_PLUGINS = [
-    "@jupyter/nbgrader:create-assignment",
-    "@jupyter/nbgrader:formgrader",
-    "@jupyter/nbgrader:menu",
-]
+_GRADED_CELLS_PANEL = "@jupyter/nbgrader:create-assignment"
+_NBGRADER_SERVERS = ("assignment_list", "course_list", "formgrader", "validate_assignment")
 
 
-def launch(
-    root: Path,
-    page: str = "lab",
-    *,
-    formgrader: bool = False,
-    port: int | None = None,
-    browser: bool = True,
-) -> None:
+def launch(root: Path, port: int | None, browser: bool, correction: Path | None = None) -> None:
     """Serves `root` to this machine until the user stops it; once in a process.
 
-    `page` is what to open: `lab`, `lab/tree/<file in root>` or `formgrader`. Formgrader's course is
-    the one that `root/nbgrader_config.py` describes. Without `port`, a free one is found.
+    With a `correction`, which is in `root`, it opens that one, for a teacher.
     """
-    if port is not None:
+    if port:
         _require_free(port)
-    root = root.resolve()
-    with (
-        tempfile.TemporaryDirectory(prefix="dicos-lab-", ignore_cleanup_errors=True) as scratch,
-        # nbgrader reads its configuration in the current folder.
-        contextlib.chdir(root),
-    ):
-        _write_configuration(Path(scratch), formgrader)
+    with tempfile.TemporaryDirectory(prefix="dicos-lab-", ignore_cleanup_errors=True) as scratch:
+        _write_configuration(Path(scratch), for_a_teacher=correction is not None)
         os.environ.update(_environment(Path(scratch)))
-        server = _server(root, port)
-        token = server.identity_provider.token
-        address = f"http://127.0.0.1:{server.port}/{quote(page)}?token={token}"
+        server = _server(root.resolve(), port)
+        page = f"lab/tree/{quote(correction.as_posix())}" if correction else "lab"
+        address = f"http://127.0.0.1:{server.port}/{page}?token={server.identity_provider.token}"
         server.io_loop.add_callback(announce, "JupyterLab", address, browser)
         server.start()
 
 
-def _write_configuration(scratch: Path, formgrader: bool) -> None:
-    disabled = _UNWANTED_PLUGINS + ([] if formgrader else _TEACHER_PLUGINS)
+def _write_configuration(scratch: Path, for_a_teacher: bool) -> None:
+    disabled = _UNWANTED_PLUGINS + ([] if for_a_teacher else [_GRADED_CELLS_PANEL])
     page = {"disabledExtensions": dict.fromkeys(disabled, True), "buildCheck": False}
     write_json(scratch / "labconfig" / "page_config.json", page)
     write_json(scratch / "labconfig" / "default_setting_overrides.json", _DEFAULT_SETTINGS)
-    extensions = {
-        "jupyter_lsp": False,
-        "notebook": False,
-        "nbgrader.server_extensions.assignment_list": False,
-        "nbgrader.server_extensions.course_list": False,
-        "nbgrader.server_extensions.formgrader": formgrader,
-        "nbgrader.server_extensions.validate_assignment": False,
-    }
-    server: dict[str, Any] = {"ServerApp": {"jpserver_extensions": extensions}}
-    # Formgrader's pages would confine the login cookie to their own address.
-    server["IdentityProvider"] = {"cookie_options": {"path": "/"}}
-    write_json(scratch / "jupyter_server_config.json", server)
-    # nbgrader warns when it finds none.
-    (scratch / "nbgrader_config.py").touch()
+    unwanted = (f"nbgrader.server_extensions.{name}" for name in _NBGRADER_SERVERS)
+    server = {"jpserver_extensions": dict.fromkeys(["jupyter_lsp", "notebook", *unwanted], False)}
+    write_json(scratch / "jupyter_server_config.json", {"ServerApp": server})
     command = [sys.executable, "-m", "ipykernel_launcher", "--log-level=ERROR"]
     command.append("--ext=autograder.kit.exercices.ecran")
     kernel = {
@@ -110,14 +84,9 @@ def _environment(scratch: Path) -> dict[str, str]:
     # What is worth keeping between two sessions: the theme, the font size, which notebooks are
     # trusted.
     kept = platformdirs.user_data_path("dicos", appauthor=False) / "jupyter"
-    # nbgrader runs `alembic` from PATH, and the environment may not be activated.
-    programs = [
-        sysconfig.get_path("scripts"),
-        str(Path(sys.executable).parent),
-        *os.get_exec_path(),
-    ]
     return {
-        "PATH": os.pathsep.join(programs),
+        # The environment may not be activated.
+        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]),
         "IPYTHONDIR": str(kept / "ipython"),
         "JUPYTER_CONFIG_DIR": str(scratch),
         "JUPYTER_CONFIG_PATH": str(scratch),
@@ -150,7 +119,7 @@ def _server(root: Path, port: int | None) -> Any:
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
-    if port is not None:
+    if port:
         options += [f"--ServerApp.port={port}", "--ServerApp.port_retries=0"]
     return LabApp.initialize_server(argv=options)  # type: ignore[no-untyped-call]
 

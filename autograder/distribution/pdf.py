@@ -9,11 +9,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+import typst
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement
 
 from autograder.distribution.destination import SIGNATURE
-from autograder.distribution.extras import require
 from autograder.tp.errors import UserError
 
 _TEMPLATE = Path(__file__).parent / "templates" / "handout.typ"
@@ -24,9 +24,6 @@ _FONTS = {b'"sans-serif"': b'"Libertinus Serif"', b'"monospace"': b'"DejaVu Sans
 
 def pdf_of(*pages: str) -> bytes:
     """Each page starts on a leaf of its own, even when both sides are printed."""
-    require("pdf", "typst")
-    import typst
-
     soups = [BeautifulSoup(page, "html.parser") for page in pages]
     parts = [{"title": s("title")[0].get_text(), "body": _tree(s("main")[0])} for s in soups]
     title = parts[0]["title"]

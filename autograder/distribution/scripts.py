@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from autograder.distribution.destination import CORRECTION, PUPILS_CORRECTION
+from autograder.distribution.destination import CORRECTION
 from autograder.distribution.statement import companion_files, read_statement, worked_cells
 from autograder.tp.assignment import STATEMENT, Assignment
 from autograder.tp.cell import SCRIPT_TAG, Cell
@@ -15,20 +15,13 @@ _ON_CELLS = re.compile(r"(?m)^.*(?:Maj|Ctrl)\s\+\s.*$|^\*\*Une cellule ne s’ar
 _MAGIC = re.compile(r"(?m)^(?=[%!][%A-Za-z])")
 
 
-def folders(tp: Assignment, with_corrections: bool) -> dict[str, bytes]:
-    """By path: a folder for the statement, and one for each of its corrections."""
-    beside = {name: path.read_bytes() for name, path in companion_files(tp).items()}
+def script_folder(tp: Assignment, ending: str = "") -> dict[str, bytes]:
+    """The statement, or the correction that `ending` names, and what goes beside it."""
     blank = list(map(Cell.in_a_copy, tp.statement, read_statement(tp)))
-    held = {tp.stem: _own_scripts(tp) or _script(tp, blank)}
-    for suffix in (CORRECTION, PUPILS_CORRECTION) if with_corrections else ():
-        held[tp.stem + suffix] = _script(tp, worked_cells(tp, suffix == PUPILS_CORRECTION))
-    return {f"{top}/{name}": data for top in held for name, data in (beside | held[top]).items()}
-
-
-def _script(tp: Assignment, cells: list[Cell]) -> dict[str, bytes]:
-    return {
-        f"{tp.stem}.py": "\n\n".join([f"# {_OPENING}", *_in_percent_format(cells), ""]).encode()
-    }
+    cells = worked_cells(tp, for_pupils=ending != CORRECTION) if ending else blank
+    script = "\n\n".join([f"# {_OPENING}", *_in_percent_format(cells), ""])
+    own = {} if ending else _own_scripts(tp)
+    return companion_files(tp) | (own or {f"{tp.stem}.py": script.encode()})
 
 
 def _own_scripts(tp: Assignment) -> dict[str, bytes]:
@@ -36,12 +29,8 @@ def _own_scripts(tp: Assignment) -> dict[str, bytes]:
     own = read_notebook(tp.home / STATEMENT) if (tp.home / STATEMENT).is_file() else ()
     files, module = {}, tp.declarations and tp.declarations.stem
     for script in own if all(cell.file for cell in own) else ():
-        names = [
-            n
-            for cell in tp.statement
-            if SCRIPT_TAG + script.file in cell.tags
-            for n in cell.answers
-        ]
+        cells = (cell for cell in tp.statement if SCRIPT_TAG + script.file in cell.tags)
+        names = [name for cell in cells for name in cell.answers]
         checks = "".join(f'    verifier_exercice("{name}")\n' for name in names)
         footer = (
             '\n\nif __name__ == "__main__":\n    # Ces lignes vérifient vos réponses.\n'

@@ -42,19 +42,19 @@ def worked_cells(tp: Assignment, for_pupils: bool) -> list[Cell]:
     ]
 
 
-def files_under(folder: Path) -> dict[str, Path]:
+def files_under(folder: Path) -> dict[str, bytes]:
     """By relative name, without what Python and Jupyter leave behind."""
-    found = {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return {
-        name.as_posix(): path
-        for name, path in found.items()
+        name.as_posix(): (folder / name).read_bytes()
+        for name in names
         if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
     }
 
 
-def companion_files(tp: Assignment) -> dict[str, Path]:
+def companion_files(tp: Assignment) -> dict[str, bytes]:
     """What goes beside the notebook. An earlier release put there every file of the teacher's."""
-    found = {Path(name): path for name, path in files_under(tp.released).items()}
+    found = {Path(name): data for name, data in files_under(tp.released).items()}
     # A file with no source is someone's work, not the TP's.
     own = {name for name in found if (tp.folder / name).is_file() and name.suffix != ".ipynb"}
     lists = {name for name in own if (words.FOLDER / name).is_file()}

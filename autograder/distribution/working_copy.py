@@ -22,14 +22,14 @@ def update_working_copy(root: Path, sources: Collection[Assignment]) -> list[Pat
     _refuse_corrections(root, sources)
     statements = [tp for tp in sources if tp.released_notebook.is_file()]
     if not statements:
-        raise UserError("Il n’y a aucun énoncé à ouvrir : lancez d’abord « dicos generer ».")
+        raise UserError("Il n’y a aucun énoncé à ouvrir : lancez d’abord « dicos generer ».")
     root.mkdir(parents=True, exist_ok=True)
     delivered, kept = _read_delivered(root), []
     for tp in statements:
-        for original in [tp.released_notebook, *companion_files(tp).values()]:
-            name = original.relative_to(tp.released.parent).as_posix()
-            copy, data = root / name, original.read_bytes()
-            latest = _digest(data)
+        notebook = {tp.released_notebook.name: tp.released_notebook.read_bytes()}
+        for file, data in (notebook | companion_files(tp)).items():
+            name = f"{tp.name}/{file}"
+            copy, latest = root / name, _digest(data)
             if not copy.exists() or _digest(copy.read_bytes()) in (latest, delivered.get(name)):
                 write_bytes(copy, data)
                 delivered[name] = latest

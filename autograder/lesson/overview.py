@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from autograder.kit.expliquer.verdict import Verdict
-from autograder.lesson.room import Room, Team
+from autograder.lesson.room import Room, Standing, Team
 from autograder.lesson.saves import Kept, texts_of
-from autograder.lesson.watch import Standing, Watch
 from autograder.reports.rendering import LOOKS, Look
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import TEST_SUFFIX, name_in
@@ -62,17 +61,11 @@ class Row:
         return box.minutes_wrong >= _MINUTES_TO_BE_STUCK
 
 
-@dataclass(frozen=True)
-class SharedMistake:
-    box: Box
-    rows: list[Row]
-
-
 class Overview:
-    def __init__(self, room: Room, watch: Watch) -> None:
-        tp = next(iter(room.versions.values())).tp
+    def __init__(self, room: Room) -> None:
+        tp = room.tp.tp
         self.columns = [(tp.numero(name), one.titre) for name, one in tp.exercices.items()]
-        self.rows = [row_of(room, watch, team) for team in room.active]
+        self.rows = [row_of(room, team) for team in room.active]
         self.absent = [one for one in room.roll.pupils.values() if room.team_of(one) is None]
         asking = [row for row in self.rows if row.team.help_since]
         self.asking = sorted(asking, key=lambda row: row.team.help_since or 0)
@@ -84,39 +77,31 @@ class Overview:
         return Counter(row.boxes[column].look.style for row in self.rows)
 
     @property
-    def mistakes(self) -> list[SharedMistake]:
+    def mistakes(self) -> list[tuple[Box, list[Row]]]:
         """Those that at least two teams in the room are making, the most shared first."""
         recent = time.time() - 60 * _MINUTES_A_MISTAKE_IS_CURRENT
         groups: dict[tuple[int, str], list[Row]] = defaultdict(list)
         for row in (row for row in self.rows if row.team.online):
             for box in row.boxes:
                 one = box.standing
-                if one and one.wrong_since and (box.current or one.changed_at > recent):
-                    groups[box.column, one.answer.verdict.diagnostic or ""].append(row)
-        shared = [
-            SharedMistake(rows[0].boxes[column], rows)
-            for (column, diagnostic), rows in groups.items()
-            if diagnostic and len(rows) > 1
-        ]
-        return sorted(shared, key=lambda mistake: -len(mistake.rows))[:3]
+                current = one and one.wrong_since and (box.current or one.changed_at > recent)
+                if current and box.verdict and box.verdict.diagnostic:
+                    groups[box.column, box.verdict.diagnostic].append(row)
+        shared = [(rows[0].boxes[column], rows) for (column, _), rows in groups.items() if rows[1:]]
+        return sorted(shared, key=lambda mistake: -len(mistake[1]))[:3]
 
 
-def row_of(room: Room, watch: Watch, team: Team) -> Row:
-    tp, standings = room.versions[team.version].tp, watch.standings(team)
+def row_of(room: Room, team: Team) -> Row:
+    tp, standings = room.versions[team.version].tp, team.standings if team.saves.latest else {}
     begun = [n for n, one in standings.items() if one.answer.verdict.etat != "non_traite"]
     # Where the cursor is, if the pupil has written there; else where they last wrote.
-    current = name_in(team.cell or "").removesuffix(TEST_SUFFIX)
+    current = name_in(team.cell).removesuffix(TEST_SUFFIX)
     if current not in begun:
         current = max(reversed(begun), key=lambda name: standings[name].changed_at, default="")
-    boxes = [
-        Box(
-            column,
-            f"{tp.numero(name) or 'Défi'}. {exercise.titre}",
-            standings.get(name),
-            name == current,
-        )
-        for column, (name, exercise) in enumerate(tp.exercices.items())
-    ]
+    boxes = []
+    for column, (name, exercise) in enumerate(tp.exercices.items()):
+        title = f"{tp.numero(name) or 'Défi'}. {exercise.titre}"
+        boxes.append(Box(column, title, standings.get(name), name == current))
     return Row(team, " et ".join(p.name for p in room.authors(team) or team.pupils), boxes)
 
 

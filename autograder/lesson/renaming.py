@@ -22,7 +22,6 @@ def same_pupil(classroom: Classroom, former: str, present: str, progress: Progre
             amend(classroom, name, [SamePupil(former, present)], progress)
         for name, tp in ready_tps(classroom.root).items():
             if (classroom.lessons / name).is_dir():
-                room = Room(classroom.lessons / name, roll, tp.versions, tp.is_test)
-                room.hand_over(roll.ever[former], roll.ever[present])
+                Room(roll, tp).hand_over(roll.ever[former], roll.ever[present])
         reassign(classroom, {former: present})
         roll.hand_over(roll.ever[former], roll.ever[present])

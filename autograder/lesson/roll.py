@@ -39,7 +39,7 @@ class Roll:
     """With no class list, `pupils` are those met so far, and a newcomer types a name."""
 
     def __init__(self, classroom: Classroom) -> None:
-        self._classroom, register = classroom, classroom.read_register()
+        self.classroom, register = classroom, classroom.read_register()
         self._kept, self.listed = read_roll(classroom), bool(register.listed)
         # A pupil who has left the list keeps a code, and the copies saved under that name.
         self.ever = {one: Pupil(one, name) for one, name in register.students.items()}
@@ -70,7 +70,7 @@ class Roll:
 
     def named(self, typed: str) -> Pupil:
         """The pupil of that name, who joins the class only once admitted."""
-        name = tidy(typed)
+        name = tidy(typed[:1000])
         if self.listed:
             raise Refusal(400, "name", "Choisissez votre nom dans la liste.")
         plain = name.isprintable() and " et " not in name and "(" not in name
@@ -87,7 +87,7 @@ class Roll:
         if all(map(self.is_taken, pupils)):
             return list(pupils)
         with self._changing():
-            admitted = [Pupil(p.id or add_pupil(self._classroom, p.name), p.name) for p in pupils]
+            admitted = [Pupil(p.id or add_pupil(self.classroom, p.name), p.name) for p in pupils]
             for pupil in admitted:
                 self.pupils[pupil.id] = self.ever[pupil.id] = pupil
                 self._kept.codes.setdefault(pupil.id, new_code())
@@ -114,6 +114,6 @@ class Roll:
 
     @contextlib.contextmanager
     def _changing(self) -> Iterator[None]:
-        with self._classroom.locked(_Impatient()):
+        with self.classroom.locked(_Impatient()):
             yield
-            write_roll(self._classroom, self._kept)
+            write_roll(self.classroom, self._kept)

@@ -5,14 +5,14 @@ import hashlib
 import secrets
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from autograder.classroom.lessons import team_key
+from autograder.grading.answers import Answer
 from autograder.lesson.pairing import merged
-from autograder.lesson.refusal import Refusal
+from autograder.lesson.refusal import Refusal, elsewhere, not_open
 from autograder.lesson.roll import Pupil, Roll, new_code
 from autograder.lesson.saves import Save, Saves
 from autograder.lesson.schedule import Schedule
@@ -30,6 +30,15 @@ _PAIRED = (
 )
 
 
+@dataclass
+class Standing:
+    """One exercise of one copy, as last judged."""
+
+    answer: Answer
+    changed_at: float
+    wrong_since: float | None
+
+
 @dataclass(eq=False)
 class Team:
     """A pupil or a pair, with one copy."""
@@ -43,7 +52,8 @@ class Team:
     # How many times its copy was set aside: a browser must then forget its own.
     restarts: int = 0
     seen_at: float = 0
-    cell: str | None = None
+    cell: str = ""
+    standings: dict[str, Standing] = field(default_factory=dict)
     # For its pupils to read when their copy next opens.
     news: str = ""
 
@@ -59,13 +69,14 @@ class Team:
     def online(self) -> bool:
         return time.time() - self.seen_at < _SECONDS_TO_OFFLINE
 
+    def points(self, name: str) -> float:
+        return self.standings[name].answer.verdict.points if name in self.standings else 0
+
 
 class Room:
-    def __init__(
-        self, folder: Path, roll: Roll, versions: Mapping[str, Assignment], is_test: bool
-    ) -> None:
-        self._folder, self._path = folder, folder / "seance.json"
-        self.roll, self.versions = roll, versions
+    def __init__(self, roll: Roll, tp: Assignment) -> None:
+        self.roll, self.tp, self.versions = roll, tp, tp.versions
+        self._path = roll.classroom.lessons / tp.name / "seance.json"
         stored = read_json(self._path) if self._path.is_file() else {}
         self.id: str = stored.get("id") or secrets.token_hex(8)
         # The same all day, since a lesson that is started again keeps its address on the board.
@@ -74,15 +85,15 @@ class Room:
         self.board_code: str = stored["board_code"] if today else new_code(4)
         # What that code is exchanged for: too long to guess, so its use needs no limit.
         self.board_pass: str = stored["board_pass"] if today else secrets.token_hex(16)
-        self.schedule = Schedule(**stored.get("schedule", {}) | {"timed": is_test})
+        self.schedule = Schedule(**stored.get("schedule", {}) | {"timed": tp.is_test})
         # Next week's lesson on the same TP starts open; a test stays as the teacher left it.
-        self.schedule.ended_at = self.schedule.ended_at if is_test else None
+        self.schedule.ended_at = self.schedule.ended_at if tp.is_test else None
         self.teams: dict[str, Team] = {}
         for one in stored.get("teams", ()):
-            if one["version"] not in versions:
+            if one["version"] not in tp.versions:
                 raise UserError(
                     f"Ce sujet n’a plus les mêmes versions qu’à la dernière séance : donnez-lui un "
-                    f"autre nom, ou déplacez le dossier « {folder} »."
+                    f"autre nom, ou déplacez le dossier « {self._path.parent} »."
                 )
             team = self._team([roll.ever[pupil] for pupil in one["pupils"]], one["version"])
             vars(team).update({key: one[key] for key in _STORED if key in one})
@@ -91,7 +102,6 @@ class Room:
         self._current: dict[str, str] = stored.get("current", {})
         self._tokens: dict[str, list[Any]] = stored.get("tokens", {})
         self.on_save: Callable[[Team], None] = lambda team: None
-        self.points: Callable[[Team], dict[str, float]] = lambda team: {}
         self.save()
 
     @property
@@ -192,8 +202,9 @@ class Room:
             (first, whole), *others = work
             for other, save in others:
                 team.saves.keep(save, "ancienne")
-                ours, theirs = self.points(first), self.points(other)
-                better = [name for name, points in theirs.items() if points > ours.get(name, 0)]
+                better = [
+                    name for name in other.standings if other.points(name) > first.points(name)
+                ]
                 if other.version == first.version:
                     team.saves.keep(whole, "ancienne")
                     whole = merged(self.versions[first.version], whole, save, better)
@@ -205,7 +216,7 @@ class Room:
         return team
 
     def _team(self, pupils: Sequence[Pupil], version: str) -> Team:
-        saves = Saves(self._folder / _key(pupils))
+        saves = Saves(self._path.parent / _key(pupils))
         team = self.teams[_key(pupils)] = Team(list(pupils), version, saves)
         return team
 
@@ -219,14 +230,6 @@ class Room:
         for entry in self._tokens.values():
             if any(pupil in self.teams[entry[0]].pupils for pupil in pupils):
                 entry[1] = False
-
-
-def elsewhere() -> Refusal:
-    return Refusal(401, "token", "Votre copie a été ouverte ailleurs : entrez de nouveau.")
-
-
-def not_open() -> Refusal:
-    return Refusal(423, "closed", "Votre professeur n’a pas ouvert ce travail, ou l’a fermé.")
 
 
 def _key(pupils: Sequence[Pupil]) -> str:

@@ -80,10 +80,12 @@ class Saves:
     def __init__(self, folder: Path) -> None:
         self._folder, self._path = folder, folder / "copie.ipynb"
         self.kept = [Kept(path) for path in sorted(folder.glob("[0-9]*-*.ipynb.gz"))]
-        self.latest: Save | None = None
+        self.latest = self._read_latest() if self._path.is_file() else None
         self._last_kept = 0.0
-        if self._path.is_file():
-            self.latest = self._read_latest()
+
+    @property
+    def revision(self) -> str:
+        return self.latest.revision if self.latest else ""
 
     def put(self, save: Save, keep_former: bool = False) -> None:
         if former := self.latest:

@@ -1,23 +1,22 @@
 """A lesson under way: its room, its judges and the pupils' server. The desk shows it."""
 
 import asyncio
+import base64
 import contextlib
+import json
 import time
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.paths import LOCK
-from autograder.distribution.site.served import (
-    LessonSite,
-    handout,
-    lesson_site,
-    lesson_site_is_ready,
-)
+from autograder.distribution.archive import notebook_folder
+from autograder.distribution.site.shell import built_shell
 from autograder.lesson import network
 from autograder.lesson.door import Door
-from autograder.lesson.pupil_routes import PupilApi, pupil_application
+from autograder.lesson.pupil_routes import pupil_application
 from autograder.lesson.roll import Roll
 from autograder.lesson.room import Room
 from autograder.lesson.watch import Watch
@@ -27,12 +26,10 @@ from autograder.tp.errors import UserError
 from autograder.tp.progress import Progress
 
 
-def prepare(progress: Progress) -> LessonSite:
+def prepare(progress: Progress) -> dict[str, bytes]:
     """All that is built once for a computer; only the site needs the Internet."""
     build.build_if_missing(progress.stage)
-    if not lesson_site_is_ready():
-        progress.stage("Construction du site (une seule fois, avec Internet)")
-    return lesson_site()
+    return built_shell(progress)
 
 
 class Lesson:
@@ -48,14 +45,13 @@ class Lesson:
     ) -> None:
         self.classroom, self.source = classroom, source
         host = host or network.EVERYWHERE
-        versions = {letter: one.loaded() for letter, one in source.versions.items()}
-        handouts = {letter: handout(one) for letter, one in versions.items()}
+        handouts = {letter: _handout(one.loaded()) for letter, one in source.versions.items()}
         site, folder = prepare(progress), classroom.lessons
         with contextlib.ExitStack() as held:
             held.enter_context(_alone(folder))
             roll = Roll(classroom)
             try:
-                self.room = Room(folder / source.name, roll, versions, source.is_test)
+                self.room = Room(roll, source)
             except (ValueError, LookupError, TypeError, AttributeError) as error:
                 damaged = f"Un fichier de « {folder} » est abîmé : restaurez-en une sauvegarde."
                 raise UserError(damaged) from error
@@ -67,7 +63,7 @@ class Lesson:
         # What pupils may type, the likeliest first.
         self.addresses = [f"{one}/{self.room.board_code}" for one in origins]
         self.started_at, self.closing = time.time(), False
-        self._pupils = pupil_application(PupilApi(self.room, self.door, handouts), site)
+        self._pupils = pupil_application(self.door, handouts, site)
 
     def open(self) -> None:
         self._held.callback(network.Gate(self._pupils).serve(self._sockets[0]))
@@ -75,6 +71,14 @@ class Lesson:
 
     def close(self) -> None:
         self._held.close()
+
+
+def _handout(tp: Assignment) -> dict[str, Any]:
+    """The site holds no TP: each pupil gets this once admitted."""
+    files = notebook_folder(tp)
+    statement = json.loads(files.pop(tp.released_notebook.name))
+    encoded = {name: base64.b64encode(data).decode() for name, data in files.items()}
+    return {"statement": statement, "files": encoded}
 
 
 def _alone(folder: Path) -> contextlib.AbstractContextManager[object]:

@@ -19,7 +19,7 @@ import psutil
 from autograder.grading.answers import UNDECIDED, Answer
 from autograder.grading.pool import process_pool
 from autograder.grading.workers import Job, marker_for
-from autograder.lesson.room import Room, Team
+from autograder.lesson.room import Room, Standing, Team
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
 
@@ -33,18 +33,8 @@ _AT_TOP_LEVEL = re.compile(r"^(?:(?:def|class)\s+(\w+)|([^\s#].*))", re.M)
 
 
 @dataclass
-class Standing:
-    """One exercise of one copy."""
-
-    answer: Answer
-    changed_at: float
-    wrong_since: float | None
-
-
-@dataclass
 class Watched:
     cells: tuple[Cell, ...] = ()
-    standings: dict[str, Standing] = field(default_factory=dict)
     # When the oldest save not yet judged came in.
     pending_since: float | None = None
     # Since when each of these waits: a wrong answer for its cause, another because of one it uses.
@@ -69,15 +59,9 @@ class Watch:
         self._wake = asyncio.Event()
         self.watched: dict[Team, Watched] = {}
         room.on_save = self._notice
-        room.points = lambda team: {
-            name: one.answer.verdict.points for name, one in self.standings(team).items()
-        }
         for team in room.active:
             if team.saves.latest:
                 self._notice(team)
-
-    def standings(self, team: Team) -> dict[str, Standing]:
-        return self.watched[team].standings if team in self.watched and team.saves.latest else {}
 
     async def run(self) -> None:
         await asyncio.gather(*(self._work(quick=rank == 0) for rank in range(_WORKERS)))
@@ -91,8 +75,8 @@ class Watch:
         while True:
             pool = process_pool(1)
             try:
-                first = next(iter(self._room.versions.values()))
-                await asyncio.wait([asyncio.wrap_future(pool.submit(_get_ready, first, quick))])
+                ready = pool.submit(_get_ready, next(iter(self._room.versions.values())), quick)
+                await asyncio.wait([asyncio.wrap_future(ready)])
                 while await self._judge(await self._next(quick), pool):
                     self._wake.set()
             finally:
@@ -124,7 +108,7 @@ class Watch:
             answers, cost, fit = dict.fromkeys(names, Answer("", UNDECIDED)), 0, False
         watched.busy = False
         for name, answer in answers.items():
-            watched.standings[name] = _updated(watched.standings.get(name), answer, explain)
+            team.standings[name] = _updated(team.standings.get(name), answer, explain)
             since = watched.later.pop(name, now)
             watched.later |= {name: since} if answer.verdict.etat in WRONG and not explain else {}
         if not explain:

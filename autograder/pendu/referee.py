@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from autograder.kit.pendu.concours import Concours
 from autograder.pendu.dialogue import Dialogue
 from autograder.pendu.process import SolverProcess
-from autograder.pendu.quoting import quoted
-from autograder.tp.text import counted, french_number
+from autograder.pendu.results import tally
+from autograder.tp.text import counted, french_number, printable
 
 _TICK = 0.05
 _CENSUS_PERIOD = 0.5
@@ -16,6 +16,9 @@ _CENSUS_PERIOD = 0.5
 _GLANCE = 0.3
 # How long a solver may take to exit, after END or once its input is closed.
 _EXIT_PATIENCE = 2.0
+_SHOWN_ERROR_LINES = 20
+# Gets the number of words played, and the score so far.
+OnProgress = Callable[[int, str], None]
 
 _MORE_TIME = "S’il a seulement besoin de plus de temps, augmentez --delai."
 _STOP_AT_END = "Il doit se terminer dès qu’il lit END à la place d’un nouveau mot."
@@ -32,25 +35,21 @@ _DEAF = (
 
 @dataclass
 class Outcome:
-    """French sentences: `fault` says why the contest is unfinished; `warnings` leave it valid."""
+    """French sentences: `fault` says why the contest is unfinished; `remarks` leave it valid."""
 
     fault: str = ""
-    warnings: list[str] = field(default_factory=list)
-    error_output: str = ""
+    remarks: list[str] = field(default_factory=list)
 
 
 def referee(
-    command: Sequence[str],
-    contest: Concours,
-    delay: float,
-    on_progress: Callable[[], None] = lambda: None,
+    command: Sequence[str], contest: Concours, delay: float, tell: OnProgress = lambda *news: None
 ) -> Outcome:
     """Play `contest`, which keeps the score, allowing `delay` seconds for each answer."""
     solver = SolverProcess(command)
     dialogue = Dialogue(contest, solver.input, solver.output)
     try:
         dialogue.start()
-        in_time = _watch(solver, dialogue, delay, on_progress)
+        in_time = _watch(solver, dialogue, delay, lambda: tell(contest.joues, tally(contest)))
         dialogue.halted = True
         if contest.termine and not dialogue.writing:
             outcome = _after_end(solver, dialogue, min(delay, _EXIT_PATIENCE))
@@ -64,8 +63,10 @@ def referee(
         if not dialogue.writing:
             solver.input.close()
     if dialogue.odd_answers:
-        outcome.warnings.append(_odd_answers(dialogue))
-    outcome.error_output = solver.error_output
+        outcome.remarks.append(_odd_answers(dialogue))
+    if errors := solver.error_output.strip().splitlines()[-_SHOWN_ERROR_LINES:]:
+        excerpt = "".join(f"\n  | {printable(line[:200])}" for line in errors)
+        outcome.remarks.insert(0, f"Fin de la sortie d’erreur du solveur :{excerpt}")
     return outcome
 
 
@@ -111,7 +112,7 @@ def _after_end(solver: SolverProcess, dialogue: Dialogue, patience: float) -> Ou
             f"Le solveur a écrit {extra} lignes de trop : ses réponses étaient sans doute "
             "décalées. Le dernier motif d’une partie, gagnée ou perdue, n’attend pas de réponse."
         )
-    return Outcome(warnings=warnings)
+    return Outcome(remarks=warnings)
 
 
 def _why_stopped(solver: SolverProcess, dialogue: Dialogue) -> str:
@@ -130,10 +131,8 @@ def _why_silent(solver: SolverProcess, dialogue: Dialogue, delay: float) -> str:
         return _early_exit(exit_code)
     silence = f"Le solveur n’a pas répondu en {french_number(delay)} s"
     if dialogue.unfinished_line:
-        written = quoted(dialogue.unfinished_line.decode("utf-8", errors="replace"))
-        return (
-            f"{silence} : il a écrit {written} sans le retour à la ligne qui termine une réponse."
-        )
+        text = dialogue.unfinished_line.decode("utf-8", errors="replace")[:40]
+        return f"{silence} : il a écrit « {text} » sans le retour à la ligne qui clôt une réponse."
     if exit_code == 0:
         return _early_exit(exit_code)
     computed = solver.processor_time()
@@ -173,7 +172,9 @@ def _status(exit_code: int) -> str:
 
 def _odd_answers(dialogue: Dialogue) -> str:
     count = counted(dialogue.odd_answers, "réponse qui n’est", "réponses qui ne sont")
-    example = quoted(dialogue.first_odd_answer) if dialogue.first_odd_answer else "une ligne vide"
+    example = (
+        f"« {dialogue.first_odd_answer[:40]} »" if dialogue.first_odd_answer else "une ligne vide"
+    )
     return (
         f"Le solveur a donné {count} pas une lettre de a à z, par exemple {example}. Une telle "
         "réponse compte pour une erreur : il ne doit rien écrire d’autre, pas même une invite."

@@ -1,16 +1,15 @@
 """The results of one solver over one or several contests."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
 from autograder.kit.pendu.concours import BilanDuPendu, Concours
-from autograder.tp.text import french_number
-
-_HEADINGS = ("Longueur", "Mots", "Trouvés", "Réussite", "Erreurs")
+from autograder.tp.text import counted, french_number, printable
 
 
-@dataclass(frozen=True)
-class Score:
+class Score(NamedTuple):
     """Means over the contests."""
 
     words: float
@@ -19,33 +18,43 @@ class Score:
 
 
 def mean_score(tallies: Sequence[Concours | BilanDuPendu]) -> Score:
-    return Score(
-        words=sum(tally.joues for tally in tallies) / len(tallies),
-        solved=sum(tally.trouves for tally in tallies) / len(tallies),
-        errors=sum(tally.erreurs for tally in tallies) / len(tallies),
-    )
+    return mean_of([Score(one.joues, one.trouves, one.erreurs) for one in tallies])
 
 
-def scores_by_length(contests: Sequence[Concours]) -> dict[int, Score]:
-    """By increasing word length."""
-    tallies = [contest.par_longueur for contest in contests]
-    return {
-        length: mean_score([tally.get(length, BilanDuPendu()) for tally in tallies])
-        for length in sorted(set().union(*tallies))
+def mean_of(scores: Sequence[Score]) -> Score:
+    return Score(*map(fmean, zip(*scores, strict=True)))
+
+
+def tally(contest: Concours) -> str:
+    solved = counted(contest.trouves, "mot trouvé", "mots trouvés")
+    return f"{solved}, {counted(contest.erreurs, 'erreur')}"
+
+
+def length_table(contests: Sequence[Concours]) -> list[str]:
+    """Of finished contests on the same words."""
+    scores = {
+        str(length): mean_score([contest.par_longueur[length] for contest in contests])
+        for length in contests[0].par_longueur
     }
+    rows = [["Longueur", "Mots", "Trouvés", "Réussite", "Erreurs"]]
+    for label, score in (scores | {"Total": mean_score(contests)}).items():
+        words, solved, errors = map(french_number, score)
+        rows.append([label, words, solved, f"{100 * score.solved / score.words:.0f}\xa0%", errors])
+    return ["".join(cell.rjust(10) for cell in row) for row in rows]
 
 
-def length_table(contests: Sequence[Concours]) -> str:
-    """Plain text, which any console and any file can hold."""
-    scores = [*scores_by_length(contests).items(), ("Total", mean_score(contests))]
-    rows = [_HEADINGS] + [
-        (
-            str(label),
-            french_number(score.words),
-            french_number(score.solved),
-            f"{score.solved / score.words:.0%}".replace("%", " %"),
-            french_number(score.errors),
+def interruption(contest: Concours, seed: int) -> Iterator[str]:
+    if not contest.termine:
+        yield (
+            f"Concours interrompu, sans score, au mot {contest.joues + 1} sur {len(contest.mots)} "
+            f"(« {contest.partie.mot} », motif « {contest.partie.motif} ») ; "
+            f"jusque-là : {tally(contest)}."
         )
-        for label, score in scores
-    ]
-    return "\n".join("".join(cell.rjust(10) for cell in row) for row in rows)
+    yield f"Pour revoir le dialogue : --graine {seed} --transcription dialogue.txt"
+
+
+def add_to_transcript(path: Path, title: str, contest: Concours) -> None:
+    with path.open("a", encoding="utf-8") as file:
+        file.write(f"# {title}\n")
+        file.writelines(f"{who} > {printable(line[:200])}\n" for who, line in contest.transcription)
+    contest.transcription.clear()

@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from pathlib import Path
 
 from anyascii import anyascii
 
-from autograder.pendu.quoting import quoted
 from autograder.tp.errors import UserError
-from autograder.tp.text import counted, decode
+from autograder.tp.progress import Progress
+from autograder.tp.text import counted, decode, printable
 from autograder.tp.words import FOLDER
 
 DEFAULT_LIST = FOLDER / "mots_fr.txt"
@@ -21,14 +20,7 @@ _NUMBER = re.compile(r"[\d.\s]*")
 _EXPECTED = f"un seul mot par ligne, fait de lettres ({MAX_LETTERS} au plus)"
 
 
-@dataclass(frozen=True)
-class WordList:
-    words: list[str]
-    # In French, for the user: which lines were left out. Empty if none was.
-    warning: str = ""
-
-
-def read_words(path: Path = DEFAULT_LIST) -> WordList:
+def read_words(path: Path = DEFAULT_LIST, progress: Progress | None = None) -> list[str]:
     """One word a line, or all on one line; columns of numbers are ignored and repeats are kept."""
     rows = [
         (number, line)
@@ -46,28 +38,21 @@ def read_words(path: Path = DEFAULT_LIST) -> WordList:
             words.append(word)
         else:
             rejected.append((number, line))
-    if not rejected:
-        return WordList(words)
-    number, line = rejected[0]
-    culprit = f"ligne {number}, {quoted(line.strip())}"
-    if len(rejected) > len(words):
-        raise UserError(
-            f"« {path} » n’est pas une liste de mots ({culprit}) : il faut {_EXPECTED}."
-        )
-    left_out = counted(len(rejected), "entrée écartée", "entrées écartées")
-    first = "la première : " if len(rejected) > 1 else ""
-    return WordList(words, f"{left_out} de « {path} » ({first}{culprit}) : il faut {_EXPECTED}.")
+    if rejected:
+        number, line = rejected[0]
+        fault = f"ligne {number}, « {printable(line.strip()[:40])} ») : il faut {_EXPECTED}."
+        if len(rejected) > len(words):
+            raise UserError(f"« {path} » n’est pas une liste de mots ({fault}")
+        left_out = counted(len(rejected), "entrée écartée", "entrées écartées")
+        first = "la première : " if len(rejected) > 1 else ""
+        (progress or Progress()).warn(f"{left_out} de « {path} » ({first}{fault}")
+    return words
 
 
 def _read_text(path: Path) -> str:
-    limit = MAX_MEGABYTES * 1_000_000
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise UserError.from_system(error) from error
-    if len(data) > limit:
+    if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
         raise UserError(f"« {path} » dépasse {MAX_MEGABYTES} Mo, la limite d’une liste de mots.")
+    data = path.read_bytes()
     text = decode(data)
     if data.strip() and (not text or "\0" in text):
         raise UserError(

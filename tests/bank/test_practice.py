@@ -13,7 +13,7 @@ from autograder.authoring.bank.practice.series import ITEMS, NAME
 from autograder.authoring.bank.recognition import theme_of
 from autograder.authoring.compiler import compile_notebook
 from autograder.cli import main
-from autograder.distribution.pages import COURSE_SHEET, course_sheet
+from autograder.distribution.pages import page_of
 from autograder.distribution.pdf import pdf_of
 from autograder.kit.exercices.choix import Choix
 from autograder.tp.programme import CAPACITIES
@@ -94,7 +94,7 @@ def test_the_worked_examples_are_true():
 )
 def test_what_no_tp_teaches_is_taught_to_pupils_in_the_series_and_on_the_sheet(notion):
     assert notion in "".join(cell["source"] for cell in blank_copy(NAME)["cells"])
-    assert notion in (folder() / COURSE_SHEET).read_text("utf-8")
+    assert notion in (folder() / "prof/cours.md").read_text("utf-8")
 
 
 @pytest.mark.slow
@@ -139,7 +139,7 @@ def test_the_course_sheets_code_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "photos.csv").write_text("marque,iso\nSony,80\nCanon,100\nSony,400\n")
     namespace = {}
-    sheet = (folder() / COURSE_SHEET).read_text("utf-8")
+    sheet = (folder() / "prof/cours.md").read_text("utf-8")
     for code in re.findall(r"```python(.*?)```", sheet, re.S):
         exec(code, namespace)
     assert (namespace["total"], namespace["meilleure"]) == (4, "a")
@@ -147,7 +147,11 @@ def test_the_course_sheets_code_runs(tmp_path, monkeypatch):
 
 
 def test_the_course_sheet_fits_on_one_page():
-    pytest.importorskip("typst", reason="the pdf extra is not installed")
     assert (
-        len(re.findall(rb"/Type\s*/Page\b", pdf_of(course_sheet(assignment("entrainement"))))) == 1
+        len(
+            re.findall(
+                rb"/Type\s*/Page\b", pdf_of(page_of(assignment("entrainement"), "_fiche_de_cours"))
+            )
+        )
+        == 1
     )

@@ -19,7 +19,7 @@ FILES = ["tp.ipynb", "dicos_kit.py", "annuaire.csv"]
 def course(tmp_path, monkeypatch):
     monkeypatch.setattr(
         "autograder.distribution.working_copy.companion_files",
-        lambda tp: {name: tp.released / name for name in FILES[1:]},
+        lambda tp: {name: (tp.released / name).read_bytes() for name in FILES[1:]},
     )
     course = tmp_path / "cours"
     (course / "corrections" / "tp").mkdir(parents=True)

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import pytest
 
-from autograder.distribution.archive import archives
-from autograder.distribution.pages import pages
+from autograder.distribution.handouts import handouts
+from autograder.distribution.pages import page_of
 from autograder.intake.repair import repair
 from tests.support import assignment, blank_copy, every_tp, solutions
 
@@ -28,7 +28,7 @@ def test_a_note_follows_each_solution_and_hidden_tests_are_folded(tp):
 
 @every_tp
 def test_the_pupils_correction_has_solutions_and_explanations_alone(tp):
-    packed = archives(assignment(tp), with_corrections=True)[f"{tp}_CORRIGE_ELEVES.zip"]
+    packed = handouts(assignment(tp), "zip", with_corrections=True)[f"{tp}_CORRIGE_ELEVES.zip"]
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         assert not [name for name in archive.namelist() if "/" in name]
         cells = json.loads(archive.read(f"{tp}_CORRIGE_ELEVES.ipynb"))["cells"]
@@ -40,7 +40,7 @@ def test_the_pupils_correction_has_solutions_and_explanations_alone(tp):
 
 
 def test_the_pupils_correction_is_also_a_page():
-    page = pages(assignment("tp1_annuaire"), with_corrections=True)["tp1_annuaire_CORRIGE_ELEVES"]
+    page = page_of(assignment("tp1_annuaire"), "_CORRIGE_ELEVES")
     assert "Explication." in page and "Pour le professeur" not in page
 
 

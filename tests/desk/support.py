@@ -76,7 +76,7 @@ class Desk:
 
 
 @contextlib.contextmanager
-def serving(root, page="/", lesson=None):
+def serving(root, page=(), lesson=None):
     ready = Future()
 
     def run():

@@ -13,7 +13,7 @@ from autograder.authoring.exams import Order, create_exam
 from autograder.cli import main
 from autograder.distribution import markup
 from autograder.distribution.handouts import handouts
-from autograder.distribution.pages import pages
+from autograder.distribution.pages import page_of
 from autograder.distribution.pdf import pdf_of
 from autograder.distribution.spoilers import allowances
 from autograder.tp import markers
@@ -43,8 +43,7 @@ def squeezed(text):
 
 @functools.cache
 def pages_of(tp):
-    found = pages(tp, with_corrections=True)
-    return [page for stem, page in found.items() if not stem.endswith(("_de_cours", "_ELEVES"))]
+    return [page_of(tp, ending) for ending in ("", "_CORRIGE", "_FICHE_PROF")]
 
 
 @functools.cache

@@ -12,7 +12,7 @@ import pytest
 
 from autograder.cli import main
 from autograder.distribution.handouts import handouts
-from autograder.distribution.site.served import handout
+from autograder.lesson.server import _handout
 from autograder.tp.catalogue import find
 from autograder.tp.notebook import notebook_bytes
 from autograder.tp.storage import write_bytes, write_text
@@ -99,9 +99,10 @@ def test_nothing_of_the_teachers_reaches_pupils(tmp_path, monkeypatch, capsys, w
     assert "notes.csv" in capsys.readouterr().out.partition("restent")[2]
 
     tp = find("essai")
-    lesson = handout(tp)
-    assert lesson.files.keys() == {*GIVEN, "dicos_kit.py", "essai_exercices.py"}
-    given = lesson.files | {"statement": json.dumps(lesson.statement).encode()}
+    lesson = _handout(tp)
+    given = {name: base64.b64decode(data) for name, data in lesson["files"].items()}
+    assert given.keys() == {*GIVEN, "dicos_kit.py", "essai_exercices.py"}
+    given["statement"] = json.dumps(lesson["statement"]).encode()
     given |= {str(p): p.read_bytes() for p in tp.released.rglob("*") if p.is_file()}
     # A PDF is typeset from the HTML page, and the site holds the zip.
     for kind in ("zip", "py", "html"):

@@ -7,10 +7,10 @@ import zipfile
 
 import pytest
 
-from autograder.distribution.site import runtime
-from autograder.distribution.site.contents import write_contents, write_home
-from autograder.distribution.site.publishing import MANIFEST, publish
+from autograder.distribution.destination import SITE_LIST, write_site
+from autograder.distribution.site import runtime, static_site
 from autograder.tp.errors import UserError
+from autograder.tp.progress import Progress
 from autograder.tp.storage import write_bytes, write_text
 from tests.distribution.site_visit import serving
 from tests.support import assignment, solutions
@@ -19,8 +19,14 @@ TP2 = assignment("tp2_scrabble")
 
 
 def tree(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != SITE_LIST)
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in files}
+
+
+@pytest.fixture(autouse=True)
+def without_jupyter(monkeypatch, tmp_path):
+    monkeypatch.setattr("autograder.distribution.site.built_shell", lambda progress: {})
+    monkeypatch.setenv("DICOS_CACHE", str(tmp_path / "dicos"))
 
 
 @pytest.fixture
@@ -28,10 +34,7 @@ def published(tmp_path_factory):
     destination = tmp_path_factory.mktemp("site des élèves")
 
     def put(files):
-        site = tmp_path_factory.mktemp("built")
-        for name, text in files.items():
-            write_text(site / name, text)
-        publish(site, destination)
+        write_site(destination, {name: text.encode() for name, text in files.items()})
         return destination
 
     return put
@@ -39,16 +42,16 @@ def published(tmp_path_factory):
 
 @pytest.mark.parametrize("asked", [False, True])
 def test_answers_are_in_the_site_only_on_request(tmp_path, asked):
-    write_home(write_contents([TP2], tmp_path / "files", asked), tmp_path)
+    write_site(tmp_path, static_site([TP2], asked, Progress()))
     notebooks = [json.loads(path.read_bytes()) for path in tmp_path.rglob("*.ipynb")]
     sources = ["".join(cell["source"]) for notebook in notebooks for cell in notebook["cells"]]
     assert (solutions(TP2.name)["signature"] in sources) == asked
-    assert (tmp_path / "files" / TP2.name / "prof").exists() == asked
+    assert (tmp_path / "jupyter" / "files" / TP2.name / "prof").exists() == asked
     assert ("_CORRIGE.ipynb" in (tmp_path / "index.html").read_text("utf-8")) == asked
 
 
 def test_the_home_page_introduces_each_tp(tmp_path):
-    write_home(write_contents([TP2], tmp_path / "files", False), tmp_path)
+    write_site(tmp_path, static_site([TP2], False, Progress()))
     home = " ".join((tmp_path / "index.html").read_text("utf-8").split())
     assert "<h2>TP 2 : quel mot jouer au Scrabble ?</h2>" in home
     assert "Quel mot rapporte le plus ?</p>" in home
@@ -80,7 +83,7 @@ def test_an_interrupted_copy_can_be_run_again(published, monkeypatch):
 
     published({"a": "1", "b": "1"})
     with monkeypatch.context() as patch, pytest.raises(OSError):
-        patch.setattr("autograder.distribution.site.publishing.write_bytes", disk_full_after)
+        patch.setattr("autograder.distribution.destination.write_bytes", disk_full_after)
         published({"a": "2", "b": "2"})
     assert tree(published({"a": "3"})) == {"a": "3"}
 
@@ -88,7 +91,7 @@ def test_an_interrupted_copy_can_be_run_again(published, monkeypatch):
 def test_a_manifest_cannot_remove_a_file_outside_the_site(published):
     destination = published({})
     write_text(outside := destination.parent / "outside.txt", "")
-    write_text(destination / MANIFEST, f"{hashlib.sha256().hexdigest()} ../outside.txt")
+    write_text(destination / SITE_LIST, f"{hashlib.sha256().hexdigest()} ../outside.txt")
     published({})
     assert outside.exists()
 

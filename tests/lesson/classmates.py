@@ -7,7 +7,6 @@ import urllib.request
 from http.cookiejar import CookieJar
 
 from autograder.classroom.folder import Classroom
-from autograder.desk.visit import class_url
 from autograder.lesson.server import Lesson
 from autograder.reports.jobs import set_list
 from autograder.tp.catalogue import find
@@ -39,7 +38,7 @@ def lesson(tp, folder, class_list=None):
     classroom = Classroom(folder.resolve())
     set_list(classroom, class_list, False, Progress())
     held = Lesson(classroom, find(tp), Progress(), "127.0.0.1", 0)
-    with serving(folder.parent, class_url(classroom, "seance"), held) as desk:
+    with serving(folder.parent, ["classes", folder.name, "seance"], held) as desk:
         yield Teacher(held.addresses[0], desk.address, held.room)
 
 

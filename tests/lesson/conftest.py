@@ -1,23 +1,19 @@
-"""These tests are about the server: a site of two files stands in for JupyterLite."""
+"""These tests are about the server: a site of one file stands in for JupyterLite."""
 
 import asyncio
 import gzip
 
 import pytest
 
-from autograder.distribution.site.served import LessonSite, SiteFile
+from autograder.distribution.site.retouching import PAGE
 from autograder.lesson import closing, server, watch
 from tests.desk.support import own_settings  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
-def small_site(tmp_path, monkeypatch):
-    page, packed = tmp_path / "index.html", tmp_path / "index.html.gz"
-    page.write_text("<p>page</p>" * 200)
-    packed.write_bytes(gzip.compress(page.read_bytes()))
-    entry = "/s/abc/notebooks/index.html"
-    site = LessonSite(entry, {entry: SiteFile(page, packed, "text/html")})
-    monkeypatch.setattr(server, "lesson_site", lambda: site)
+def small_site(monkeypatch):
+    shell = {PAGE: gzip.compress(b"<p>page</p>" * 200)}
+    monkeypatch.setattr(server, "built_shell", lambda progress: shell)
     monkeypatch.setattr(closing, "GRACE_SECONDS", 0)
 
 

@@ -25,7 +25,7 @@ from autograder.pendu.wordlist import read_words
 from autograder.tp.errors import UserError
 from tests.pendu.record_play import play
 
-SHORT_WORDS = [word for word in read_words().words if len(word) <= 5]
+SHORT_WORDS = [word for word in read_words() if len(word) <= 5]
 WORDS = random.Random(0).sample(SHORT_WORDS, 120)
 FLAT_TABLE = np.full((SYMBOLS, SYMBOLS), 3)
 

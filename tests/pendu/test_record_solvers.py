@@ -25,7 +25,7 @@ def solver(language):
 
 def own_words(language):
     path = shared_data("hangman-contest-4096.txt") if language == "en" else DEFAULT_LIST
-    return read_words(path).words
+    return read_words(path)
 
 
 @both_languages

@@ -9,9 +9,7 @@ import psutil
 import pytest
 
 from autograder.cli import main
-from autograder.kit.pendu.concours import Concours
 from autograder.pendu import referee as referee_module
-from autograder.pendu.results import Score, mean_score, scores_by_length
 
 ALPHABETICAL = """\
 import sys
@@ -78,6 +76,7 @@ def test_trials_are_averaged_over_fresh_processes(arbitre):
     )
     _, out, err = arbitre(chooser + source, "--essais", "2", "--graine", "7")
     assert "Essai 2 sur 2 (graine 8) : 3 mots trouvés, 5 erreurs." in out
+    assert ["4", "2", "1,5", "75", "%", "5,5"] in [line.split() for line in out.splitlines()]
     assert err == "score is 2.5, totalerr is 6.5\n"
 
 
@@ -90,7 +89,7 @@ def test_the_transcript_follows_the_seed(arbitre):
 
 def test_the_solver_error_output_never_spoils_the_last_line(arbitre):
     _, _, err = arbitre(ALPHABETICAL + "sys.stderr.write('x\\n' * 500_000 + '\\x1b[2Jfin')")
-    assert err.splitlines()[-2:] == ["  | ?[2Jfin", SCORE]
+    assert err.splitlines()[-2:] == ["  |  [2Jfin", SCORE]
     assert len(err) < 1000
 
 
@@ -226,12 +225,3 @@ def test_progress_is_drawn_on_a_terminal(arbitre, monkeypatch):
     _, _, err = arbitre(ALPHABETICAL)
     assert "3/3" in err
     assert err.endswith(SCORE + "\n")
-
-
-def test_scores_are_averaged_by_length():
-    won, lost = Concours(["a"]), Concours(["a"])
-    won.repondre("a")
-    for _ in range(6):
-        lost.repondre("z")
-    assert scores_by_length([won, lost]) == {1: Score(words=1, solved=0.5, errors=3)}
-    assert mean_score([won, lost]) == Score(words=1, solved=0.5, errors=3)

@@ -2,7 +2,8 @@ import unicodedata
 
 import pytest
 
-from autograder.pendu.wordlist import MAX_MEGABYTES, WordList, read_words
+from autograder.cli.terminal import Terminal
+from autograder.pendu.wordlist import MAX_MEGABYTES, read_words
 from autograder.tp.errors import UserError
 
 TYPED = ["Été", "cœur", "GARÇON", "forêt", "chat", "chat"]
@@ -15,7 +16,7 @@ def read(tmp_path):
     def read(content):
         path = tmp_path / "mots.txt"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_words(path)
+        return read_words(path, Terminal())
 
     return read
 
@@ -36,15 +37,16 @@ SAVED = {
 
 
 @pytest.mark.parametrize("form", SAVED)
-def test_a_list_reads_the_same_however_it_was_saved(read, form):
-    assert read(SAVED[form]) == WordList(WORDS)
+def test_a_list_reads_the_same_however_it_was_saved(read, form, capsys):
+    assert (read(SAVED[form]), capsys.readouterr().err) == (WORDS, "")
 
 
-def test_what_is_not_a_word_is_left_out_and_named(read):
-    word_list = read(f"\nListe de la classe\n{LINES}\nporte-clés\n{'a' * 65}")
-    assert word_list.words == WORDS
-    assert "3 entrées écartées" in word_list.warning
-    assert "ligne 2, « Liste de la classe »" in word_list.warning
+def test_what_is_not_a_word_is_left_out_and_named(read, capsys):
+    words = read(f"\nListe de la classe\n{LINES}\nporte-clés\n{'a' * 65}")
+    assert words == WORDS
+    warning = capsys.readouterr().err
+    assert "3 entrées écartées" in warning
+    assert "ligne 2, « Liste de la classe »" in warning
 
 
 REFUSED = {
@@ -68,5 +70,4 @@ def test_a_huge_list_is_refused(read):
 
 
 def test_the_default_list_is_whole():
-    word_list = read_words()
-    assert (len(word_list.words), word_list.warning) == (4096, "")
+    assert len(read_words()) == 4096

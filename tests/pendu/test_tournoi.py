@@ -19,7 +19,7 @@ from tests.grading.support import corriger, new_cell
 from tests.support import filled_copy, save
 
 TP = "tp5_solveur"
-WORDS = read_words().words[::128]
+WORDS = read_words()[::128]
 ORDER = "eriantoucslmpdgbvfhqxjyzkw"
 PLAIN = f"""
 ordre = list("{ORDER}")
@@ -230,7 +230,7 @@ def test_a_file_that_is_nobodys_takes_no_rank(root, tmp_path, played):
 
 def test_chance_repeats_with_the_seed_and_varies_with_the_run():
     first = Run(LUCKY, ["a", "be", "ici", "eau"] * 25, seed=1)
-    once, again, other = (vars(play(r).tally) for r in (first, first, replace(first, number=2)))
+    once, again, other = (play(r).score for r in (first, first, replace(first, number=2)))
     assert once == again != other
 
 
@@ -238,7 +238,7 @@ def test_a_solver_that_is_slow_at_each_move_runs_out_of_budget(monkeypatch):
     monkeypatch.setattr(contest, "FUEL_AT_START", contest.FUEL_PER_WORD)
     slow = PLAIN.replace("coups += 1", "coups += 1; sum(range(300_000))")
     assert "trop lent" in play(Run(slow, WORDS, 1)).reason
-    assert play(Run(PLAIN, WORDS, 1)).tally.joues == len(WORDS)
+    assert play(Run(PLAIN, WORDS, 1)).score.words == len(WORDS)
 
 
 def test_the_clock_blames_nobody(monkeypatch):
@@ -248,7 +248,7 @@ def test_the_clock_blames_nobody(monkeypatch):
 
 def test_a_solver_that_only_ignores_end_keeps_its_score():
     played = play(Run(PLAIN.replace('motif != "END"', "True"), WORDS, 1))
-    assert vars(played.tally) == vars(play(Run(PLAIN, WORDS, 1)).tally)
+    assert played.score == play(Run(PLAIN, WORDS, 1)).score
     assert "END" in played.remark
 
 

@@ -145,14 +145,7 @@ def test_condas_nbgrader_makes_the_same_statements(dicos):
 
 
 @every_route
-def test_a_missing_extra_gives_a_command_that_installs_it(dicos, route):
-    if route == "conda":
-        # That environment is kept from one run to the next.
-        run(dicos.command[0].with_name("python"), "-m", "pip", "uninstall", "--yes", "typst")
-    call = ["distribuer", "tp1", "--format", "pdf", "--vers", "papier"]
-    refusal = dicos(*call, status=2).stderr
-    assert not (dicos.folder / "papier").exists()
-    run("sh", "-c", refusal.splitlines()[-1], env=dicos.environment, cwd=dicos.folder)
-    dicos(*call)
+def test_a_statement_can_be_printed(dicos):
+    dicos("distribuer", "tp1", "--format", "pdf", "--vers", "papier")
     (statement,) = (dicos.folder / "papier").rglob("*.pdf")
     assert statement.read_bytes().startswith(b"%PDF")

@@ -20,7 +20,7 @@ from autograder.desk.visit import (
     page,
     work_url,
 )
-from autograder.distribution.site.served import lesson_site_is_ready
+from autograder.distribution.site import shell
 from autograder.lesson.closing import finish
 from autograder.lesson.overview import Overview, history_of, row_of
 from autograder.lesson.renaming import same_pupil
@@ -44,7 +44,7 @@ def _lesson(visit: Visit) -> Lesson:
 def _render(visit: Visit, template: str, **values: Any) -> str:
     lesson = _lesson(visit)
     shared = {"lesson": lesson, "room": lesson.room, "now": time.time(), "clock": _clock}
-    return visit.render(template, **shared, **values)
+    return visit.render(template, overview=Overview(lesson.room), **shared, **values)
 
 
 def _clock(moment: float) -> str:
@@ -60,14 +60,9 @@ async def grid(visit: Visit) -> str:
     lesson = _lesson(visit)
     alone = not any(team.seen_at for team in lesson.room.teams.values())
     announced = re.search(r"(\d+)\sminutes", lesson.source.statement[0].text)
-    return _render(
-        visit,
-        "lesson",
-        overview=Overview(lesson.room, lesson.watch),
-        alone=alone and not lesson.door.waiting,
-        worried=alone and time.time() - lesson.started_at > _SECONDS_BEFORE_WORRY,
-        minutes=int(announced[1]) if announced else USUAL_MINUTES,
-    )
+    worried = alone and time.time() - lesson.started_at > _SECONDS_BEFORE_WORRY
+    minutes = int(announced[1]) if announced else USUAL_MINUTES
+    return _render(visit, "lesson", alone=alone, worried=worried, minutes=minutes)
 
 
 def _before_starting(visit: Visit) -> str:
@@ -78,7 +73,7 @@ def _before_starting(visit: Visit) -> str:
         tps=ready_tps(visit.classroom.root),
         latest=latest.parent.name if latest else "",
         listed=len(visit.classroom.read_register().roster),
-        built=lesson_site_is_ready(),
+        built=shell.cached_path().is_file(),
     )
 
 
@@ -95,8 +90,7 @@ async def start(visit: Visit) -> None:
 
 @page(f"{_LESSON}/projection")
 async def projection(visit: Visit) -> str:
-    lesson = _lesson(visit)
-    return _render(visit, "lesson_board", overview=Overview(lesson.room, lesson.watch))
+    return _render(visit, "lesson_board")
 
 
 @page(f"{_LESSON}/codes")
@@ -109,25 +103,17 @@ async def copy(visit: Visit) -> str:
     lesson = _lesson(visit)
     if (team := lesson.room.teams.get(visit.names["equipe"])) is None:
         raise Elsewhere(class_url(visit.classroom, "seance"))
-    tp, row = lesson.room.versions[team.version], row_of(lesson.room, lesson.watch, team)
+    tp, row = lesson.room.versions[team.version], row_of(lesson.room, team)
     kept = next((one for one in team.saves.kept if one.path.name == visit.text("version")), None)
     shown = kept.read() if kept else team.saves.latest
     supplied = {cell.text.strip() for cell in tp.blank_copy} | {""}
     answers = [] if kept else [box.standing.answer.text for box in row.boxes if box.standing]
     own = [c for c in (shown.cells if shown else ()) if c.text.strip() not in supplied]
-    return _render(
-        visit,
-        "lesson_copy",
-        row=row,
-        kept=kept,
-        cells=[
-            c
-            for c in own
-            if c.grade_id != NAME_CELL and not any(c.text.strip() in a for a in answers)
-        ],
-        pictures=[picture for cell in own for picture in pictures_in(cell)],
-        history=history_of(tp, team),
-    )
+    pictures = [picture for cell in own for picture in pictures_in(cell)]
+    others = (cell for cell in own if not any(cell.text.strip() in text for text in answers))
+    cells = [cell for cell in others if cell.grade_id != NAME_CELL]
+    held = {"row": row, "kept": kept, "cells": cells, "pictures": pictures}
+    return _render(visit, "lesson_copy", history=history_of(tp, team), **held)
 
 
 @action(f"{_LESSON}/fin")

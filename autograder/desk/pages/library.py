@@ -1,6 +1,5 @@
 """The TP and the tests, apart from any class: making them, and handing them out."""
 
-import re
 import socket
 import subprocess
 import sys
@@ -26,7 +25,7 @@ from autograder.desk.answers import read_number, shown
 from autograder.desk.visit import Elsewhere, Missing, Visit, action, page, url
 from autograder.distribution.archive import zipped
 from autograder.distribution.destination import CORRECTION, PUPILS_CORRECTION
-from autograder.distribution.handouts import handouts
+from autograder.distribution.handouts import document
 from autograder.distribution.statement import companion_files
 from autograder.tp.assignment import MOST_VERSIONS, USUAL_VERSIONS, Assignment
 from autograder.tp.catalogue import COURSE, catalogue, is_shipped, own_tps, tps_in
@@ -108,18 +107,11 @@ def hand_out(visit: Visit) -> None:
     if not is_shipped(tp):
         update(visit)
     visit.stage("Préparation du document")
-    name = f"{tp.name}{ending}.{kind}"
-    apart = tp.letters and ending == PUPILS_CORRECTION
-    files = handouts(_named(visit), kind, bool(ending), only_pdf="" if apart else name)
-    stems = [version.stem + ending for version in tp.versions.values()]
+    files = document(_named(visit), kind, ending, fewest=True)
     # A browser takes one download, and a test has a file for each version.
-    wanted = {n: data for n, data in files.items() if n == name or re.split("[./]", n)[0] in stems}
-    if name in wanted or len(wanted) == 1:
-        visit.deliver(*max(wanted.items(), key=lambda file: file[0] == name))
-    elif wanted:
-        visit.deliver(f"{tp.name}{ending}.zip", zipped(wanted))
-    else:
-        raise UserError("Ce document n’existe pas dans ce format.")
+    if len(files) > 1:
+        files = {f"{tp.name}{ending}.zip": zipped(files)}
+    visit.deliver(*files.popitem())
 
 
 @action("/tp/{nom}/enonce")

@@ -5,13 +5,15 @@ rename, restore or overwrite them can lose a pupil's work or show it to the next
 """
 
 import os
-import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_path
 
 from autograder.distribution.site.retouching import retouch
+from autograder.distribution.site.runtime import run_module, write_runtime
+from autograder.distribution.statement import files_under
 from autograder.tp.errors import UserError
 from autograder.tp.storage import write_json
 
@@ -62,29 +64,23 @@ _UNWANTED_PLUGINS = [
 _STORES = ("contents", "settings", "workspaces")
 
 
-def build_lite(project: Path, output: Path, packages: list[str]) -> None:
-    """`project` already holds Pyodide in `static/pyodide/`."""
-    _configure(project, output, packages)
-    done = subprocess.run(
-        [sys.executable, "-m", "jupyterlite_core", "build"],
-        cwd=project,
-        env={name: value for name, value in os.environ.items() if "JUPYTERLITE_" not in name}
-        | {"PYTHONUTF8": "1", "JUPYTER_CONFIG_DIR": str(project)},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-    )
-    if done.returncode:
-        details = "\n".join(done.stdout.splitlines()[-15:])
-        raise UserError(f"JupyterLite n’a pas pu construire le site :\n{details}")
-
-    retouch(output)
+def build() -> dict[str, bytes]:
+    """By path."""
+    with tempfile.TemporaryDirectory(prefix="dicos-", ignore_cleanup_errors=True) as scratch:
+        project, output = Path(scratch, "project"), Path(scratch, "site")
+        _configure(project, output, write_runtime(project / "static" / "pyodide"))
+        environment = {
+            name: text for name, text in os.environ.items() if "JUPYTERLITE_" not in name
+        }
+        environment |= {"PYTHONUTF8": "1", "JUPYTER_CONFIG_DIR": str(project)}
+        failure = "JupyterLite n’a pas pu construire le site"
+        run_module(["jupyterlite_core", "build"], failure, cwd=project, env=environment)
+        retouch(output)
+        return files_under(output)
 
 
 def _configure(project: Path, output: Path, packages: list[str]) -> None:
-    build = {
+    options = {
         "apps": ["notebooks"],
         "output_dir": str(output),
         "federated_extensions": [str(_installed(name)) for name in _EXTENSIONS],
@@ -103,12 +99,10 @@ def _configure(project: Path, output: Path, packages: list[str]) -> None:
         "faviconUrl": "./notebooks/favicon.ico",
         "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
     }
-    write_json(project / "jupyter_lite_config.json", {"LiteBuildConfig": build})
+    write_json(project / "jupyter_lite_config.json", {"LiteBuildConfig": options})
     write_json(project / "overrides.json", _SETTINGS)
-    write_json(
-        project / "jupyter-lite.json",
-        {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
-    )
+    site = {"jupyter-lite-schema-version": 0, "jupyter-config-data": page}
+    write_json(project / "jupyter-lite.json", site)
 
 
 def _installed(extension: str) -> Path:

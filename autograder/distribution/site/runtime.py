@@ -5,13 +5,12 @@ import http.client
 import io
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tarfile
 import urllib.request
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -37,13 +36,6 @@ _ADVICE = (
 )
 
 
-@dataclass(frozen=True)
-class Wheel:
-    name: str
-    version: str
-    sha256: str
-
-
 def cache_folder() -> Path:
     return Path(os.environ.get("DICOS_CACHE") or user_cache_path("dicos", appauthor=False)) / "site"
 
@@ -58,12 +50,12 @@ def write_runtime(folder: Path) -> list[str]:
 
     # Pyodide's own list names hundreds of packages that the site does not hold.
     lock = read_json(folder / "pyodide-lock.json") | {"packages": {}}
-    for wheel, path in fetch_wheels(cache_folder() / "wheels").items():
-        shutil.copyfile(path, folder / path.name)
-        lock["packages"][wheel.name] = {
-            "name": wheel.name,
-            "version": wheel.version,
-            "sha256": wheel.sha256,
+    for (name, version, sha256), path in fetch_wheels(cache_folder() / "wheels").items():
+        write_bytes(folder / path.name, path.read_bytes())
+        lock["packages"][name] = {
+            "name": name,
+            "version": version,
+            "sha256": sha256,
             "file_name": path.name,
             "install_dir": "site",
             "package_type": "package",
@@ -107,28 +99,25 @@ def npm_registry() -> str:
     return os.path.expandvars(next(filter(None, named), _PUBLIC_NPM)).rstrip("/")
 
 
-def fetch_wheels(cache: Path) -> dict[Wheel, Path]:
+def fetch_wheels(cache: Path) -> dict[tuple[str, str, str], Path]:
+    """By name, version and hash."""
     pins = re.findall(r"^(\S+)==(\S+) --hash=sha256:(\w+)", WHEELS.read_text("utf-8"), re.M)
-    wheels = [Wheel(*pin) for pin in pins]
-    if not {wheel.sha256 for wheel in wheels} <= _by_hash(cache).keys():
-        _pip_download(cache)
+    if not {sha256 for _, _, sha256 in pins} <= _by_hash(cache).keys():
+        # pip knows the user's index, proxy and certificates, and replaces a damaged file.
+        words = ["pip", "download", "--no-input", "--disable-pip-version-check", "--no-deps"]
+        words += ["--require-hashes", "--only-binary=:all:", "--platform=any"]
+        words += [f"--python-version={PYODIDE_PYTHON}", "--dest", str(cache), "-r", str(WHEELS)]
+        run_module(words, f"pip n’a pas pu télécharger les bibliothèques du site. {_ADVICE}")
     found = _by_hash(cache)
-    return {wheel: found[wheel.sha256] for wheel in wheels}
+    return {pin: found[pin[2]] for pin in pins}
 
 
-def _pip_download(cache: Path) -> None:
-    # pip knows the user's index, proxy and certificates, and replaces a damaged file.
-    command = [sys.executable, "-m", "pip", "download", "--no-input", "--disable-pip-version-check"]
-    command += ["--no-deps", "--require-hashes", "--only-binary=:all:", "--platform=any"]
-    command += [f"--python-version={PYODIDE_PYTHON}", "--dest", str(cache), "-r", str(WHEELS)]
-    done = subprocess.run(command, capture_output=True, check=False)
+def run_module(words: list[str], failure: str, **options: Any) -> None:
+    done = subprocess.run([sys.executable, "-m", *words], capture_output=True, **options)
     if done.returncode:
-        log = cache / "pip.log"
+        log = cache_folder() / f"{words[0]}.log"
         write_bytes(log, done.stdout + done.stderr)
-        raise UserError(
-            f"Les bibliothèques du site n’ont pas pu être téléchargées par pip. {_ADVICE} ; le "
-            f"détail est dans « {log} »."
-        )
+        raise UserError(f"{failure} ; le détail est dans « {log} ».")
 
 
 def _by_hash(cache: Path) -> dict[str, Path]:

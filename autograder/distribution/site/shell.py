@@ -1,19 +1,18 @@
 """What a browser runs, without any TP: built once on a machine, then read from the cache."""
 
 import gzip
-import hashlib
 import importlib.metadata
-import tempfile
-from collections.abc import Iterable
 from pathlib import Path
 
 from filelock import FileLock
+from msgspec import msgpack
 
 from autograder.distribution.site import lite, retouching, runtime
+from autograder.distribution.site.retouching import PAGE
 from autograder.distribution.statement import files_under
-from autograder.tp.storage import rename, write_bytes
+from autograder.tp.progress import Progress
+from autograder.tp.storage import digest, write_bytes
 
-_ASSETS = Path(__file__).with_name("assets")
 _BUILT_FROM = (
     "jupyterlite-core",
     "jupyterlite-pyodide-kernel",
@@ -22,40 +21,30 @@ _BUILT_FROM = (
 )
 
 
-def shell_folder() -> Path:
-    """Named after all that it is built from; it exists only once it is whole."""
-    modules = (__file__, lite.__file__, retouching.__file__, runtime.__file__)
-    sources = [*map(Path, modules), runtime.WHEELS]
-    versions = " ".join(map(importlib.metadata.version, _BUILT_FROM))
-    return runtime.cache_folder() / digest(sources, versions)
+def cached_path() -> Path:
+    """Named after all that it is built from. Until it exists, a site needs the Internet."""
+    sources = (lite.__file__, retouching.__file__, runtime.__file__, runtime.WHEELS)
+    versions = " ".join(map(importlib.metadata.version, _BUILT_FROM)).encode()
+    name = digest(versions + b"".join(Path(source).read_bytes() for source in sources))
+    return runtime.cache_folder() / f"{name}.msgpack"
 
 
-def built_shell() -> Path:
-    """Holds JupyterLite in `plain/`, and in `gzip/` those of its files that shrink."""
-    folder = shell_folder()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.is_dir():
-            with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as name:
-                _build(Path(name) / "project", Path(name) / "shell")
-                rename(Path(name) / "shell", folder)
-    return folder
+def built_shell(progress: Progress) -> dict[str, bytes]:
+    """JupyterLite and our own scripts, by path, each file gzipped."""
+    path = cached_path()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):
+        if not path.is_file():
+            progress.stage("Construction du site (une seule fois, avec Internet)")
+            write_bytes(path, msgpack.encode(_packed(lite.build())))
+    files = msgpack.decode(path.read_bytes(), type=dict[str, bytes])
+    assets = files_under(Path(__file__).with_name("assets"))
+    # Named after their content, so that a browser never mixes cached scripts with newer ones.
+    folder = f"dicos-{digest(b''.join(assets.values()))}"
+    ours = {f"{folder}/{name}": data for name, data in assets.items()}
+    ours[PAGE] = gzip.decompress(files[PAGE]).replace(b'"../dicos/', f'"../{folder}/'.encode())
+    return files | _packed(ours)
 
 
-def _build(project: Path, shell: Path) -> None:
-    packages = runtime.write_runtime(project / "static" / "pyodide")
-    lite.build_lite(project, shell / "plain", packages)
-    for name, path in files_under(shell / "plain").items():
-        compressed = gzip.compress(path.read_bytes(), mtime=0)
-        if len(compressed) < 0.9 * path.stat().st_size:
-            write_bytes(shell / "gzip" / name, compressed)
-
-
-def assets() -> dict[str, Path]:
-    """Our own scripts, which the notebook page expects in `dicos/`."""
-    return dict(sorted(files_under(_ASSETS).items()))
-
-
-def digest(files: Iterable[Path], salt: str = "") -> str:
-    content = b"\0".join([salt.encode(), *(path.read_bytes() for path in files)])
-    return hashlib.sha256(content).hexdigest()[:10]
+def _packed(files: dict[str, bytes]) -> dict[str, bytes]:
+    return {name: gzip.compress(data, mtime=0) for name, data in files.items()}

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.kit.observer.observation import Appel, Observation
-from autograder.kit.pendu.concours import LIGNE_DE_FIN, BilanDuPendu, Concours
+from autograder.kit.pendu.concours import LIGNE_DE_FIN, Concours
 from autograder.kit.pendu.solveur_pieges import INVITE_DANS_INPUT, RESSOURCE_EXTERIEURE
 from autograder.kit.pendu.solveur_rencontre import Rencontre
-from autograder.pendu.tournament.standings import Fault, State
+from autograder.pendu.results import mean_score
+from autograder.pendu.tournament.standings import Fault, Played, State
 from autograder.sandbox.guest.facts import Statement
 from autograder.sandbox.interpreter import FUEL_PER_CALL, Partner, Runtime
 from autograder.sandbox.session import Session
@@ -63,13 +64,6 @@ class Run:
     number: int = 1
 
 
-@dataclass(frozen=True)
-class Played:
-    tally: BilanDuPendu
-    by_chance: bool
-    remark: str
-
-
 class _BudgetedSession(Session):
     """Closes the solver's input once it has spent its budget, and says so in `stopped`."""
 
@@ -89,7 +83,9 @@ class _BudgetedSession(Session):
             lines += 1
             words = self._contest.joues
             if self.fuel_burnt + lines * FUEL_PER_LINE > FUEL_AT_START + words * FUEL_PER_WORD:
-                self.stopped = _too_slow(self._contest)
+                done = f"{counted(words, 'mot')} sur {len(self._contest.mots)}"
+                reason = f"Le solveur est trop lent : il a épuisé son budget après {done}."
+                self.stopped = Fault("trop_long", reason)
             elif time.monotonic() - start > WALL_SECONDS_AT_START + words * WALL_SECONDS_PER_WORD:
                 self.stopped = _OUT_OF_TIME
             return None if self.stopped else interlocuteur(printed) or next(farewell, None)
@@ -121,31 +117,18 @@ def play(run: Run) -> Played | Fault:
         return session.stopped or _OUT_OF_TIME
     # A real referee would read the prompt as part of each answer, so that score means nothing.
     if verdict and (not contest.termine or verdict.diagnostic == INVITE_DANS_INPUT.code):
-        return _missing_module(session) or _fault(verdict)
+        return _fault(verdict, session)
     # A solver killed after its last word has taken the prelude's memory with it.
     drew = drew or (verdict is not None and "random" in run.source)
-    breach = verdict or meeting.ecart
-    return Played(
-        BilanDuPendu(contest.joues, contest.trouves, contest.erreurs),
-        by_chance=bool(drew or _OWN_GENERATOR.search(run.source)),
-        remark=breach.constat if breach else "",
-    )
+    by_chance, breach = bool(drew or _OWN_GENERATOR.search(run.source)), verdict or meeting.ecart
+    return Played(mean_score([contest]), 1, by_chance, breach.constat if breach else "")
 
 
-def _fault(verdict: Verdict) -> Fault:
-    if verdict.diagnostic == RESSOURCE_EXTERIEURE.code:
-        return Fault.of("ressource_exterieure", verdict)
-    return Fault.of(_STATES.get(verdict.etat, "protocole"), verdict)
-
-
-def _missing_module(session: Session) -> Fault | None:
-    """The rules allow all of the standard library; the sandbox has only most of it."""
+def _fault(verdict: Verdict, session: Session) -> Fault:
+    # The rules allow all of the standard library; the sandbox has only most of it.
     if module := session.missing_module(sys.stdlib_module_names):
         reason = f"Le module `{module}` manque dans le bac à sable : il faut s’en passer."
         return Fault("non_juge", reason)
-    return None
-
-
-def _too_slow(contest: Concours) -> Fault:
-    done = f"{counted(contest.joues, 'mot')} sur {len(contest.mots)}"
-    return Fault("trop_long", f"Le solveur est trop lent : il a épuisé son budget après {done}.")
+    if verdict.diagnostic == RESSOURCE_EXTERIEURE.code:
+        return Fault.of("ressource_exterieure", verdict)
+    return Fault.of(_STATES.get(verdict.etat, "protocole"), verdict)

@@ -4,7 +4,7 @@ import importlib.util
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.classroom.enrolment import collect_copies
@@ -20,11 +20,13 @@ from autograder.kit.expliquer.incidents import ecrire_incident
 from autograder.kit.expliquer.syntaxe import verdict_de_syntaxe
 from autograder.kit.pendu.concours import octets_du_solveur
 from autograder.pendu.tournament.standings import Entrant, Fault, Solver
+from autograder.sandbox.build import build_if_missing
 from autograder.sandbox.guest.facts import Statement
 from autograder.sandbox.session import Session
 from autograder.tp.catalogue import find
 from autograder.tp.cell import Cell
 from autograder.tp.errors import UserError
+from autograder.tp.progress import Progress
 from autograder.tp.text import decode
 
 TP, VARIABLE = "tp5_solveur", "solveur"
@@ -34,15 +36,8 @@ _FORGET = Statement("<tournoi>", f"globals().pop({VARIABLE!r}, None)", 1, 1)
 _TWO_CELLS = (
     f"Plusieurs cellules définissent « {VARIABLE} » : celle de l’exercice passe en premier."
 )
-
-
-@dataclass(frozen=True)
-class Submissions:
-    """Each item of `teams` is one file's copies: a pair's file gives two."""
-
-    teams: Sequence[Sequence[Copy]]
-    absent: Sequence[str]
-    ignored: Sequence[tuple[str, str]]
+# Each file's copies (a pair's gives two), the pupils with none, and the files left out, with why.
+Submissions = tuple[list[list[Copy]], list[str], list[tuple[str, str]]]
 
 
 def gather(paths: Sequence[Path], classroom: Classroom, class_list: Path | None) -> Submissions:
@@ -59,7 +54,7 @@ def gather(paths: Sequence[Path], classroom: Classroom, class_list: Path | None)
     for copy in intake.copies:
         teams[copy.file].append(copy)
     present = {copy.pupil for copy in intake.copies}
-    return Submissions(
+    return (
         list(teams.values()),
         [name for name in dict.fromkeys([*roster, *intake.without_copy]) if name not in present],
         [(one.file, one.reason) for one in intake.ignored if one.needs_teacher],
@@ -80,13 +75,16 @@ def _graded(classroom: Classroom) -> Submissions:
             hand_in = replace(record.copies[held.id].hand_in.named(held.label), cells=cells)
             teams.append([Copy(one.name, hand_in, matched=one.matched) for one in pupils])
     absent = [pupil.name for pupil in results.pupils if pupil.copy is None and not pupil.exempt]
-    return Submissions(teams, absent, [])
+    return teams, absent, []
 
 
-def read_entrants(submissions: Submissions) -> Iterator[Entrant]:
+def read_entrants(teams: list[list[Copy]], progress: Progress) -> Iterator[Entrant]:
+    build_if_missing(progress.stage)
+    progress.stage("Lecture des solveurs", len(teams))
     marker = Job(find(TP), (VARIABLE,)).marker()
-    for team in submissions.teams:
+    for team in teams:
         yield _entrant(team, marker)
+        progress.advance()
 
 
 def _entrant(team: Sequence[Copy], marker: Marker) -> Entrant:

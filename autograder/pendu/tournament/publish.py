@@ -14,35 +14,20 @@ _STEPS = 3
 
 def write_page(standings: Standings, path: Path) -> None:
     templates = environment("autograder.pendu.tournament", "autograder.reports")
-    steps = groupby(standings.ranked, key=lambda row: row.rank)
+    steps = groupby(standings.ranked, key=lambda row: row[0])
     podium = [list(rows) for rank, rows in steps if rank <= _STEPS]
     template = templates.get_template("tournament.html.j2")
     write_text(path, template.render(standings=standings, podium=podium))
 
 
-def remarks(standings: Standings) -> list[tuple[str, str]]:
-    """For the teacher alone: whom or what each is about, and its text."""
-    entrants = [row.entrant for row in standings.ranked] + [one for one, _ in standings.unranked]
-    doubts = [(entrant.name, doubt) for entrant in entrants for doubt in entrant.doubts]
-    return [*doubts, *standings.ignored]
-
-
 def summary(standings: Standings, page: Path) -> dict[str, Any]:
     ranked = [
-        _row(row.entrant)
-        | {
-            "etat": "classe",
-            "rang": row.rank,
-            "trouves": row.performance.score.solved,
-            "erreurs": row.performance.score.errors,
-            "essais": row.performance.runs,
-            "message": row.performance.remark,
-        }
-        for row in standings.ranked
+        _row(entrant, etat="classe", rang=rank, essais=played.runs, message=played.remark)
+        | {"trouves": played.score.solved, "erreurs": played.score.errors}
+        for rank, entrant, played in standings.ranked
     ]
     unranked = [
-        _row(entrant)
-        | {"etat": fault.state, "diagnostic": fault.diagnostic, "message": fault.reason}
+        _row(entrant, etat=fault.state, diagnostic=fault.diagnostic, message=fault.reason)
         for entrant, fault in standings.unranked
     ]
     return {
@@ -55,11 +40,11 @@ def summary(standings: Standings, page: Path) -> dict[str, Any]:
     }
 
 
-def _row(entrant: Entrant) -> dict[str, Any]:
+def _row(entrant: Entrant, **known: object) -> dict[str, Any]:
     return {
         "noms": list(entrant.names),
         "fichier": entrant.file,
         "octets": entrant.size,
         **dict.fromkeys(["etat", "rang", "trouves", "erreurs", "essais", "diagnostic", "message"]),
         "alertes": list(entrant.doubts),
-    }
+    } | known

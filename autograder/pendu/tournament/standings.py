@@ -1,7 +1,7 @@
 """What a tournament finds, and the order in which it is shown."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from autograder.kit.expliquer.verdict import Verdict
@@ -9,7 +9,6 @@ from autograder.kit.pendu.concours import cle_de_classement
 from autograder.pendu.results import Score
 
 State = Literal[
-    "classe",
     "trop_gros",
     "ressource_exterieure",
     "trop_long",
@@ -74,9 +73,12 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Performance:
+class Played:
+    """A solver's mean over its `runs`."""
+
     score: Score
-    runs: int
+    runs: int = 1
+    by_chance: bool = False
     # A breach of the protocol that did not prevent the solver from playing every word.
     remark: str = ""
 
@@ -86,25 +88,29 @@ class Performance:
 
 
 @dataclass(frozen=True)
-class Ranked:
-    rank: int
-    entrant: Entrant
-    performance: Performance
-
-
-@dataclass(frozen=True)
 class Standings:
     words: int
     seed: int
-    ranked: Sequence[Ranked]
-    unranked: Sequence[tuple[Entrant, Fault]]
-    absent: Sequence[str]
+    outcomes: list[tuple[Entrant, Played | Fault]]
+    absent: list[str]
     # Files that the teacher should look at, each with the reason.
-    ignored: Sequence[tuple[str, str]]
+    ignored: list[tuple[str, str]]
 
+    @cached_property
+    def ranked(self) -> list[tuple[int, Entrant, Played]]:
+        """Equals share a rank, and keep the order given: 1, 2, 2, 4."""
+        finishers = [(one, played) for one, played in self.outcomes if isinstance(played, Played)]
+        finishers.sort(key=lambda finisher: finisher[1].key)
+        keys = [played.key for _, played in finishers]
+        return [(keys.index(played.key) + 1, one, played) for one, played in finishers]
 
-def rank(finishers: Sequence[tuple[Entrant, Performance]]) -> list[Ranked]:
-    """Equals share a rank, and keep the order given: 1, 2, 2, 4."""
-    ordered = sorted(finishers, key=lambda finisher: finisher[1].key)
-    keys = [performance.key for _, performance in ordered]
-    return [Ranked(keys.index(result.key) + 1, entrant, result) for entrant, result in ordered]
+    @property
+    def unranked(self) -> list[tuple[Entrant, Fault]]:
+        return [(one, fault) for one, fault in self.outcomes if isinstance(fault, Fault)]
+
+    @property
+    def remarks(self) -> list[str]:
+        """For the teacher alone."""
+        doubts = [(one.name, doubt) for one, _ in self.outcomes for doubt in one.doubts]
+        absent = [f"Pas de copie : {', '.join(self.absent)}."] if self.absent else []
+        return [f"{who} : {what}" for who, what in (*doubts, *self.ignored)] + absent

@@ -14,12 +14,12 @@ from pathlib import Path
 
 import psutil
 
-from autograder.classroom.changes import Attribute, Decide
+from autograder.classroom import changes
 from autograder.classroom.folder import Classroom
 from autograder.classroom.hand_marks import HandMark
 from autograder.classroom.run import Request
 from autograder.reports import jobs
-from autograder.reports.publish import publish_outdated
+from autograder.reports.jobs import publish_outdated
 from autograder.sandbox.build import ensure_built
 from autograder.tp.cell import code, markdown
 from autograder.tp.notebook import notebook_bytes
@@ -77,7 +77,9 @@ def main(root: Path) -> None:
     row("desk: one late copy", late_copy)
     row(
         "desk: an attribution",
-        lambda n: jobs.amend(classroom, TP, [Attribute(1 + n, f"NOUVEAU {'ABC'[n]}do")], QUIET),
+        lambda n: jobs.amend(
+            classroom, TP, [changes.attribute(1 + n, f"NOUVEAU {'ABC'[n]}do")], QUIET
+        ),
     )
     row("desk: an undo", lambda _: jobs.undo(classroom, QUIET))
     row("desk: a hand mark", hand_mark)
@@ -87,7 +89,7 @@ def main(root: Path) -> None:
     ).questions
     row(
         "desk: an answer to a question",
-        lambda n: jobs.amend(asked, "maxi", [Decide(question.code, n % 2 == 0)], QUIET),
+        lambda n: jobs.amend(asked, "maxi", [changes.decide(question.code, n % 2 == 0)], QUIET),
     )
 
 

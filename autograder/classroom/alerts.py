@@ -4,16 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from autograder.classroom.register import Record, Register, Stray
-from autograder.classroom.results import Alert, Move
+from autograder.classroom.register import Move, Register
+from autograder.classroom.results import Alert
 from autograder.intake.copies import Ignored
 from autograder.intake.directory import Directory
 from autograder.intake.file_names import FileNames
 from autograder.tp.doubts import Doubt
 from autograder.tp.storage import digest
-
-# Starts the key of a mark's move: dismissing one does not hide the next.
-MOVE = "m"
 
 
 class Alerts:
@@ -34,29 +31,25 @@ class Alerts:
         return [alert for alert in alerts if alert.key not in self._record.dismissed]
 
     def of_move(self, student: str, move: Move) -> list[Alert]:
-        key = move_key(student, move.before, move.after)
+        key = move_key(student, move)
         alert = Alert(key, move.sentence, subject=move.name, kind="move")
         return [] if key in self._record.dismissed else [alert]
 
     def of_files(self, unknown: Iterable[Ignored]) -> tuple[tuple[Ignored, ...], tuple[Alert, ...]]:
         """The files that count for nobody, and what the teacher should know of them."""
-        strays = [
-            replace(one.ignored, needs_teacher=one.ignored.needs_teacher and self._still_holds(one))
-            for one in self._record.strays.values()
-        ]
-        ignored, alerts = [], []
+        ignored, alerts, strays = [], [], self._record.strays.values()
         for one in (*unknown, *strays, *self._record.set_aside):
-            own = self.of(one.file, one.file, None, [set_aside(one)]) if one.needs_teacher else []
+            holds = one.needs_teacher and (one not in strays or self._still_holds(one))
+            own = self.of(one.file, one.file, None, [set_aside(one)]) if holds else []
             ignored.append(replace(one, needs_teacher=bool(own)))
             alerts += own
         return tuple(ignored), tuple(alerts)
 
-    def _still_holds(self, stray: Stray) -> bool:
+    def _still_holds(self, stray: Ignored) -> bool:
         """Not once it was graded with its own TP, or once its pupil has sent a real copy."""
-        if stray.ignored.content in self._graded:
-            return False
-        served = _served_after(self._record, stray.batch)
-        return not named_in(self._register, served, [stray.ignored.file])
+        seated = {s: self._record.copies[t.copy].hand_in for s, t in self._record.seats.items()}
+        served = [s for s, one in seated.items() if one.batch > stray.batch and one.has_work]
+        return not (stray.content in self._graded or named_in(self._register, served, [stray.file]))
 
 
 def named_in(register: Register, students: list[str], files: list[str]) -> set[str]:
@@ -69,8 +62,8 @@ def named_in(register: Register, students: list[str], files: list[str]) -> set[s
     return {student for student in students if register.students[student] in names}
 
 
-def move_key(student: str, before: float, after: float | None) -> str:
-    return MOVE + digest(f"{student} {before} {after}".encode())[:4]
+def move_key(student: str, move: Move) -> str:
+    return digest(f"{student} {move.before} {move.after} {move.serial}".encode())[:5]
 
 
 def set_aside(file: Ignored) -> Doubt:
@@ -80,8 +73,3 @@ def set_aside(file: Ignored) -> Doubt:
 def changed_answer(exercise: str) -> Doubt:
     wording = "« {exercise} » : la réponse a changé depuis que vous l’avez notée."
     return Doubt.of("changed-answer", wording, exercise=exercise).mended_by("mark", "la noter")
-
-
-def _served_after(record: Record, batch: int) -> list[str]:
-    hand_ins = {student: record.copies[seat.copy].hand_in for student, seat in record.seats.items()}
-    return [student for student, one in hand_ins.items() if one.batch > batch and one.has_work]

@@ -1,49 +1,29 @@
 """Adds newly given files to those that the class holds. A copy given twice is one copy."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from autograder.classroom.folder import Classroom
-from autograder.classroom.listing import OtherClass
-from autograder.classroom.register import HeldCopy, Record, Register, Stray, slug
+from autograder.classroom.register import HeldCopy, Register
 from autograder.classroom.seating import authorship
 from autograder.classroom.store import Store
 from autograder.intake.authorship import Claim
-from autograder.intake.collect import authorship_of, collect
-from autograder.intake.copies import Clues, Decisions, Delivery, HandIn, Ignored, Intake
-from autograder.intake.names import name_key, without_rank
-from autograder.intake.newcomers import is_full_name
+from autograder.intake.copies import Clues, Delivery, HandIn, Ignored
+from autograder.intake.names import is_full_name, name_key, without_rank
 from autograder.intake.recognition import Fingerprint
-from autograder.intake.settling import Settled
-from autograder.intake.sorting import sort_files
+from autograder.intake.sorting import Sorter
 from autograder.intake.versions import Versions
 from autograder.tp.assignment import Assignment
-from autograder.tp.catalogue import catalogue, ready_tps
+from autograder.tp.catalogue import ready_tps
 from autograder.tp.cell import SCRIPT_TAG
-from autograder.tp.errors import UserError
-from autograder.tp.storage import digest
+from autograder.tp.errors import Unconfirmed, UserError
 from autograder.tp.text import of
 
 _FEWEST_STRANGERS = 3
 
 
-@dataclass
-class Enrolled:
-    """One delivery, by the labels that its files came with."""
-
-    copies: dict[str, HeldCopy] = field(default_factory=dict)
-    new: list[HeldCopy] = field(default_factory=list)
-    # By path in the class folder; the caller writes them.
-    originals: dict[str, HandIn] = field(default_factory=dict)
-
-
 def receive(
-    paths: Sequence[Path],
-    tp: Assignment,
-    classroom: Classroom,
-    pupils: Sequence[str],
-    lone: bool = False,
+    paths: Sequence[Path], tp: Assignment, root: Path, register: Register, lone: bool = False
 ) -> Delivery:
     """What these paths hold of this TP. With `lone`, any module is a copy by itself."""
     if not paths:
@@ -52,20 +32,16 @@ def receive(
     stems = [one.stem for letter, one in tp.versions.items() if letter]
     scripts = {tag for cell in tp.cells for tag in cell.tags if tag.startswith(SCRIPT_TAG)}
     stems += [PurePosixPath(tag.removeprefix(SCRIPT_TAG)).stem for tag in scripts]
-    supplied = {path.stem for path in tp.released.rglob("*.py")}
-    delivery = sort_files(
-        paths, fingerprint(tp), others, pupils, classroom.root, stems, supplied, lone
+    supplied, pupils = (
+        {p.stem for p in tp.released.rglob("*.py")},
+        register.roster or register.known,
     )
-    if not tp.letters:
-        return delivery
+    delivery = Sorter(fingerprint(tp), others, pupils, stems, supplied, lone).sort(paths, root)
     versions = Versions(tp)
-    hand_ins = (
-        replace(one, refusal=one.refusal or versions.foreign)
-        if one.cells and not versions.of(one.cells).letters
-        else one
-        for one in delivery.hand_ins
-    )
-    return replace(delivery, hand_ins=tuple(hand_ins))
+    for rank, one in enumerate(delivery.hand_ins):
+        if one.cells and not one.refusal and not (guess := versions.of(one.cells)).letters:
+            delivery.hand_ins[rank] = replace(one, refusal=f"{guess.doubt}.")
+    return delivery
 
 
 def fingerprint(tp: Assignment) -> Fingerprint:
@@ -73,35 +49,31 @@ def fingerprint(tp: Assignment) -> Fingerprint:
     return Fingerprint.of(tp.name, cells)
 
 
-def enrol(store: Store, register: Register, tp: str, delivery: Delivery) -> Enrolled:
-    record, enrolled = register.records[tp], Enrolled()
-    known = _already_held(register, tp, delivery.hand_ins)
+def enrol(store: Store, register: Register, tp: str, delivery: Delivery) -> dict[str, HeldCopy]:
+    """Gives the copies, new or not, by the labels that their files came with."""
+    record, enrolled = register.records[tp], {}
+    known, held = _already_held(register, tp, delivery.hand_ins), len(record.given)
     batch = record.clock + 1
     for given in delivery.hand_ins:
-        content = digest(given.read())
-        name = slug(PurePosixPath(given.label).stem) or "copie"
-        original = f"originaux/{tp}/{content}/copie-{name}{_suffix(given)}"
+        content, copy = PurePosixPath(given.original).parent.name, known.get(given)
         clues = replace(given.clues, batch=0 if content in record.unrecorded else batch)
-        copy = known.get(given)
         if copy is None:
-            enrolled.new.append(copy := record.add(clues, original))
+            copy = record.add(clues, given.original)
         elif copy.status == "annulee":
-            copy = record.copies[copy.id] = HeldCopy(copy.id, clues, original, copy.key)
-            enrolled.new.append(copy)
+            copy = record.copies[copy.id] = HeldCopy(copy.id, clues, given.original, copy.key)
         elif _is_nameless(copy) and _says_more(given, copy.hand_in):
             copy.hand_in = replace(clues, batch=copy.hand_in.batch)
-        enrolled.copies[given.label], enrolled.originals[original] = copy, given
+        enrolled[given.label] = copy
         record.received += [content] * (content not in record.received)
-        if given.cells is not None and not copy.cells:
+        if given.unreadable is None and not copy.cells:
             copy.cells = store.keep_cells(given.cells)
     # An archive that could not be read, and now can.
     read = {name for one in delivery.hand_ins for name in (one.label, one.source, *one.parts)}
     record.strays = {file: one for file, one in record.strays.items() if file not in read}
-    seen = {one.ignored for one in record.strays.values()}
-    strays = [one for one in delivery.ignored if one not in seen]
-    record.strays |= {one.file: Stray(one, batch) for one in strays}
+    strays = [one for one in delivery.ignored if one not in record.strays.values()]
+    record.strays |= {one.file: replace(one, batch=batch) for one in strays}
     record.accounts = list(dict.fromkeys([*record.accounts, *delivery.accounts]))
-    record.clock += bool(enrolled.new or strays)
+    record.clock += bool(len(record.given) > held or strays)
     return enrolled
 
 
@@ -109,42 +81,15 @@ def check_copies(register: Register, tp: str, new: Sequence[HeldCopy], place: st
     """Asks before taking in a delivery whose names are mostly not the class's."""
     if not register.listed or len(new) < _FEWEST_STRANGERS:
         return
-    finder, labels = authorship(register, tp), register.records[tp].labels()
-    claims = [finder.claim(copy.hand_in.named(labels[copy.id])) for copy in new]
+    claims = map(authorship(register, tp).claim, (copy.hand_in for copy in new))
     strangers = sum(
         is_full_name(one.written) and not one.authors and not one.candidates for one in claims
     )
     if strangers >= _FEWEST_STRANGERS and 2 * strangers > len(new):
-        raise OtherClass(
+        raise Unconfirmed(
             f"{strangers} copies sur {len(new)} portent un nom absent de la liste de « {place} ». "
             "Sont-elles bien de cette classe ?"
         )
-
-
-def collect_copies(
-    paths: Sequence[Path],
-    tp: Assignment,
-    classroom: Classroom,
-    register: Register,
-    roster: Sequence[str],
-) -> Intake:
-    """The copies in these paths, with the attributions that the class remembers. It adds none."""
-    record = register.records.get(tp.name, Record())
-    delivery = receive(paths, tp, classroom, roster or register.known, lone=True)
-    answers = {
-        one.label: Settled(tuple(register.students[student] for student in copy.answer), copy.alone)
-        for one in delivery.hand_ins
-        for copy in record.given
-        if copy.answer
-        and copy.hand_in.content == one.content
-        and copy.hand_in.parts[-1] == one.parts[-1]
-    }
-    decisions = Decisions(answers)
-    finder = authorship_of(delivery, {*catalogue(), tp.name}, roster, register.known, decisions)
-    intake = collect(delivery, finder, decisions)
-    if not intake.copies:
-        raise no_copy(tp.name, paths, intake.ignored)
-    return intake
 
 
 def no_copy(tp: str, paths: Sequence[Path], ignored: Sequence[Ignored]) -> UserError:
@@ -152,12 +97,6 @@ def no_copy(tp: str, paths: Sequence[Path], ignored: Sequence[Ignored]) -> UserE
     strays = [one for one in ignored if one.needs_teacher]
     hint = f" ({strays[0].file} : {strays[0].reason.rstrip('.')})" if strays else ""
     return UserError(f"Aucune copie {of(tp)} n’a été trouvée dans {where}{hint}.")
-
-
-def _suffix(hand_in: HandIn) -> str:
-    if not any(cell.file for cell in hand_in.cells or ()):
-        return ".ipynb"
-    return ".zip" if hand_in.read().startswith(b"PK\x03\x04") else ".py"
 
 
 def _already_held(

@@ -5,55 +5,32 @@ import json
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from autograder.classroom.commit import Operation, operation
+from autograder.classroom.commit import Operation
 from autograder.classroom.editions import keys_of
-from autograder.classroom.folder import Classroom
-from autograder.classroom.lessons import Roll, check_no_lesson, reassign
-from autograder.classroom.paths import remove
+from autograder.classroom.lessons import Roll, reassign
 from autograder.classroom.register import HeldCopy, Record, Register
-from autograder.classroom.results import ClassResults
 from autograder.classroom.scrubbing import Reach, Scrubber
 from autograder.classroom.seating import seat_pupils
 from autograder.classroom.store import Typed, converted, encoded
 from autograder.intake.copies import Clues
-from autograder.intake.names import words
-from autograder.intake.settling import resolve_name
 from autograder.intake.sorting import content_of
-from autograder.tp.errors import UserError
 from autograder.tp.notebook import Unreadable, read_cells
-from autograder.tp.progress import Progress
 from autograder.tp.storage import write_bytes
 
 # They may name anyone. What is needed of them is written again.
 _DERIVED = ("rapports", "feedback", "tournoi.html", "gradebook.db*", "grades.csv", "sauvegardes/*")
 
 
-def pupil_named(register: Register, typed: str) -> str:
-    """The id of anyone whom the class has ever met, from a name or an id."""
-    if typed in register.students:
-        return typed
-    if not register.students:
-        raise UserError("Cette classe ne connaît aucun élève.")
-    exact = [s for s, name in register.students.items() if words(name) == words(typed)]
-    names = () if exact else resolve_name(typed, list(register.students.values())).names
-    if len(found := exact or [register.student(name) for name in names]) != 1:
-        raise UserError("Indiquez le nom d’un élève de la classe, et d’un seul.")
-    return found[0]
-
-
-def erase(classroom: Classroom, typed: str, progress: Progress) -> list[ClassResults]:
+def erase(op: Operation, typed: str) -> None:
     """Files go first and the store last, so that an erasing cut short can be made again."""
-    check_no_lesson(classroom)
-    with operation(classroom, progress) as op:
-        progress.stage("Effacement")
-        # What was typed through nbgrader must be safe before the gradebook goes.
-        classroom.save(op.store)
-        _Erasing(op, pupil_named(op.before, typed)).carry_out()
-        op.store.set_entry("register", op.after)
-        classroom.save(op.store)
-        op.store.database.executescript("VACUUM; BEGIN")
-        op.before = Register()
-        return op.derive(op.after.records)
+    op.progress.stage("Effacement")
+    # What was typed through nbgrader must be safe before the gradebook goes.
+    op.classroom.save(op.store)
+    _Erasing(op, op.before.pupil(typed, [*op.before.students.values()])).carry_out()
+    op.classroom.save(op.store, op.after)
+    op.store.database.executescript("VACUUM; BEGIN")
+    op.before = Register()
+    op.derive([*op.after.records])
 
 
 class _Erasing:
@@ -66,19 +43,14 @@ class _Erasing:
 
     def carry_out(self) -> None:
         register, store, student = self._register, self._store, self._student
-        for pattern in (*_DERIVED, f"submitted/{student}", f"autograded/{student}"):
-            for path in list(self._folder.root.glob(pattern)):
-                remove(path)
+        self._folder.remove(*_DERIVED, f"submitted/{student}", f"autograded/{student}")
         self._lessons()
         keys = set()
         for tp, record in (register.records | register.shelved).items():
             self._record(tp, record)
             keys |= {key for copy in record.copies.values() for key in (copy.cells, copy.verdict)}
-            keys |= (
-                {record.edition, *keys_of(store, record.edition).values()}
-                if record.edition
-                else set()
-            )
+            if record.edition:
+                keys |= {record.edition, *keys_of(store, record.edition).values()}
         register.steps, register.position = [], 0
         register.listed = self._less(register.listed)
         register.departed = self._less(register.departed)
@@ -121,7 +93,7 @@ class _Erasing:
             if one.copy in reach and one.holder != self._student
         ]
         for file, stray in list(record.strays.items()):
-            if scrub.finds(file, Reach.ANY_PART) or scrub.finds(stray.ignored.reason):
+            if scrub.finds(file, Reach.ANY_PART) or scrub.finds(stray.reason):
                 del record.strays[file]
         record.accounts = [one for one in record.accounts if not scrub.finds(one.name)]
         record.arrangements.pop(self._student, None)

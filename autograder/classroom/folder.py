@@ -6,22 +6,15 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.classroom import backups, gradebook
+from autograder.classroom import backups
+from autograder.classroom.hand_marks import typed_outside
 from autograder.classroom.paths import Folder
 from autograder.classroom.register import Register
-from autograder.classroom.store import (
-    FORMAT,
-    Store,
-    StoreTrouble,
-    connect,
-    is_sound,
-    system_errors,
-)
+from autograder.classroom.store import FORMAT, Store, StoreTrouble, connect, is_sound, system_errors
 from autograder.tp.errors import UserError
 from autograder.tp.progress import Progress
 from autograder.tp.storage import write_bytes, write_text
 
-READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 _GITIGNORE = "# Les noms, les copies et les notes des élèves n’ont pas leur place dans git.\n*\n"
 
 
@@ -47,7 +40,7 @@ class Classroom(Folder):
                 with self.locked():
                     self._migrate()
             except OSError as error:
-                if error.errno not in READ_ONLY:
+                if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
                     raise
         with self._opened(writing=False) as store:
             yield store
@@ -60,8 +53,10 @@ class Classroom(Folder):
             with self._opened(writing=True) as store:
                 yield store
 
-    def save(self, store: Store) -> None:
+    def save(self, store: Store, register: Register | None = None) -> None:
         """Ends the transaction: the operation is done, whatever happens next."""
+        if register:
+            store.set_entry("register", register)
         store.set_typed(store.outside)
         database, new = store.database, not self.store_path.exists()
         if database.total_changes:
@@ -83,7 +78,7 @@ class Classroom(Folder):
                 store = Store(connect(path, writing)) if held else self._without_store()
                 with contextlib.closing(store.database):
                     self._check(store, latest, writing)
-                    store.outside = gradebook.typed_outside(self.gradebook_path)
+                    store.outside = typed_outside(self.gradebook_path)
                     yield store
         except sqlite3.DatabaseError as error:
             raise StoreTrouble(path, "damaged") from error
@@ -99,9 +94,9 @@ class Classroom(Folder):
 
     def _without_store(self) -> Store:
         if self.former_path.is_file() and not backups.latest_serial(self):
-            from autograder.classroom.migration import Migration
+            from autograder.classroom.migration import migrated
 
-            return Migration(self).store
+            return migrated(self)
         if self.exists:
             raise StoreTrouble(self.store_path, "missing")
         if self.gradebook_path.exists() or (self.root / "nbgrader_config.py").exists():
@@ -115,13 +110,11 @@ class Classroom(Folder):
         """Cut short, it starts again or goes on: the former register is removed last."""
         if not self.former_path.is_file():
             return
-        from autograder.classroom.migration import Migration, clear_up
+        from autograder.classroom.migration import clear_up, migrated, set_aside
 
         if not self.store_path.exists() and not backups.latest_serial(self):
-            migration = Migration(self)
-            with contextlib.closing(migration.store.database):
-                migration.prepare()
-                self.save(migration.store)
-        with self._opened(writing=False) as store:
-            backups.back_up(self, store)
+            with contextlib.closing((store := migrated(self)).database):
+                set_aside(self)
+                self.save(store)
+        with self._opened(writing=True) as store:
             clear_up(self, store)

@@ -8,70 +8,27 @@ import contextlib
 import json
 import sqlite3
 import uuid
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from autograder.classroom.store import Field, Typed, connect, is_sound, system_errors
-from autograder.tp.assignment import Assignment
-from autograder.tp.cell import Cell
+from autograder.classroom.hand_marks import COLUMNS, holder
+from autograder.classroom.register import Record
+from autograder.classroom.results import ClassResults, ExerciseResult
+from autograder.classroom.store import Typed, connect, is_sound, system_errors
 from autograder.tp.notebook import as_notebook
 
-COLUMNS: dict[Field, tuple[str, str]] = {
-    "points": ("grade", "manual_score"),
-    "bonus": ("grade", "extra_credit"),
-    "comment": ("comment", "manual_comment"),
-}
 _COURSE = "default_course"
-_OURS = (
-    """CREATE TABLE IF NOT EXISTS dicos_written (
-        id, outdated, tp, copy, holder, exercise, field, value, serial, PRIMARY KEY (id, field)
-    )""",
-    "CREATE TABLE IF NOT EXISTS dicos_seat (tp, student, copy, stamp, PRIMARY KEY (tp, student))",
-)
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One pupil's marks for one exercise."""
-
-    automatic: float | None = 0
-    points: float | None = None
-    bonus: float | None = None
-    comment: str | None = None
-    outdated: bool = False
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """One pupil's rows. `stamp` names what the pupil's notebooks in nbgrader's folders show."""
-
-    student: str
-    name: str
-    copy: str
-    holder: str
-    stamp: str
-    entries: dict[str, Entry]
-
-
-def typed_outside(path: Path) -> list[Typed]:
-    """Nothing, from a gradebook that is missing or damaged: the store has all that it showed."""
-    with (
-        contextlib.suppress(sqlite3.DatabaseError),
-        system_errors(path),
-        contextlib.closing(connect(path if path.is_file() else None)) as database,
-    ):
-        return Gradebook(database).typed()
-    return []
+_WRITTEN = """CREATE TABLE IF NOT EXISTS dicos_written (
+    id, student, stamp, outdated, tp, copy, holder, exercise, field, value, serial
+)"""
 
 
 @contextlib.contextmanager
 def rewriting(path: Path) -> Iterator["Gradebook"]:
     """One transaction, during which nbgrader waits."""
     with system_errors(path), contextlib.closing(_usable(path)) as database:
-        for statement in _OURS:
-            database.execute(statement)
+        database.execute(_WRITTEN)
         yield Gradebook(database)
         database.commit()
 
@@ -91,63 +48,41 @@ def _usable(path: Path) -> sqlite3.Connection:
 
 class Gradebook:
     def __init__(self, database: sqlite3.Connection) -> None:
-        self.run = database.execute
-
-    def typed(self) -> list[Typed]:
-        found: list[Typed] = []
-        for field, (table, column) in COLUMNS.items():
-            # Formgrader clears the flag when the teacher gives the same mark again.
-            confirmed = "OR outdated AND NOT needs_manual_grade" if field == "points" else ""
-            query = f"""
-                SELECT tp, copy, holder, exercise, field, nullif({column}, ''), serial
-                FROM dicos_written JOIN {table} USING (id)
-                WHERE field = ? AND (nullif({column}, '') IS NOT value {confirmed})
-            """
-            found += map(Typed._make, self.run(query, [field]))
-        return found
-
-    def note(self, row: str, typed: Typed, outdated: bool) -> None:
-        """This row of nbgrader's holds this, and it is no news."""
-        self.run(f"REPLACE INTO dicos_written VALUES (?, ?{', ?' * 7})", (row, outdated, *typed))
+        self.database, self.run = database, database.execute
 
     def tps(self) -> set[str]:
         """Those that we wrote."""
-        return {
-            tp for (tp,) in self.run("SELECT tp FROM dicos_seat UNION SELECT tp FROM dicos_written")
-        }
+        return {tp for (tp,) in self.run("SELECT tp FROM dicos_written")}
 
     def stamps(self, tp: str) -> dict[str, str]:
-        return dict(self.run("SELECT student, stamp FROM dicos_seat WHERE tp = ?", [tp]))
+        """By pupil, what nbgrader's folders showed when these rows were written."""
+        return dict(self.run("SELECT student, stamp FROM dicos_written WHERE tp = ?", [tp]))
 
-    def write(self, assignment: Assignment, sheets: Collection[Sheet], serial: int) -> None:
-        tp = assignment.name
+    def write(self, results: ClassResults, record: Record, serial: int) -> None:
+        tp, copies = results.tp, {p.student: record.copies[p.copy or 0] for p in results.graded}
         self._put("course", {"id": _COURSE})
         course = self._put("assignment", {"name": tp}, course_id=_COURSE)
         kernel = json.dumps(as_notebook([])["metadata"]["kernelspec"])
         notebook = self._put("notebook", {"name": tp, "assignment_id": course}, kernelspec=kernel)
-        counted = {exercise for sheet in sheets for exercise in sheet.entries}
-        cells = self._declare(notebook, [c for c in assignment.statement if c.exercise], counted)
+        cells = self._declare(notebook, results)
         # Another copy gets other rows, so that a page left open in Formgrader cannot mark it.
-        held = dict(self.run("SELECT student, copy FROM dicos_seat WHERE tp = ?", [tp]))
-        self._clear(tp, [s.student for s in sheets if held.get(s.student, s.copy) == s.copy])
-        for sheet in sheets:
-            self._put("student", {"id": sheet.student}, **_names(sheet.name))
-            owner = {"student_id": sheet.student, "assignment_id": course}
+        held = dict(self.run("SELECT student, copy FROM dicos_written WHERE tp = ?", [tp]))
+        self._clear(tp, [s for s, copy in copies.items() if held.get(s, copy.key) == copy.key])
+        for pupil in results.graded:
+            self._put("student", {"id": (student := pupil.student)}, **_names(pupil.name))
+            owner = {"student_id": student, "assignment_id": course}
             parent = {"assignment_id": self._put("submitted_assignment", owner)}
-            copy = self._put("submitted_notebook", {**parent, "notebook_id": notebook})
-            seat = tp, sheet.student, sheet.copy, sheet.stamp
-            self.run("INSERT INTO dicos_seat VALUES (?, ?, ?, ?)", seat)
+            sheet = self._put("submitted_notebook", {**parent, "notebook_id": notebook})
+            answers, copy = {one.exercise.nom: one for one in pupil.exercises}, copies[student]
             for cell, (table, exercise) in cells.items():
-                entry = sheet.entries.get(exercise, Entry())
-                fields = {field: column for field, (own, column) in COLUMNS.items() if own == table}
-                values = {column: getattr(entry, field) for field, column in fields.items()}
-                if table == "grade":
-                    waiting = entry.outdated or (entry.automatic, entry.points) == (None, None)
-                    values |= {"auto_score": entry.automatic, "needs_manual_grade": waiting}
-                row = self._put(table, {"cell_id": cell, "notebook_id": copy}, **values)
-                for field, column in fields.items():
-                    place = tp, sheet.copy, sheet.holder, exercise
-                    self.note(row, Typed(*place, field, values[column], serial), entry.outdated)
+                values = _values(table, answer := answers.get(exercise))
+                row = self._put(table, {"cell_id": cell, "notebook_id": sheet}, **values)
+                ours = row, student, record.stamp(copy), bool(answer and answer.outdated)
+                place = tp, copy.key, holder(copy, student), exercise
+                for field, (_, column) in COLUMNS.items():
+                    if column in values:
+                        typed = Typed(*place, field, values[column], serial)
+                        self.run(f"INSERT INTO dicos_written VALUES (?{', ?' * 10})", ours + typed)
         self.run("UPDATE submitted_notebook SET flagged = 0 WHERE flagged IS NULL")
         self._prune()
 
@@ -156,12 +91,11 @@ class Gradebook:
         self.run("DELETE FROM assignment WHERE name = ?", [tp])
         self._prune()
 
-    def _declare(
-        self, notebook: str, cells: Iterable[Cell], counted: set[str]
-    ) -> dict[str, tuple[str, str]]:
+    def _declare(self, notebook: str, results: ClassResults) -> dict[str, tuple[str, str]]:
         """By each cell's row, the table of what is typed for it, and its exercise."""
+        counted = {one.exercise.nom for pupil in results.graded for one in pupil.exercises}
         rows, sources = {}, []
-        for cell in cells:
+        for cell in (cell for cell in results.assignment.statement if cell.exercise):
             key = {"name": cell.grade_id, "notebook_id": notebook}
             # `nbgrader generate_assignment` fills them in, but adds none once there are copies.
             sources.append(self._put("source_cell", key, cell_type=cell.kind, locked=False))
@@ -191,7 +125,6 @@ class Gradebook:
         return str(row["id"])
 
     def _clear(self, tp: str, staying: list[str]) -> None:
-        self.run("DELETE FROM dicos_seat WHERE tp = ?", [tp])
         self.run("DELETE FROM dicos_written WHERE tp = ?", [tp])
         self.run(
             f"""DELETE FROM submitted_assignment
@@ -213,6 +146,18 @@ class Gradebook:
         ):
             for table in tables.split():
                 self.run(f"DELETE FROM {table} WHERE {column} NOT IN (SELECT {parents})")
+
+
+def _values(table: str, answer: ExerciseResult | None) -> dict[str, Any]:
+    """With no `answer`, the exercise was not set to this pupil."""
+    if table == "comment":
+        return {"manual_comment": (answer and answer.comment) or None}
+    return {
+        "auto_score": answer.automatic if answer else 0,
+        "manual_score": answer and answer.manual,
+        "extra_credit": answer and answer.bonus,
+        "needs_manual_grade": bool(answer and (answer.outdated or answer.waiting)),
+    }
 
 
 def _names(name: str) -> dict[str, str]:

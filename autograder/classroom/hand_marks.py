@@ -1,13 +1,26 @@
 """What the teacher typed belongs to a copy, whoever the copy counts for."""
 
+import contextlib
+import math
+import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from autograder.classroom.register import HeldCopy, Record
-from autograder.classroom.store import Field, Typed
+from autograder.classroom.store import Field, Store, Typed, connect, system_errors
+from autograder.tp.assignment import Assignment
+from autograder.tp.errors import UserError
+from autograder.tp.text import counted
 
+# Where nbgrader keeps each field.
+COLUMNS: dict[Field, tuple[str, str]] = {
+    "points": ("grade", "manual_score"),
+    "bonus": ("grade", "extra_credit"),
+    "comment": ("comment", "manual_comment"),
+}
 EVERYONE = ""
 # By exercise and field.
 Values = dict[tuple[str, Field], Any]
@@ -23,6 +36,42 @@ class HandMark:
     comment: str = ""
     bonus: float | None = None
     pupil: str | None = None
+
+    def keep(self, store: Store, record: Record, assignment: Assignment) -> None:
+        copy, exercise = record.copies.get(self.copy), assignment.tp.exercices.get(self.exercise)
+        if copy is None or exercise is None:
+            raise UserError("Cette réponse ne fait plus partie de la classe.")
+        if not 0 <= (self.points or 0) <= exercise.points or not math.isfinite(self.bonus or 0):
+            raise UserError(f"Cet exercice se note de 0 à {counted(exercise.points, 'point')}.")
+        place = assignment.name, copy.key, holder(copy, self.pupil), self.exercise
+        values = zip(COLUMNS, (self.points, self.bonus, self.comment or None), strict=True)
+        store.set_typed([Typed(*place, field, value, store.serial + 1) for field, value in values])
+
+
+def typed_in(gradebook: sqlite3.Connection) -> list[Typed]:
+    """What differs from the values that we wrote there."""
+    found: list[Typed] = []
+    for field, (table, column) in COLUMNS.items():
+        # Formgrader clears the flag when the teacher gives the same mark again.
+        confirmed = "OR outdated AND NOT needs_manual_grade" if field == "points" else ""
+        query = f"""
+            SELECT tp, copy, holder, exercise, field, nullif({column}, ''), serial
+            FROM dicos_written JOIN {table} USING (id)
+            WHERE field = ? AND (nullif({column}, '') IS NOT value {confirmed})
+        """
+        found += map(Typed._make, gradebook.execute(query, [field]))
+    return found
+
+
+def typed_outside(path: Path) -> list[Typed]:
+    """Nothing, from a gradebook that is missing or damaged: the store has all that it showed."""
+    with (
+        contextlib.suppress(sqlite3.DatabaseError),
+        system_errors(path),
+        contextlib.closing(connect(path if path.is_file() else None)) as database,
+    ):
+        return typed_in(database)
+    return []
 
 
 class HandMarks:

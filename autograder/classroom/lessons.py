@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 from filelock import FileLock, Timeout
 
+from autograder.classroom.backups import back_up
+from autograder.classroom.folder import Classroom
 from autograder.classroom.paths import LOCK, Folder, remove
 from autograder.tp.errors import UserError
 from autograder.tp.storage import read_json, write_json
@@ -71,3 +73,23 @@ def reassign(folder: Folder, ids: Mapping[str, str], joint: str = "+") -> None:
         }
         lesson["schedule"]["extra_minutes"] = by_pupil(lesson["schedule"]["extra_minutes"])
         write_json(path, lesson)
+
+
+def read_roll(classroom: Classroom) -> Roll:
+    with classroom.reading() as store:
+        return store.entry("roll", Roll) or Roll()
+
+
+def write_roll(classroom: Classroom, roll: Roll) -> None:
+    with classroom.changing() as store:
+        store.set_entry("roll", roll)
+        classroom.save(store)
+        back_up(classroom, store)
+
+
+def add_pupil(classroom: Classroom, name: str) -> str:
+    """The id of the pupil of that name, who is made if need be."""
+    with classroom.changing() as store:
+        student = (register := store.register()).student(name)
+        classroom.save(store, register)
+        return student

@@ -6,22 +6,17 @@ from itertools import product
 
 from autograder.classroom.register import Register
 from autograder.intake.directory import Directory
-from autograder.intake.names import name_key, without_rank, words
-from autograder.intake.newcomers import is_full_name
+from autograder.intake.names import is_full_name, name_key, without_rank, words
 from autograder.tp.errors import Unconfirmed
 
 # From the surest. MARTIN Thomas and THOMAS Martin differ by the first, whatever their numbers;
 # true homonyms only by their numbers.
 _LIKENESSES: tuple[Callable[[str], Hashable], ...] = (
     lambda name: words(without_rank(name)),
-    lambda name: words(name),
+    words,
     name_key,
     lambda name: name_key(without_rank(name)),
 )
-
-
-class OtherClass(Unconfirmed):
-    """What was given seems to be another class's."""
 
 
 def relist(register: Register, roster: Sequence[str]) -> None:
@@ -49,12 +44,10 @@ def check_list(register: Register, roster: Sequence[str], place: str) -> None:
     directory = Directory(roster)
     shared = sum(bool(directory.find(without_rank(name)).possible) for name in pupils)
     if (fewest := min(len(pupils), len(roster))) > 1 and 2 * shared < fewest:
-        found = {0: "n’en contient aucun", 1: "n’en contient qu’un"}.get(
-            shared, f"n’en contient que {shared}"
-        )
-        raise OtherClass(
-            f"La classe « {place} » compte {len(pupils)} élèves, et cette liste {found}. "
-            "Est-ce bien la même classe ?"
+        few = {0: "aucun", 1: "qu’un"}.get(shared, f"que {shared}")
+        raise Unconfirmed(
+            f"La classe « {place} » compte {len(pupils)} élèves, et cette liste n’en contient "
+            f"{few}. Est-ce bien la même classe ?"
         )
 
 

@@ -7,7 +7,6 @@ rest is derived, and comes back if it is deleted.
 import contextlib
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,36 +14,19 @@ from filelock import FileLock, Timeout
 from autograder.tp.progress import Progress
 
 LOCK = ".verrou"
+# The folders in which all is ours.
+MANAGED = "originaux seances feedback autograded submitted source release sauvegardes"
 
 
-@dataclass(frozen=True)
 class Folder:
-    root: Path
-
-    @property
-    def store_path(self) -> Path:
-        return self.root / "classe.db"
-
-    @property
-    def former_path(self) -> Path:
-        """What stood for the store in formats 1 and 2."""
-        return self.root / "classe.json"
-
-    @property
-    def gradebook_path(self) -> Path:
-        return self.root / "gradebook.db"
-
-    @property
-    def backups(self) -> Path:
-        return self.root / "sauvegardes"
-
-    @property
-    def originals(self) -> Path:
-        return self.root / "originaux"
-
-    @property
-    def lessons(self) -> Path:
-        return self.root / "seances"
+    def __init__(self, root: Path) -> None:
+        self.root, self.store_path = root, root / "classe.db"
+        # What stood for the store in formats 1 and 2.
+        self.former_path = root / "classe.json"
+        self.gradebook_path = root / "gradebook.db"
+        self.backups = root / "sauvegardes"
+        self.originals = root / "originaux"
+        self.lessons = root / "seances"
 
     @property
     def exists(self) -> bool:
@@ -69,6 +51,10 @@ class Folder:
 
     def reports(self, tp: str) -> Path:
         return self.root / "rapports" / tp
+
+    def remove(self, *patterns: str) -> None:
+        for path in [path for pattern in patterns for path in self.root.glob(pattern)]:
+            remove(path)
 
     def forget(self, student: str, tp: str) -> None:
         """Removes what was derived from a copy."""

@@ -9,7 +9,7 @@ from autograder.classroom.editions import assignment_of
 from autograder.classroom.folder import Classroom
 from autograder.classroom.hand_marks import HandMarks
 from autograder.classroom.register import HeldCopy, Register
-from autograder.classroom.results import ClassResults, CopyInfo, ExerciseResult, Move, PupilResult
+from autograder.classroom.results import ClassResults, CopyInfo, ExerciseResult, PupilResult
 from autograder.classroom.store import Store
 from autograder.classroom.verdicts import verdict_of
 from autograder.grading.questions import Question, settle
@@ -59,7 +59,6 @@ class Reader:
         self._exercises = self._assignment.tp.exercices
         self._numbers = {name: self._assignment.tp.numero(name) for name in self._exercises}
         self._hand, self._alerts = HandMarks(store.typed(tp), self._record), Alerts(register, tp)
-        self._moves = {s: Move(self._names[s], *move) for s, move in self._record.moves.items()}
         seats = self._record.seats
         counting = [self._record.copies[seat.copy] for seat in seats.values()]
         counting += [copy for student in seats for copy in self._record.attempts(student)]
@@ -81,11 +80,11 @@ class Reader:
             self._assignment,
             tuple(self._exercises[name] for name in record.exercises or self._asked()),
             tuple(pupils.values()),
-            tuple(register.roster),
+            register.roster,
             ignored,
             tuple(self._copy(copy, label, pupils) for copy, label in record.labels().items()),
             alerts,
-            tuple(self._moves.values()),
+            tuple(record.moves.values()),
             frozenset(record.dismissed),
             record.date,
             record.coefficient,
@@ -130,7 +129,7 @@ class Reader:
         elif record.set_for and student not in (*record.set_for, *record.without_copy):
             pupil = replace(pupil, newcomer=not pupil.exempt)
         alerts = self._alerts.of(pupil.name, student, pupil.copy, doubts)
-        if (move := self._moves.get(student)) and move.after == pupil.mark:
+        if (move := record.moves.get(student)) and move.after == pupil.mark:
             alerts += self._alerts.of_move(student, move)
         return replace(pupil, alerts=tuple(alerts))
 

@@ -1,21 +1,22 @@
 """The pupils, every copy given, and the teacher's choices: all of a class that can be undone.
 
 Pupils are keyed by an id, which is also nbgrader's, and which a new class list never changes.
+Two records are equal if the same was given and decided: what follows from that is not compared.
 """
 
-import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Literal
 
-from anyascii import anyascii
-
 from autograder.grading.questions import Ruling
-from autograder.intake.copies import Clues, Ignored
-from autograder.intake.names import name_key
-from autograder.intake.platforms import Account
+from autograder.intake.copies import Account, Clues, Ignored
+from autograder.intake.names import name_key, slug, words
+from autograder.intake.settling import resolve_name
 from autograder.tp.doubts import Doubt
+from autograder.tp.errors import UserError
+from autograder.tp.text import french_number
 
 Keep = Literal["meilleure", "derniere"]
 
@@ -49,8 +50,8 @@ class HeldCopy:
     # The version of a test that it answers, if the teacher had to say.
     letter: str = ""
     # Found by the last run: whom it is for, its undoubted authors, a digest of each answer.
-    pupils: list[str] = field(default_factory=list)
-    sure_authors: list[str] = field(default_factory=list)
+    pupils: list[str] = field(default_factory=list, compare=False)
+    sure_authors: list[str] = field(default_factory=list, compare=False)
     answers: dict[str, str] = field(default_factory=dict)
 
 
@@ -61,7 +62,6 @@ class Seat:
     copy: int
     # If not, the pupil is a stand-in, named after the file.
     matched: bool = True
-    partners: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     flags: list[Doubt] = field(default_factory=list)
 
@@ -75,12 +75,21 @@ class Arrangement:
     exempt: bool = False
 
 
-@dataclass
-class Stray:
-    """A file that is no copy."""
+@dataclass(frozen=True)
+class Move:
+    """A mark that an operation changed. `serial` tells which: seeing one does not hide the next."""
 
-    ignored: Ignored
-    batch: int
+    name: str
+    before: float
+    after: float | None
+    serial: int = 0
+
+    @property
+    def sentence(self) -> str:
+        before = french_number(self.before)
+        if self.after is None:
+            return f"{self.name} avait {before} et n’a plus de note."
+        return f"La note de {self.name} passe de {before} à {french_number(self.after)}."
 
 
 @dataclass
@@ -88,7 +97,8 @@ class Record:
     """What the register knows of one TP."""
 
     copies: dict[int, HeldCopy] = field(default_factory=dict)
-    strays: dict[str, Stray] = field(default_factory=dict)
+    # The files that are no copy.
+    strays: dict[str, Ignored] = field(default_factory=dict)
     accounts: list[Account] = field(default_factory=list)
     arrangements: dict[str, Arrangement] = field(default_factory=dict)
     dismissed: list[str] = field(default_factory=list)
@@ -96,12 +106,12 @@ class Record:
     exercises: list[str] | None = None
     # In the store, the class's own edition of the TP; then what its author had written by then.
     edition: str = ""
-    written: str = ""
+    written: str = field(default="", compare=False)
     # The teacher changed it in the class's folder.
     edited: bool = False
     # The teacher's answers to the grader's questions, and the folder of their TP, which gets them.
     rulings: list[Ruling] = field(default_factory=list)
-    home: str = ""
+    home: str = field(default="", compare=False)
     solo: bool = False
     date: str = ""
     title: str = ""
@@ -111,17 +121,16 @@ class Record:
     # Marks given before format 3 rounded a tie to the even digit, and keep their value.
     half_even: bool = False
     # The folder of each file kept in `originaux/`.
-    received: list[str] = field(default_factory=list)
-    # Counts deliveries and choices, to order them.
-    clock: int = 0
+    received: list[str] = field(default_factory=list, compare=False)
     # Originals that format 1 kept without saying whose: given again, they are no newer for it.
     unrecorded: list[str] = field(default_factory=list)
+    # Counts deliveries and choices, to order them.
+    clock: int = 0
     # The rest follows from the above.
-    seats: dict[str, Seat] = field(default_factory=dict)
-    set_aside: list[Ignored] = field(default_factory=list)
-    without_copy: list[str] = field(default_factory=list)
-    # By pupil, what the last operation changed: the mark before and after.
-    moves: dict[str, tuple[float, float | None]] = field(default_factory=dict)
+    seats: dict[str, Seat] = field(default_factory=dict, compare=False)
+    set_aside: list[Ignored] = field(default_factory=list, compare=False)
+    without_copy: list[str] = field(default_factory=list, compare=False)
+    moves: dict[str, Move] = field(default_factory=dict, compare=False)
 
     @property
     def given(self) -> list[HeldCopy]:
@@ -135,20 +144,32 @@ class Record:
     def basis(self, copy: HeldCopy) -> str:
         return f"{self.edition} {copy.letter}"
 
+    def stamp(self, copy: HeldCopy) -> str:
+        """Names what nbgrader's folders show of this copy."""
+        return f"{copy.cells} {copy.verdict} {[one.counts for one in self.rulings]}"
+
     def add(self, hand_in: Clues, original: str) -> HeldCopy:
         number, keys = max(self.copies, default=0) + 1, {c.key for c in self.copies.values()}
         key = next(key for n in count(1) if (key := f"{hand_in.content}-{n}") not in keys)
         self.copies[number] = HeldCopy(number, hand_in, original, key)
         return self.copies[number]
 
+    def choose(self, copy: HeldCopy, students: Sequence[str]) -> None:
+        copy.status = "donnee"
+        others = [one for student in students for one in self.versions(student) if one is not copy]
+        last = max(
+            (n for one in others for n in (one.hand_in.batch, *one.chosen.values())), default=0
+        )
+        # Saying the same thing twice changes nothing.
+        if any(copy.chosen.get(student, 0) <= last for student in students):
+            self.clock += 1
+            copy.chosen |= dict.fromkeys(students, self.clock)
+
     def labels(self) -> dict[int, str]:
         """Each file's name, with the copy's number where several share it."""
-        bearers = Counter(copy.hand_in.label for copy in self.given)
-        return {
-            copy.id: copy.hand_in.label
-            + (f" #{copy.id}" if bearers[copy.hand_in.label] > 1 else "")
-            for copy in self.given
-        }
+        files = {copy.id: copy.hand_in.label for copy in self.given}
+        bearers = Counter(files.values())
+        return {n: f"{file} #{n}" if bearers[file] > 1 else file for n, file in files.items()}
 
     def arrangement(self, student: str) -> Arrangement:
         return self.arrangements.get(student) or Arrangement()
@@ -190,20 +211,23 @@ class Register:
     steps: list[Step] = field(default_factory=list)
     position: int = 0
 
-    @property
-    def roster(self) -> list[str]:
-        return [self.students[student] for student in self.listed]
+    def names(self, students: Iterable[str]) -> tuple[str, ...]:
+        return tuple(self.students[student] for student in students)
 
     @property
-    def known(self) -> list[str]:
+    def roster(self) -> tuple[str, ...]:
+        return self.names(self.listed)
+
+    def roster_for(self, record: Record) -> tuple[str, ...]:
+        """The class list, and those who have left it since they handed this TP in."""
+        holders = {student for copy in record.given for student in copy.pupils}
+        return self.roster + self.names(student for student in self.departed if student in holders)
+
+    @property
+    def known(self) -> tuple[str, ...]:
         """The pupils who have a copy of any TP."""
-        students = (
-            student
-            for record in self.records.values()
-            for copy in record.given
-            for student in copy.pupils
-        )
-        return [self.students[student] for student in dict.fromkeys(students)]
+        copies = (copy for record in self.records.values() for copy in record.given)
+        return self.names(dict.fromkeys(student for copy in copies for student in copy.pupils))
 
     @property
     def to_undo(self) -> Step | None:
@@ -222,6 +246,15 @@ class Register:
         """This pupil's id, made if need be."""
         return self.find(name) or self.new_student(name)
 
+    def pupil(self, typed: str, among: Sequence[str]) -> str:
+        """The id of the one pupil whom the teacher means, from a name or from that id."""
+        if typed in self.students:
+            return typed
+        names = [name for name in dict.fromkeys(among) if words(name) == words(typed)]
+        if not among or len(names := names or [*resolve_name(typed, among).names]) != 1:
+            raise UserError("Indiquez le nom d’un élève de la classe, et d’un seul.")
+        return self.student(names[0])
+
     def new_student(self, name: str) -> str:
         base = slug(name)
         # Windows reserves a few short names, such as `con` and `aux`.
@@ -231,6 +264,24 @@ class Register:
         self.students[student] = name
         return student
 
+    def hand_over(self, former: str, present: str) -> None:
+        """`present` takes the place of the id `former`, wherever it stands."""
+        lists = [self.listed, self.departed]
+        for record in self.records.values():
+            lists += [record.set_for, record.without_copy]
+            lists += [ids for copy in record.given for ids in (copy.answer, copy.pupils)]
+            if former in record.arrangements:
+                record.arrangements[present] = record.arrangements.pop(former)
+        for ids in lists:
+            ids[:] = dict.fromkeys(present if one == former else one for one in ids)
 
-def slug(text: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", anyascii(text).lower()))[:40].rstrip("-")
+    def keep_what_was_given(self, later: "Register") -> None:
+        """Copies' numbers and pupils' ids never serve twice."""
+        self.students |= {s: name for s, name in later.students.items() if s not in self.students}
+        for tp, record in (later.records | later.shelved).items():
+            old = self.records.get(tp) or self.shelved.setdefault(tp, Record())
+            old.clock = max(old.clock, record.clock)
+            old.received = sorted({*old.received, *record.received})
+            for number, copy in record.copies.items():
+                held = old.copies.setdefault(number, replace(copy, status="annulee"))
+                held.answers = held.answers | copy.answers

@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import Literal
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.register import Keep
+from autograder.classroom.register import Keep, Move
 from autograder.grading.questions import WAITING, Question, Ruling
 from autograder.intake.copies import Ignored
 from autograder.kit.exercices.exercice import Exercice
 from autograder.kit.expliquer.verdict import Verdict
 from autograder.tp.assignment import Assignment
 from autograder.tp.doubts import Remedy
-from autograder.tp.text import french_number, rounded
+from autograder.tp.text import rounded
 
 
 @dataclass(frozen=True)
 class Alert:
-    """Something for the teacher to look at. `key` is what `Dismiss` takes."""
+    """Something for the teacher to look at. `key` is what `changes.dismiss` takes."""
 
     key: str
     text: str
@@ -35,22 +35,6 @@ class Alert:
         action = self.remedy and self.remedy.action
         names = self.remedy.value if self.remedy and action == "attribute" else ""
         return names if action in ("attribute", "add_partner") else None
-
-
-@dataclass(frozen=True)
-class Move:
-    """A mark that the last operation changed."""
-
-    name: str
-    before: float
-    after: float | None
-
-    @property
-    def sentence(self) -> str:
-        before = french_number(self.before)
-        if self.after is None:
-            return f"{self.name} avait {before} et n’a plus de note."
-        return f"La note de {self.name} passe de {before} à {french_number(self.after)}."
 
 
 @dataclass(frozen=True)

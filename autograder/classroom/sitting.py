@@ -37,11 +37,9 @@ def sittings(
     job: Callable[[HeldCopy, str, tuple[str, ...]], Job],
 ) -> dict[int, Sitting]:
     """By copy. One that may answer several versions is tried on each."""
-    if not assignment.letters:
-        return {copy.id: Sitting() for copy, _ in copies}
     versions, exercises = Versions(assignment), tuple(assignment.tp.exercices)
     guesses = {
-        copy.id: Guess((copy.letter,)) if copy.letter in assignment.letters else versions.of(cells)
+        copy.id: Guess([copy.letter]) if copy.letter in assignment.letters else versions.of(cells)
         for copy, cells in copies
     }
     trials = {
@@ -51,18 +49,11 @@ def sittings(
         for letter in guesses[copy.id].letters
     }
     points = {key: _points(marked) for key, marked in mark_all(trials)}
-    return {
-        copy.id: _sitting(assignment, copy, guesses[copy.id], points, versions.foreign)
-        for copy, _ in copies
-    }
+    return {copy.id: _sitting(assignment, copy, guesses[copy.id], points) for copy, _ in copies}
 
 
 def _sitting(
-    assignment: Assignment,
-    copy: HeldCopy,
-    guess: Guess,
-    points: Mapping[tuple[int, str], float],
-    foreign: str,
+    assignment: Assignment, copy: HeldCopy, guess: Guess, points: Mapping[tuple[int, str], float]
 ) -> Sitting:
     def doubt(kind: str, text: str) -> Doubt:
         return Doubt.worded(kind, text).mended_by(
@@ -71,7 +62,7 @@ def _sitting(
 
     by_hand = "Elle reste à noter : dites sa version, ou notez-la à la main."
     if not guess.letters:
-        return Sitting(assignment.letters[0], doubt("foreign", f"{foreign} {by_hand}"), False)
+        return Sitting(assignment.letters[0], doubt("foreign", f"{guess.doubt}. {by_hand}"), False)
     best = max(guess.letters, key=lambda letter: points.get((copy.id, letter), 0))
     if not guess.doubt or not copy.hand_in.has_work:
         return Sitting(best)

@@ -7,6 +7,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -24,12 +25,11 @@ from autograder.tp.storage import digest
 FORMAT = 3
 _SCHEMA = f"""
     PRAGMA user_version = {FORMAT};
-    -- The register, as it is and at each step of its history; the lessons' roll; the serial.
+    -- The register, as it is and at each step of its history; the lessons' roll; the serial; the
+    -- key of the verdict that a copy, a TP and an engine gave together.
     CREATE TABLE entry (name TEXT PRIMARY KEY, data BLOB NOT NULL);
     -- Copies, verdicts and the TP's files, each under its digest.
     CREATE TABLE content (key TEXT PRIMARY KEY, data BLOB NOT NULL);
-    -- The verdict that a copy, a TP and an engine gave together.
-    CREATE TABLE verdict (cause TEXT PRIMARY KEY, content TEXT NOT NULL);
     CREATE TABLE hand_mark (
         tp TEXT, copy TEXT, holder TEXT, exercise TEXT, field TEXT, value, serial INTEGER,
         PRIMARY KEY (tp, copy, holder, exercise, field)
@@ -41,6 +41,11 @@ _SYSTEM_ERRORS = {
     sqlite3.SQLITE_READONLY: errno.EACCES,
     sqlite3.SQLITE_CANTOPEN: errno.EACCES,
     sqlite3.SQLITE_BUSY: errno.EACCES,
+}
+_TROUBLES = {
+    "missing": "a disparu",
+    "damaged": "est abîmé",
+    "older": "a été remplacé par une version plus ancienne",
 }
 Value = TypeVar("Value")
 Field = Literal["points", "bonus", "comment"]
@@ -65,16 +70,10 @@ class StoreTrouble(UserError):
     """The store cannot be trusted: nothing is read from it or written to it."""
 
     def __init__(self, path: Path, kind: Literal["missing", "damaged", "older"]) -> None:
-        state = {
-            "missing": "a disparu",
-            "damaged": "est abîmé",
-            "older": "a été remplacé par une version plus ancienne",
-        }[kind]
         super().__init__(
-            f"Le fichier « {path} », qui tient les notes de la classe, {state}.",
+            f"Le fichier « {path} », qui tient les notes de la classe, {_TROUBLES[kind]}.",
             Remedy("restore", "reprendre la dernière sauvegarde"),
         )
-        self.kind = kind
 
 
 def connect(path: Path | None, writing: bool = False) -> sqlite3.Connection:
@@ -126,6 +125,10 @@ class Store:
     def register(self) -> Register:
         return self.entry("register", Register) or Register()
 
+    def remember(self, register: Register) -> None:
+        """As a state of the history."""
+        self.set_entry(f"history/{register.position}", replace(register, steps=[]))
+
     def entry(self, name: str, kind: type[Value]) -> Value | None:
         data = self._one("SELECT data FROM entry WHERE name = ?", name)
         return None if data is None else _decoded(data, kind)
@@ -159,12 +162,6 @@ class Store:
         value: Value = _shared(self._content(key), kind)  # type: ignore[arg-type]
         return value
 
-    def verdict_for(self, cause: str) -> str:
-        return self._one("SELECT content FROM verdict WHERE cause = ?", cause) or ""
-
-    def set_verdict(self, cause: str, key: str) -> None:
-        self.database.execute("REPLACE INTO verdict VALUES (?, ?)", (cause, key))
-
     def typed(self, tp: str) -> list[Typed]:
         """The oldest first."""
         rows = self.database.execute("SELECT * FROM hand_mark WHERE tp = ?", [tp])
@@ -185,7 +182,7 @@ class Store:
         self.database.executemany(
             "DELETE FROM content WHERE key = ?", [row for row in held if row[0] not in keys]
         )
-        for rows in ("verdict", "hand_mark", "entry WHERE name LIKE 'history/%'"):
+        for rows in ("hand_mark", "entry WHERE name LIKE 'history/%' OR name LIKE 'verdict/%'"):
             self.database.execute(f"DELETE FROM {rows}")
         self.outside = []
         self.set_typed(typed)

@@ -6,15 +6,14 @@ from pathlib import PureWindowsPath
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.lessons import check_no_lesson
-from autograder.classroom.paths import LOCK, remove
+from autograder.classroom.paths import LOCK, MANAGED
 from autograder.intake.names import tidy
 from autograder.tp.errors import UserError
 
 # The store last: an erasing cut short leaves a class, which can be erased again.
 _OURS = (
-    "originaux seances rapports feedback autograded submitted source release historique "
-    "tournoi.html copies-simulees gradebook.db* grades.csv nbgrader_config.py .gitignore .*.tmp "
-    "sauvegardes classe.json classe.db*"
+    "rapports historique tournoi.html copies-simulees gradebook.db* grades.csv nbgrader_config.py "
+    f".*.tmp {MANAGED} classe.json classe.db*"
 )
 
 
@@ -43,12 +42,9 @@ def erase_class(classroom: Classroom) -> list[str]:
     """Gives the names of what is left in the folder: the teacher's own files."""
     with classroom.locked():
         check_no_lesson(classroom)
-        for pattern in _OURS.split():
-            for path in list(classroom.root.glob(pattern)):
-                # In a folder that holds the teacher's repository, that file is theirs.
-                if path.name != ".gitignore" or not (classroom.root / ".git").exists():
-                    remove(path)
-    remove(classroom.root / LOCK)
+        classroom.remove(*_OURS.split())
+    # In a folder that holds the teacher's repository, `.gitignore` is theirs.
+    classroom.remove(LOCK, *[".gitignore"] * (not (classroom.root / ".git").exists()))
     with contextlib.suppress(OSError):
         classroom.root.rmdir()
     return sorted(path.name for path in classroom.root.glob("*"))

@@ -46,7 +46,7 @@ def judge(
         # A doubt about a test's version names its copy.
         facts = copy.cells, held, missing, len(record.rulings), assignment.letters and number
         cause = digest(encoded([facts, record.basis(copy), kernel, _engine()]))
-        if known := store.verdict_for(cause):
+        if known := store.entry(f"verdict/{cause}", str):
             _give(store, record, copy, known, number in unconfined)
         else:
             due[cause].append(copy)
@@ -93,7 +93,7 @@ def judge(
         key = store.keep(encoded(_added_to(verdict_of(store, record, first), marked)))
         # Unless the computer was at fault, and judging again may give another verdict.
         if not any(doubt.remedy and doubt.remedy.action == "grade" for doubt in marked.flags):
-            store.set_verdict(cause, key)
+            store.set_entry(f"verdict/{cause}", key)
         for copy in due[cause]:
             _give(store, record, copy, key, copy.id in unconfined)
         progress.advance()

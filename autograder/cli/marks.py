@@ -4,11 +4,9 @@ from argparse import Namespace
 
 from autograder.classroom import changes
 from autograder.classroom.backups import restore
-from autograder.classroom.erasing import pupil_named
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import graded_tps
 from autograder.classroom.results import ClassResults
-from autograder.classroom.run import attribution
 from autograder.classroom.upkeep import erase_class
 from autograder.cli import tables
 from autograder.cli.summary import summary
@@ -17,8 +15,7 @@ from autograder.intake.names import name_key
 from autograder.reports.attention import alerts_of
 from autograder.reports.destination import check_destination
 from autograder.reports.exports import export, export_term, pronote_pupils
-from autograder.reports.jobs import amend, erase, refresh_pages, undo
-from autograder.reports.publish import publish_outdated
+from autograder.reports.jobs import amend, erase, publish_outdated, refresh_pages, undo
 from autograder.tp.errors import Unconfirmed, UserError
 from autograder.tp.storage import write_bytes
 from autograder.tp.text import counted
@@ -34,21 +31,21 @@ def show_results(results: ClassResults, arguments: Namespace, terminal: Terminal
 def copies(arguments: Namespace, terminal: Terminal) -> None:
     classroom = Classroom.existing(arguments.classe)
     decided: list[changes.Change] = [
-        *map(attribution, arguments.attribuer),
-        *map(changes.Withdraw, arguments.retirer),
-        *map(changes.Choose, arguments.choisir),
-        *map(changes.MarkApart, arguments.separer),
-        *(changes.MarkApart(copy, apart=False) for copy in arguments.reunir),
-        *(changes.Decide(code, counts=True) for code in arguments.compter),
-        *(changes.Decide(code, counts=False) for code in arguments.ignorer),
+        *map(changes.attribution, arguments.attribuer),
+        *map(changes.withdraw, arguments.retirer),
+        *map(changes.choose, arguments.choisir),
+        *map(changes.mark_apart, arguments.separer),
+        *(changes.mark_apart(copy, apart=False) for copy in arguments.reunir),
+        *(changes.decide(code, counts=True) for code in arguments.compter),
+        *(changes.decide(code, counts=False) for code in arguments.ignorer),
     ]
     for typed in arguments.version:
         copy, _, letter = typed.rpartition("=")
         if not copy.strip():
             raise UserError('Pour dire la version d’une copie, écrivez --version "COPIE=B".')
-        decided.append(changes.SetVersion(copy.strip(), letter))
+        decided.append(changes.set_version(copy.strip(), letter))
     if arguments.coefficient is not None:
-        decided.append(changes.SetCoefficient(arguments.coefficient))
+        decided.append(changes.set_coefficient(arguments.coefficient))
     if arguments.vu or not decided:
         [results] = refresh_pages(classroom, arguments.tp, progress=terminal)
         decided += [one for typed in arguments.vu for one in _dismissals(results, typed)]
@@ -60,14 +57,14 @@ def copies(arguments: Namespace, terminal: Terminal) -> None:
         terminal.say(*tables.by_copy(results))
 
 
-def _dismissals(results: ClassResults, typed: str) -> list[changes.Dismiss]:
+def _dismissals(results: ClassResults, typed: str) -> list[changes.Change]:
     code, name = typed.strip("[] ").lower(), name_key(typed)
     keys = [
         one.key for one in alerts_of(results) if code == one.key or name == name_key(one.subject)
     ]
     if not keys:
         raise UserError(f"« {typed} » n’est ni le code d’une alerte, ni un élève qui en a une.")
-    return list(map(changes.Dismiss, keys))
+    return list(map(changes.dismiss, keys))
 
 
 def amenager(arguments: Namespace, terminal: Terminal) -> None:
@@ -75,12 +72,12 @@ def amenager(arguments: Namespace, terminal: Terminal) -> None:
     for pupil in arguments.eleves:
         if (typed := arguments.exercices) is not None:
             decided.append(
-                changes.SetExercises(pupil, None if typed.lower() == "classe" else typed)
+                changes.set_exercises(pupil, None if typed.lower() == "classe" else typed)
             )
         if keep := arguments.rattrapage:
-            decided.append(changes.Retake(pupil, None if keep == "non" else keep))
+            decided.append(changes.retake(pupil, None if keep == "non" else keep))
         if arguments.dispense or arguments.sans_dispense:
-            decided.append(changes.Exempt(pupil, arguments.dispense))
+            decided.append(changes.exempt(pupil, arguments.dispense))
     if not decided:
         raise UserError("Il manque l’aménagement : --exercices, --rattrapage ou --dispense.")
     results = amend(Classroom.existing(arguments.classe), arguments.tp, decided, terminal)
@@ -141,7 +138,8 @@ def effacer(arguments: Namespace, terminal: Terminal) -> None:
         who = f"toute la classe « {classroom.root.name} »"
     else:
         register = classroom.read_register()
-        who = register.students[student := pupil_named(register, arguments.eleve)]
+        student = register.pupil(arguments.eleve, [*register.students.values()])
+        who = register.students[student]
     if not arguments.oui:
         raise Unconfirmed(f"Effacer pour toujours {who}, avec ses copies et ses notes ?")
     if not arguments.tout:

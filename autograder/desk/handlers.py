@@ -19,7 +19,7 @@ from autograder.desk import pages  # noqa: F401 (fills ROUTES)
 from autograder.desk.office import Office
 from autograder.desk.visit import ROUTES, Elsewhere, Missing, Visit
 from autograder.pendu.tournament.publish import PAGE
-from autograder.reports.publish import publish_outdated
+from autograder.reports.jobs import publish_outdated
 from autograder.reports.rendering import POLICY
 from autograder.tp import limits
 from autograder.tp.errors import Unconfirmed, UserError

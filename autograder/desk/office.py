@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from autograder.classroom.folder import Classroom
 from autograder.classroom.upkeep import class_name
 from autograder.lesson.server import Lesson
-from autograder.reports.publish import publish_outdated
+from autograder.reports.jobs import publish_outdated
 from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
 

@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 from autograder.classroom.changes import Target, attribute
-from autograder.classroom.commit import Operation, operation
-from autograder.classroom.editions import assignment_of, follow
+from autograder.classroom.commit import Operation
+from autograder.classroom.editions import follow
 from autograder.classroom.enrolment import enrol, fingerprint
 from autograder.classroom.folder import Classroom
 from autograder.classroom.register import Record, Register
-from autograder.classroom.run import refresh
 from autograder.classroom.seating import seat_pupils
 from autograder.intake.copies import Delivery
 from autograder.intake.files import File
 from autograder.intake.settling import resolve_name
 from autograder.intake.sorting import examine
+from autograder.reports.jobs import refresh_pages
 from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
 from autograder.tp.progress import Progress
@@ -22,19 +22,21 @@ from autograder.tp.progress import Progress
 def grade_submission(classroom: Classroom, student: str, tp: str, progress: Progress) -> None:
     """Always in the sandbox; a copy that the class already holds keeps its verdict."""
     try:
-        with operation(classroom, progress) as op:
+        with classroom.changing(progress) as store:
+            op = Operation(classroom, store, progress)
             record = op.after.records.setdefault(tp, op.after.shelved.pop(tp, Record()))
             shown = Assignment.compiled(classroom.source(tp), classroom.release(tp))
             if not record.edition:
-                follow(classroom, op.store, record, shown, asked=False)
-            _adopt(op, Target(op.after, assignment_of(op.store, tp, record.edition)), student)
+                follow(classroom, store, record, shown, asked=False)
+            _adopt(op, Target(op.after, op.assignment(tp)), student)
             label = f"correction de la copie de {op.after.students[student]} par nbgrader ({tp})"
-            for move in op.commit(tp, label, announce=False)[0].moves:
-                progress.warn(move.sentence)
+            op.commit(tp, label, announce=False)
     except UserError:
         # nbgrader has already given this stranger an empty row of marks.
-        refresh(classroom, *{tp} & classroom.read_register().records.keys())
+        refresh_pages(classroom, *{tp} & classroom.read_register().records.keys())
         raise
+    for move in op.results[0].moves:
+        progress.warn(move.sentence)
 
 
 def _adopt(op: Operation, target: Target, student: str) -> None:
@@ -58,12 +60,10 @@ def _adopt(op: Operation, target: Target, student: str) -> None:
     # An earlier version of the pupil's, put back; any other file is a new copy.
     copy = next((c for c in record.versions(student) if c.hand_in.content == hand_in.content), None)
     if copy is None:
-        name = register.students[student]
-        enrolled = enrol(op.store, register, tp, Delivery((replace(hand_in, path_name=name),)))
-        attribute(target, enrolled.copies[label], [student])
-        op.originals = enrolled.originals
-    else:
-        target.choose(copy, [student])
+        op.given = [replace(hand_in, path_name=register.students[student])]
+        copy = enrol(op.store, register, tp, Delivery([*op.given]))[label]
+        attribute(copy.id, (student,))(target)
+    record.choose(copy, [student])
     seat_pupils(register, tp)
 
 
@@ -83,10 +83,5 @@ def _admit(register: Register, folder: str) -> None:
                 f"« submitted/{student} »."
             )
         del register.students[student]
-        for ids in (
-            register.listed,
-            register.departed,
-            *(ids for r in records for ids in (r.without_copy, r.set_for)),
-        ):
-            ids[:] = [folder if one == student else one for one in ids]
+        register.hand_over(student, folder)
     register.students[folder] = name

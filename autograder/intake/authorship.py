@@ -1,25 +1,24 @@
 """Who wrote one notebook, from its account, its path and its name cell, in that order."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from autograder.intake.copies import HandIn
+from autograder.intake.copies import Account, Clues
 from autograder.intake.directory import Directory, Match
 from autograder.intake.file_names import FileNames
 from autograder.intake.moodle import submitter_of
-from autograder.intake.names import surname_first, without_rank, words
-from autograder.intake.newcomers import is_full_name
-from autograder.intake.platforms import Account
-from autograder.intake.settling import Settled, either
+from autograder.intake.names import is_full_name, surname_first, without_rank, words
+from autograder.intake.settling import Settled
 from autograder.tp.doubts import Doubt
+from autograder.tp.text import listed
 
 
 @dataclass(eq=False)
 class Claim:
     """A notebook and the pupils it is for."""
 
-    hand_in: HandIn
+    hand_in: Clues
     written: str  # the name as it was found, if any
     authors: tuple[str, ...] = ()  # none while the teacher has to choose
     candidates: tuple[str, ...] = ()
@@ -29,10 +28,14 @@ class Claim:
     notes: list[str] = field(default_factory=list)
     flags: list[Doubt] = field(default_factory=list)
 
-    def ask(self, doubt: Doubt, purpose: str, *names: str) -> None:
+    @property
+    def pupils(self) -> tuple[str, ...]:
+        return (*self.authors, *self.partners)
+
+    def asking(self, doubt: Doubt, purpose: str, *names: str) -> Doubt:
         """A doubt that attributing the file lifts; `names` are the likely answer."""
-        copy, value = self.hand_in.label, " et ".join(names)
-        self.flags.append(doubt.mended_by("attribute", purpose, copy=copy, value=value))
+        value = " et ".join(dict.fromkeys(names))
+        return doubt.mended_by("attribute", purpose, copy=self.hand_in.label, value=value)
 
     def ask_partner(self, doubt: Doubt, author: str) -> None:
         purpose, copy = "compter cette copie aussi pour un autre élève", self.hand_in.label
@@ -43,17 +46,14 @@ class Claim:
 class Authorship:
     directory: Directory
     has_roster: bool
-    settled: Mapping[str, Settled]
     solo: bool = False
 
-    def claim(self, hand_in: HandIn) -> Claim:
+    def claim(self, hand_in: Clues, answer: Settled | None = None) -> Claim:
         path_name = hand_in.path_name
         claim = Claim(hand_in, path_name or surname_first(next(iter(hand_in.authors), "")))
-        if hand_in.label in self.settled:
-            names, alone = self.settled[hand_in.label]
-            claim.authors, claim.settled = tuple(map(self._as_listed, names)), True
-            claim.notes.append("Vous avez attribué ce fichier.")
-            if alone or len(names) > 1:
+        if answer:
+            claim.authors, claim.settled = tuple(map(self._as_listed, answer.names)), True
+            if answer.alone or len(answer.names) > 1:
                 return claim
         elif hand_in.account:
             self._by_account(claim, hand_in.account)
@@ -90,7 +90,7 @@ class Authorship:
         if account.has_twin and match.pupils:
             twins = "Plusieurs fichiers sont au nom de {name} : ils sont corrigés comme ceux "
             doubt = Doubt.of("homonyms", twins + "d’homonymes.", name=claim.written)
-            claim.ask(doubt, "dire à qui est celui-ci")
+            claim.flags.append(claim.asking(doubt, "dire à qui est celui-ci"))
         elif len(match.candidates) == 1 and not account.has_twin:
             self._by_likeness(claim, match.candidates[0])
 
@@ -139,15 +139,14 @@ class Authorship:
         if path_disagrees:
             signed = "Le notebook est signé « {name} », mais le nom du fichier ne le confirme pas."
             doubt = Doubt.of("signature-alone", signed, name=claim.written)
-            claim.ask(doubt, "l’attribuer à un autre élève")
+            claim.flags.append(claim.asking(doubt, "l’attribuer à un autre élève"))
 
     def _by_likeness(self, claim: Claim, pupil: str) -> None:
         claim.authors, claim.sure = (pupil,), False
         if not any(self.directory.find(name).pupils == (pupil,) for name in claim.hand_in.authors):
             near = "Le nom « {name} » ne convient qu’à {pupil}, sans être exactement le sien."
-            claim.ask(
-                Doubt.of("likeness", near, name=claim.written, pupil=pupil), "confirmer", pupil
-            )
+            doubt = Doubt.of("likeness", near, name=claim.written, pupil=pupil)
+            claim.flags.append(claim.asking(doubt, "confirmer", pupil))
 
     def _by_two_short_names(self, claim: Claim, text: str) -> None:
         """`dupont et martin.ipynb`."""
@@ -157,7 +156,7 @@ class Authorship:
             claim.authors, claim.sure = _unique(found), False
             pair = " et ".join(claim.authors)
             doubt = Doubt.of("short-names", "Le nom du fichier semble désigner {pair}.", pair=pair)
-            claim.ask(doubt, "confirmer", pair)
+            claim.flags.append(claim.asking(doubt, "confirmer", pair))
 
     def _read_name_cell(self, claim: Claim, path_has_name: bool) -> None:
         hand_in = claim.hand_in
@@ -193,12 +192,11 @@ class Authorship:
             close = others or self.directory.misspelt(typed)
             guess = "est peut-être {close}." if close else "n’a pas été reconnu."
             wording = "Le binôme « {name} » " + guess
-            doubt = Doubt.of("unknown-partner", wording, name=typed, close=either(close))
+            doubt = Doubt.of("unknown-partner", wording, name=typed, close=listed(close, "ou"))
             claim.ask_partner(doubt, next(iter(claim.authors), ""))
 
     def _keep_one_author(self, claim: Claim) -> None:
-        named = (*claim.authors, *claim.partners)
-        claim.partners = {}
+        named, claim.partners = claim.pupils, {}
         claim.flags = [d for d in claim.flags if not d.remedy or d.remedy.action != "add_partner"]
         if len(claim.authors) > 1:
             signed = [self.directory.find(name).pupils for name in claim.hand_in.authors]

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograder.intake.directory import Directory
 from autograder.intake.files import File
@@ -32,17 +33,13 @@ class _Line:
     name: str
 
     @property
-    def failed(self) -> bool:
-        return self.text.endswith("(erreur)")
-
-    @property
     def splits(self) -> list[tuple[str, str]]:
         """Each way to read the name as a surname and a first name, the likeliest first."""
         parts = self.name.split()[:20]
         ways = [(" ".join(parts[cut:]), " ".join(parts[:cut])) for cut in range(1, len(parts))]
         return sorted(ways, key=lambda way: " ".join(way) != surname_first(self.name))
 
-    @property
+    @cached_property
     def slugs(self) -> dict[_Slug, str]:
         """What the pupil's file may be called, with the name that follows from it."""
         return {
@@ -54,24 +51,20 @@ class _Line:
 
 def owners(
     folder: str, files: Sequence[File], directory: Directory
-) -> tuple[dict[tuple[str, ...], Hashable], dict[Hashable, str]]:
-    """For one folder: each file's account, then each account's name."""
-    lines = [line for line in _report(files) if line.name]
-    spellings: dict[_Slug, list[tuple[Hashable, str]]] = defaultdict(list)
-    for line in lines:
-        for slug, name in line.slugs.items():
-            spellings[slug].append((line, name))
-    names: dict[Hashable, str] = {}
-    accounts: dict[tuple[str, ...], Hashable] = {}
-    for slug, namesakes in _by_slug(files).items():
+) -> list[tuple[str, list[File]]]:
+    """For one folder: each account's name and files."""
+    lines, by_slug = [line for line in _report(files) if line.name], _by_slug(files)
+    if not lines:
+        return [one for held in by_slug.values() for one in _unreported(folder, held, directory)]
+    found: dict[_Line, tuple[str, list[File]]] = {}
+    for slug, namesakes in by_slug.items():
         # The report says how many pupils bear this name; further files are downloads.
-        bearers = spellings[slug] if lines else _unreported(folder, namesakes, directory)
-        names.update(bearers)
+        bearers = [found.setdefault(n, (n.slugs[slug], [])) for n in lines if slug in n.slugs]
         for position, (file, _) in enumerate(namesakes if bearers else []):
-            accounts[file.parts] = bearers[min(position, len(bearers) - 1)][0]
+            bearers[min(position, len(bearers) - 1)][1].append(file)
     for line in lines:
-        names.setdefault(line, display_name(*line.splits[0]) if line.splits else line.name)
-    return accounts, names
+        found.setdefault(line, (display_name(*line.splits[0]) if line.splits else line.name, []))
+    return list(found.values())
 
 
 def with_lost_copies(files: Sequence[File]) -> list[File]:
@@ -93,7 +86,7 @@ def with_lost_copies(files: Sequence[File]) -> list[File]:
 def _lost(files: Sequence[File]) -> Iterator[tuple[str, _Line]]:
     lines = _report(files)
     ranks = {slug: {_rank(found) for _, found in held} for slug, held in _by_slug(files).items()}
-    for line in (line for line in lines if line.failed):
+    for line in (line for line in lines if line.text.endswith("(erreur)")):
         if not line.splits:
             yield f"copie n° {line.number}", line
             continue
@@ -108,7 +101,7 @@ def _lost(files: Sequence[File]) -> Iterator[tuple[str, _Line]]:
 
 def _unreported(
     folder: str, namesakes: Sequence[tuple[File, re.Match[str]]], directory: Directory
-) -> list[tuple[Hashable, str]]:
+) -> list[tuple[str, list[File]]]:
     """With no report, `a_b(1)` is a homonym or a second download; `a_b (1)` is a download."""
     halves = namesakes[0][1].group(1, 2)
     if not all(map(_SURELY_A_NAME.fullmatch, halves)):
@@ -119,7 +112,7 @@ def _unreported(
         and not any(found[3] for _, found in namesakes)
         and not directory.find(name).pupils
     ):
-        return [(file.parts, name) for file, _ in namesakes]
+        return [(name, [file]) for file, _ in namesakes]
     return []
 
 

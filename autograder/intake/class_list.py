@@ -1,6 +1,5 @@
 """The names in a class list, as Pronote, a spreadsheet or a teacher wrote it."""
 
-import csv
 import io
 import re
 import warnings
@@ -9,12 +8,11 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
+from autograder.intake import tables
 from autograder.intake.names import display_name, number_homonyms, surname_first, tidy, words
+from autograder.intake.tables import Row, Unusable
 from autograder.tp import limits
-from autograder.tp.errors import UserError
 from autograder.tp.text import decode
-
-Row = list[str]
 
 _OF_PUPIL = r"( (de l|d|des?|du) (eleves?|etudiante?s?))?"
 _FULL_NAME = re.compile(
@@ -35,45 +33,30 @@ _MISREAD = re.compile(
 )
 _NUMBERING = re.compile(r"^(\d+[.)]?|[-•]) (?!élèves)")
 _ADD_HEADER = "ajoutez en première ligne les titres « Nom » et « Prénom », ou « Élèves »"
-_WIDEST_SHEET = 200
-
-
-class _Unclear(Exception):
-    """What is wrong with the list, as the end of a French sentence."""
+_SAVE_AGAIN = "enregistrez-la au format CSV ou xlsx"
+# A sheet formatted to its last line is endless, but empty.
+_LAST_ROW, _LAST_COLUMN = 2 * limits.LIST_ROWS, 200
 
 
 def read_class_list(path: Path) -> list[str]:
     """Display names in the file's order. Homonyms end with (1), (2)…"""
-    try:
-        if path.stat().st_size > limits.LIST_BYTES:
-            raise _Unclear(f"dépasse la limite de {limits.in_megabytes(limits.LIST_BYTES)}")
-        data = path.read_bytes()
-        is_workbook = data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF"))
-        return number_homonyms(_workbook_names(data) if is_workbook else _names(_text_rows(data)))
-    except OSError as error:
-        raise UserError.from_system(error) from None
-    except _Unclear as cause:
-        raise UserError(f"La liste « {path.name} » {cause}.") from None
+    with tables.opened(path, "liste", _SAVE_AGAIN) as data:
+        is_text = not data.startswith(tables.NOT_TEXT)
+        return number_homonyms(_names(_text_rows(data)) if is_text else _workbook_names(data))
 
 
 def _text_rows(data: bytes) -> list[Row]:
     text = decode(data)
     if odd := _MISREAD.search(text):
-        raise _Unclear(
+        raise Unusable(
             f"a des accents illisibles (« {tidy(odd[0])} »), sans doute à cause de son encodage : "
             "enregistrez-la au format « CSV UTF-8 » ou xlsx"
         )
     if text.count('"') % 2:
-        raise _Unclear("contient un guillemet qui n’est pas refermé")
-    try:
-        tables = [
-            _rows(csv.reader(io.StringIO(text, newline=None), delimiter=sep, skipinitialspace=True))
-            for sep in ";\t|,"
-        ]
-    except csv.Error:
-        raise _Unclear("n’est pas un fichier CSV lisible") from None
+        raise Unusable("contient un guillemet qui n’est pas refermé")
+    readings = [_rows(tables.csv_rows(text, separator)) for separator in tables.SEPARATORS]
     # Title rows mislead csv.Sniffer. The right separator shows the header, or splits most rows.
-    return max(tables, key=lambda rows: (_header_width(rows), _split_rows(rows)))
+    return max(readings, key=lambda rows: (_header_width(rows), _split_rows(rows)))
 
 
 def _split_rows(rows: Sequence[Row]) -> int:
@@ -83,11 +66,10 @@ def _split_rows(rows: Sequence[Row]) -> int:
 
 def _rows(table: Iterable[Iterable[object]]) -> list[Row]:
     rows = []
-    # A sheet formatted to its last line is endless, but empty.
-    for number, cells in enumerate(islice(table, 2 * limits.LIST_ROWS)):
+    for number, cells in enumerate(islice(table, _LAST_ROW)):
         row = ["" if cell is None else _NUMBERING.sub("", tidy(str(cell))) for cell in cells]
         if any(row) and number >= limits.LIST_ROWS:
-            raise _Unclear(f"dépasse la limite de {limits.LIST_ROWS} lignes")
+            raise Unusable(tables.TOO_LONG)
         rows.append(row)
     return rows
 
@@ -98,7 +80,7 @@ def _workbook_names(data: bytes) -> list[str]:
     lists = {title: _names(rows) for title, rows in (headed or sheets).items()}
     if len({frozenset(names) for names in lists.values()}) > 1:
         titles = ", ".join(f"« {title} »" for title in lists)
-        raise _Unclear(f"a plusieurs feuilles ({titles}) : ne gardez que celle de la classe")
+        raise Unusable(f"a plusieurs feuilles ({titles}) : ne gardez que celle de la classe")
     return next(iter(lists.values()), None) or _names([])
 
 
@@ -108,22 +90,18 @@ def _sheets(data: bytes) -> dict[str, list[Row]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > limits.LIST_BYTES:
-                raise _Unclear(f"dépasse la limite de {limits.in_megabytes(limits.LIST_BYTES)}")
+                raise Unusable(tables.TOO_BIG)
         with warnings.catch_warnings(action="ignore"):  # about styles, in English
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheets = {
-                sheet.title: _rows(
-                    sheet.iter_rows(
-                        max_row=2 * limits.LIST_ROWS, max_col=_WIDEST_SHEET, values_only=True
-                    )
-                )
+                sheet.title: _rows(sheet.iter_rows(1, _LAST_ROW, 1, _LAST_COLUMN, values_only=True))
                 for sheet in book.worksheets
                 if sheet.sheet_state == "visible"
             }
-    except _Unclear:
+    except Unusable:
         raise
     except Exception:  # openpyxl lets through whatever its parsers raise
-        raise _Unclear("n’est pas lisible : enregistrez-la au format CSV ou xlsx") from None
+        raise Unusable(f"n’est pas lisible : {_SAVE_AGAIN}") from None
     return {title: rows for title, rows in sheets.items() if any(map(any, rows))}
 
 
@@ -176,9 +154,9 @@ def _names(rows: Sequence[Row]) -> list[str]:
     picked = [_cells(row, columns) for row in body] if columns else _without_header(body)
     names = [_name(cells) for cells in picked if any(map(str.isalpha, "".join(cells)))]
     if not names:
-        raise _Unclear(f"ne contient aucun nom reconnaissable : {_ADD_HEADER}")
+        raise Unusable(f"ne contient aucun nom reconnaissable : {_ADD_HEADER}")
     if odd := next(filter(_NOT_ONLY_A_NAME.search, names), None):
-        raise _Unclear(f"contient « {odd} » à la place d’un nom : corrigez cette ligne")
+        raise Unusable(f"contient « {odd} » à la place d’un nom : corrigez cette ligne")
     return names
 
 
@@ -225,7 +203,7 @@ def _without_header(rows: Sequence[Row]) -> list[Row]:
     ):
         columns = columns[:1]
     elif len(columns) > 2:
-        raise _Unclear(f"a plusieurs colonnes qui peuvent être des noms : {_ADD_HEADER}")
+        raise Unusable(f"a plusieurs colonnes qui peuvent être des noms : {_ADD_HEADER}")
     elif _most(row[columns[-1]].isupper() and not row[columns[0]].isupper() for row in table):
         columns.reverse()
     picked = [[row[column] for column in columns] for row in table]

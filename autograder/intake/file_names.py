@@ -1,10 +1,12 @@
 """What a file's or a folder's name says about its author."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
+from autograder.intake.copies import HandIn
 from autograder.intake.moodle import PREFIX
-from autograder.intake.names import PARTICLES, display_name, surname_first, words
+from autograder.intake.names import PARTICLES, display_name, is_full_name, surname_first, words
 
 _ENDINGS = re.compile(r"(\.(ipynb|json|txt|zip|py)|[ _-]ipynb)(?![a-z])", re.IGNORECASE)
 _NUMBER = re.compile(r"\((\d{1,4})\)|(?<![a-z])v(?:ersion)?[ _-]?(\d{1,4})", re.IGNORECASE)
@@ -70,3 +72,29 @@ class FileNames:
     def _kept(self, token: str) -> str:
         pieces = re.split(r"[-\d]+", token)
         return "-".join(piece for piece in pieces if not self.noise.issuperset(words(piece)))
+
+
+def names_in_paths(hand_ins: Sequence[HandIn], file_names: FileNames) -> dict[HandIn, str]:
+    """For each file, the name that its path seems to give; empty if none."""
+    contents: dict[tuple[str, ...], list[HandIn]] = defaultdict(list)
+    for hand_in in hand_ins:
+        for depth in range(len(hand_in.parts)):
+            contents[hand_in.source, *hand_in.parts[:depth]].append(hand_in)
+    own = {hand_in: file_names.person(hand_in.parts[-1]) for hand_in in hand_ins}
+    # A folder that holds several pupils' files is a group's, whatever its name.
+    personal = {
+        folder: file_names.person(folder[-1])
+        for folder, held in contents.items()
+        if len({frozenset(words(own[one])) for one in held} - {frozenset()}) < 2
+        and len({frozenset(words(one.authors[0])) for one in held if one.authors}) < 2
+    }
+    names = {}
+    for hand_in in hand_ins:
+        path = (hand_in.source, *hand_in.parts[:-1])
+        folders = [personal.get(path[:depth], "") for depth in range(len(path), 1, -1)]
+        clues = [*folders, own[hand_in]]
+        # The name of what was given is seldom a pupil's, so it comes after every other clue.
+        if len(contents[path[:1]]) == 1 and not any(clues) and not hand_in.authors:
+            clues = list(filter(is_full_name, [personal[path[:1]]]))
+        names[hand_in] = next(filter(is_full_name, clues), "") or next(filter(None, clues), "")
+    return names

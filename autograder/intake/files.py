@@ -4,6 +4,8 @@ import io
 import lzma
 import re
 import struct
+import tempfile
+import weakref
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -14,7 +16,6 @@ from pathlib import Path
 from typing import IO
 
 from autograder.intake.names import tidy
-from autograder.intake.spool import Spool
 from autograder.tp import limits
 from autograder.tp.errors import UserError
 from autograder.tp.notebook import TOO_BIG
@@ -30,6 +31,8 @@ _SYSTEM = re.compile(
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError)
 _TOO_MANY = f"La limite de {limits.ENTRIES} fichiers est dépassée."
 _ZIP64_END = struct.Struct("<4s28xQ58x")  # signature, entries, then the rest of the file
+_DOWNLOAD_IT = "téléchargez-la à nouveau."
+_LINK = "Ce lien n’est pas suivi : donnez directement ce qu’il désigne."
 _UNZIP_IT = "Décompressez-la vous-même, puis donnez le dossier obtenu."
 
 
@@ -49,12 +52,30 @@ class File:
         return self.read()
 
 
+class Spool:
+    """Where the files' bytes wait, which can weigh gigabytes. It lasts as long as its readers."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(16 * limits.MEGABYTE)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def keep(self, data: bytes) -> Callable[[], bytes]:
+        start, size = self._file.seek(0, io.SEEK_END), len(data)
+        self._file.write(data)
+
+        def read() -> bytes:
+            self._file.seek(start)
+            return self._file.read(size)
+
+        return read
+
+
 def files_in(path: Path, exclude: Path | None, spool: Spool | None = None) -> list[File]:
     """Every file in this folder or archive, or this file alone, in a stable order."""
     walk = _Walk(exclude.resolve() if exclude else None, spool or Spool())
     try:
         if path.is_dir():
-            walk.folder(path.resolve())
+            walk.folder(path.resolve(), path.resolve())
         elif not path.is_file():
             raise Refused("Ce n’est ni un fichier ordinaire ni un dossier.")
         elif is_archive(path):
@@ -65,7 +86,8 @@ def files_in(path: Path, exclude: Path | None, spool: Spool | None = None) -> li
             walk.file((tidy(path.name),), path.stat().st_size, lambda: path.open("rb"), depth=0)
     except OSError as error:
         raise Refused(str(UserError.from_system(error))) from None
-    return sorted(walk.found, key=lambda file: file.parts)
+    hidden = [File(parts, system=True) for parts in walk.system_paths]
+    return sorted(walk.found + hidden, key=lambda file: file.parts)
 
 
 def is_archive(path: Path) -> bool:
@@ -83,42 +105,24 @@ class _Walk:
     unpacked: int = 0
     system_paths: set[tuple[str, ...]] = field(default_factory=set)
 
-    def folder(self, root: Path) -> None:
-        pending = [root]
-        while pending:
-            for path in self._children(pending.pop(), root):
-                parts = tuple(map(tidy, path.relative_to(root).parts))
-                if path == self.exclude or self._is_system(parts):
-                    continue
-                try:
-                    if self._disk_entry(path, parts, root):
-                        pending.append(path)
-                except OSError as error:
-                    self.found.append(File(parts, problem=str(UserError.from_system(error))))
-
-    def _children(self, folder: Path, root: Path) -> list[Path]:
-        try:
-            children = list(folder.iterdir())
-        except OSError as error:
-            if folder == root:
-                raise
-            parts = tuple(map(tidy, folder.relative_to(root).parts))
-            self.found.append(File(parts, problem=str(UserError.from_system(error))))
-            return []
+    def folder(self, folder: Path, root: Path) -> None:
+        children = list(folder.iterdir())
         self._spend(entries=len(children))
-        return children
-
-    def _disk_entry(self, path: Path, parts: tuple[str, ...], root: Path) -> bool:
-        """Records a file; true for a folder to enter."""
-        # `resolve` also reveals Windows' junctions, which are not symbolic links.
-        is_link = path.is_symlink() or (path.is_dir() and path.resolve() != path)
-        if is_link and not (path.is_file() and path.resolve().is_relative_to(root)):
-            problem = "Ce lien n’est pas suivi : donnez directement ce qu’il désigne."
-            self.found.append(File(parts, problem=problem))
-            return False
-        if path.is_file():
-            self.file(parts, path.stat().st_size, lambda: path.open("rb"), depth=0)
-        return path.is_dir()
+        for path in children:
+            parts = tuple(map(tidy, path.relative_to(root).parts))
+            if path == self.exclude or self._is_system(parts):
+                continue
+            try:
+                # `resolve` also reveals Windows' junctions, which are not symbolic links.
+                is_link = path.is_symlink() or (path.is_dir() and path.resolve() != path)
+                if is_link and not (path.is_file() and path.resolve().is_relative_to(root)):
+                    self.found.append(File(parts, problem=_LINK))
+                elif path.is_file():
+                    self.file(parts, path.stat().st_size, partial(io.FileIO, path), depth=0)
+                elif path.is_dir():
+                    self.folder(path, root)
+            except OSError as error:
+                self.found.append(File(parts, problem=str(UserError.from_system(error))))
 
     def archive(self, stream: IO[bytes], parts: tuple[str, ...], depth: int) -> None:
         if depth > limits.ZIP_NESTING:
@@ -128,9 +132,7 @@ class _Walk:
                 raise Refused(_TOO_MANY)
             archive = zipfile.ZipFile(stream)
         except (*_DAMAGE, NotImplementedError):
-            raise Refused(
-                "L’archive est abîmée ou incomplète : téléchargez-la à nouveau."
-            ) from None
+            raise Refused(f"L’archive est abîmée ou incomplète : {_DOWNLOAD_IT}") from None
         with archive:
             self._spend(entries=len(archive.infolist()))
             named = ((_entry_path(entry), entry) for entry in archive.infolist())
@@ -169,15 +171,13 @@ class _Walk:
         except _DAMAGE:
             if not depth:
                 raise
-            problem = "Le fichier est abîmé dans l’archive : téléchargez-la à nouveau."
+            problem = f"Le fichier est abîmé dans l’archive : {_DOWNLOAD_IT}"
             self.found.append(File(parts, problem=problem))
 
     def _is_system(self, parts: tuple[str, ...]) -> bool:
         for length, part in enumerate(parts, start=1):
             if _SYSTEM.fullmatch(part):
-                if parts[:length] not in self.system_paths:
-                    self.system_paths.add(parts[:length])
-                    self.found.append(File(parts[:length], system=True))
+                self.system_paths.add(parts[:length])
                 return True
         return False
 

@@ -5,7 +5,8 @@ Only the first is an account: for the others, the signatures decide.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from autograder.intake.directory import Directory
@@ -42,9 +43,9 @@ def submitter_of(parts: Iterable[str]) -> Submitter | None:
 
 
 def owners(
-    submissions: Mapping[Submitter, Sequence[File]], directory: Directory
-) -> tuple[dict[tuple[str, ...], Hashable], dict[Hashable, str]]:
-    """Each file's account, then each account's name."""
+    submissions: Mapping[Submitter, list[File]], directory: Directory
+) -> list[tuple[str, list[File]]]:
+    """Each account's name and files."""
     named = [one for one in submissions if not one.anonymous]
     strangers = [one for one in named if not _names_pupils(one, directory)]
     groups = [one for one in strangers if _is_group(one, submissions[one])]
@@ -53,11 +54,7 @@ def owners(
         groups += [one for one in strangers if not _is_signed_by(one, submissions[one])]
     else:
         groups = [one for one in groups if _NO_PUPIL.search(one.label)]
-    pupils = [one for one in named if one not in groups]
-    return (
-        {file.parts: one for one in pupils for file in submissions[one]},
-        {one: surname_first(one.label) for one in pupils},
-    )
+    return [(surname_first(one.label), submissions[one]) for one in named if one not in groups]
 
 
 def _names_pupils(submitter: Submitter, directory: Directory) -> bool:
@@ -81,8 +78,6 @@ def _is_signed_by(submitter: Submitter, files: Sequence[File]) -> bool:
 def _signers(files: Sequence[File]) -> set[str]:
     names: set[str] = set()
     for file in files:
-        try:
+        with suppress(Unreadable):
             names.update(*typed_names(read_cells(file.data)))
-        except Unreadable:
-            continue
     return names

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, takewhile
 
 from autograder.intake.names import tidy, words
-from autograder.tp.cell import Cell
-
-NAME_CELL_ID = "identite"
+from autograder.tp.cell import NAME_CELL, Cell
 
 _ASSIGNMENT = re.compile(
     r"^[ \t]*(nom|pr[eé]nom|bin[oô]me)[ \t]*=(.*)$", re.MULTILINE | re.IGNORECASE
@@ -40,7 +38,7 @@ def _heading(module: Cell) -> Cell:
 
 
 def _fields(cells: Sequence[Cell]) -> dict[str, str]:
-    marked = [cell for cell in cells if cell.grade_id == NAME_CELL_ID]
+    marked = [cell for cell in cells if cell.grade_id == NAME_CELL]
     # `nom` is also an ordinary variable, so an unmarked cell must come with `binome`, or hold
     # nothing else and open the notebook.
     unmarked = (

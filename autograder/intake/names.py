@@ -35,6 +35,14 @@ def name_key(name: str) -> str:
     return " ".join(sorted(words(name)))
 
 
+def is_full_name(name: str) -> bool:
+    return sum(map(str.isalpha, words(name))) > 1
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", anyascii(text).lower()))[:40].rstrip("-")
+
+
 def without_rank(name: str) -> str:
     """`MARTIN Léa (2)` gives `MARTIN Léa`."""
     return _RANK.sub("", name)

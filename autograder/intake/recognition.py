@@ -6,13 +6,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.intake.name_cell import NAME_CELL_ID
-from autograder.tp.cell import TEST_SUFFIX, Cell
+from autograder.tp.cell import NAME_CELL, TEST_SUFFIX, Cell
 
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
-_IMPORT = re.compile(r"^[ \t]*from (\w+)_exercices import", re.MULTILINE)
 # An adapted TP imports the same checks as its original, and says its own name.
-_SIGNED = re.compile(r"^# TP\s: (\w+)$", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*from (\w+)_exercices import|^# TP\s: (\w+)$", re.MULTILINE)
 _SET = re.compile(r"^[ \t]*(?:class[ \t]+)?(\w+)[ \t]*[-+=:.,\[]", re.MULTILINE)
 _AROUND = re.compile(r"\s*(?:import |from |verifier\w*\(|if __name__|nom *=|binome *=)")
 _TELLING_LENGTH = 20  # shorter lines, such as `return resultat`, occur in any notebook
@@ -44,12 +42,12 @@ def _code_lines(source: str) -> list[str]:
     return [line for line in lines if line and not _AROUND.match(line)]
 
 
+def telling_lines(cells: Iterable[Cell]) -> frozenset[str]:
+    return frozenset[str]().union(*(_digest(cell.text).lines for cell in cells))
+
+
 def _functions(cells: Iterable[Cell]) -> frozenset[str]:
     return frozenset[str]().union(*(_digest(cell.text).functions for cell in cells))
-
-
-def _written(cells: Iterable[Cell]) -> frozenset[str]:
-    return frozenset(_digest(cell.text).whole for cell in cells) - {""}
 
 
 @dataclass(frozen=True)
@@ -68,21 +66,14 @@ class Fingerprint:
 
     @classmethod
     def of(cls, name: str, cells: Sequence[Cell]) -> "Fingerprint":
-        # Functions that a statement merely supplies say little: another TP may ask for them.
-        graded = [cell for cell in cells if cell.grade_id] or cells
-        return cls._of(name, cells, graded)
-
-    @classmethod
-    def _of(cls, name: str, cells: Sequence[Cell], defining: Sequence[Cell]) -> "Fingerprint":
         return cls(
             name,
-            frozenset(cell.grade_id for cell in cells if cell.grade_id) - {NAME_CELL_ID},
-            _functions(defining),
-            frozenset[str]().union(*(_digest(cell.text).lines for cell in cells)),
-            _written(cells),
-            frozenset(
-                n for c in cells for find in (_IMPORT, _SIGNED) for n in find.findall(c.text)
-            ),
+            frozenset(cell.grade_id for cell in cells if cell.grade_id) - {NAME_CELL},
+            # Functions that a statement merely supplies say little: another TP may ask for them.
+            _functions([cell for cell in cells if cell.grade_id] or cells),
+            telling_lines(cells),
+            frozenset(_digest(cell.text).whole for cell in cells) | {""},
+            frozenset("".join(found) for cell in cells for found in _IMPORT.findall(cell.text)),
             tuple(cell.text for cell in cells if cell.kind == "code"),
         )
 
@@ -91,8 +82,8 @@ class Fingerprint:
         if any(cell.file for cell in cells):
             lines = (line for cell in cells for line in _code_lines(cell.text))
             return set(lines) <= {line for text in self.code for line in _code_lines(text)}
-        own = [cell for cell in cells if cell.grade_id != NAME_CELL_ID]
-        changed = [cell for cell in own if not _written([cell]) <= self.sources]
+        own = [cell for cell in cells if cell.grade_id != NAME_CELL]
+        changed = [cell for cell in own if _digest(cell.text).whole not in self.sources]
         identified = bool(self.grade_ids) and self.grade_ids <= {cell.grade_id for cell in own}
         return not changed or (identified and not any(map(self._may_answer, changed)))
 
@@ -108,18 +99,17 @@ class Fingerprint:
         return len(self.functions & _functions(changed))
 
 
-@dataclass(frozen=True)
-class Recognition:
+class Recognition(NamedTuple):
     tp: str | None
     sure: bool
 
 
 def recognise(cells: Sequence[Cell], tp: Fingerprint, others: Sequence[Fingerprint]) -> Recognition:
     """The TP that these cells come from; `tp` has the benefit of the doubt."""
-    copy = Fingerprint._of("", cells, cells)
+    copy = Fingerprint.of("", cells)
     # A module has no cell to identify the answer that a variable or a class is.
     named = {name for cell in cells if cell.file for name in _SET.findall(cell.text)}
-    copy = replace(copy, functions=copy.functions | (named & tp.grade_ids))
+    copy = replace(copy, functions=_functions(cells) | (named & tp.grade_ids))
     rivals = [other for other in others if other.name != tp.name and _resembles(copy, other)]
     if _resembles(copy, tp):
         stronger = [rival for rival in rivals if _outweighs(copy, rival, tp)]

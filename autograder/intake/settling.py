@@ -17,19 +17,14 @@ class Settled(NamedTuple):
     alone: bool = False
 
 
-def either(names: Sequence[str]) -> str:
-    """`A, B ou C`."""
-    return listed(names, "ou")
-
-
 def resolve_name(typed: str, roster: Sequence[str]) -> Settled:
     """What the teacher typed, `A`, `A et B` or `A (seul)`, as the class list spells it."""
     text, alone = re.subn(r"\s*\(seule?\)$", "", tidy(typed), flags=re.IGNORECASE)
-    names = tuple(dict.fromkeys(_resolve_one(n, roster) for n in re.split(r" et |&", text)))
+    names = tuple(dict.fromkeys(resolve_one(n, roster) for n in re.split(r" et |&", text)))
     return Settled(names, bool(alone) and len(names) == 1)
 
 
-def _resolve_one(typed: str, roster: Sequence[str]) -> str:
+def resolve_one(typed: str, roster: Sequence[str]) -> str:
     typed = typed.strip()
     if not words(typed) or words(typed) == ("nom", "prenom"):
         raise UserError("Pour attribuer une copie, écrivez le nom de l’élève.")
@@ -42,7 +37,7 @@ def _resolve_one(typed: str, roster: Sequence[str]) -> str:
     if len(match.possible) == 1 and not match.extra:
         return match.possible[0]
     if len(match.possible) > 1:
-        raise UserError(f"« {typed} » peut désigner {either(match.possible)} : précisez.")
+        raise UserError(f"« {typed} » peut désigner {listed(match.possible, 'ou')} : précisez.")
     close = match.possible or directory.misspelt(typed)
-    hint = f" : vouliez-vous dire {either(close)} ?" if close else "."
+    hint = f" : vouliez-vous dire {listed(close, 'ou')} ?" if close else "."
     raise UserError(f"« {typed} » ne figure pas dans la liste de la classe{hint}")

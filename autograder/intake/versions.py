@@ -6,9 +6,9 @@ may be a neighbour's.
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from autograder.intake.recognition import Fingerprint
+from autograder.intake.recognition import telling_lines
 from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
 
@@ -19,54 +19,44 @@ _MODULE = re.compile(r"\b(\w+_[A-Z]{1,2})_exercices\b")
 _TELLING = 3
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(NamedTuple):
     """The versions that the copy may answer: none if it comes from another test."""
 
-    letters: tuple[str, ...]
+    letters: Sequence[str]
     doubt: str = ""
 
 
 class Versions:
     def __init__(self, test: Assignment) -> None:
-        self._name, versions = test.name, test.versions
-        statements = {letter: one.blank_copy for letter, one in versions.items()}
-        self._letters = {one.stem: letter for letter, one in versions.items()}
-        self._prose = {letter: _prose(cells) for letter, cells in statements.items()}
-        self._stubs = {
-            letter: _lines(cell for cell in cells if cell.grade_id)
-            for letter, cells in statements.items()
-        }
-
-    @property
-    def foreign(self) -> str:
-        return f"L’énoncé de cette copie n’est celui d’aucune version de {self._name}."
+        self._test, copies = test, {k: one.blank_copy for k, one in test.versions.items()}
+        self._prose = {letter: _prose(cells) for letter, cells in copies.items()}
+        self._stubs = {k: telling_lines(c for c in one if c.grade_id) for k, one in copies.items()}
 
     def of(self, cells: Sequence[Cell]) -> Guess:
-        lines, quoted = _lines(cells), _examples(_prose(cells))
+        if not self._test.letters:
+            return Guess([""])
+        foreign = f"L’énoncé de cette copie n’est celui d’aucune version de {self._test.name}"
+        lines, quoted = telling_lines(cells), _examples(_prose(cells))
         # Two tests may share sentences, but not their examples.
         known = max(len(quoted & prose) for prose in self._prose.values())
         if len(quoted.difference(*self._prose.values())) >= max(_TELLING, known):
-            return Guess(())
+            return Guess([], foreign)
         modules = {name for cell in cells for name in _MODULE.findall(cell.text)}
-        imported = [letter for stem, letter in self._letters.items() if stem in modules]
+        imported = [letter for letter, one in self._test.versions.items() if one.stem in modules]
         letters = _likeliest(lines, self._prose, list(self._prose))
         if len(letters) == 1 and len(_examples(lines & self._prose[letters[0]])) >= _TELLING:
-            return self._by_its_statement(letters[0], imported)
+            if not imported or letters[0] in imported:
+                return Guess(letters)
+            doubt = f"Cette copie a l’énoncé de la version {letters[0]}, mais les vérifications de "
+            return Guess(letters, f"{doubt}la version {imported[0]}")
         if modules and not imported:
-            return Guess(())
+            return Guess([], foreign)
         letters = [letter for letter in letters if letter in imported] or imported or letters
         stubs = self._stubs[letters[0]]
         if len(letters) == 1 and imported and 2 * len(lines & stubs) > len(stubs):
-            return Guess(tuple(letters))
-        letters = _likeliest(lines, self._stubs, letters)
-        return Guess(tuple(letters), "Cette copie ne dit pas clairement quelle est sa version")
-
-    def _by_its_statement(self, letter: str, imported: list[str]) -> Guess:
-        if not imported or letter in imported:
-            return Guess((letter,))
-        doubt = f"Cette copie a l’énoncé de la version {letter}, mais les vérifications de la "
-        return Guess((letter,), f"{doubt}version {imported[0]}")
+            return Guess(letters)
+        unclear = "Cette copie ne dit pas clairement quelle est sa version"
+        return Guess(_likeliest(lines, self._stubs, letters), unclear)
 
 
 def _likeliest(lines: Lines, texts: Mapping[str, Lines], letters: list[str]) -> list[str]:
@@ -74,19 +64,11 @@ def _likeliest(lines: Lines, texts: Mapping[str, Lines], letters: list[str]) -> 
     found = {letter: lines & texts[letter] for letter in letters}
     ranked = sorted(letters, key=lambda letter: -len(found[letter]))
     best = found[ranked[0]]
-    return [
-        letter
-        for letter in ranked
-        if len(best - found[letter]) < _TELLING + 2 * len(found[letter] - best)
-    ]
-
-
-def _lines(cells: Iterable[Cell]) -> Lines:
-    return Fingerprint.of("", list(cells)).lines
+    return [k for k in ranked if len(best - found[k]) < _TELLING + 2 * len(found[k] - best)]
 
 
 def _prose(cells: Iterable[Cell]) -> Lines:
-    return _lines(cell for cell in cells if cell.kind != "code" and not cell.grade_id)
+    return telling_lines(cell for cell in cells if cell.kind != "code" and not cell.grade_id)
 
 
 def _examples(lines: Lines) -> Lines:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.classroom.changes import Attribute, Change, SetVersion
+from autograder.classroom import changes
 from autograder.classroom.results import ClassResults
 from autograder.classroom.run import Request
 from autograder.intake.name_cell import typed_names
@@ -74,15 +74,15 @@ def _grade(lesson: Lesson, copies: list[_Copy], progress: Progress) -> ClassResu
     held = {Path(copy.original).parent.name for copy in record.given} if record else set()
     with tempfile.TemporaryDirectory() as scratch:
         files: list[Path] = []
-        known: list[Change] = []
+        known: list[changes.Change] = []
         for team, authors, data in copies:
             if digest(data) not in held or digest(data) != team.collected:
                 ids = tuple(one.id for one in authors)
                 files.append(path := Path(scratch) / f"{'_'.join(ids)}.ipynb")
                 path.write_bytes(data)
-                known.append(Attribute(path.name, ids, proved=True))
+                known.append(changes.attribute(path.name, ids, proved=True))
                 # The version that the pupil was given, whatever the copy now says.
-                known += [SetVersion(path.name, team.version)] if team.version else []
+                known += [changes.set_version(path.name, team.version)] if team.version else []
         tp, root = str(lesson.source.home), lesson.classroom.root
         return grade_and_publish(Request(tp, files, root, confirmed=True, changes=known), progress)
 

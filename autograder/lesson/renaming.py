@@ -1,6 +1,6 @@
 """A new class list spelt a name otherwise: the two ids become one, in marks and in lessons."""
 
-from autograder.classroom.changes import SamePupil
+from autograder.classroom import changes
 from autograder.classroom.folder import Classroom
 from autograder.classroom.lessons import check_no_lesson, reassign
 from autograder.classroom.reading import graded_tps
@@ -19,7 +19,7 @@ def same_pupil(classroom: Classroom, former: str, present: str, progress: Progre
         if former in roll.pupils or former not in roll.ever or present not in roll.pupils:
             raise UserError("La liste a changé entre-temps : rien n’a été fait.")
         for name in graded_tps(classroom)[:1]:
-            amend(classroom, name, [SamePupil(former, present)], progress)
+            amend(classroom, name, [changes.same_pupil(former, present)], progress)
         for name, tp in ready_tps(classroom.root).items():
             if (classroom.lessons / name).is_dir():
                 Room(roll, tp).hand_over(roll.ever[former], roll.ever[present])

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.roll import add_pupil, read_roll, write_roll
-from autograder.intake.names import name_key, tidy
-from autograder.intake.newcomers import is_full_name
+from autograder.classroom.lessons import add_pupil, read_roll, write_roll
+from autograder.intake.names import is_full_name, name_key, tidy
 from autograder.lesson.refusal import LONGEST_NAME, MOST_PUPILS, Refusal
 from autograder.tp.progress import Progress
 

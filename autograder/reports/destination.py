@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 from autograder.classroom.folder import Classroom
+from autograder.classroom.paths import MANAGED
 from autograder.intake.class_list import read_class_list
 from autograder.intake.names import words
 from autograder.reports.marks_table import CREATOR
@@ -12,16 +13,6 @@ from autograder.tp.doubts import Remedy
 from autograder.tp.errors import UserError
 from autograder.tp.text import decode
 
-_MANAGED = {
-    "source",
-    "release",
-    "submitted",
-    "autograded",
-    "feedback",
-    "originaux",
-    "seances",
-    "sauvegardes",
-}
 # A line of Pronote's column, after a name or not.
 _MARK = re.compile(r"(.*;)?(-?\d+(,\d+)?|Abs|Disp|N\.Not)")
 
@@ -38,7 +29,7 @@ def _objection(target: Path, classroom: Classroom, worksheet: Path | None) -> st
         return "est un dossier"
     if target.is_relative_to(classroom.root):
         top, *rest = (part.lower() for part in target.relative_to(classroom.root).parts)
-        if top in _MANAGED or (top == "rapports" and rest[1:] == ["notes.csv"]):
+        if top in MANAGED.split() or (top == "rapports" and rest[1:] == ["notes.csv"]):
             return "fait partie des fichiers que Dicos tient à jour"
     if not target.is_file() or not target.stat().st_size:
         return None

@@ -9,8 +9,6 @@ import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from autograder.classroom import run
-from autograder.classroom.commit import Unwritten
 from autograder.classroom.folder import Classroom
 from autograder.classroom.results import ClassResults, PupilResult
 from autograder.reports.class_report import class_report, projection_page
@@ -53,15 +51,6 @@ def publish(
     if term.tps:
         write_text(term_path(classroom), term_page(term))
     return warnings
-
-
-def publish_outdated(classroom: Classroom) -> Term:
-    """Brings every page up to date, unless the folder cannot be written to."""
-    with contextlib.suppress(OSError, Unwritten), classroom.locked():
-        term = load_term(classroom, *run.refresh(classroom))
-        publish(classroom, term.tps, term)
-        return term
-    return load_term(classroom)
 
 
 def withdraw(classroom: Classroom, touched: Sequence[ClassResults]) -> list[str]:

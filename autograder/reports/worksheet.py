@@ -1,14 +1,13 @@
 """Moodle's grading worksheet, as downloaded or as a spreadsheet saved it again."""
 
-import csv
-import io
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.intake import tables
 from autograder.intake.names import tidy, words
+from autograder.intake.tables import Unusable
 from autograder.tp import limits
-from autograder.tp.errors import UserError
 from autograder.tp.text import decode
 
 _TITLES = {
@@ -59,28 +58,15 @@ class Worksheet:
     participants: list[Participant]
 
 
-class _Unusable(Exception):
-    """What is wrong with the worksheet, as the end of a French sentence."""
-
-
 def number_in(text: str) -> float | None:
     return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,5}([.,]\d+)?", text) else None
 
 
 def read_worksheet(path: Path) -> Worksheet:
-    try:
-        if path.stat().st_size > limits.LIST_BYTES:
-            raise _Unusable(f"dépasse la limite de {limits.in_megabytes(limits.LIST_BYTES)}")
-        data = path.read_bytes()
-        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise _Unusable(f"est un classeur ou une archive, pas un fichier CSV : {_DOWNLOAD}")
+    with tables.opened(path, "feuille", _DOWNLOAD) as data:
+        if data.startswith(tables.NOT_TEXT):
+            raise Unusable(f"n’est pas un fichier CSV, mais un classeur ou un PDF : {_DOWNLOAD}")
         return _parse(decode(data))
-    except OSError as error:
-        raise UserError.from_system(error) from None
-    except csv.Error:
-        raise UserError(f"La feuille « {path.name} » est abîmée : {_DOWNLOAD}.") from None
-    except _Unusable as cause:
-        raise UserError(f"La feuille « {path.name} » {cause}.") from None
 
 
 def _parse(text: str) -> Worksheet:
@@ -89,8 +75,8 @@ def _parse(text: str) -> Worksheet:
         advice = _DOWNLOAD
         if missing == "Note maximale":
             advice = "le devoir Moodle doit être noté en points, sans barème"
-        raise _Unusable(f"n’a pas de colonne « {missing} » : {advice}")
-    header, *rows = _rows(text, separator, strict=True)[position:]
+        raise Unusable(f"n’a pas de colonne « {missing} » : {advice}")
+    header, *rows = [*tables.csv_rows(text, separator, strict=True)][position:]
     width = len(header)
     while not header[-1].strip():
         header.pop()
@@ -106,12 +92,12 @@ def _parse(text: str) -> Worksheet:
             continue  # an empty row, a total, or the header again
         if len(row) > width or not number_in(participant["Note maximale"]):
             name = participant.label
-            raise _Unusable(f"a une ligne abîmée ou sans note maximale (« {name} ») : {_DOWNLOAD}")
+            raise Unusable(f"a une ligne abîmée ou sans note maximale (« {name} ») : {_DOWNLOAD}")
         participants.append(participant)
     if not participants:
-        raise _Unusable(f"ne contient aucun participant : {_DOWNLOAD}")
+        raise Unusable(f"ne contient aucun participant : {_DOWNLOAD}")
     if len(participants) > limits.LIST_ROWS:
-        raise _Unusable(f"dépasse la limite de {limits.LIST_ROWS} lignes")
+        raise Unusable(tables.TOO_LONG)
     return Worksheet(header, participants)
 
 
@@ -119,14 +105,9 @@ def _find_header(text: str) -> tuple[str, int, dict[str, int]]:
     candidates = [
         (separator, position, _columns(row))
         for separator in ",;\t|"
-        for position, row in enumerate(_rows(text[:10_000], separator)[:30])
+        for position, row in enumerate([*tables.csv_rows(text[:10_000], separator)][:30])
     ]
     return max(candidates, key=lambda found: len(found[2]), default=(",", 0, {}))
-
-
-def _rows(text: str, separator: str, strict: bool = False) -> list[list[str]]:
-    stream = io.StringIO(text, newline=None)
-    return list(csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict))
 
 
 def _columns(row: list[str]) -> dict[str, int]:

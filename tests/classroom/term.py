@@ -9,7 +9,9 @@ import sqlite3
 import pytest
 from filelock import FileLock
 
+from autograder.classroom.commit import Operation
 from autograder.cli import main
+from autograder.tp.progress import Progress
 from tests.support import blank_copy, filled_copy, gradebook_of, save
 
 TP = "evaluation"
@@ -118,3 +120,10 @@ def read_only(folder):
         patch.setattr(sqlite3, "connect", reader)
         yield
     assert contents() == before
+
+
+def operated(classroom, act, *details):
+    """An operation without its pages."""
+    with classroom.changing() as store:
+        act(op := Operation(classroom, store, Progress()), *details)
+    return op.results

@@ -9,13 +9,12 @@ import re
 
 import pytest
 
-from autograder.classroom import run
-from autograder.classroom.changes import Attribute, Choose, Exempt, SetExercises, Withdraw
+from autograder.classroom import changes, run
+from autograder.classroom.commit import Operation
 from autograder.classroom.folder import Classroom
 from autograder.classroom.reading import load_results
 from autograder.intake.names import without_rank
-from autograder.tp.progress import Progress
-from tests.classroom.term import BLANK, PROSE, TP, Teacher, mark_by_hand, work
+from tests.classroom.term import BLANK, PROSE, TP, Teacher, mark_by_hand, operated, work
 from tests.support import gradebook_of
 
 NAMES = ["DUPONT Léa", "PETIT Paul", "ROUX Paul", "MARTIN Thomas", "THOMAS Martin"]
@@ -64,21 +63,21 @@ class Term:
             self.copy(),
             self.random.sample(self.results.roster, self.random.choice([1, 1, 2])),
         )
-        self.amend(Attribute(copy.id, " et ".join(names)))
+        self.amend(changes.attribute(copy.id, " et ".join(names)))
         assert all(p.copy == copy.id or p.exempt for p in self.results.pupils if p.name in names)
 
     def withdraw(self):
-        self.amend(Withdraw((copy := self.copy()).id))
+        self.amend(changes.withdraw((copy := self.copy()).id))
         assert all(pupil.copy != copy.id for pupil in self.results.pupils)
 
     def choose(self):
         if (copy := self.copy()).pupils:
-            self.amend(Choose(copy.id))
+            self.amend(changes.choose(copy.id))
 
     def arrange(self):
         name, granted = self.random.choice(self.results.roster), self.random.random() < 0.5
-        exercises = SetExercises(name, f"1,{PROSE}" if granted else None)
-        self.amend(self.random.choice([Exempt(name, granted), exercises]))
+        exercises = changes.set_exercises(name, f"1,{PROSE}" if granted else None)
+        self.amend(self.random.choice([changes.exempt(name, granted), exercises]))
 
     def mark(self):
         if pupils := [pupil for pupil in self.results.graded if tag_of(pupil.original) is not None]:
@@ -93,7 +92,7 @@ class Term:
     def undo(self, forward=False):
         register = self.classroom.read_register()
         if register.to_redo if forward else register.position > 1:
-            self.did(run.go_back(self.classroom, forward, Progress()))
+            self.did(operated(self.classroom, Operation.travel, forward))
             owners, marks = self.past[self.classroom.read_register().position]
             assert self.owners() == owners and marks in (None, self.marks())
 
@@ -102,10 +101,10 @@ class Term:
 
     def grade(self, copies, class_list):
         request = run.Request(TP, copies, self.classroom.root, class_list, confirmed=True)
-        self.did(run.grade(request, Progress()))
+        self.did(operated(self.classroom, run.grade, request))
 
     def amend(self, change):
-        self.did(run.amend(self.classroom, TP, [change], Progress()))
+        self.did(operated(self.classroom, run.amend, TP, [change]))
 
     def did(self, outcome):
         before = self.marks() if self.results else {}
@@ -151,8 +150,8 @@ class Term:
         for tag, typed in self.typed.items():
             self.grade([self.teacher.files({f"{self.given[tag]}.ipynb": WORKS[tag]})], None)
             [copy] = [copy for copy in self.results.copies if tag_of(copy.original) == tag]
-            self.amend(Exempt(NAMES[0], False))
-            self.amend(Attribute(copy.id, NAMES[0]))
+            self.amend(changes.exempt(NAMES[0], False))
+            self.amend(changes.attribute(copy.id, NAMES[0]))
             [answer] = [written(pupil) for pupil in self.results.pupils if pupil.name == NAMES[0]]
             assert (answer.points, answer.comment) == typed
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.roll import read_roll
+from autograder.classroom.lessons import read_roll
 from autograder.grading import workers
 from tests.classroom.term import TP, Teacher, read_only, typed, work
 from tests.classroom.test_stopped_decisions import disk_full_at

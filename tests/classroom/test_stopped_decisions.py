@@ -8,19 +8,17 @@ from pathlib import Path
 
 import pytest
 
-from autograder.classroom import run
-from autograder.classroom.changes import Attribute
-from autograder.classroom.commit import Unwritten
+from autograder.classroom import changes, run
+from autograder.classroom.commit import Operation, Unwritten
 from autograder.classroom.folder import Classroom
-from autograder.tp.progress import Progress
-from tests.classroom.term import PROSE, TP, Teacher, work
+from tests.classroom.term import PROSE, TP, Teacher, operated, work
 
 LEA, PAUL = "DUPONT Léa", "PETIT Paul"
 OPERATIONS = {
-    "exchange": lambda classroom: run.amend(
-        classroom, TP, [Attribute(1, PAUL), Attribute(2, LEA)], Progress()
+    "exchange": lambda classroom: operated(
+        classroom, run.amend, TP, [changes.attribute(1, PAUL), changes.attribute(2, LEA)]
     ),
-    "undo": lambda classroom: run.go_back(classroom, False, Progress()),
+    "undo": lambda classroom: operated(classroom, Operation.travel, False),
 }
 
 
@@ -54,7 +52,7 @@ def test_hand_marks_stay_with_their_copies(tmp_path, operation):
         with disk_full_at(fatal), contextlib.suppress(Unwritten):
             OPERATIONS[operation](classroom)
             break
-        [results] = run.grade(run.Request(TP, [], classroom.root), Progress())
+        [results] = operated(classroom, run.grade, run.Request(TP, [], classroom.root))
         assert [pupil.copy for pupil in results.pupils] == (
             [1, 2] if operation == "undo" else [2, 1]
         )

@@ -3,13 +3,18 @@
 import io
 import json
 import zipfile
+from types import SimpleNamespace
 
+from autograder.classroom.enrolment import enrol
+from autograder.classroom.listing import relist
+from autograder.classroom.register import Record, Register
+from autograder.classroom.seating import seat_pupils
+from autograder.classroom.store import Store
 from autograder.cli.remedies import with_remedy
-from autograder.intake.collect import authorship_of, collect
-from autograder.intake.copies import Decisions
+from autograder.intake.copies import Clues
 from autograder.intake.recognition import Fingerprint
 from autograder.intake.settling import Settled
-from autograder.intake.sorting import sort_files
+from autograder.intake.sorting import Sorter
 from autograder.tp.cell import Cell, identified
 from autograder.tp.notebook import as_notebook
 
@@ -91,20 +96,40 @@ def written(path, files):
 
 
 def gather(*paths, roster=(), known=(), settled=None, exclude=None, solo=False):
-    """`settled` is in the order in which the teacher answered."""
-    delivery = sort_files(paths, TP, [OTHER], roster or known, exclude)
-    answers = [
-        (label, Settled((one,)) if isinstance(one, str) else one)
-        for label, one in (settled or {}).items()
+    """Who gets which file. `settled` is in the order in which the teacher answered."""
+    register, record, earlier = Register(), Record(solo=solo), Record()
+    register.records = {"earlier": earlier, TP.name: record}
+    relist(register, roster)
+    earlier.add(Clues("", "", (), None, ""), "").pupils = list(map(register.student, known))
+    delivery = Sorter(TP, [OTHER], roster or known).sort(paths, exclude)
+    held = enrol(Store.empty(), register, TP.name, delivery)
+    for label, answer in (settled or {}).items():
+        names, held[label].alone = Settled((answer,)) if isinstance(answer, str) else answer
+        held[label].answer = list(map(register.student, names))
+        record.choose(held[label], held[label].answer)
+    seat_pupils(register, TP.name)
+    files = {held[one.label].id: one for one in delivery.hand_ins}
+    copies = [
+        SimpleNamespace(
+            matched=seat.matched,
+            notes=tuple(seat.notes),
+            flags=tuple(seat.flags),
+            pupil=register.students[student],
+            hand_in=files[seat.copy],
+            file=files[seat.copy].label,
+            unreadable=files[seat.copy].unreadable,
+            cells=files[seat.copy].cells,
+            partners=register.names(s for s in record.copies[seat.copy].pupils if s != student),
+            spares=tuple(
+                files[c.id]
+                for c in record.versions(student)
+                if c.id != seat.copy and c.pupils[0] == student
+            ),
+        )
+        for student, seat in record.seats.items()
     ]
-    chosen = {
-        (label, pupil): moment
-        for moment, (label, answer) in enumerate(answers, 1)
-        for pupil in answer.names
-    }
-    decisions = Decisions(dict(answers), chosen, solo=solo)
-    authorship = authorship_of(delivery, [TP.name, OTHER.name], roster, known, decisions)
-    return collect(delivery, authorship, decisions)
+    ignored, absent = (*delivery.ignored, *record.set_aside), register.names(record.without_copy)
+    return SimpleNamespace(copies=tuple(copies), ignored=ignored, without_copy=absent)
 
 
 def owners(intake):

@@ -297,7 +297,7 @@ def test_a_partner_keeps_their_own_copy_unless_it_is_blank(take):
     _, paul = take(lea | {"martin_paul.ipynb": work(done=1)}, roster=ROSTER).copies
     assert (paul.file, paul.flags, paul.spares) == ("martin_paul.ipynb", (), ())
     _, paul = take(lea | {"martin_paul.ipynb": UNTOUCHED}, roster=ROSTER).copies
-    assert paul.file == "dupont_lea.ipynb" and "vierge" in flags(paul) and paul.as_partner
+    assert paul.file == "dupont_lea.ipynb" and "vierge" in flags(paul)
 
 
 @pytest.mark.parametrize("added", ["1", "sig_scrabble = {}"])

@@ -92,8 +92,8 @@ def test_another_tps_export_gives_no_zero_and_no_absence(tmp_path):
 def test_a_broken_or_oversized_notebook_is_still_its_pupils_copy(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "NOTEBOOK_BYTES", 500)
     lea, paul = gather(written(tmp_path, {"dupont_lea.ipynb": work()[:300]} | PAUL)).copies
-    assert (lea.cells, lea.hand_in.read()) == (None, work()[:300]) and "tronqué" in lea.unreadable
-    assert paul.cells is None and "limite" in paul.unreadable
+    assert (lea.cells, lea.hand_in.read()) == ((), work()[:300]) and "tronqué" in lea.unreadable
+    assert not paul.cells and "limite" in paul.unreadable
 
 
 BAD_ARCHIVES = {
@@ -202,7 +202,7 @@ def test_a_missing_path_is_a_wrong_call(tmp_path):
 
 def test_intake_imports_nothing_slow():
     program = (
-        "import sys, autograder.intake.collect, autograder.intake.class_list;"
+        "import sys, autograder.intake.sorting, autograder.intake.class_list;"
         "sys.exit(any(name in sys.modules for name in ('nbgrader', 'nbformat', 'openpyxl')))"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

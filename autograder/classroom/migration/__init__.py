@@ -11,13 +11,13 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
-from autograder.classroom import gradebook
+from autograder.classroom import gradebook, mirror
 from autograder.classroom.editions import Files, files_in, keep_edition, show_edition
-from autograder.classroom.history import remember
+from autograder.classroom.folder import Classroom
 from autograder.classroom.migration import format_1, format_2, lessons
 from autograder.classroom.migration.former import Stored, doubt_in, rows_of
-from autograder.classroom.paths import Folder, remove
-from autograder.classroom.register import HeldCopy, Record, Register, Stray
+from autograder.classroom.paths import Folder
+from autograder.classroom.register import HeldCopy, Record, Register
 from autograder.classroom.store import Store, Typed, connect, converted, encoded, system_errors
 from autograder.grading.answers import Answer, MarkedCopy
 from autograder.intake.copies import Ignored
@@ -25,6 +25,7 @@ from autograder.intake.repair import repair
 from autograder.tp.assignment import Assignment
 from autograder.tp.errors import UserError
 from autograder.tp.notebook import Unreadable, read_cells
+from autograder.tp.progress import Progress
 from autograder.tp.storage import digest, read_json, write_bytes
 
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, EOFError, zlib.error)
@@ -32,15 +33,28 @@ _REPLACED = ("historique", "autograded/*/*/.copie-*", "rapports/**/version.svg",
 _NO_GRADEBOOK = "Ce fichier manquait : les notes saisies à la main qu’il contenait sont à refaire."
 
 
-class Migration:
-    """Builds `store` in memory, and writes nothing: a read-only class can be read."""
+def migrated(folder: Folder) -> Store:
+    """In memory. It writes nothing: a read-only class can be read."""
+    return _Migration(folder).store
 
+
+def set_aside(folder: Folder) -> None:
+    """Keeps what the store replaces."""
+    root, packed = folder.root, io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for pattern in ("classe.json", "gradebook.db", "historique/**/*", "autograded/**/*"):
+            for path in filter(Path.is_file, root.glob(pattern)):
+                archive.writestr(path.relative_to(root).as_posix(), path.read_bytes())
+    name = f"format-{read_json(folder.former_path)['format']}.zip"
+    write_bytes(folder.backups / name, packed.getvalue())
+
+
+class _Migration:
     def __init__(self, folder: Folder) -> None:
         self._folder, self.store = folder, Store.empty()
         self._assignment = functools.cache(
             lambda tp: Assignment.compiled(folder.source(tp), folder.release(tp))
         )
-        self._written: list[tuple[str, Typed, bool]] = []
         try:
             self._stored = read_json(folder.former_path)
             self._format = {1: format_1, 2: format_2}[self._stored["format"]]
@@ -48,19 +62,6 @@ class Migration:
         except (*_DAMAGE, sqlite3.DatabaseError) as error:
             path = folder.former_path if isinstance(error, _DAMAGE) else folder.gradebook_path
             raise UserError(f"« {path} » est abîmé : restaurez-en une sauvegarde.") from error
-
-    def prepare(self) -> None:
-        """What must be on disk before the store is."""
-        root, packed = self._folder.root, io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for pattern in ("classe.json", "gradebook.db", "historique/**/*", "autograded/**/*"):
-                for path in filter(Path.is_file, root.glob(pattern)):
-                    archive.writestr(path.relative_to(root).as_posix(), path.read_bytes())
-        name = f"format-{self._stored['format']}.zip"
-        write_bytes(self._folder.backups / name, packed.getvalue())
-        with gradebook.rewriting(self._folder.gradebook_path) as book:
-            for written in self._written:
-                book.note(*written)
 
     def _fill(self) -> None:
         folder, stored = self._folder, self._stored
@@ -85,7 +86,7 @@ class Migration:
             self._complete(state, register)
         lessons.take_roll(folder, self.store, register)
         for state in states:
-            remember(self.store, state)
+            self.store.remember(state)
         self.store.set_entry("register", register)
 
     def _take_edition(self, tp: str, record: Record, old: Stored) -> None:
@@ -140,19 +141,13 @@ class Migration:
             rows = rows_of(book, tp, record)
             kept = self._format.hand_marks(book, tp, old, record, rows)
         if not rows and any(copy.verdict for copy in record.given):
-            record.strays[path.name] = Stray(Ignored(path.name, _NO_GRADEBOOK, True), record.clock)
+            record.strays[path.name] = Ignored(path.name, _NO_GRADEBOOK, batch=record.clock)
         keys = {number: copy.key for number, copy in record.copies.items()}
         for (number, holder), values in kept.items():
             rows_kept = values.items() if number in keys else ()
             self.store.set_typed(
                 Typed(tp, keys[number], holder, e, f, v, 0) for (e, f), v in rows_kept
             )
-        for own in (own for own in rows.values() if own.copy in keys):
-            for (name, field), row in own.ids.items():
-                typed = Typed(
-                    tp, keys[own.copy], own.holder, name, field, own.values.get((name, field)), 0
-                )
-                self._written.append((row, typed, name in own.waiting))
 
     def _history(self, now: Register) -> list[Register]:
         """A state holds the TP's files only where the step that leads to it changed them."""
@@ -197,7 +192,7 @@ class Migration:
                 format_2.rekey_alerts(state, tp, flags)
 
 
-def clear_up(folder: Folder, store: Store) -> None:
+def clear_up(folder: Classroom, store: Store) -> None:
     """Removes what the store replaces."""
     register = store.register()
     lessons.move_saves(folder, register)
@@ -207,6 +202,5 @@ def clear_up(folder: Folder, store: Store) -> None:
         for kind, names in (("TRIGGER", "pair_grade pair_comment"), ("TABLE", "sheet hand pair")):
             for name in names.split():
                 book.run(f"DROP {kind} IF EXISTS dicos_{name}")
-    for pattern in _REPLACED:
-        for path in list(folder.root.glob(pattern)):
-            remove(path)
+    mirror.show(folder, store, register, (), Progress())
+    folder.remove(*_REPLACED)

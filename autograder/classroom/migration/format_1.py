@@ -8,12 +8,10 @@ from pathlib import Path, PurePosixPath
 from autograder.classroom.hand_marks import EVERYONE
 from autograder.classroom.migration.former import Kept, Rows, Stored, doubt_in
 from autograder.classroom.paths import Folder
-from autograder.classroom.register import HeldCopy, Record, Register, Seat, Stray
-from autograder.intake.copies import Ignored
-from autograder.intake.file_names import FileNames
+from autograder.classroom.register import HeldCopy, Record, Register, Seat
+from autograder.intake.copies import Account, Ignored
+from autograder.intake.file_names import FileNames, names_in_paths
 from autograder.intake.files import File
-from autograder.intake.newcomers import names_in_paths
-from autograder.intake.platforms import Account
 from autograder.intake.recognition import Fingerprint
 from autograder.intake.sorting import examine
 from autograder.tp.assignment import Assignment
@@ -31,19 +29,16 @@ def register_in(folder: Folder, stored: Stored) -> Register:
 def hand_marks(
     database: sqlite3.Connection, tp: str, old: Stored, record: Record, rows: dict[str, Rows]
 ) -> Kept:
-    """Also says which copy each student's `rows` stand for."""
     kept: Kept = defaultdict(dict)
     # A run that was cut short may have left a copy's marks with its former pupil.
     heirs = {student: student for student in record.seats} | old["moved"]
     seated = {student: own for student, own in rows.items() if heirs.get(student) in record.seats}
+    numbers = {student: record.seats[heirs[student]].copy for student in seated}
     for student, own in seated.items():
-        own.copy = record.seats[heirs[student]].copy
-    for student, own in seated.items():
-        copy, values = record.copies[own.copy], dict(own.values)
+        copy, values = record.copies[numbers[student]], dict(own.values)
         # Format 1 marked a pair's pupils one by one: where they differ, they still do.
-        team = [seated[s].values for s in copy.pupils if s in seated and seated[s].copy == copy.id]
+        team = [seated[s].values for s in copy.pupils if numbers.get(s) == copy.id]
         copy.apart = any(typed != team[0] for typed in team)
-        own.holder = student if copy.apart else EVERYONE
         # A mark given to an answer that has since changed belongs to the replaced copy.
         lenders = [one for one in record.versions(student) if one is not copy]
         for name, given in old["copies"].get(student, {}).get("outdated_marks", {}).items():
@@ -67,7 +62,7 @@ class _Migration:
         )
         self.record = Record(
             strays={
-                f: Stray(Ignored(f, doubt_in(why).text, needed), 0)
+                f: Ignored(f, doubt_in(why).text, needed)
                 for f, (why, needed) in old["ignored"].items()
             },
             accounts=[Account(name) for name in old["without_copy"]],
@@ -107,7 +102,7 @@ class _Migration:
                 copy.hand_in, flags=tuple(dict.fromkeys([*copy.hand_in.flags, *doubts]))
             )
         notes = [note for note in entry["notes"] if "--attribuer" not in note]
-        record.seats[student] = Seat(copy.id, entry["matched"], entry["partners"], notes, flags)
+        record.seats[student] = Seat(copy.id, entry["matched"], notes, flags)
 
     def _hold(self, label: str, original: str, batch: int, unreadable: str | None) -> HeldCopy:
         path: Path = self._folder.root / original

@@ -6,8 +6,7 @@ from collections import defaultdict
 from copy import deepcopy
 
 from autograder.classroom.alerts import changed_answer, move_key, set_aside
-from autograder.classroom.gradebook import COLUMNS
-from autograder.classroom.hand_marks import Values
+from autograder.classroom.hand_marks import COLUMNS, Values
 from autograder.classroom.migration.former import (
     Kept,
     Rows,
@@ -19,7 +18,6 @@ from autograder.classroom.migration.former import (
 )
 from autograder.classroom.paths import Folder
 from autograder.classroom.register import Record, Register
-from autograder.classroom.results import Move
 from autograder.classroom.seating import seat_pupils
 from autograder.classroom.store import converted, encoded
 from autograder.tp.doubts import Doubt
@@ -31,10 +29,14 @@ _FIELDS = {column: field for field, (_, column) in COLUMNS.items()}
 def register_in(folder: Folder, stored: Stored) -> Register:
     stored = deepcopy(stored)
     for old in (*stored["records"].values(), *stored["shelved"].values()):
-        old["moves"] = {} if old["unfinished"] else old["moves"]
+        old["moves"] = {
+            student: {"name": stored["students"][student], "before": before, "after": after}
+            for student, (before, after) in ({} if old["unfinished"] else old["moves"]).items()
+        }
+        old["strays"] = {f: s["ignored"] | {"batch": s["batch"]} for f, s in old["strays"].items()}
         for holder in (*old["seats"].values(), *(c["hand_in"] for c in old["copies"].values())):
             holder["flags"] = list(map(doubt_in, holder["flags"]))
-        for file in (*old["set_aside"], *(stray["ignored"] for stray in old["strays"].values())):
+        for file in (*old["set_aside"], *old["strays"].values()):
             doubt = doubt_in(file["reason"])
             file |= {"reason": doubt.text, "remedy": doubt.remedy}
     return converted(json.loads(encoded(stored)), Register)
@@ -63,18 +65,16 @@ def rekey_alerts(register: Register, tp: str, of_verdicts: dict[int, list[Doubt]
                 carry(student, copy.id, text, changed_answer(name))
         for text, doubt in zip(texts, seat.flags, strict=True):
             carry(student, seat.copy, text, doubt)
-    for file in (*record.set_aside, *(stray.ignored for stray in record.strays.values())):
+    for file in (*record.set_aside, *record.strays.values()):
         carry(file.file, None, file.reason, set_aside(file))
     for student, move in record.moves.items():
-        sentence = Move(register.students[student], *move).sentence
-        if "m" + digest(sentence.encode(errors="replace"))[:4] in record.dismissed:
-            record.dismissed.append(move_key(student, *move))
+        if "m" + digest(move.sentence.encode(errors="replace"))[:4] in record.dismissed:
+            record.dismissed.append(move_key(student, move))
 
 
 def hand_marks(
     database: sqlite3.Connection, tp: str, old: Stored, record: Record, rows: dict[str, Rows]
 ) -> Kept:
-    """Also says which copy each student's `rows` stand for."""
     kept: Kept = defaultdict(dict)
     names, sheets = exercises_in(record), {}
 
@@ -93,12 +93,10 @@ def hand_marks(
         if student not in sheets and student not in record.seats:
             continue
         sheet = sheets.get(student) or {"copy": record.seats[student].copy}
-        own.copy, own.holder = sheet["copy"], sheet.get("holder", "")
         written = values(sheet.get("typed", {}))
         confirmed = {exercise_of(cell, names) for cell in sheet.get("outdated", ())} - own.waiting
         for key in {*own.values, *written}:
-            if own.values.get(key) != written.get(key) or (
-                key[0] in confirmed and key[1] == "points"
-            ):
-                kept[own.copy, own.holder][key] = own.values.get(key)
+            changed = own.values.get(key) != written.get(key)
+            if changed or (key[0] in confirmed and key[1] == "points"):
+                kept[sheet["copy"], sheet.get("holder", "")][key] = own.values.get(key)
     return kept

@@ -7,10 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.classroom.gradebook import COLUMNS
-from autograder.classroom.hand_marks import Values
+from autograder.classroom.hand_marks import COLUMNS, Values
 from autograder.classroom.register import Record
-from autograder.classroom.store import Field
 from autograder.tp.cell import TEST_SUFFIX, name_in
 from autograder.tp.doubts import Doubt, Remedy
 from autograder.tp.storage import digest
@@ -33,14 +31,10 @@ def doubt_in(sentence: str) -> Doubt:
 
 @dataclass
 class Rows:
-    """One student's, for one TP. `ids` holds each value's row, `waiting` the flagged exercises."""
+    """One student's, for one TP. `waiting` holds the flagged exercises."""
 
     values: Values = field(default_factory=dict)
-    ids: dict[tuple[str, Field], str] = field(default_factory=dict)
     waiting: set[str] = field(default_factory=set)
-    # What they stand for: a copy, and the student if the pair is marked apart.
-    copy: int = 0
-    holder: str = ""
 
 
 # By copy and holder.
@@ -52,7 +46,7 @@ def rows_of(database: sqlite3.Connection, tp: str, record: Record) -> dict[str, 
     names = exercises_in(record)
     for kind, (table, column) in COLUMNS.items() if has_table(database, "grade") else ():
         query = f"""
-            SELECT student_id, cell.name, item.id, nullif({column}, ''),
+            SELECT student_id, cell.name, nullif({column}, ''),
                 {"needs_manual_grade" if kind == "points" else 0}
             FROM {table} AS item
             JOIN base_cell AS cell ON cell.id = item.cell_id
@@ -60,9 +54,8 @@ def rows_of(database: sqlite3.Connection, tp: str, record: Record) -> dict[str, 
             JOIN submitted_assignment AS submission ON submission.id = copy.assignment_id
             JOIN assignment ON assignment.id = submission.assignment_id AND assignment.name = ?
         """
-        for student, cell, row, value, waiting in database.execute(query, [tp]):
+        for student, cell, value, waiting in database.execute(query, [tp]):
             exercise, own = exercise_of(cell, names), rows[student]
-            own.ids[exercise, kind] = row
             own.values |= {} if value is None else {(exercise, kind): value}
             own.waiting |= {exercise} if waiting else set()
     return dict(rows)

@@ -5,7 +5,7 @@ from autograder.classroom.reading import graded_tps
 from autograder.classroom.upkeep import erase_class, rename_class
 from autograder.desk.visit import CLASS, Missing, Visit, action, class_url, page
 from autograder.reports.exports import export_term
-from autograder.reports.jobs import erase, redo, refresh_pages, set_list, undo
+from autograder.reports.jobs import erase, refresh_pages, set_list, undo
 from autograder.reports.term import FALL, LOW, TREND, Course, load_term
 from autograder.tp.errors import UserError
 from autograder.tp.text import listed
@@ -93,7 +93,7 @@ def step(visit: Visit) -> str | None:
     if step is None or str(register.position) != visit.text("etape"):
         raise UserError("La classe a changé entre-temps : rien n’a été fait.")
     visit.stage("Mise à jour des notes")
-    touched = (redo if forward else undo)(visit.classroom, visit)
+    touched = undo(visit.classroom, visit, forward)
     moves = [move.sentence for results in touched for move in results.moves]
     visit.say(f"{'Rétabli' if forward else 'Annulé'} : {step.label}.", moves)
     return None if touched else class_url(visit.classroom, "reglages")

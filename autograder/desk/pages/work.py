@@ -54,31 +54,31 @@ def _changes(visit: Visit) -> list[changes.Change]:
     copy, pupil, value = visit.text("copie"), visit.text("eleve"), visit.text("valeur")
     match visit.text("decision"):
         case "vu":
-            return [changes.Dismiss(key) for key in visit.text("alertes").split()]
+            return [changes.dismiss(key) for key in visit.text("alertes").split()]
         case "attribuer":
-            return [changes.Attribute(copy, value)]
+            return [changes.attribute(copy, value)]
         case "retirer":
-            return [changes.Withdraw(copy)]
+            return [changes.withdraw(copy)]
         case "compter":
-            return [changes.Choose(copy, pupil or None)]
+            return [changes.choose(copy, pupil or None)]
         case "separer":
-            return [changes.MarkApart(copy, bool(value))]
+            return [changes.mark_apart(copy, bool(value))]
         case "version":
-            return [changes.SetVersion(copy, value)]
+            return [changes.set_version(copy, value)]
         case "exercices":
-            return [changes.SetExercises(pupil, visit.ticked() or visit.text("proposes"))]
+            return [changes.set_exercises(pupil, visit.ticked() or visit.text("proposes"))]
         case "comme-la-classe":
-            return [changes.SetExercises(pupil, None)]
+            return [changes.set_exercises(pupil, None)]
         case "rattrapage":
-            return [changes.Retake(pupil, next((k for k in get_args(Keep) if k == value), None))]
+            return [changes.retake(pupil, next((k for k in get_args(Keep) if k == value), None))]
         case "question":
-            return [changes.Decide(visit.text("code"), bool(value))]
+            return [changes.decide(visit.text("code"), bool(value))]
         case "coefficient":
-            return [changes.SetCoefficient(read_number(value))]
+            return [changes.set_coefficient(read_number(value))]
         case "titre":
-            return [changes.SetTitle(value)]
+            return [changes.set_title(value)]
         case "dispenser":
-            return [changes.Exempt(pupil, bool(value))]
+            return [changes.exempt(pupil, bool(value))]
     raise UserError("Cette demande est incomplète : rechargez la page.")
 
 

@@ -2,20 +2,22 @@
 
 import importlib.util
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.classroom.enrolment import collect_copies
+from autograder.classroom.enrolment import no_copy, receive
 from autograder.classroom.folder import Classroom
+from autograder.classroom.listing import relist
 from autograder.classroom.reading import graded_tps, load_results
+from autograder.classroom.register import Record, Seat
+from autograder.classroom.seating import seat_pupils
 from autograder.grading.attempts import Block
 from autograder.grading.marking import Marker
 from autograder.grading.readings import Program
 from autograder.grading.workers import Job
 from autograder.intake.class_list import read_class_list
-from autograder.intake.copies import Copy, HandIn
+from autograder.intake.copies import HandIn
 from autograder.kit.expliquer.incidents import ecrire_incident
 from autograder.kit.expliquer.syntaxe import verdict_de_syntaxe
 from autograder.kit.pendu.concours import octets_du_solveur
@@ -36,8 +38,20 @@ _FORGET = Statement("<tournoi>", f"globals().pop({VARIABLE!r}, None)", 1, 1)
 _TWO_CELLS = (
     f"Plusieurs cellules définissent « {VARIABLE} » : celle de l’exercice passe en premier."
 )
-# Each file's copies (a pair's gives two), the pupils with none, and the files left out, with why.
-Submissions = tuple[list[list[Copy]], list[str], list[tuple[str, str]]]
+_SCRATCH = "tournoi"
+
+
+@dataclass
+class Team:
+    """A file, and the seats of those for whom it counts, by name."""
+
+    hand_in: HandIn
+    seats: dict[str, Seat] = field(default_factory=dict)
+    spares: list[HandIn] = field(default_factory=list)
+
+
+# Then the pupils with no copy, and the files left out, with why.
+Submissions = tuple[list[Team], list[str], list[tuple[str, str]]]
 
 
 def gather(paths: Sequence[Path], classroom: Classroom, class_list: Path | None) -> Submissions:
@@ -47,17 +61,31 @@ def gather(paths: Sequence[Path], classroom: Classroom, class_list: Path | None)
     """
     if not paths:
         return _graded(classroom)
-    register = classroom.read_register()
-    roster = read_class_list(class_list) if class_list else register.roster
-    intake = collect_copies(paths, find(TP), classroom, register, roster)
-    teams = defaultdict(list)
-    for copy in intake.copies:
-        teams[copy.file].append(copy)
-    present = {copy.pupil for copy in intake.copies}
+    register, files = classroom.read_register(), {}
+    if class_list:
+        relist(register, read_class_list(class_list))
+    delivery = receive(paths, find(TP), classroom.root, register, lone=True)
+    record = register.records[_SCRATCH] = Record(accounts=delivery.accounts)
+    for one in delivery.hand_ins:
+        files[(copy := record.add(one.clues, "")).id] = one
+        for held in register.records.get(TP, Record()).given:
+            if (held.hand_in.content, held.hand_in.parts[-1]) == (one.content, one.parts[-1]):
+                copy.answer, copy.alone = held.answer, held.alone
+    seat_pupils(register, _SCRATCH)
+    ignored, teams = [*delivery.ignored, *record.set_aside], dict[int, Team]()
+    for student, seat in record.seats.items():
+        team = teams.setdefault(seat.copy, Team(files[seat.copy]))
+        team.seats[register.students[student]] = seat
+        # A file that only names the pupil as a partner is someone else's.
+        own = [copy.id for copy in record.versions(student) if copy.pupils[0] == student]
+        team.spares += [files[number] for number in own if number != seat.copy]
+    if not teams:
+        raise no_copy(TP, paths, ignored)
+    absent = dict.fromkeys([*register.listed, *record.without_copy])
     return (
         list(teams.values()),
-        [name for name in dict.fromkeys([*roster, *intake.without_copy]) if name not in present],
-        [(one.file, one.reason) for one in intake.ignored if one.needs_teacher],
+        [register.students[student] for student in absent if student not in record.seats],
+        [(one.file, one.reason) for one in ignored if one.needs_teacher],
     )
 
 
@@ -66,19 +94,18 @@ def _graded(classroom: Classroom) -> Submissions:
         raise UserError(
             "Il manque les copies : le TP5 n’a pas encore été corrigé dans cette classe."
         )
-    results, record = load_results(classroom, TP), classroom.read_register().records[TP]
-    teams = []
-    for held in results.copies:
-        if pupils := [pupil for pupil in results.pupils if pupil.copy == held.id]:
-            with classroom.reading() as store:
-                cells = None if held.unreadable else store.cells(record.copies[held.id].cells)
-            hand_in = replace(record.copies[held.id].hand_in.named(held.label), cells=cells)
-            teams.append([Copy(one.name, hand_in, matched=one.matched) for one in pupils])
-    absent = [pupil.name for pupil in results.pupils if pupil.copy is None and not pupil.exempt]
-    return teams, absent, []
+    results, teams = load_results(classroom, TP), []
+    with classroom.reading() as store:
+        for copy in store.register().records[TP].given:
+            seats = {p.name: Seat(copy.id, p.matched) for p in results.pupils if p.copy == copy.id}
+            if seats:
+                teams.append(
+                    Team(HandIn(**vars(copy.hand_in), cells=store.cells(copy.cells)), seats)
+                )
+    return teams, [p.name for p in results.pupils if p.copy is None and not p.exempt], []
 
 
-def read_entrants(teams: list[list[Copy]], progress: Progress) -> Iterator[Entrant]:
+def read_entrants(teams: list[Team], progress: Progress) -> Iterator[Entrant]:
     build_if_missing(progress.stage)
     progress.stage("Lecture des solveurs", len(teams))
     marker = Job(find(TP), (VARIABLE,)).marker()
@@ -87,15 +114,14 @@ def read_entrants(teams: list[list[Copy]], progress: Progress) -> Iterator[Entra
         progress.advance()
 
 
-def _entrant(team: Sequence[Copy], marker: Marker) -> Entrant:
-    copy = next((one for one in team if not one.as_partner), team[0])
-    file = copy.file
+def _entrant(team: Team, marker: Marker) -> Entrant:
+    copy, seats, file = team.hand_in, team.seats.values(), team.hand_in.label
     advice = "Au besoin, renommez ou retirez le fichier."
-    doubts = [flag.text + f" {advice}" * bool(flag.remedy) for one in team for flag in one.flags]
+    doubts = [flag.text + f" {advice}" * bool(flag.remedy) for one in seats for flag in one.flags]
     solver: Solver | Fault
-    if copy.cells is None:
-        solver = Fault("illisible", copy.unreadable or "")
-    elif program := _program(copy.hand_in):
+    if copy.unreadable is not None:
+        solver = Fault("illisible", copy.unreadable)
+    elif program := _program(copy):
         solver = program
     else:
         try:
@@ -103,19 +129,18 @@ def _entrant(team: Sequence[Copy], marker: Marker) -> Entrant:
         except Exception as error:  # One copy must not stop the class.
             solver, several = Fault.ours(error), False
         doubts += [_TWO_CELLS] if several else []
-    spares = [(one.label, program) for one in copy.spares if (program := _program(one))]
+    spares = [(one.label, program) for one in team.spares if (program := _program(one))]
     if solver == _NO_SOLVER and spares:
         doubts = [doubt for doubt in doubts if f"« {file} »" not in doubt]
         file, solver = spares[0]
         doubts.append(f"Le notebook n’a pas de solveur : c’est « {file} » qui joue.")
-    names = tuple(one.pupil for one in team)
-    attributed = all(one.matched for one in team)
-    return Entrant(names, file, solver, tuple(dict.fromkeys(doubts)), attributed)
+    attributed = all(one.matched for one in seats)
+    return Entrant(tuple(team.seats), file, solver, tuple(dict.fromkeys(doubts)), attributed)
 
 
 def _program(hand_in: HandIn) -> Solver | None:
     """A `.py` file is the solver itself, unless it holds the solver's text, as a notebook does."""
-    modules = [cell for cell in hand_in.cells or () if cell.file]
+    modules = [cell for cell in hand_in.cells if cell.file]
     if not modules or any(re.search(rf"(?m)^{VARIABLE} *= *r?['\"]{{3}}", c.text) for c in modules):
         return None
     data = hand_in.read()

@@ -1,9 +1,10 @@
 """The one notebook that counts for a pupil, among those that bear the pupil's name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from autograder.classroom.register import HeldCopy, Record, Seat
 from autograder.intake.authorship import Claim
-from autograder.intake.copies import Copy, Decisions, HandIn
+from autograder.intake.copies import Clues
 from autograder.intake.file_names import version
 from autograder.tp.doubts import Doubt
 
@@ -15,64 +16,46 @@ _LACKS = {
 }
 
 
-def copy_of(pupil: str, claims: Sequence[Claim], decisions: Decisions) -> Copy:
+def seat_among(claims: Mapping[Claim, HeldCopy], pupil: str, student: str, record: Record) -> Seat:
     """`claims` name the pupil as an author or as a partner."""
-    moments = {one.hand_in: decisions.chosen.get((one.hand_in.label, pupil), 0) for one in claims}
+    moments = {claim: copy.chosen.get(student, 0) for claim, copy in claims.items()}
     moment = max(moments.values())
     # The teacher's choice sets aside the files that were there, not those that come after it.
-    running = [c for c in claims if moments[c.hand_in] == moment or c.hand_in.batch > moment]
-    best = max(running, key=lambda one: _merit(pupil, one, chosen=moments[one.hand_in] > 0))
-    rest = sorted((c for c in claims if c is not best), key=lambda c: _merit(pupil, c))[::-1]
-    if best.hand_in.label in decisions.proved:
-        # What a lesson collected earlier is the same copy, less far on.
-        rest = [one for one in rest if one.hand_in.label not in decisions.proved]
+    running = [one for one in claims if moments[one] == moment or one.hand_in.batch > moment]
+    best = max(running, key=lambda one: _merit(pupil, one, chosen=moments[one] > 0))
+    # What a lesson collected earlier is the same copy, less far on.
+    rest = [c for c in claims if c is not best and not (claims[c].proved and claims[best].proved)]
+    rest.sort(key=lambda one: _merit(pupil, one), reverse=True)
+    others = [one for one in rest if not moments[best] or one.hand_in.batch > moment]
+    flags = _doubts(pupil, best, others, retaking=bool(record.arrangement(student).retake))
     # A partner's notebook is never one of this pupil's spare files.
-    spare = [one for one in rest if pupil in one.authors]
-    chosen = moments[best.hand_in] > 0
-    others = [one for one in rest if not chosen or one.hand_in.batch > moment]
-    flags = _doubts(pupil, best, others, pupil in decisions.retaking)
-    notes = []
-    if spare and not flags:
-        notes.append(f"Le fichier corrigé est « {best.hand_in.label} », et non {_quoted(spare)}.")
-    if (typed := best.partners.get(pupil)) and not chosen:
-        pair = " et ".join([*best.authors[:1], pupil])
-        wording = "Le binôme « {name} » ne peut être que {pupil}."
+    spare = [one for one in rest if pupil in one.authors and not flags]
+    if (typed := best.partners.get(pupil)) and not moments[best]:
+        wording = "Le binôme « {name} » ne peut être que {pupil}."
         doubt = Doubt.of("short-partner", wording, name=typed, pupil=pupil)
-        flags.append(doubt.mended_by("attribute", "confirmer", copy=best.hand_in.label, value=pair))
-    return as_copy(pupil, best, notes, flags, spare)
+        flags.append(best.asking(doubt, "confirmer", *best.authors[:1], pupil))
+    seat = seat_of(best, claims[best], pupil, flags)
+    if spare:
+        seat.notes.append(f"Le fichier corrigé est {_quoted([best])}, et non {_quoted(spare)}.")
+    return seat
 
 
-def as_copy(
-    pupil: str,
-    claim: Claim,
-    notes: Sequence[str] = (),
-    flags: Sequence[Doubt] = (),
-    spare: Sequence[Claim] = (),
-    matched: bool = True,
-) -> Copy:
-    hand_in = claim.hand_in
-    partners = tuple(name for name in (*claim.authors, *claim.partners) if name != pupil)
-    pair = [f"Travail fait avec {' et '.join(partners)}."] if partners else []
-    doubts = [*flags, *claim.flags, *hand_in.flags]
-    if hand_in.blank:
-        blank = "La copie est vierge : l’élève n’y a pas répondu, ou ne l’a pas enregistrée."
-        doubts.append(Doubt("blank", blank))
-    if hand_in.is_correction:
-        marks = "Ce notebook contient les marques « BEGIN SOLUTION » du corrigé."
-        doubts.append(Doubt("correction-marks", marks))
+def seat_of(claim: Claim, copy: HeldCopy, pupil: str, flags: Sequence[Doubt]) -> Seat:
+    seat = Seat(copy.id, notes=list(claim.notes), flags=[*flags, *claim.flags, *copy.hand_in.flags])
+    if claim.settled and not copy.proved:
+        seat.notes.append("Vous avez attribué ce fichier.")
+    if partners := [name for name in claim.pupils if name != pupil]:
+        seat.notes.append(f"Travail fait avec {' et '.join(partners)}.")
+    if copy.hand_in.blank:
+        blank = "La copie est vierge : l’élève n’y a pas répondu, ou ne l’a pas enregistrée."
+        seat.flags.append(Doubt("blank", blank))
+    if copy.hand_in.is_correction:
+        marks = "Ce notebook contient les marques « BEGIN SOLUTION » du corrigé."
+        seat.flags.append(Doubt("correction-marks", marks))
     if len(partners) > 1:
         crowd = "Cette copie est au nom de {count} élèves."
-        doubts.append(Doubt.of("crowd", crowd, count=len(partners) + 1))
-    return Copy(
-        pupil,
-        hand_in,
-        notes=(*claim.notes, *pair, *notes),
-        flags=tuple(doubts),
-        partners=partners,
-        matched=matched,
-        spares=tuple(one.hand_in for one in spare),
-        as_partner=pupil in claim.partners,
-    )
+        seat.flags.append(Doubt.of("crowd", crowd, count=len(partners) + 1))
+    return seat
 
 
 def _merit(pupil: str, claim: Claim, chosen: bool = False) -> tuple[int | str, ...]:
@@ -110,29 +93,24 @@ def _doubts(pupil: str, best: Claim, others: Sequence[Claim], retaking: bool) ->
         wording = "Plusieurs fichiers sont au nom de {pupil}. Celui qui compte est {kept}, et non "
         files = {"kept": _quoted([best]), "others": _quoted(together)}
         doubt = Doubt.of("several-files", wording + "{others}.", pupil=pupil, **files)
-        flags.append(_counting(doubt, "en changer", pupil, together[0]))
+        flags.append(together[0].asking(doubt, "en changer", *together[0].authors, pupil))
     earlier = [one for one in others if one.hand_in.batch < kept.batch and one.hand_in.has_work]
     if earlier and not retaking:
         wording = "Cette copie en remplace une autre, qui est conservée : {file}."
         doubt = Doubt.of("replaces", wording, file=_quoted(earlier[:1]))
-        flags.append(_counting(doubt, "y revenir", pupil, earlier[0]))
+        flags.append(earlier[0].asking(doubt, "y revenir", *earlier[0].authors, pupil))
     return flags
 
 
-def _not_taken(claim: Claim, kept: HandIn) -> Doubt:
+def _not_taken(claim: Claim, kept: Clues) -> Doubt:
     lacking = not claim.hand_in.has_work or (kept.attempted and not claim.hand_in.attempted)
     lack = _lack(claim.hand_in) if lacking else "partners"
     wording = f"Le fichier {{file}} {_LACKS[lack]} : la copie déjà corrigée est conservée."
     return Doubt.of(f"later-file-{lack}", wording, file=_quoted([claim]))
 
 
-def _lack(hand_in: HandIn) -> str:
+def _lack(hand_in: Clues) -> str:
     return "idle" if hand_in.has_work else "blank" if hand_in.blank else "unreadable"
-
-
-def _counting(doubt: Doubt, purpose: str, pupil: str, claim: Claim) -> Doubt:
-    names = " et ".join(dict.fromkeys([*claim.authors, pupil]))
-    return doubt.mended_by("attribute", purpose, copy=claim.hand_in.label, value=names)
 
 
 def _quoted(claims: Sequence[Claim]) -> str:

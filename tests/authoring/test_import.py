@@ -324,3 +324,58 @@ def test_an_object_of_a_given_class_is_known_by_how_it_prints(tmp_path):
     assert 'str(resultat) == "[8]"' in statement_of(tp)
     assert states(tp, given) == {"doubler": "juste"}
     assert states(tp, given.replace("2 *", "2 +")) == {"doubler": "faux"}
+
+
+IN_WORDS = '''
+### Q1 : un tri change-t-il la longueur ?
+Non, 2002.
+### 2. Convertissez 12 en binaire.
+C’est 2003.
+## Qu’est-ce qu’un tri ?
+Un rangement.
+## Exercice 3
+Écrire `premier`, dire son coût, puis écrire `dernier`.
+~~~
+NOTES = [12, 8, 15]
+
+def premier(t):
+    """
+    >>> premier(NOTES)
+    12
+    """
+    if t:
+        return t[0]
+        # 2004
+~~~
+Son coût est constant, 2005.
+~~~
+def dernier(t):
+    return t[-1]
+
+dernier([1, 2])
+'''
+
+
+def test_a_file_of_tests_does_not_hand_out_the_module_that_it_tries(tmp_path):
+    write_text(tmp_path / "exo.py", "def double(x):\n    return x + x + 2006 * 0\n")
+    trial = 'import exo as e\n\ndef tests():\n    """\n    >>> e.double(2)\n    4\n    """\n'
+    write_text(tmp_path / "essais.py", trial)
+    outcome = create(tmp_path, "essai", tmp_path / "essais.py")
+    assert [row.name for row in outcome.table if row.points] == ["double"]
+    assert not any(b"2006 * 0" in p.read_bytes() for p in tmp_path.glob("notebooks/*/*.*"))
+
+
+def test_what_a_missing_library_answers_is_no_example(tmp_path):
+    text = "import matplotlib.pyplot as plt\ndef f(x):\n    return x\ny = f(1)\nplt.bar([0], [y])"
+    outcome, tp = imported(tmp_path, [Cell("code", text)])
+    assert [row.role for row in outcome.table if row.points] == ["graded"]
+    assert "plt.bar" not in (tp.released / "repris_exercices.py").read_text(encoding="utf-8")
+
+
+def test_what_answers_in_words_is_withheld_and_an_examples_data_is_given(tmp_path):
+    outcome, tp = imported(tmp_path, cells_of(IN_WORDS))
+    roles = [row.role for row in outcome.table if row.points]
+    assert roles == ["by_hand", "by_hand", "graded", "graded"]
+    statement = statement_of(tp)
+    assert "Un rangement" in statement and "NOTES = [12, 8, 15]" in statement
+    assert not [year for year in range(2002, 2006) if str(year) in statement]

@@ -79,7 +79,7 @@ def _mark_body(
         # The comments above the first statement explain the solution.
         while first - 1 > function.lineno and re.match(r"\s*(#|$)", text.get(first - 1, "")):
             first -= 1
-    while text.get(last + 1, "").startswith(f"{head}#"):
+    while re.match(rf"{head}\s*#", text.get(last + 1, "")):
         last += 1
     if first > last:
         text[last] += f"\n{head}{BEGIN}\n{head}{END}"

@@ -1,6 +1,7 @@
 """The statement of a correction that comes without one: closed until opened."""
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -24,6 +25,7 @@ from autograder.authoring.importing.plan import (
 )
 from autograder.authoring.importing.tasks import Task, tasks_in
 from autograder.tp.choices import choices_in
+from autograder.tp.headings import heading_level, prose_lines
 from autograder.tp.markers import is_starter
 
 _IN_AN_EXERCISE = "elle précède la consigne"
@@ -48,6 +50,8 @@ class _Closing:
         self._bound = {
             name for piece in pieces for node in piece.body for name in names.bound(node)
         }
+        examples = re.findall(r">>> (.*)", "\n".join(p.text for p in pieces if p.name))
+        self._documented = set(re.findall(r"\w+", " ".join(examples)))
         # By name, the last definition met; the names that the text so far says to write.
         self._latest: dict[str, Item] = {}
         self._wanted: set[str] = set()
@@ -216,7 +220,7 @@ class _Closing:
             return later and self._keeps_a_call(node) and not asked
         cited = wording.cited(task.text)
         if names.bound(node).isdisjoint(cited):
-            return any(
+            return not self._documented.isdisjoint(names.bound(node)) or any(
                 self._is_trial(n) and p.origin != piece.origin and names.read(n) & {*self._latest}
                 for p, n in users
             )
@@ -295,9 +299,11 @@ def _is_start(node: ast.stmt) -> bool:
 
 def _parted(piece: Piece) -> Iterator[Piece]:
     """A question, then its answer, if one text holds both."""
-    start, lines = (
-        wording.answer_start(piece.text) if piece.kind == "prose" else 0,
-        piece.text.split("\n"),
-    )
-    parts = (lines[:start], lines[start:]) if start else ()
-    yield from [piece.with_text("\n".join(part)) for part in parts] or [piece]
+    lines, cuts = piece.text.split("\n"), {0}
+    if piece.kind == "prose":
+        cuts.add(wording.answer_start(piece.text) or 0)
+        titles = {rank: line for rank, line in prose_lines(piece.text) if heading_level(line)}
+        if asked := {rank + 1 for rank, line in titles.items() if wording.is_question(line)}:
+            cuts |= {*titles, *asked}
+    parts = ("\n".join(lines[a:b]) for a, b in itertools.pairwise([*sorted(cuts), len(lines)]))
+    yield from map(piece.with_text, filter(str.strip, parts)) if len(cuts) > 1 else [piece]

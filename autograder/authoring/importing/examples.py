@@ -176,6 +176,10 @@ class Examples(Recorder):
         """Whether what it showed would be the same again."""
         steps = [*self._steps(statement), statement]
         unsolved = self._unsolved and self._unsolved.intersection(self._program.needed_by(steps))
+        # What a stand-in answers is not what the real library would.
+        imports = (s for s in steps if s.imports and self._absent & names.imported(s.node))
+        if any(statement.reads & s.binds for s in imports):
+            return False
         steady = statement.test or (self._by_chance.isdisjoint(steps) and not unsolved)
         return steady and self._errors.keys().isdisjoint(steps)
 

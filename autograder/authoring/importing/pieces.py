@@ -71,7 +71,7 @@ class Piece:
         """The only evidence that code is a start for pupils, and not a solution."""
         if self.is_code and not self.body:
             return bool(_HOLE.search(re.sub(r'(?s)("{3}|\'{3}).*?\1', "", self.text)))
-        return any(map(is_stub, self.body))
+        return any(map(is_stub, self.body)) and not (self.is_trial and ">>>" in self.text)
 
     @cached_property
     def is_blank(self) -> bool:
@@ -187,7 +187,8 @@ def pieces_of(cells: Sequence[Cell]) -> list[Piece]:
 def _without_imports(text: str, modules: str) -> str:
     """Modules that become one notebook share its variables."""
     text = re.sub(rf"(?m)^from +(?:{modules}) +import +(?:\([^)]*\)|.*)", "", text)
-    return re.sub(rf"(?m)^import +({modules}) *$", r'\1 = type("\1", (), globals())', text)
+    alias = rf"(?m)^import +(?:(?:{modules}) +as +(\w+)|({modules})) *$"
+    return re.sub(alias, r'\1\2 = type("module", (), globals())', text)
 
 
 def _cut(cell: Cell, origin: int) -> Iterator[Piece]:

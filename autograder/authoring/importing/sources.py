@@ -114,6 +114,10 @@ def _documents(path: Path, leaving: Path | None) -> dict[str, tuple[Cell, ...]]:
     )
     paths = [one for one in paths if one == path or (one != leaving and one.name != KIT_FILE)]
     found = {one.name: _read(one) for one in paths}
+    if path.suffix == ".py" and all(p.is_trial for p in pieces_of(found[path.name]) if p.name):
+        # A file of tests: the modules that it tries are the correction.
+        tried = (one for one in path.parent.glob("*.py") if _imports(found[path.name], one.name))
+        found |= {one.name: _read(one) for one in tried if one != leaving}
     needs = {name: [other for other in found if _imports(found[name], other)] for name in found}
     with contextlib.suppress(graphlib.CycleError):
         return {name: found[name] for name in graphlib.TopologicalSorter(needs).static_order()}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from autograder.authoring.compiler import names
 from autograder.authoring.importing import wording
 from autograder.authoring.importing.pieces import Piece, as_prose
 from autograder.tp.headings import Section, heading_level, prose_lines, sections_of
@@ -21,15 +22,18 @@ class Task:
 
     @property
     def asks(self) -> bool:
-        """By more than its heading."""
-        lines = (line for _, line in prose_lines(self.text) if not heading_level(line))
-        return wording.may_ask("\n".join(lines).strip())
+        """By more than a title."""
+        lines = (line for _, line in prose_lines(self.text))
+        asking = (line for line in lines if wording.is_question(line) or not heading_level(line))
+        return wording.may_ask("\n".join(asking).strip())
 
     @property
     def is_an_item(self) -> bool:
-        """« **(4)** Conjecturer… », and not a numbered heading."""
+        """« **(4)** Conjecturer… », and not a numbered title."""
         first = self.text.strip().partition("\n")[0]
-        return wording.is_numbered(first) and not heading_level(first) and len(first.split()) > 6
+        if heading_level(first):
+            return wording.is_question(first)
+        return wording.is_numbered(first) and len(first.split()) > 6
 
 
 def tasks_in(pieces: Sequence[Piece], everything: bool) -> list[Task]:
@@ -43,6 +47,7 @@ def tasks_in(pieces: Sequence[Piece], everything: bool) -> list[Task]:
         asks = wording.may_ask if section or not sections else wording.orders
         in_code = piece.kind != "prose"
         sets_work = wording.instructions(piece.prose) if in_code else asks(piece.prose)
+        sets_work = sets_work or (not in_code and wording.is_question(piece.prose))
         if in_code and (piece.is_blank or not sets_work):
             (task or Task(None)).code.append(piece)
         elif wording.answer_start(piece.prose) == 0 and not piece.prose.startswith("# "):
@@ -60,7 +65,7 @@ def tasks_in(pieces: Sequence[Piece], everything: bool) -> list[Task]:
             task
             # Outside any exercise, only a numbered question is known not to be the lesson's.
             and (section or (task.is_an_item and not (task.code or titled)))
-            and _only_answers(task, pieces[rank + 1 : section.end if section else None])
+            and _only_answers(task, piece, pieces[rank + 1 : section.end if section else None])
         ):
             task.answers.append(piece)
         elif task and not task.code and (section or not titled):
@@ -82,9 +87,11 @@ def tasks_in(pieces: Sequence[Piece], everything: bool) -> list[Task]:
     return tasks
 
 
-def _only_answers(task: Task, rest: Sequence[Piece]) -> bool:
+def _only_answers(task: Task, words: Piece, rest: Sequence[Piece]) -> bool:
     """Of words that follow a question or a solution: whether they lead to no further work."""
     if task.code:
-        return not any(piece.is_code or wording.may_ask(piece.prose) for piece in rest)
+        made = {name for piece in rest for node in piece.body for name in names.bound(node)}
+        announces = made.intersection(wording.cited(words.prose)) - set(wording.cited(task.text))
+        return not announces and not any(wording.may_ask(piece.prose) for piece in rest)
     leads_to_code = any(piece.kind != "prose" for piece in rest[:1])
     return task.asks and not leads_to_code and not wording.to_write(task.text)

@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from autograder.tp.headings import prose_lines
+from autograder.tp.headings import heading_level, prose_lines
 
 _MARKUP = r"(?:<[^<>]*>|[\W_])*"
 _NUMBER = r"(?:(?:\d+|[a-hIVX])[.)°][.\d]*\W*)*"
@@ -14,6 +14,7 @@ _LABEL = re.compile(
 )
 _MAKES = "compl[ée]t|programm|impl[ée]ment|cod|cr[ée]|r[ée]alis|propos|modifi|corrig|ajout|r[ée]dig"
 _DOES = "calcul|affich|d[ée]termin|donn|trouv|expliqu|justifi|dessin|trac|tri|affect|stock|adapt"
+_DOES += "|indiqu|pr[ée]cis|repr[ée]sent"
 _ORDER = re.compile(
     rf"\b(?:(?:{_MAKES}|{_DOES}|[ée]criv|d[ée]finiss|construis)ez|faites|[ée]cris|write|implement)\b"
     rf"|(?:^|[.,;:!)*>]|\b(?:puis|et|faut|devez|demande de|demande d.|à))[\W\d_]*"
@@ -78,6 +79,13 @@ def may_ask(text: str) -> bool:
 
 def is_numbered(text: str) -> bool:
     return bool(re.match(rf"{_MARKUP}\d+[.)°]", text))
+
+
+def is_question(text: str) -> bool:
+    """A heading that is itself what is asked: « ### 2. Convertissez 12. », or only its number."""
+    words = _LABEL.sub("", line := text.strip().partition("\n")[0])
+    asks = _ORDER.search(words) or re.search(r"\?|\w{4}ez\b|^[\W\d]+\)\s*$", words)
+    return bool(heading_level(line) and (is_label(line) or is_numbered(line)) and asks)
 
 
 def creates(text: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.grading.inputs import Steps, text_of
 from autograder.grading.shapes import is_number, parts_of
-from autograder.grading.traits import TIE, UNSORTED
+from autograder.grading.traits import NEGATIVE, TIE, UNSORTED
 from autograder.kit.expliquer.cas import Cas, Essai, identiques
 
 
@@ -47,6 +47,11 @@ def preconditions(
         UNSORTED: bool(unsorted) and depends_on(_in_order, unsorted),
         TIE: anyhow and depends_on(lambda v: v[::-1] if type(v) is list else v, tied),
     }
+    # A count: to the correction, fewer than none is the same as none.
+    for trait in {one for probe in calls for one in probe.traits if one.startswith(NEGATIVE)}:
+        cases, rank = [p.case for p in calls if trait in p.traits], int(trait.split()[-1])
+        if all(type(case.arguments[rank]) is int for case in cases):
+            found[trait] = not depends_on(lambda v: max(v, 0) if type(v) is int else v, cases)
     return [trait for trait, holds in found.items() if holds]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from autograder.grading.shapes import Made, is_number, is_sorted, parts_of, within
 
-UNSORTED, TIE = "unsorted", "tie"
+UNSORTED, TIE, NEGATIVE = "unsorted", "tie", "negative"
 _SIZED = (list, tuple, dict, str, set)
 
 

@@ -71,6 +71,15 @@ def test_a_plain_case_is_asked_once_and_decides_the_mark(tmp_path):
     assert [(one.code, one.counts) for one in read_rulings(group.tp)] == [(question.code, True)]
 
 
+def test_a_negative_count_is_worth_no_question(tmp_path):
+    correction = "def debut(t, k):\n    return [t[i] for i in range(k)]\n"
+    sliced, bounded = "def debut(t, k):\n    return t[:k]", "def debut(t, k):\n    return t[:2]"
+    group = Class(
+        tmp_path, correction + "assert debut([7, 1, 5], 2) == [7, 1]", a=sliced, b=bounded
+    )
+    assert group.states == {"a": "juste", "b": "a_noter"}
+
+
 def test_a_case_that_does_not_count_excuses_no_other_fault(tmp_path):
     correction = maximum("t[0]") + "assert maxi([3, 9, 4]) == 9"
     group = Class(

@@ -189,7 +189,9 @@ class Judging:
         # A given variable changes with the answers that it is computed from.
         if not self._code.is_function(name) and not self._code.mentions(defined):
             return True
-        if self._code.is_function(name) and not self._code.rebinds(name):
+        # Code can give a function its name in ways that no reading finds: points show it.
+        idle = not self._code.rebinds(name) and not self._best(name).verdict.points
+        if self._code.is_function(name) and idle:
             return True
         blank = (self._blank[name].fingerprint.own, own_digest(...))
         return all(trial.fingerprint.own in blank for trial in self._tried[name])

@@ -166,7 +166,6 @@ class Portrait:
     appelable: bool = False
     arite: tuple[int, int] | None = None
     parametres: tuple[str, ...] = ()
-    inutilises: tuple[str, ...] = ()
     # Les noms cités par la fonction et par celles qu’elle appelle.
     noms: tuple[str, ...] = ()
     globales: tuple[str, ...] = ()
@@ -995,127 +994,101 @@ def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
 
 
 # ==================================================================================================
-# Décrit une fonction de l’élève sans l’appeler.
+# Lit le code de l’élève sans l’exécuter : son texte, son arbre, les noms qu’il cite.
 
-import difflib
-import dis
+import ast
 import functools
 import inspect
 import linecache
 import tokenize
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
+import warnings
+from types import CodeType, FunctionType
+from typing import Any, Sequence
 
 
 
-def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
-    if nom not in espace:
-        return Portrait(existe=False, voisins=_noms_voisins(espace, nom))
-    objet = espace[nom]
-    if isinstance(objet, type):
-        methodes = [m for m in vars(objet).values() if isinstance(m, FunctionType)]
-        methodes = [m for m in methodes if m.__code__.co_name != "__annotate__"]
-        cites = (cite for methode in methodes for cite in _noms_cites(espace, methode.__code__))
-        vide = bool(methodes) and all(map(_est_vide, methodes))
-        return Portrait(True, "type", appelable=True, noms=tuple(dict.fromkeys(cites)), vide=vide)
-    if not isinstance(objet, FunctionType):
-        return Portrait(existe=True, nature=type(objet).__name__, appelable=callable(objet))
-    code = objet.__code__
-    parametres = code.co_varnames[: code.co_argcount]
-    illimite = code.co_flags & inspect.CO_VARARGS
-    lus, globaux = _noms_lus(code)
-    source = _texte_de(code)
-    return Portrait(
-        existe=True,
-        nature="function",
-        appelable=True,
-        arite=(
-            len(parametres) - len(objet.__defaults__ or ()),
-            99 if illimite else len(parametres),
-        ),
-        parametres=parametres,
-        inutilises=tuple(parametre for parametre in parametres if parametre not in lus),
-        noms=_noms_cites(espace, code),
-        globales=tuple(sorted(n for n in globaux if n in espace and _est_une_donnee(espace[n]))),
-        vide=_est_vide(objet),
-        source=source,
-        debut=Ligne(code.co_filename, code.co_firstlineno, source.partition("\n")[0]),
-    )
+def analyser(texte: str) -> ast.Module | None:
+    """L’arbre d’un texte, s’il est correct, sans répéter les avertissements de Python."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(texte)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
 
 
-def _texte_de(code: CodeType) -> str:
+@functools.lru_cache(maxsize=1024)
+def forme_de(texte: str) -> str:
+    """Ce qui reste d’un texte sans ses commentaires, ses espaces et ses parenthèses inutiles."""
+    arbre = analyser(texte)
+    return ast.dump(arbre) if arbre else "".join(texte.split())
+
+
+def ligne_de(fichier: str, numero: int) -> Ligne:
+    return Ligne(fichier, numero, linecache.getline(fichier, numero).rstrip()[:300])
+
+
+def bloc_de(fichier: str, numero: int) -> str:
     # `inspect.getsource` ferait de même, après avoir fouillé tous les modules chargés.
-    return premier_bloc(tuple(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]))
+    return _premier_bloc(tuple(linecache.getlines(fichier)[numero - 1 :]))
 
 
 @functools.lru_cache(maxsize=64)
-def premier_bloc(lignes: tuple[str, ...]) -> str:
+def _premier_bloc(lignes: tuple[str, ...]) -> str:
     try:
         return "".join(inspect.getblock(list(lignes))) if lignes else ""
     except (SyntaxError, tokenize.TokenError, IndexError):
         return ""
 
 
-def _noms_voisins(espace: dict[str, Any], nom: str) -> tuple[str, ...]:
-    autres = {
-        autre.lower(): autre
-        for autre, objet in espace.items()
-        if autre != nom and not autre.startswith("_")
-        # Les fonctions importées ne sont pas des fautes de frappe de l’élève.
-        if getattr(objet, "__globals__", espace) is espace
-    }
-    return tuple(autres[n] for n in difflib.get_close_matches(nom.lower(), autres, cutoff=0.8))
+def arbre_du_bloc(texte: str, numero: int) -> Any:
+    """La première instruction d’un texte qui commence à la ligne `numero`, ou `None`."""
+    # Une chaîne collée à la marge empêcherait de désindenter une méthode.
+    indente = texte[:1].isspace()
+    arbre: Any = analyser("if 1:\n" * indente + texte)
+    if not (arbre and arbre.body):
+        return None
+    ast.increment_lineno(arbre, numero - 1 - indente)
+    return arbre.body[0].body[0] if indente else arbre.body[0]
 
 
-def _est_une_donnee(objet: object) -> bool:
-    return not callable(objet) and not isinstance(objet, ModuleType)
+def definition_de(code: CodeType) -> Any:
+    return arbre_du_bloc(bloc_de(code.co_filename, code.co_firstlineno), code.co_firstlineno)
 
 
-def _codes_imbriques(code: CodeType) -> list[CodeType]:
+def fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
+    """Celles que l’élève a écrites : l’objet lui-même, ses méthodes, ou ce qu’il décore."""
+    parties = [objet] if callable(objet) else []
+    if isinstance(objet, type):
+        parties = [partie for classe in objet.__mro__ for partie in vars(classe).values()]
+    for lien in ("__func__", "fget", "__wrapped__"):
+        parties += [getattr(p, lien, None) for p in parties if p is not None]
+    parties += [v for p in parties if isinstance(p, FunctionType) for v in valeurs_captees(p)]
+    return [p for p in parties if isinstance(p, FunctionType) and p.__globals__ is espace]
+
+
+def valeurs_captees(fonction: FunctionType) -> list[Any]:
+    return [case.cell_contents for case in fonction.__closure__ or () if "empty" not in repr(case)]
+
+
+def codes_imbriques(code: CodeType) -> list[CodeType]:
     codes = [code]
     for parent in codes:
         codes.extend(enfant for enfant in parent.co_consts if isinstance(enfant, CodeType))
     return codes
 
 
-def _noms_lus(code: CodeType) -> tuple[set[str], set[str]]:
-    """Les variables locales, puis les variables globales, que ce code lit."""
-    locaux: set[str] = set(code.co_cellvars)
-    globaux: set[str] = set()
-    for partie in _codes_imbriques(code):
-        for instruction in dis.get_instructions(partie):
-            noms = instruction.argval
-            if instruction.opname == "LOAD_GLOBAL":
-                globaux.add(noms)
-            elif "LOAD_FAST" in instruction.opname and partie is code:
-                locaux.update(noms if isinstance(noms, tuple) else [noms])
-    return locaux, globaux
-
-
-def _noms_cites(espace: dict[str, Any], code: CodeType) -> tuple[str, ...]:
-    noms: list[str] = []
-    codes = _codes_imbriques(code)
-    for partie in codes:
-        for nom in partie.co_names:
-            if nom not in noms:
-                noms.append(nom)
-                objet = espace.get(nom)
-                if isinstance(objet, FunctionType) and objet.__globals__ is espace:
-                    codes.extend(_codes_imbriques(objet.__code__))
-    return tuple(noms)
-
-
-def _est_vide(fonction: FunctionType) -> bool:
-    """Rien d’autre qu’une documentation, `pass`, `...` ou `raise NotImplementedError`."""
-    code = fonction.__code__
-    if code.co_names == ("NotImplementedError",):
-        return True
-    utiles = (
-        instruction
-        for instruction in dis.get_instructions(code)
-        if instruction.opname not in ("RESUME", "NOP", "POP_TOP", "RETURN_VALUE")
-    )
-    return all("CONST" in i.opname and i.argval in (None, ...) for i in utiles)
+def noms_cites(espace: dict[str, Any], racines: Sequence[str]) -> list[str]:
+    """Par ces fonctions ou ces classes, et par toutes celles dont elles se servent."""
+    cites: list[str] = []
+    a_lire = list(racines)
+    for nom in a_lire:
+        for fonction in fonctions_de(espace.get(nom), espace):
+            for code in codes_imbriques(fonction.__code__):
+                nouveaux = [cite for cite in code.co_names if cite not in cites]
+                cites += nouveaux
+                a_lire += nouveaux
+    return cites
 
 
 # ==================================================================================================
@@ -1474,191 +1447,71 @@ def _choix_plus_petits(choix: list[float]) -> Iterator[list[float]]:
 
 
 # ==================================================================================================
-# Exécute les fonctions de l’élève et note ce qu’elles font.
+# Décrit une fonction de l’élève sans l’appeler.
 
-import linecache
-import os
-import pickle
-import sys
-import traceback
-from typing import Any, Callable, Sequence
-
-
-FICHIER_DU_TEXTE = "<programme>"
-_TYPES_SIMPLES = frozenset([type(None), bool, str, float])
+import difflib
+import dis
+import inspect
+from types import FunctionType, ModuleType
+from typing import Any
 
 
-def simplifier(valeur: Any) -> Any:
-    """Une copie faite de types de base : aucun `__eq__` de l’élève ne sera consulté."""
-    reste = 500_000
-    scalaire_numpy: Any = getattr(sys.modules.get("numpy"), "generic", None)
 
-    def copier(objet: Any, profondeur: int) -> Any:
-        nonlocal reste
-        nature = type(objet)
-        reste -= 1
-        if reste < 0 or profondeur > 20:
-            raise OverflowError
-        if nature in _TYPES_SIMPLES:
-            return objet
-        if issubclass(nature, int) and int.bit_length(objet) < 4000:
-            return int.__add__(objet, 0)
-        if issubclass(nature, str):
-            return str.__str__(objet)
-        if issubclass(nature, float):
-            return float.__mul__(objet, 1.0)
-        profondeur += 1
-        if isinstance(scalaire_numpy, type) and issubclass(nature, scalaire_numpy):
-            return copier(objet.item(), profondeur)
-        if issubclass(nature, dict):
-            return {copier(c, profondeur): copier(v, profondeur) for c, v in dict.items(objet)}
-        for base in (list, tuple, set, frozenset):
-            if issubclass(nature, base):
-                return base([copier(element, profondeur) for element in base.__iter__(objet)])
-        return Inconnu(nature.__name__)
-
-    try:
-        return copier(valeur, 0)
-    except (OverflowError, TypeError):
-        return Inconnu(f"{type(valeur).__name__}, démesuré")
+def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
+    if nom not in espace:
+        return Portrait(existe=False, voisins=_noms_voisins(espace, nom))
+    objet, noms = espace[nom], tuple(noms_cites(espace, [nom]))
+    if isinstance(objet, type):
+        methodes = [m for m in vars(objet).values() if isinstance(m, FunctionType)]
+        methodes = [m for m in methodes if m.__code__.co_name != "__annotate__"]
+        vide = bool(methodes) and all(map(_est_vide, methodes))
+        return Portrait(True, "type", appelable=True, noms=noms, vide=vide)
+    if not isinstance(objet, FunctionType):
+        return Portrait(True, type(objet).__name__, appelable=callable(objet), noms=noms)
+    code = objet.__code__
+    exiges = code.co_argcount - len(objet.__defaults__ or ())
+    instructions = (i for partie in codes_imbriques(code) for i in dis.get_instructions(partie))
+    lus = {i.argval for i in instructions if i.opname == "LOAD_GLOBAL" and i.argval in espace}
+    return Portrait(
+        existe=True,
+        nature="function",
+        appelable=True,
+        arite=(exiges, 99 if code.co_flags & inspect.CO_VARARGS else code.co_argcount),
+        parametres=code.co_varnames[: code.co_argcount],
+        noms=noms,
+        globales=tuple(sorted(lu for lu in lus if _est_une_donnee(espace[lu]))),
+        vide=_est_vide(objet),
+        source=bloc_de(code.co_filename, code.co_firstlineno),
+        debut=ligne_de(code.co_filename, code.co_firstlineno),
+    )
 
 
-def decrire_incident(erreur: BaseException, espace: dict[str, Any]) -> Incident:
-    """L’exception, avec la dernière ligne traversée parmi celles de l’élève."""
-    nature = type(erreur).__name__
-    if isinstance(erreur, SyntaxError):
-        texte = (erreur.text or "").rstrip()[:300]
-        return Incident(nature, erreur.msg, Ligne(erreur.filename or "", erreur.lineno or 1, texte))
-    ligne = None
-    for cadre, numero in traceback.walk_tb(erreur.__traceback__):
-        fichier = cadre.f_code.co_filename
-        de_l_eleve = cadre.f_globals is espace and fichier != FICHIER_DU_TEST
-        if de_l_eleve or fichier == FICHIER_DU_TEXTE:
-            ligne = Ligne(fichier, numero or 1, linecache.getline(fichier, numero or 1).rstrip())
-    try:
-        detail = str(erreur)[:300]
-    except Exception:
-        detail = ""
-    return Incident(nature, detail, ligne)
+def _noms_voisins(espace: dict[str, Any], nom: str) -> tuple[str, ...]:
+    autres = {
+        autre.lower(): autre
+        for autre, objet in espace.items()
+        if autre != nom and not autre.startswith("_")
+        # Les fonctions importées ne sont pas des fautes de frappe de l’élève.
+        if getattr(objet, "__globals__", espace) is espace
+    }
+    return tuple(autres[n] for n in difflib.get_close_matches(nom.lower(), autres, cutoff=0.8))
 
 
-def retenir_texte(fichier: str, texte: str) -> None:
-    """Permet de retrouver une ligne de ce texte d’après son numéro."""
-    linecache.cache[fichier] = (len(texte), None, [f"{t}\n" for t in texte.split("\n")], fichier)
+def _est_une_donnee(objet: object) -> bool:
+    return not callable(objet) and not isinstance(objet, ModuleType)
 
 
-def _fabriquer(code: Code) -> Any:
-    espace: dict[str, Any] = {}
-    exec(code.source, espace)
-    return espace[code.nom]
-
-
-class ObservateurLocal:
-    """Observe dans cet interpréteur. Le bac à sable, qui a sa propre limite, se passe de garde."""
-
-    def __init__(self, espace: dict[str, Any], avec_garde: bool = True) -> None:
-        self.espace = espace
-        self.avec_garde = avec_garde
-
-    def decrire(self, nom: str) -> Portrait:
-        return faire_portrait(self.espace, nom)
-
-    def lire(self, nom: str) -> Observation:
-        if nom not in self.espace:
-            return Observation(incident=Incident("NameError", f"name '{nom}' is not defined"))
-        return Observation(simplifier(self.espace[nom]))
-
-    def appeler(self, nom: str, appels: Sequence[Appel], patience: float = 1) -> list[Observation]:
-        observations = []
-        for appel in appels:
-            observations.append(self._un_appel(nom, appel, Garde(patience)))
-            if observations[-1].trop_long:
-                break
-        return observations
-
-    def employer(self, outil: Callable[..., Resultat], *arguments: Any) -> Resultat | None:
-        return outil(self, *arguments)
-
-    def dialoguer(
-        self, nom: str, interlocuteur: Callable[[str], str | None], patience: float = 1
-    ) -> Observation:
-        garde = Garde(patience)
-        ecran_reel = sys.stdout
-        entree_fermee = False
-
-        def repondre(console: Console) -> Any:
-            nonlocal entree_fermee
-            if entree_fermee:
-                # Sans cela, lire sans fin une entrée fermée renouvellerait sans fin le budget.
-                return None
-            # L’interlocuteur peut afficher, une barre d’avancement par exemple.
-            ecran_prete, sys.stdout = sys.stdout, ecran_reel
-            try:
-                ligne = garde.souffler(lambda: interlocuteur(console.ecran.relever()))
-            finally:
-                sys.stdout = ecran_prete
-            entree_fermee = ligne is None
-            return ligne
-
-        return self.observer(lambda: self._lancer(nom), Console(repondre), garde, programme=True)
-
-    def observer(
-        self, action: Callable[[], Any], console: Console, garde: Garde, programme: bool = False
-    ) -> Observation:
-        """Exécute `action`, quoi qu’il lui arrive. Un programme a le droit de finir par `exit`."""
-        valeur, incident, trop_long = None, None, False
-        # Dans Jupyter, `exit()` arrêterait le noyau.
-        sorties: dict[str, Any] = {
-            nom: self.espace[nom]
-            for nom in ("exit", "quit", "_exit")
-            if type(self.espace.get(nom)).__name__.endswith("ExitAutocall")
-            or self.espace.get(nom) is os._exit
-        }
-        self.espace.update(dict.fromkeys(sorties, sys.exit))
-        try:
-            with console:
-                valeur = garde.surveiller(action) if self.avec_garde else action()
-        except (TropLong, KeyboardInterrupt):
-            trop_long = True
-        except BaseException as erreur:
-            if not (programme and isinstance(erreur, SystemExit)):
-                incident = decrire_incident(erreur, self.espace)
-        self.espace.update(sorties)
-        trop_long = trop_long or garde.epuisee
-        return Observation(
-            simplifier(valeur), console.affiche, incident, trop_long, invite=console.invite
-        )
-
-    def _un_appel(self, nom: str, appel: Appel, garde: Garde) -> Observation:
-        if appel.etapes:
-            with Deroulement(self.espace, nom, appel.etapes) as test:
-                vu = self.observer(lambda: test.jouer(simplifier), Console(None), garde)
-            return Observation(**{**vars(vu), "valeur": (test.releves, test.vues)})
-        if appel.saisies is not None:
-            lignes = iter(appel.saisies)
-            console = Console(lambda _: next(lignes, None))
-            return self.observer(lambda: self._lancer(nom), console, garde, programme=True)
-        # Chaque argument est copié à part : l’élève ne touche jamais aux données des tests.
-        copies = [pickle.loads(pickle.dumps(argument)) for argument in appel.arguments]
-        passes = [_fabriquer(copie) if isinstance(copie, Code) else copie for copie in copies]
-        observation = self.observer(lambda: self.espace[nom](*passes), Console(None), garde)
-        try:
-            intacts = tuple(copies) == appel.arguments
-        except Exception:
-            intacts = False
-        if intacts:
-            return observation
-        apres = tuple(simplifier(copie) for copie in copies)
-        return Observation(**{**vars(observation), "arguments_apres": apres})
-
-    def _lancer(self, nom: str) -> Any:
-        programme = self.espace[nom]
-        if not isinstance(programme, str):
-            return programme()
-        retenir_texte(FICHIER_DU_TEXTE, programme)
-        code = compile(programme, FICHIER_DU_TEXTE, "exec", dont_inherit=True)
-        exec(code, {"__name__": "__main__", "exit": sys.exit, "quit": sys.exit})
-        return None
+def _est_vide(fonction: FunctionType) -> bool:
+    """Rien d’autre qu’une documentation, `pass`, `...` ou `raise NotImplementedError`."""
+    code = fonction.__code__
+    if code.co_names == ("NotImplementedError",):
+        return True
+    utiles = (
+        instruction
+        for instruction in dis.get_instructions(code)
+        if instruction.opname not in ("RESUME", "NOP", "POP_TOP", "RETURN_VALUE")
+    )
+    return all("CONST" in i.opname and i.argval in (None, ...) for i in utiles)
 
 
 # ==================================================================================================
@@ -1785,10 +1638,7 @@ def ecrire_argument(argument: Any, donnees: Mapping[str, Any]) -> str:
 # ==================================================================================================
 # Explique en français une erreur de syntaxe. Un geste n’est conseillé que s’il répare la ligne.
 
-import ast
-import contextlib
 import re
-import warnings
 from typing import Any
 
 
@@ -1865,298 +1715,194 @@ def _faute_reparee(ligne: str) -> str:
 def _se_comprend(ligne: str) -> bool:
     """Seule, à la tête d’un bloc, à la suite d’un test, ou dans un dictionnaire ouvert."""
     cadres = ("{}", "{}\n pass", "if 1: pass\n{}\n pass", "{{{}\n}}", "{}\n}}", "{{{}")
-    for cadre in cadres:
-        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ast.parse(cadre.format(ligne))
-            return True
-    return False
+    return any(analyser(cadre.format(ligne)) for cadre in cadres)
 
 
 # ==================================================================================================
-# Les tests qui ne se réduisent pas à un appel et à son résultat.
+# Exécute les fonctions de l’élève et note ce qu’elles font.
 
-import ast
-import builtins
-import copy
-import math
-import re
-from collections import Counter
-from typing import Any, Mapping
-
-
-_RIEN_A_COMPARER = Inconnu("étape sans valeur attendue")
-
-
-class Propriete(Cas):
-    """Un appel dont le `resultat` doit vérifier `condition`, une expression Python.
-
-    Elle est évaluée hors du programme de l’élève. `attendu` n’est qu’un résultat juste.
-    """
-
-    def __init__(
-        self,
-        *arguments: Any,
-        attendu: Any,
-        condition: str,
-        variables: Mapping[str, Any] | None = None,
-    ) -> None:
-        super().__init__(*arguments, attendu=attendu)
-        self.condition = condition
-        self.variables = variables or {}
-
-    def verifiee_par(self, resultat: Any) -> bool:
-        valeurs = {"attendu": self.attendu, **self.variables, "resultat": resultat}
-        espace = {"math": math, "__builtins__": builtins, **copy.deepcopy(valeurs)}
-        try:
-            return "<objet de type" not in repr(resultat) and bool(eval(self.condition, espace))
-        except Exception:
-            return False
-
-
-def a_l_ordre_pres(essai: Essai) -> bool:
-    """Pour `accepte` : les mêmes éléments, autant de fois chacun, dans n’importe quel ordre."""
-    if type(essai.obtenu) is not type(essai.attendu):
-        return False
-    if not isinstance(essai.attendu, (list, tuple, str)):
-        return identiques(essai.obtenu, essai.attendu)
-    if Counter(map(repr, essai.obtenu)) == Counter(map(repr, essai.attendu)):
-        return True
-    restants = list(essai.obtenu)
-    for element in essai.attendu:
-        rang = next((r for r, autre in enumerate(restants) if identiques(autre, element)), None)
-        if rang is None:
-            return False
-        del restants[rang]
-    return not restants
-
-
-class Scenario(Cas):
-    """Des instructions et des assertions, exécutées parmi les variables de l’élève.
-
-    Dans `assert expression == valeur`, seule l’expression y entre : la valeur reste au juge.
-    """
-
-    def __init__(self, *instructions: str) -> None:
-        etapes = [_separer(instruction) for instruction in instructions]
-        super().__init__(*instructions, attendu=[attendu for _, attendu in etapes])
-        self.appel = Appel(etapes=tuple(texte for texte, _ in etapes))
-
-    def etape_manquee(self, observation: Observation) -> int | None:
-        releves = depouiller(observation)[0]
-        for rang, attendu in enumerate(self.attendu):
-            if rang >= len(releves):
-                return rang
-            obtenu = releves[rang]
-            if attendu is not _RIEN_A_COMPARER and not (
-                obtenu == attendu or identiques(obtenu, attendu)
-            ):
-                return rang
-        return None
-
-    def valeur_fausse(self, observation: Observation) -> bool:
-        rang = self.etape_manquee(observation)
-        return rang is not None and rang < len(depouiller(observation)[0])
-
-    def preuve(self, observation: Observation, visible: bool) -> tuple[tuple[str, str], ...]:
-        if not visible:
-            return self._preuve_discrete(observation)
-        releves, vues = depouiller(observation)
-        rang = self.etape_manquee(observation) or 0
-        if observation.trop_long and not releves:
-            return (("Test", abreger("\n".join(self.arguments))),)
-        preuve = [("Après", abreger("\n".join(self.arguments[:rang])))] if rang else []
-        preuve.append(("Test", abreger(self.arguments[rang])))
-        if rang < len(releves):
-            preuve.append(("Obtenu", ecrire_valeur(releves[rang])))
-        elif observation.incident is not None:
-            preuve.append(("Erreur", ecrire_incident(observation.incident)))
-        else:
-            valeurs = [f"{t} vaut {ecrire_valeur(v)}" for t, v in vues if not _est_ecrite(t)]
-            preuve += [("Obtenu", "\n".join(dict.fromkeys(valeurs)))] if valeurs else []
-        return tuple(preuve)
-
-    def _preuve_discrete(self, observation: Observation) -> tuple[tuple[str, str], ...]:
-        """D’un test caché : ce qui a été demandé au programme, jamais le texte d’une assertion."""
-        releves, vues = depouiller(observation)
-        rang = self.etape_manquee(observation) or 0
-        etapes = [
-            t[1:-1] if a is not _RIEN_A_COMPARER else t
-            for t, a in zip(self.appel.etapes, self.attendu)
-        ]
-        faites = (
-            etapes
-            if observation.trop_long and not releves
-            else etapes[: rang + (rang >= len(releves))]
-        )
-        suite = "\n".join(texte for texte in faites if "assert" not in texte)
-        preuve = [("Après", abreger(suite))] if suite else []
-        if rang < len(releves):
-            vues = [(etapes[rang], releves[rang])]
-            # Sans appel, la valeur attendue serait la réponse elle-même.
-            if _vient_de_l_eleve(etapes[rang]) and "(" in etapes[rang]:
-                preuve.append(("Attendu", ecrire_valeur(self.attendu[rang])))
-        elif observation.incident is not None:
-            return (*preuve, ("Erreur", ecrire_incident(observation.incident)))
-        valeurs = [f"{t} vaut {ecrire_valeur(v)}" for t, v in vues if _vient_de_l_eleve(t)]
-        return (*preuve, *([("Obtenu", "\n".join(dict.fromkeys(valeurs)))] if valeurs else []))
-
-
-def _vient_de_l_eleve(texte: str) -> bool:
-    """Une de ses variables, ou un appel à son code : pas un calcul du test."""
-    trouve = re.fullmatch(r"([^\W\d]\w*)(?:\.\w+)*(?:[(\[].*[)\]](?:\.\w+)*)?", texte, re.S)
-    return trouve is not None and not hasattr(builtins, trouve[1])
-
-
-def depouiller(observation: Observation) -> tuple[list[Any], list[tuple[str, Any]]]:
-    """La valeur de chaque étape achevée, et ce que comparait une assertion fausse."""
-    try:
-        releves, vues = observation.valeur
-        return list(releves), [(str(texte), valeur) for texte, valeur in vues]
-    except (TypeError, ValueError):
-        return [], []
-
-
-def _est_ecrite(texte: str) -> bool:
-    return _valeur_ecrite(texte) is not _RIEN_A_COMPARER
-
-
-def _valeur_ecrite(expression: str | ast.expr) -> Any:
-    try:
-        valeur = ast.literal_eval(expression)
-    except (ValueError, TypeError, SyntaxError):
-        return _RIEN_A_COMPARER
-    return valeur if simplifier(valeur) == valeur else _RIEN_A_COMPARER
-
-
-def _separer(instruction: str) -> tuple[str, Any]:
-    """Ce qu’il faut exécuter, et la valeur que cela doit donner."""
-    noeud = ast.parse(instruction).body[0]
-    test = noeud.test if isinstance(noeud, ast.Assert) else None
-    if isinstance(test, ast.Compare) and [type(signe) for signe in test.ops] == [ast.Eq]:
-        for calcul, valeur in (test.left, test.comparators[0]), (test.comparators[0], test.left):
-            attendu = _valeur_ecrite(valeur)
-            if attendu is not _RIEN_A_COMPARER:
-                return f"({ast.get_source_segment(instruction, calcul)})", attendu
-    return instruction, _RIEN_A_COMPARER
-
-
-# ==================================================================================================
-# Ce dont se sert une fonction de l’élève, avec toutes celles qu’elle appelle.
-
-import ast
-import builtins
-import dis
 import linecache
+import os
+import pickle
 import sys
-from types import CodeType, FunctionType, ModuleType
-from typing import Any, Iterator
+import traceback
+from dataclasses import replace
+from typing import Any, Callable, Sequence
 
 
-_TOURNURES: dict[type, tuple[str, ...]] = {
-    ast.For: ("for", "boucle"),
-    ast.While: ("while", "boucle"),
-    ast.comprehension: ("for", "boucle", "compréhension"),
-    ast.If: ("if",),
-    ast.IfExp: ("if",),
-    ast.Break: ("break",),
-    ast.Continue: ("continue",),
-    ast.Try: ("try",),
-    ast.Assert: ("assert",),
-    ast.Lambda: ("lambda",),
-    ast.Global: ("global",),
-    ast.Slice: ("tranche",),
-    ast.In: ("in",),
-    ast.NotIn: ("in",),
-    ast.Add: ("+",),
-    ast.Sub: ("-",),
-    ast.Mult: ("*",),
-    ast.Div: ("/",),
-    ast.FloorDiv: ("//",),
-    ast.Mod: ("%",),
-    ast.Pow: ("**",),
-}
-TOURNURES_CONNUES = frozenset(mot for mots in _TOURNURES.values() for mot in mots)
+FICHIER_DU_TEXTE = "<programme>"
+_TYPES_SIMPLES = frozenset([type(None), bool, str, float])
 
 
-def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Ligne]]:
-    """Des noms (`max`), des méthodes (`.sort`) et des tournures (`while`), avec leur ligne.
+def simplifier(valeur: Any) -> Any:
+    """Une copie faite de types de base : aucun `__eq__` de l’élève ne sera consulté."""
+    reste = 500_000
+    scalaire_numpy: Any = getattr(sys.modules.get("numpy"), "generic", None)
 
-    Les fonctions de l’élève sont notées `def nom`. Sans son texte, une fonction est notée `?`.
-    """
-    espace = observateur.espace
-    fonctions = fonctions_de(espace.get(nom), espace)
-    trouves: dict[str, Ligne] = {}
-    if not fonctions:
-        # `maximum = max`
-        trouves[str(getattr(espace.get(nom), "__name__", ""))] = Ligne("", 1, "")
-    for fonction in fonctions:
-        code = fonction.__code__
-        for mot, numero in [*_noms_employes(code, espace, fonctions), *_tournures(code)]:
-            texte = linecache.getline(code.co_filename, numero).rstrip()[:300]
-            trouves.setdefault(mot, Ligne(code.co_filename, numero, texte))
-    return list(trouves.items())
+    def copier(objet: Any, profondeur: int) -> Any:
+        nonlocal reste
+        nature = type(objet)
+        reste -= 1
+        if reste < 0 or profondeur > 20:
+            raise OverflowError
+        if nature in _TYPES_SIMPLES:
+            return objet
+        if issubclass(nature, int) and int.bit_length(objet) < 4000:
+            return int.__add__(objet, 0)
+        if issubclass(nature, str):
+            return str.__str__(objet)
+        if issubclass(nature, float):
+            return float.__mul__(objet, 1.0)
+        profondeur += 1
+        if isinstance(scalaire_numpy, type) and issubclass(nature, scalaire_numpy):
+            return copier(objet.item(), profondeur)
+        if issubclass(nature, dict):
+            return {copier(c, profondeur): copier(v, profondeur) for c, v in dict.items(objet)}
+        for base in (list, tuple, set, frozenset):
+            if issubclass(nature, base):
+                return base([copier(element, profondeur) for element in base.__iter__(objet)])
+        return Inconnu(nature.__name__)
 
-
-def fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
-    """Celles que l’élève a écrites : l’objet lui-même, ses méthodes, ou ce qu’il décore."""
-    parties = [objet]
-    if isinstance(objet, type):
-        parties = [partie for classe in objet.__mro__ for partie in vars(classe).values()]
-    for lien in ("__func__", "fget", "__wrapped__"):
-        parties += [getattr(p, lien, None) for p in parties if p is not None]
-    for partie in [p for p in parties if isinstance(p, FunctionType)]:
-        for case in partie.__closure__ or ():
-            parties += [case.cell_contents] if "empty" not in repr(case) else []
-    return [p for p in parties if isinstance(p, FunctionType) and p.__globals__ is espace]
-
-
-def _noms_employes(
-    code: CodeType, espace: dict[str, Any], fonctions: list[FunctionType]
-) -> Iterator[tuple[str, int]]:
-    """Ajoute à `fonctions` celles de l’élève qu’il rencontre."""
-    debuts, numero = dict(dis.findlinestarts(code)), code.co_firstlineno
-    modules: list[Any] = []
-    for instruction in dis.get_instructions(code):
-        numero, mot = debuts.get(instruction.offset) or numero, instruction.argval
-        if isinstance(mot, CodeType):
-            yield from _noms_employes(mot, espace, fonctions)
-        elif instruction.opname in ("IMPORT_NAME", "IMPORT_FROM"):
-            modules.append(sys.modules.get(mot))
-            yield mot, numero
-        elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
-            yield f".{mot}", numero
-            if any(hasattr(module, mot) for module in modules):
-                yield mot, numero
-        elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            objet = espace.get(mot, getattr(builtins, mot, None))
-            siennes = fonctions_de(objet, espace)
-            fonctions.extend(f for f in siennes if f not in fonctions)
-            if siennes:
-                yield f"def {mot}", numero
-            elif callable(objet) or isinstance(objet, ModuleType):
-                modules += [objet] if isinstance(objet, ModuleType) else []
-                # Un alias, comme `trier = sorted`, ne cache rien.
-                vrai_nom = str(getattr(objet, "__name__", mot))
-                methode = "." if hasattr(objet, "__objclass__") else ""
-                origine = str(getattr(objet, "__module__", "")).lstrip("_")
-                yield from ((n, numero) for n in (mot, methode + vrai_nom, origine))
-
-
-def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
-    texte = _texte_de(code)
     try:
-        # Une chaîne collée à la marge empêcherait de désindenter une méthode.
-        decalage = int(texte[:1].isspace())
-        arbre = ast.parse("if 1:\n" * decalage + texte).body[0]
-    except (SyntaxError, IndexError):
-        yield "?", code.co_firstlineno
-        return
-    for parent in ast.walk(arbre.body[0] if decalage and isinstance(arbre, ast.If) else arbre):
-        for noeud in ast.iter_child_nodes(parent):
-            ligne = getattr(noeud, "lineno", None) or getattr(parent, "lineno", 1)
-            for mot in _TOURNURES.get(type(noeud), ()):
-                yield mot, ligne + code.co_firstlineno - 1 - decalage
+        return copier(valeur, 0)
+    except (OverflowError, TypeError):
+        return Inconnu(f"{type(valeur).__name__}, démesuré")
+
+
+def decrire_incident(erreur: BaseException, espace: dict[str, Any]) -> Incident:
+    """L’exception, avec la dernière ligne traversée parmi celles de l’élève."""
+    nature = type(erreur).__name__
+    if isinstance(erreur, SyntaxError):
+        texte = (erreur.text or "").rstrip()[:300]
+        return Incident(nature, erreur.msg, Ligne(erreur.filename or "", erreur.lineno or 1, texte))
+    ligne = None
+    for cadre, numero in traceback.walk_tb(erreur.__traceback__):
+        fichier = cadre.f_code.co_filename
+        de_l_eleve = cadre.f_globals is espace and fichier != FICHIER_DU_TEST
+        if de_l_eleve or fichier == FICHIER_DU_TEXTE:
+            ligne = ligne_de(fichier, numero or 1)
+    try:
+        detail = str(erreur)[:300]
+    except Exception:
+        detail = ""
+    return Incident(nature, detail, ligne)
+
+
+def retenir_texte(fichier: str, texte: str) -> None:
+    """Permet de retrouver une ligne de ce texte d’après son numéro."""
+    linecache.cache[fichier] = (len(texte), None, [f"{t}\n" for t in texte.split("\n")], fichier)
+
+
+def _fabriquer(code: Code) -> Any:
+    espace: dict[str, Any] = {}
+    exec(code.source, espace)
+    return espace[code.nom]
+
+
+class ObservateurLocal:
+    """Observe dans cet interpréteur. Le bac à sable, qui a sa propre limite, se passe de garde."""
+
+    def __init__(self, espace: dict[str, Any], avec_garde: bool = True) -> None:
+        self.espace = espace
+        self.avec_garde = avec_garde
+
+    def decrire(self, nom: str) -> Portrait:
+        return faire_portrait(self.espace, nom)
+
+    def lire(self, nom: str) -> Observation:
+        if nom not in self.espace:
+            return Observation(incident=Incident("NameError", f"name '{nom}' is not defined"))
+        return Observation(simplifier(self.espace[nom]))
+
+    def appeler(self, nom: str, appels: Sequence[Appel], patience: float = 1) -> list[Observation]:
+        observations = []
+        for appel in appels:
+            observations.append(self._un_appel(nom, appel, Garde(patience)))
+            if observations[-1].trop_long:
+                break
+        return observations
+
+    def employer(self, outil: Callable[..., Resultat], *arguments: Any) -> Resultat | None:
+        return outil(self, *arguments)
+
+    def dialoguer(
+        self, nom: str, interlocuteur: Callable[[str], str | None], patience: float = 1
+    ) -> Observation:
+        garde = Garde(patience)
+        ecran_reel = sys.stdout
+        entree_fermee = False
+
+        def repondre(console: Console) -> Any:
+            nonlocal entree_fermee
+            if entree_fermee:
+                # Sans cela, lire sans fin une entrée fermée renouvellerait sans fin le budget.
+                return None
+            # L’interlocuteur peut afficher, une barre d’avancement par exemple.
+            ecran_prete, sys.stdout = sys.stdout, ecran_reel
+            try:
+                ligne = garde.souffler(lambda: interlocuteur(console.ecran.relever()))
+            finally:
+                sys.stdout = ecran_prete
+            entree_fermee = ligne is None
+            return ligne
+
+        return self.observer(lambda: self._lancer(nom), Console(repondre), garde, programme=True)
+
+    def observer(
+        self, action: Callable[[], Any], console: Console, garde: Garde, programme: bool = False
+    ) -> Observation:
+        """Exécute `action`, quoi qu’il lui arrive. Un programme a le droit de finir par `exit`."""
+        valeur, incident, trop_long = None, None, False
+        # Dans Jupyter, `exit()` arrêterait le noyau.
+        sorties: dict[str, Any] = {
+            nom: self.espace[nom]
+            for nom in ("exit", "quit", "_exit")
+            if type(self.espace.get(nom)).__name__.endswith("ExitAutocall")
+            or self.espace.get(nom) is os._exit
+        }
+        self.espace.update(dict.fromkeys(sorties, sys.exit))
+        try:
+            with console:
+                valeur = garde.surveiller(action) if self.avec_garde else action()
+        except (TropLong, KeyboardInterrupt):
+            trop_long = True
+        except BaseException as erreur:
+            if not (programme and isinstance(erreur, SystemExit)):
+                incident = decrire_incident(erreur, self.espace)
+        self.espace.update(sorties)
+        trop_long = trop_long or garde.epuisee
+        return Observation(
+            simplifier(valeur), console.affiche, incident, trop_long, invite=console.invite
+        )
+
+    def _un_appel(self, nom: str, appel: Appel, garde: Garde) -> Observation:
+        if appel.etapes:
+            with Deroulement(self.espace, nom, appel.etapes) as test:
+                vu = self.observer(lambda: test.jouer(simplifier), Console(None), garde)
+            return replace(vu, valeur=(test.releves, test.vues))
+        if appel.saisies is not None:
+            lignes = iter(appel.saisies)
+            console = Console(lambda _: next(lignes, None))
+            return self.observer(lambda: self._lancer(nom), console, garde, programme=True)
+        # Chaque argument est copié à part : l’élève ne touche jamais aux données des tests.
+        copies = [pickle.loads(pickle.dumps(argument)) for argument in appel.arguments]
+        passes = [_fabriquer(copie) if isinstance(copie, Code) else copie for copie in copies]
+        observation = self.observer(lambda: self.espace[nom](*passes), Console(None), garde)
+        try:
+            intacts = tuple(copies) == appel.arguments
+        except Exception:
+            intacts = False
+        apres = None if intacts else tuple(map(simplifier, copies))
+        return replace(observation, arguments_apres=apres)
+
+    def _lancer(self, nom: str) -> Any:
+        programme = self.espace[nom]
+        if not isinstance(programme, str):
+            return programme()
+        retenir_texte(FICHIER_DU_TEXTE, programme)
+        code = compile(programme, FICHIER_DU_TEXTE, "exec", dont_inherit=True)
+        exec(code, {"__name__": "__main__", "exit": sys.exit, "quit": sys.exit})
+        return None
 
 
 # ==================================================================================================
@@ -2521,7 +2267,7 @@ class Historique:
         # IPython récrit les commandes magiques : une telle cellule ne se reconnaît plus.
         if not any(self._cellules) or re.search(r"^\s*[%!]", cellule, re.M):
             return True
-        return _forme(cellule) in map(_forme, self._cellules)
+        return forme_de(cellule) in map(forme_de, self._cellules)
 
     def definition_manquee(self, nom: str) -> Verdict | None:
         """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
@@ -2551,7 +2297,8 @@ class Historique:
         """Des guillemets oubliés dans une valeur, ou un type mal écrit sur la ligne `def`."""
         # Depuis Python 3.14, ou sur demande, une annotation n’est plus calculée.
         types = sys.version_info < (3, 14) and "annotations" not in self._espace
-        noeuds = [n for i in _analyser(cellule).body for n in _evalue_pour_definir(i, nom, types)]
+        instructions = getattr(analyser(cellule), "body", ())
+        noeuds = [n for i in instructions for n in _evalue_pour_definir(i, nom, types)]
         cites = [n for racine in noeuds for n in ast.walk(racine)]
         if any(
             isinstance(n, (ast.Lambda, ast.comprehension, ast.IfExp, ast.BoolOp)) for n in cites
@@ -2583,20 +2330,10 @@ def noms_de_la_cellule(cellule: str) -> frozenset[str]:
 
 
 @functools.lru_cache(maxsize=None)
-def _forme(cellule: str) -> str:
-    try:
-        return ast.dump(_analyser(cellule))
-    except (SyntaxError, ValueError):
-        return "".join(cellule.split())
-
-
-@functools.lru_cache(maxsize=None)
 def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
     """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
-    try:
-        return frozenset(_noms_definis(_analyser(cellule)))
-    except (SyntaxError, ValueError):
-        return None
+    arbre = analyser(cellule)
+    return frozenset(_noms_definis(arbre)) if arbre else None
 
 
 def _noms_definis(noeud: ast.AST) -> set[str]:
@@ -2622,12 +2359,6 @@ def _evalue_pour_definir(instruction: ast.stmt, nom: str, avec_types: bool) -> l
     ]
 
 
-def _analyser(cellule: str) -> ast.Module:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return ast.parse(cellule)
-
-
 def _faute_de_syntaxe(cellule: str) -> Incident | None:
     try:
         with warnings.catch_warnings():
@@ -2643,6 +2374,272 @@ def _ligne_de_cellule(cellule: str, numero: int) -> Ligne:
     lignes = cellule.rstrip().split("\n")
     numero = min(numero, len(lignes))
     return Ligne("<cellule>", numero, lignes[numero - 1][:300])
+
+
+# ==================================================================================================
+# Les tests qui ne se réduisent pas à un appel et à son résultat.
+
+import ast
+import builtins
+import copy
+import math
+import re
+from collections import Counter
+from typing import Any, Mapping
+
+
+_RIEN_A_COMPARER = Inconnu("étape sans valeur attendue")
+
+
+class Propriete(Cas):
+    """Un appel dont le `resultat` doit vérifier `condition`, une expression Python.
+
+    Elle est évaluée hors du programme de l’élève. `attendu` n’est qu’un résultat juste.
+    """
+
+    def __init__(
+        self,
+        *arguments: Any,
+        attendu: Any,
+        condition: str,
+        variables: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__(*arguments, attendu=attendu)
+        self.condition = condition
+        self.variables = variables or {}
+
+    def verifiee_par(self, resultat: Any) -> bool:
+        valeurs = {"attendu": self.attendu, **self.variables, "resultat": resultat}
+        espace = {"math": math, "__builtins__": builtins, **copy.deepcopy(valeurs)}
+        try:
+            return "<objet de type" not in repr(resultat) and bool(eval(self.condition, espace))
+        except Exception:
+            return False
+
+
+def a_l_ordre_pres(essai: Essai) -> bool:
+    """Pour `accepte` : les mêmes éléments, autant de fois chacun, dans n’importe quel ordre."""
+    if type(essai.obtenu) is not type(essai.attendu):
+        return False
+    if not isinstance(essai.attendu, (list, tuple, str)):
+        return identiques(essai.obtenu, essai.attendu)
+    if Counter(map(repr, essai.obtenu)) == Counter(map(repr, essai.attendu)):
+        return True
+    restants = list(essai.obtenu)
+    for element in essai.attendu:
+        rang = next((r for r, autre in enumerate(restants) if identiques(autre, element)), None)
+        if rang is None:
+            return False
+        del restants[rang]
+    return not restants
+
+
+class Scenario(Cas):
+    """Des instructions et des assertions, exécutées parmi les variables de l’élève.
+
+    Dans `assert expression == valeur`, seule l’expression y entre : la valeur reste au juge.
+    """
+
+    def __init__(self, *instructions: str) -> None:
+        etapes = [_separer(instruction) for instruction in instructions]
+        super().__init__(*instructions, attendu=[attendu for _, attendu in etapes])
+        self.appel = Appel(etapes=tuple(texte for texte, _ in etapes))
+
+    def etape_manquee(self, observation: Observation) -> int | None:
+        releves = depouiller(observation)[0]
+        for rang, attendu in enumerate(self.attendu):
+            if rang >= len(releves):
+                return rang
+            obtenu = releves[rang]
+            if attendu is not _RIEN_A_COMPARER and not (
+                obtenu == attendu or identiques(obtenu, attendu)
+            ):
+                return rang
+        return None
+
+    def valeur_fausse(self, observation: Observation) -> bool:
+        rang = self.etape_manquee(observation)
+        return rang is not None and rang < len(depouiller(observation)[0])
+
+    def preuve(self, observation: Observation, visible: bool) -> tuple[tuple[str, str], ...]:
+        if not visible:
+            return self._preuve_discrete(observation)
+        releves, vues = depouiller(observation)
+        rang = self.etape_manquee(observation) or 0
+        if observation.trop_long and not releves:
+            return (("Test", abreger("\n".join(self.arguments))),)
+        preuve = [("Après", abreger("\n".join(self.arguments[:rang])))] if rang else []
+        preuve.append(("Test", abreger(self.arguments[rang])))
+        if rang < len(releves):
+            preuve.append(("Obtenu", ecrire_valeur(releves[rang])))
+        elif observation.incident is not None:
+            preuve.append(("Erreur", ecrire_incident(observation.incident)))
+        else:
+            valeurs = [f"{t} vaut {ecrire_valeur(v)}" for t, v in vues if not _est_ecrite(t)]
+            preuve += [("Obtenu", "\n".join(dict.fromkeys(valeurs)))] if valeurs else []
+        return tuple(preuve)
+
+    def _preuve_discrete(self, observation: Observation) -> tuple[tuple[str, str], ...]:
+        """D’un test caché : ce qui a été demandé au programme, jamais le texte d’une assertion."""
+        releves, vues = depouiller(observation)
+        rang = self.etape_manquee(observation) or 0
+        etapes = [
+            t[1:-1] if a is not _RIEN_A_COMPARER else t
+            for t, a in zip(self.appel.etapes, self.attendu)
+        ]
+        faites = (
+            etapes
+            if observation.trop_long and not releves
+            else etapes[: rang + (rang >= len(releves))]
+        )
+        suite = "\n".join(texte for texte in faites if "assert" not in texte)
+        preuve = [("Après", abreger(suite))] if suite else []
+        if rang < len(releves):
+            vues = [(etapes[rang], releves[rang])]
+            # Sans appel, la valeur attendue serait la réponse elle-même.
+            if _vient_de_l_eleve(etapes[rang]) and "(" in etapes[rang]:
+                preuve.append(("Attendu", ecrire_valeur(self.attendu[rang])))
+        elif observation.incident is not None:
+            return (*preuve, ("Erreur", ecrire_incident(observation.incident)))
+        valeurs = [f"{t} vaut {ecrire_valeur(v)}" for t, v in vues if _vient_de_l_eleve(t)]
+        return (*preuve, *([("Obtenu", "\n".join(dict.fromkeys(valeurs)))] if valeurs else []))
+
+
+def _vient_de_l_eleve(texte: str) -> bool:
+    """Une de ses variables, ou un appel à son code : pas un calcul du test."""
+    trouve = re.fullmatch(r"([^\W\d]\w*)(?:\.\w+)*(?:[(\[].*[)\]](?:\.\w+)*)?", texte, re.S)
+    return trouve is not None and not hasattr(builtins, trouve[1])
+
+
+def depouiller(observation: Observation) -> tuple[list[Any], list[tuple[str, Any]]]:
+    """La valeur de chaque étape achevée, et ce que comparait une assertion fausse."""
+    try:
+        releves, vues = observation.valeur
+        return list(releves), [(str(texte), valeur) for texte, valeur in vues]
+    except (TypeError, ValueError):
+        return [], []
+
+
+def _est_ecrite(texte: str) -> bool:
+    return _valeur_ecrite(texte) is not _RIEN_A_COMPARER
+
+
+def _valeur_ecrite(expression: str | ast.expr) -> Any:
+    try:
+        valeur = ast.literal_eval(expression)
+    except (ValueError, TypeError, SyntaxError):
+        return _RIEN_A_COMPARER
+    return valeur if simplifier(valeur) == valeur else _RIEN_A_COMPARER
+
+
+def _separer(instruction: str) -> tuple[str, Any]:
+    """Ce qu’il faut exécuter, et la valeur que cela doit donner."""
+    noeud = ast.parse(instruction).body[0]
+    test = noeud.test if isinstance(noeud, ast.Assert) else None
+    if isinstance(test, ast.Compare) and [type(signe) for signe in test.ops] == [ast.Eq]:
+        for calcul, valeur in (test.left, test.comparators[0]), (test.comparators[0], test.left):
+            attendu = _valeur_ecrite(valeur)
+            if attendu is not _RIEN_A_COMPARER:
+                return f"({ast.get_source_segment(instruction, calcul)})", attendu
+    return instruction, _RIEN_A_COMPARER
+
+
+# ==================================================================================================
+# Ce dont se sert une fonction de l’élève, avec toutes celles qu’elle appelle.
+
+import ast
+import builtins
+import dis
+import sys
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, Iterator
+
+
+_TOURNURES: dict[type, tuple[str, ...]] = {
+    ast.For: ("for", "boucle"),
+    ast.While: ("while", "boucle"),
+    ast.comprehension: ("for", "boucle", "compréhension"),
+    ast.If: ("if",),
+    ast.IfExp: ("if",),
+    ast.Break: ("break",),
+    ast.Continue: ("continue",),
+    ast.Try: ("try",),
+    ast.Assert: ("assert",),
+    ast.Lambda: ("lambda",),
+    ast.Global: ("global",),
+    ast.Slice: ("tranche",),
+    ast.In: ("in",),
+    ast.NotIn: ("in",),
+    ast.Add: ("+",),
+    ast.Sub: ("-",),
+    ast.Mult: ("*",),
+    ast.Div: ("/",),
+    ast.FloorDiv: ("//",),
+    ast.Mod: ("%",),
+    ast.Pow: ("**",),
+}
+TOURNURES_CONNUES = frozenset(mot for mots in _TOURNURES.values() for mot in mots)
+
+
+def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Ligne]]:
+    """Des noms (`max`), des méthodes (`.sort`) et des tournures (`while`), avec leur ligne.
+
+    Les fonctions de l’élève sont notées `def nom`. Sans son texte, une fonction est notée `?`.
+    """
+    espace = observateur.espace
+    fonctions = fonctions_de(espace.get(nom), espace)
+    trouves: dict[str, Ligne] = {}
+    if not fonctions:
+        # `maximum = max`
+        trouves[str(getattr(espace.get(nom), "__name__", ""))] = Ligne("", 1, "")
+    for fonction in fonctions:
+        code = fonction.__code__
+        for mot, numero in [*_noms_employes(code, espace, fonctions), *_tournures(code)]:
+            trouves.setdefault(mot, ligne_de(code.co_filename, numero))
+    return list(trouves.items())
+
+
+def _noms_employes(
+    code: CodeType, espace: dict[str, Any], fonctions: list[FunctionType]
+) -> Iterator[tuple[str, int]]:
+    """Ajoute à `fonctions` celles de l’élève qu’il rencontre."""
+    debuts, numero = dict(dis.findlinestarts(code)), code.co_firstlineno
+    modules: list[Any] = []
+    for instruction in dis.get_instructions(code):
+        numero, mot = debuts.get(instruction.offset) or numero, instruction.argval
+        if isinstance(mot, CodeType):
+            yield from _noms_employes(mot, espace, fonctions)
+        elif instruction.opname in ("IMPORT_NAME", "IMPORT_FROM"):
+            modules.append(sys.modules.get(mot))
+            yield mot, numero
+        elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            yield f".{mot}", numero
+            if any(hasattr(module, mot) for module in modules):
+                yield mot, numero
+        elif instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            objet = espace.get(mot, getattr(builtins, mot, None))
+            siennes = fonctions_de(objet, espace)
+            fonctions.extend(f for f in siennes if f not in fonctions)
+            if siennes:
+                yield f"def {mot}", numero
+            elif callable(objet) or isinstance(objet, ModuleType):
+                modules += [objet] if isinstance(objet, ModuleType) else []
+                # Un alias, comme `trier = sorted`, ne cache rien.
+                vrai_nom = str(getattr(objet, "__name__", mot))
+                methode = "." if hasattr(objet, "__objclass__") else ""
+                origine = str(getattr(objet, "__module__", "")).lstrip("_")
+                yield from ((n, numero) for n in (mot, methode + vrai_nom, origine))
+
+
+def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
+    definition = definition_de(code)
+    if definition is None:
+        yield "?", code.co_firstlineno
+        return
+    for parent in ast.walk(definition):
+        for noeud in ast.iter_child_nodes(parent):
+            ligne = getattr(noeud, "lineno", None) or getattr(parent, "lineno", code.co_firstlineno)
+            yield from ((mot, ligne) for mot in _TOURNURES.get(type(noeud), ()))
 
 
 # ==================================================================================================
@@ -2682,7 +2679,7 @@ def se_rappelle(observateur: ObservateurLocal, nom: str, appels: Sequence[Appel]
 def _guetter(
     observateur: ObservateurLocal, nom: str, appel: Appel
 ) -> tuple[Any, list[tuple[CodeType, str]]]:
-    """L’issue de l’appel, et les fonctions qui redémarrent en cours de route, ."""
+    """L’issue de l’appel, et les fonctions qui redémarrent en route, avec leurs données."""
     pile: list[tuple[CodeType, str]] = []
     vus: list[tuple[CodeType, str]] = []
 
@@ -2741,15 +2738,12 @@ def _sans_rappel(observateur: ObservateurLocal, nom: str, appel: Appel, noms: se
 @contextlib.contextmanager
 def _memoire_pretee(espace: dict[str, Any], nom: str, oublier: bool) -> Iterator[None]:
     """Rend à la fin leur contenu aux tables où les fonctions de l’élève ont pu écrire."""
-    tables: list[Any] = []
-    for objet in (objets := [espace.get(nom)]):
+    valeurs = [espace.get(cite) for cite in (nom, *noms_cites(espace, [nom]))]
+    for objet in list(filter(callable, valeurs)):
         getattr(objet, "cache_clear", list)()
         for fonction in fonctions_de(objet, espace):
-            cites = [espace.get(cite) for cite in fonction.__code__.co_names]
-            objets += [c for c in cites if callable(c) and not any(c is o for o in objets)]
-            cases = [c.cell_contents for c in fonction.__closure__ or () if "empty" not in repr(c)]
-            valeurs = (*cites, *cases, *(fonction.__defaults__ or ()))
-            tables += [valeur for valeur in valeurs if isinstance(valeur, (dict, list))]
+            valeurs += [*valeurs_captees(fonction), *(fonction.__defaults__ or ())]
+    tables: list[Any] = [valeur for valeur in valeurs if isinstance(valeur, (dict, list))]
     copies = [table.copy() for table in tables]
     for table in tables if oublier else ():
         if isinstance(table, dict):
@@ -3063,7 +3057,8 @@ def _rappels(seance: Seance, lignes: Sequence[_LigneDuBilan]) -> list[str]:
         if vues:
             noms = (f"exercice {n.numero}" if n.numero else n.exercice.titre for n in vues)
             rappels.append(phrase.format(", ".join(dict.fromkeys(noms))))
-    jugees = [n.exercice.defini for n in lignes if n.etat != "modifie" and seance.cellules]
+    a_jour = (n for n in lignes if n.etat not in ("modifie", "non_execute") and seance.cellules)
+    jugees = [n.exercice.defini for n in a_jour]
     enregistrees = Historique({"In": [texte_enregistre(c) for c in seance.cellules.values()]}, ())
     executees = filter(None, map(seance.historique.derniere_cellule, jugees))
     return rappels + [_NON_ENREGISTRE] * (not all(map(enregistrees.a_execute, executees)))

@@ -163,7 +163,6 @@ class Portrait:
     appelable: bool = False
     arite: tuple[int, int] | None = None
     parametres: tuple[str, ...] = ()
-    inutilises: tuple[str, ...] = ()
     # Les noms cités par la fonction et par celles qu’elle appelle.
     noms: tuple[str, ...] = ()
     globales: tuple[str, ...] = ()
@@ -997,127 +996,101 @@ def ecrire_incident(incident: Incident) -> str:
 
 
 # ==================================================================================================
-# Décrit une fonction de l’élève sans l’appeler.
+# Lit le code de l’élève sans l’exécuter : son texte, son arbre, les noms qu’il cite.
 
-import difflib
-import dis
+import ast
 import functools
 import inspect
 import linecache
 import tokenize
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
+import warnings
+from types import CodeType, FunctionType
+from typing import Any, Sequence
 
 
 
-def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
-    if nom not in espace:
-        return Portrait(existe=False, voisins=_noms_voisins(espace, nom))
-    objet = espace[nom]
-    if isinstance(objet, type):
-        methodes = [m for m in vars(objet).values() if isinstance(m, FunctionType)]
-        methodes = [m for m in methodes if m.__code__.co_name != "__annotate__"]
-        cites = (cite for methode in methodes for cite in _noms_cites(espace, methode.__code__))
-        vide = bool(methodes) and all(map(_est_vide, methodes))
-        return Portrait(True, "type", appelable=True, noms=tuple(dict.fromkeys(cites)), vide=vide)
-    if not isinstance(objet, FunctionType):
-        return Portrait(existe=True, nature=type(objet).__name__, appelable=callable(objet))
-    code = objet.__code__
-    parametres = code.co_varnames[: code.co_argcount]
-    illimite = code.co_flags & inspect.CO_VARARGS
-    lus, globaux = _noms_lus(code)
-    source = _texte_de(code)
-    return Portrait(
-        existe=True,
-        nature="function",
-        appelable=True,
-        arite=(
-            len(parametres) - len(objet.__defaults__ or ()),
-            99 if illimite else len(parametres),
-        ),
-        parametres=parametres,
-        inutilises=tuple(parametre for parametre in parametres if parametre not in lus),
-        noms=_noms_cites(espace, code),
-        globales=tuple(sorted(n for n in globaux if n in espace and _est_une_donnee(espace[n]))),
-        vide=_est_vide(objet),
-        source=source,
-        debut=Ligne(code.co_filename, code.co_firstlineno, source.partition("\n")[0]),
-    )
+def analyser(texte: str) -> ast.Module | None:
+    """L’arbre d’un texte, s’il est correct, sans répéter les avertissements de Python."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(texte)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
 
 
-def _texte_de(code: CodeType) -> str:
+@functools.lru_cache(maxsize=1024)
+def forme_de(texte: str) -> str:
+    """Ce qui reste d’un texte sans ses commentaires, ses espaces et ses parenthèses inutiles."""
+    arbre = analyser(texte)
+    return ast.dump(arbre) if arbre else "".join(texte.split())
+
+
+def ligne_de(fichier: str, numero: int) -> Ligne:
+    return Ligne(fichier, numero, linecache.getline(fichier, numero).rstrip()[:300])
+
+
+def bloc_de(fichier: str, numero: int) -> str:
     # `inspect.getsource` ferait de même, après avoir fouillé tous les modules chargés.
-    return premier_bloc(tuple(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]))
+    return _premier_bloc(tuple(linecache.getlines(fichier)[numero - 1 :]))
 
 
 @functools.lru_cache(maxsize=64)
-def premier_bloc(lignes: tuple[str, ...]) -> str:
+def _premier_bloc(lignes: tuple[str, ...]) -> str:
     try:
         return "".join(inspect.getblock(list(lignes))) if lignes else ""
     except (SyntaxError, tokenize.TokenError, IndexError):
         return ""
 
 
-def _noms_voisins(espace: dict[str, Any], nom: str) -> tuple[str, ...]:
-    autres = {
-        autre.lower(): autre
-        for autre, objet in espace.items()
-        if autre != nom and not autre.startswith("_")
-        # Les fonctions importées ne sont pas des fautes de frappe de l’élève.
-        if getattr(objet, "__globals__", espace) is espace
-    }
-    return tuple(autres[n] for n in difflib.get_close_matches(nom.lower(), autres, cutoff=0.8))
+def arbre_du_bloc(texte: str, numero: int) -> Any:
+    """La première instruction d’un texte qui commence à la ligne `numero`, ou `None`."""
+    # Une chaîne collée à la marge empêcherait de désindenter une méthode.
+    indente = texte[:1].isspace()
+    arbre: Any = analyser("if 1:\n" * indente + texte)
+    if not (arbre and arbre.body):
+        return None
+    ast.increment_lineno(arbre, numero - 1 - indente)
+    return arbre.body[0].body[0] if indente else arbre.body[0]
 
 
-def _est_une_donnee(objet: object) -> bool:
-    return not callable(objet) and not isinstance(objet, ModuleType)
+def definition_de(code: CodeType) -> Any:
+    return arbre_du_bloc(bloc_de(code.co_filename, code.co_firstlineno), code.co_firstlineno)
 
 
-def _codes_imbriques(code: CodeType) -> list[CodeType]:
+def fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
+    """Celles que l’élève a écrites : l’objet lui-même, ses méthodes, ou ce qu’il décore."""
+    parties = [objet] if callable(objet) else []
+    if isinstance(objet, type):
+        parties = [partie for classe in objet.__mro__ for partie in vars(classe).values()]
+    for lien in ("__func__", "fget", "__wrapped__"):
+        parties += [getattr(p, lien, None) for p in parties if p is not None]
+    parties += [v for p in parties if isinstance(p, FunctionType) for v in valeurs_captees(p)]
+    return [p for p in parties if isinstance(p, FunctionType) and p.__globals__ is espace]
+
+
+def valeurs_captees(fonction: FunctionType) -> list[Any]:
+    return [case.cell_contents for case in fonction.__closure__ or () if "empty" not in repr(case)]
+
+
+def codes_imbriques(code: CodeType) -> list[CodeType]:
     codes = [code]
     for parent in codes:
         codes.extend(enfant for enfant in parent.co_consts if isinstance(enfant, CodeType))
     return codes
 
 
-def _noms_lus(code: CodeType) -> tuple[set[str], set[str]]:
-    """Les variables locales, puis les variables globales, que ce code lit."""
-    locaux: set[str] = set(code.co_cellvars)
-    globaux: set[str] = set()
-    for partie in _codes_imbriques(code):
-        for instruction in dis.get_instructions(partie):
-            noms = instruction.argval
-            if instruction.opname == "LOAD_GLOBAL":
-                globaux.add(noms)
-            elif "LOAD_FAST" in instruction.opname and partie is code:
-                locaux.update(noms if isinstance(noms, tuple) else [noms])
-    return locaux, globaux
-
-
-def _noms_cites(espace: dict[str, Any], code: CodeType) -> tuple[str, ...]:
-    noms: list[str] = []
-    codes = _codes_imbriques(code)
-    for partie in codes:
-        for nom in partie.co_names:
-            if nom not in noms:
-                noms.append(nom)
-                objet = espace.get(nom)
-                if isinstance(objet, FunctionType) and objet.__globals__ is espace:
-                    codes.extend(_codes_imbriques(objet.__code__))
-    return tuple(noms)
-
-
-def _est_vide(fonction: FunctionType) -> bool:
-    """Rien d’autre qu’une documentation, `pass`, `...` ou `raise NotImplementedError`."""
-    code = fonction.__code__
-    if code.co_names == ("NotImplementedError",):
-        return True
-    utiles = (
-        instruction
-        for instruction in dis.get_instructions(code)
-        if instruction.opname not in ("RESUME", "NOP", "POP_TOP", "RETURN_VALUE")
-    )
-    return all("CONST" in i.opname and i.argval in (None, ...) for i in utiles)
+def noms_cites(espace: dict[str, Any], racines: Sequence[str]) -> list[str]:
+    """Par ces fonctions ou ces classes, et par toutes celles dont elles se servent."""
+    cites: list[str] = []
+    a_lire = list(racines)
+    for nom in a_lire:
+        for fonction in fonctions_de(espace.get(nom), espace):
+            for code in codes_imbriques(fonction.__code__):
+                nouveaux = [cite for cite in code.co_names if cite not in cites]
+                cites += nouveaux
+                a_lire += nouveaux
+    return cites
 
 
 # ==================================================================================================
@@ -2711,11 +2684,78 @@ def pieges_de_l_incident(incident: Incident) -> Iterator[Piege]:
 
 
 # ==================================================================================================
+# Décrit une fonction de l’élève sans l’appeler.
+
+import difflib
+import dis
+import inspect
+from types import FunctionType, ModuleType
+from typing import Any
+
+
+
+def faire_portrait(espace: dict[str, Any], nom: str) -> Portrait:
+    if nom not in espace:
+        return Portrait(existe=False, voisins=_noms_voisins(espace, nom))
+    objet, noms = espace[nom], tuple(noms_cites(espace, [nom]))
+    if isinstance(objet, type):
+        methodes = [m for m in vars(objet).values() if isinstance(m, FunctionType)]
+        methodes = [m for m in methodes if m.__code__.co_name != "__annotate__"]
+        vide = bool(methodes) and all(map(_est_vide, methodes))
+        return Portrait(True, "type", appelable=True, noms=noms, vide=vide)
+    if not isinstance(objet, FunctionType):
+        return Portrait(True, type(objet).__name__, appelable=callable(objet), noms=noms)
+    code = objet.__code__
+    exiges = code.co_argcount - len(objet.__defaults__ or ())
+    instructions = (i for partie in codes_imbriques(code) for i in dis.get_instructions(partie))
+    lus = {i.argval for i in instructions if i.opname == "LOAD_GLOBAL" and i.argval in espace}
+    return Portrait(
+        existe=True,
+        nature="function",
+        appelable=True,
+        arite=(exiges, 99 if code.co_flags & inspect.CO_VARARGS else code.co_argcount),
+        parametres=code.co_varnames[: code.co_argcount],
+        noms=noms,
+        globales=tuple(sorted(lu for lu in lus if _est_une_donnee(espace[lu]))),
+        vide=_est_vide(objet),
+        source=bloc_de(code.co_filename, code.co_firstlineno),
+        debut=ligne_de(code.co_filename, code.co_firstlineno),
+    )
+
+
+def _noms_voisins(espace: dict[str, Any], nom: str) -> tuple[str, ...]:
+    autres = {
+        autre.lower(): autre
+        for autre, objet in espace.items()
+        if autre != nom and not autre.startswith("_")
+        # Les fonctions importées ne sont pas des fautes de frappe de l’élève.
+        if getattr(objet, "__globals__", espace) is espace
+    }
+    return tuple(autres[n] for n in difflib.get_close_matches(nom.lower(), autres, cutoff=0.8))
+
+
+def _est_une_donnee(objet: object) -> bool:
+    return not callable(objet) and not isinstance(objet, ModuleType)
+
+
+def _est_vide(fonction: FunctionType) -> bool:
+    """Rien d’autre qu’une documentation, `pass`, `...` ou `raise NotImplementedError`."""
+    code = fonction.__code__
+    if code.co_names == ("NotImplementedError",):
+        return True
+    utiles = (
+        instruction
+        for instruction in dis.get_instructions(code)
+        if instruction.opname not in ("RESUME", "NOP", "POP_TOP", "RETURN_VALUE")
+    )
+    return all("CONST" in i.opname and i.argval in (None, ...) for i in utiles)
+
+
+# ==================================================================================================
 # Les instructions d’une fonction, lues dans son texte : où elles sont, ce qu’elles commandent.
 
 import ast
 import linecache
-import warnings
 from types import CodeType
 from typing import Any
 
@@ -2742,8 +2782,8 @@ class Plan:
         self._fichier = code.co_filename
         self._par_ligne: dict[int, Instruction] = {}
         self.instructions: list[Instruction] = []
-        self.debut = self._ligne(code.co_firstlineno)
-        corps, self._decalage = _lire_le_corps(code)
+        self.debut = ligne_de(self._fichier, code.co_firstlineno)
+        corps = _lire_le_corps(code)
         self.lisible = bool(corps)
         for noeud in corps:
             self._relever(noeud)
@@ -2752,30 +2792,26 @@ class Plan:
     def instruction(self, numero: int) -> Instruction | None:
         """Celle qui occupe cette ligne ; aucune pour `else:` ou `except:`."""
         if not self.lisible and numero not in self._par_ligne:
-            self._par_ligne[numero] = Instruction(self._ligne(numero))
+            self._par_ligne[numero] = Instruction(ligne_de(self._fichier, numero))
             self.instructions.append(self._par_ligne[numero])
         return self._par_ligne.get(numero)
-
-    def _ligne(self, numero: int) -> Ligne:
-        texte = linecache.getline(self._fichier, numero).rstrip()[:300]
-        return Ligne(self._fichier, numero, texte)
 
     def _relever(self, noeud: Any) -> None:
         muet = isinstance(noeud, ast.Expr) and isinstance(noeud.value, ast.Constant)
         if isinstance(noeud, (ast.Global, ast.Nonlocal)) or (muet and noeud.value.value is not ...):
             return
         enfants = [] if isinstance(noeud, _DEFINITIONS) else _instructions_filles(noeud)
-        debut = noeud.lineno + self._decalage
-        fin = max(debut, (enfants[0].lineno - 1 if enfants else noeud.end_lineno) + self._decalage)
+        debut = noeud.lineno
+        fin = max(debut, enfants[0].lineno - 1 if enfants else noeud.end_lineno)
         genre = _GENRES.get(type(noeud), "")
         if debut in self._par_ligne:
             # `if trouve: return nom` ne fait qu’une ligne, donc qu’une instruction.
             if genre == "return" and self._par_ligne[debut].genre in ("", "if"):
                 self._par_ligne[debut].genre = genre
         else:
-            instruction = Instruction(self._ligne(debut), genre)
+            instruction = Instruction(ligne_de(self._fichier, debut), genre)
             if genre and enfants and enfants[0].lineno > noeud.lineno:
-                instruction.corps = range(fin + 1, noeud.body[-1].end_lineno + self._decalage + 1)
+                instruction.corps = range(fin + 1, noeud.body[-1].end_lineno + 1)
             instruction.sans_condition = genre == "while" and isinstance(noeud.test, ast.Constant)
             self.instructions.append(instruction)
             self._par_ligne.update(dict.fromkeys(range(debut, fin + 1), instruction))
@@ -2793,220 +2829,17 @@ def _instructions_filles(noeud: ast.AST) -> list[ast.stmt]:
     return filles
 
 
-def _lire_le_corps(code: CodeType) -> tuple[list[ast.stmt], int]:
-    """Les instructions, et ce qu’il faut ajouter à leurs numéros de ligne."""
+def _lire_le_corps(code: CodeType) -> list[ast.stmt]:
     programme = code.co_name == "<module>"
-    texte = "".join(linecache.getlines(code.co_filename)) if programme else _texte_de(code)
-    indente = texte[:1] in (" ", "\t")
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            corps: Any = ast.parse("if 1:\n" * indente + texte).body
-    except (SyntaxError, ValueError):
-        return [], 0
-    if programme or not corps:
-        return corps, 0
-    definition = corps[0].body[0] if indente else corps[0]
-    if not isinstance(definition, ast.FunctionDef) or definition.name != code.co_name:
-        return [], 0
-    return definition.body, code.co_firstlineno - 1 - indente
-
-
-# ==================================================================================================
-# Exécute les fonctions de l’élève et note ce qu’elles font.
-
-import linecache
-import os
-import pickle
-import sys
-import traceback
-from typing import Any, Callable, Sequence
-
-
-FICHIER_DU_TEXTE = "<programme>"
-_TYPES_SIMPLES = frozenset([type(None), bool, str, float])
-
-
-def simplifier(valeur: Any) -> Any:
-    """Une copie faite de types de base : aucun `__eq__` de l’élève ne sera consulté."""
-    reste = 500_000
-    scalaire_numpy: Any = getattr(sys.modules.get("numpy"), "generic", None)
-
-    def copier(objet: Any, profondeur: int) -> Any:
-        nonlocal reste
-        nature = type(objet)
-        reste -= 1
-        if reste < 0 or profondeur > 20:
-            raise OverflowError
-        if nature in _TYPES_SIMPLES:
-            return objet
-        if issubclass(nature, int) and int.bit_length(objet) < 4000:
-            return int.__add__(objet, 0)
-        if issubclass(nature, str):
-            return str.__str__(objet)
-        if issubclass(nature, float):
-            return float.__mul__(objet, 1.0)
-        profondeur += 1
-        if isinstance(scalaire_numpy, type) and issubclass(nature, scalaire_numpy):
-            return copier(objet.item(), profondeur)
-        if issubclass(nature, dict):
-            return {copier(c, profondeur): copier(v, profondeur) for c, v in dict.items(objet)}
-        for base in (list, tuple, set, frozenset):
-            if issubclass(nature, base):
-                return base([copier(element, profondeur) for element in base.__iter__(objet)])
-        return Inconnu(nature.__name__)
-
-    try:
-        return copier(valeur, 0)
-    except (OverflowError, TypeError):
-        return Inconnu(f"{type(valeur).__name__}, démesuré")
-
-
-def decrire_incident(erreur: BaseException, espace: dict[str, Any]) -> Incident:
-    """L’exception, avec la dernière ligne traversée parmi celles de l’élève."""
-    nature = type(erreur).__name__
-    if isinstance(erreur, SyntaxError):
-        texte = (erreur.text or "").rstrip()[:300]
-        return Incident(nature, erreur.msg, Ligne(erreur.filename or "", erreur.lineno or 1, texte))
-    ligne = None
-    for cadre, numero in traceback.walk_tb(erreur.__traceback__):
-        fichier = cadre.f_code.co_filename
-        de_l_eleve = cadre.f_globals is espace and fichier != FICHIER_DU_TEST
-        if de_l_eleve or fichier == FICHIER_DU_TEXTE:
-            ligne = Ligne(fichier, numero or 1, linecache.getline(fichier, numero or 1).rstrip())
-    try:
-        detail = str(erreur)[:300]
-    except Exception:
-        detail = ""
-    return Incident(nature, detail, ligne)
-
-
-def retenir_texte(fichier: str, texte: str) -> None:
-    """Permet de retrouver une ligne de ce texte d’après son numéro."""
-    linecache.cache[fichier] = (len(texte), None, [f"{t}\n" for t in texte.split("\n")], fichier)
-
-
-def _fabriquer(code: Code) -> Any:
-    espace: dict[str, Any] = {}
-    exec(code.source, espace)
-    return espace[code.nom]
-
-
-class ObservateurLocal:
-    """Observe dans cet interpréteur. Le bac à sable, qui a sa propre limite, se passe de garde."""
-
-    def __init__(self, espace: dict[str, Any], avec_garde: bool = True) -> None:
-        self.espace = espace
-        self.avec_garde = avec_garde
-
-    def decrire(self, nom: str) -> Portrait:
-        return faire_portrait(self.espace, nom)
-
-    def lire(self, nom: str) -> Observation:
-        if nom not in self.espace:
-            return Observation(incident=Incident("NameError", f"name '{nom}' is not defined"))
-        return Observation(simplifier(self.espace[nom]))
-
-    def appeler(self, nom: str, appels: Sequence[Appel], patience: float = 1) -> list[Observation]:
-        observations = []
-        for appel in appels:
-            observations.append(self._un_appel(nom, appel, Garde(patience)))
-            if observations[-1].trop_long:
-                break
-        return observations
-
-    def employer(self, outil: Callable[..., Resultat], *arguments: Any) -> Resultat | None:
-        return outil(self, *arguments)
-
-    def dialoguer(
-        self, nom: str, interlocuteur: Callable[[str], str | None], patience: float = 1
-    ) -> Observation:
-        garde = Garde(patience)
-        ecran_reel = sys.stdout
-        entree_fermee = False
-
-        def repondre(console: Console) -> Any:
-            nonlocal entree_fermee
-            if entree_fermee:
-                # Sans cela, lire sans fin une entrée fermée renouvellerait sans fin le budget.
-                return None
-            # L’interlocuteur peut afficher, une barre d’avancement par exemple.
-            ecran_prete, sys.stdout = sys.stdout, ecran_reel
-            try:
-                ligne = garde.souffler(lambda: interlocuteur(console.ecran.relever()))
-            finally:
-                sys.stdout = ecran_prete
-            entree_fermee = ligne is None
-            return ligne
-
-        return self.observer(lambda: self._lancer(nom), Console(repondre), garde, programme=True)
-
-    def observer(
-        self, action: Callable[[], Any], console: Console, garde: Garde, programme: bool = False
-    ) -> Observation:
-        """Exécute `action`, quoi qu’il lui arrive. Un programme a le droit de finir par `exit`."""
-        valeur, incident, trop_long = None, None, False
-        # Dans Jupyter, `exit()` arrêterait le noyau.
-        sorties: dict[str, Any] = {
-            nom: self.espace[nom]
-            for nom in ("exit", "quit", "_exit")
-            if type(self.espace.get(nom)).__name__.endswith("ExitAutocall")
-            or self.espace.get(nom) is os._exit
-        }
-        self.espace.update(dict.fromkeys(sorties, sys.exit))
-        try:
-            with console:
-                valeur = garde.surveiller(action) if self.avec_garde else action()
-        except (TropLong, KeyboardInterrupt):
-            trop_long = True
-        except BaseException as erreur:
-            if not (programme and isinstance(erreur, SystemExit)):
-                incident = decrire_incident(erreur, self.espace)
-        self.espace.update(sorties)
-        trop_long = trop_long or garde.epuisee
-        return Observation(
-            simplifier(valeur), console.affiche, incident, trop_long, invite=console.invite
-        )
-
-    def _un_appel(self, nom: str, appel: Appel, garde: Garde) -> Observation:
-        if appel.etapes:
-            with Deroulement(self.espace, nom, appel.etapes) as test:
-                vu = self.observer(lambda: test.jouer(simplifier), Console(None), garde)
-            return Observation(**{**vars(vu), "valeur": (test.releves, test.vues)})
-        if appel.saisies is not None:
-            lignes = iter(appel.saisies)
-            console = Console(lambda _: next(lignes, None))
-            return self.observer(lambda: self._lancer(nom), console, garde, programme=True)
-        # Chaque argument est copié à part : l’élève ne touche jamais aux données des tests.
-        copies = [pickle.loads(pickle.dumps(argument)) for argument in appel.arguments]
-        passes = [_fabriquer(copie) if isinstance(copie, Code) else copie for copie in copies]
-        observation = self.observer(lambda: self.espace[nom](*passes), Console(None), garde)
-        try:
-            intacts = tuple(copies) == appel.arguments
-        except Exception:
-            intacts = False
-        if intacts:
-            return observation
-        apres = tuple(simplifier(copie) for copie in copies)
-        return Observation(**{**vars(observation), "arguments_apres": apres})
-
-    def _lancer(self, nom: str) -> Any:
-        programme = self.espace[nom]
-        if not isinstance(programme, str):
-            return programme()
-        retenir_texte(FICHIER_DU_TEXTE, programme)
-        code = compile(programme, FICHIER_DU_TEXTE, "exec", dont_inherit=True)
-        exec(code, {"__name__": "__main__", "exit": sys.exit, "quit": sys.exit})
-        return None
+    texte = "".join(linecache.getlines(code.co_filename))
+    arbre = analyser(texte) if programme else definition_de(code)
+    return arbre.body if arbre and getattr(arbre, "name", "<module>") == code.co_name else []
 
 
 # ==================================================================================================
 # Explique en français une erreur de syntaxe. Un geste n’est conseillé que s’il répare la ligne.
 
-import ast
-import contextlib
 import re
-import warnings
 from typing import Any
 
 
@@ -3083,12 +2916,7 @@ def _faute_reparee(ligne: str) -> str:
 def _se_comprend(ligne: str) -> bool:
     """Seule, à la tête d’un bloc, à la suite d’un test, ou dans un dictionnaire ouvert."""
     cadres = ("{}", "{}\n pass", "if 1: pass\n{}\n pass", "{{{}\n}}", "{}\n}}", "{{{}")
-    for cadre in cadres:
-        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ast.parse(cadre.format(ligne))
-            return True
-    return False
+    return any(analyser(cadre.format(ligne)) for cadre in cadres)
 
 
 # ==================================================================================================
@@ -3210,6 +3038,648 @@ def ecrire_argument(argument: Any, donnees: Mapping[str, Any]) -> str:
         if type(argument) is type(donnee) and argument == donnee:
             return nom
     return ecrire_valeur(argument)
+
+
+# ==================================================================================================
+# Exécute les fonctions de l’élève et note ce qu’elles font.
+
+import linecache
+import os
+import pickle
+import sys
+import traceback
+from dataclasses import replace
+from typing import Any, Callable, Sequence
+
+
+FICHIER_DU_TEXTE = "<programme>"
+_TYPES_SIMPLES = frozenset([type(None), bool, str, float])
+
+
+def simplifier(valeur: Any) -> Any:
+    """Une copie faite de types de base : aucun `__eq__` de l’élève ne sera consulté."""
+    reste = 500_000
+    scalaire_numpy: Any = getattr(sys.modules.get("numpy"), "generic", None)
+
+    def copier(objet: Any, profondeur: int) -> Any:
+        nonlocal reste
+        nature = type(objet)
+        reste -= 1
+        if reste < 0 or profondeur > 20:
+            raise OverflowError
+        if nature in _TYPES_SIMPLES:
+            return objet
+        if issubclass(nature, int) and int.bit_length(objet) < 4000:
+            return int.__add__(objet, 0)
+        if issubclass(nature, str):
+            return str.__str__(objet)
+        if issubclass(nature, float):
+            return float.__mul__(objet, 1.0)
+        profondeur += 1
+        if isinstance(scalaire_numpy, type) and issubclass(nature, scalaire_numpy):
+            return copier(objet.item(), profondeur)
+        if issubclass(nature, dict):
+            return {copier(c, profondeur): copier(v, profondeur) for c, v in dict.items(objet)}
+        for base in (list, tuple, set, frozenset):
+            if issubclass(nature, base):
+                return base([copier(element, profondeur) for element in base.__iter__(objet)])
+        return Inconnu(nature.__name__)
+
+    try:
+        return copier(valeur, 0)
+    except (OverflowError, TypeError):
+        return Inconnu(f"{type(valeur).__name__}, démesuré")
+
+
+def decrire_incident(erreur: BaseException, espace: dict[str, Any]) -> Incident:
+    """L’exception, avec la dernière ligne traversée parmi celles de l’élève."""
+    nature = type(erreur).__name__
+    if isinstance(erreur, SyntaxError):
+        texte = (erreur.text or "").rstrip()[:300]
+        return Incident(nature, erreur.msg, Ligne(erreur.filename or "", erreur.lineno or 1, texte))
+    ligne = None
+    for cadre, numero in traceback.walk_tb(erreur.__traceback__):
+        fichier = cadre.f_code.co_filename
+        de_l_eleve = cadre.f_globals is espace and fichier != FICHIER_DU_TEST
+        if de_l_eleve or fichier == FICHIER_DU_TEXTE:
+            ligne = ligne_de(fichier, numero or 1)
+    try:
+        detail = str(erreur)[:300]
+    except Exception:
+        detail = ""
+    return Incident(nature, detail, ligne)
+
+
+def retenir_texte(fichier: str, texte: str) -> None:
+    """Permet de retrouver une ligne de ce texte d’après son numéro."""
+    linecache.cache[fichier] = (len(texte), None, [f"{t}\n" for t in texte.split("\n")], fichier)
+
+
+def _fabriquer(code: Code) -> Any:
+    espace: dict[str, Any] = {}
+    exec(code.source, espace)
+    return espace[code.nom]
+
+
+class ObservateurLocal:
+    """Observe dans cet interpréteur. Le bac à sable, qui a sa propre limite, se passe de garde."""
+
+    def __init__(self, espace: dict[str, Any], avec_garde: bool = True) -> None:
+        self.espace = espace
+        self.avec_garde = avec_garde
+
+    def decrire(self, nom: str) -> Portrait:
+        return faire_portrait(self.espace, nom)
+
+    def lire(self, nom: str) -> Observation:
+        if nom not in self.espace:
+            return Observation(incident=Incident("NameError", f"name '{nom}' is not defined"))
+        return Observation(simplifier(self.espace[nom]))
+
+    def appeler(self, nom: str, appels: Sequence[Appel], patience: float = 1) -> list[Observation]:
+        observations = []
+        for appel in appels:
+            observations.append(self._un_appel(nom, appel, Garde(patience)))
+            if observations[-1].trop_long:
+                break
+        return observations
+
+    def employer(self, outil: Callable[..., Resultat], *arguments: Any) -> Resultat | None:
+        return outil(self, *arguments)
+
+    def dialoguer(
+        self, nom: str, interlocuteur: Callable[[str], str | None], patience: float = 1
+    ) -> Observation:
+        garde = Garde(patience)
+        ecran_reel = sys.stdout
+        entree_fermee = False
+
+        def repondre(console: Console) -> Any:
+            nonlocal entree_fermee
+            if entree_fermee:
+                # Sans cela, lire sans fin une entrée fermée renouvellerait sans fin le budget.
+                return None
+            # L’interlocuteur peut afficher, une barre d’avancement par exemple.
+            ecran_prete, sys.stdout = sys.stdout, ecran_reel
+            try:
+                ligne = garde.souffler(lambda: interlocuteur(console.ecran.relever()))
+            finally:
+                sys.stdout = ecran_prete
+            entree_fermee = ligne is None
+            return ligne
+
+        return self.observer(lambda: self._lancer(nom), Console(repondre), garde, programme=True)
+
+    def observer(
+        self, action: Callable[[], Any], console: Console, garde: Garde, programme: bool = False
+    ) -> Observation:
+        """Exécute `action`, quoi qu’il lui arrive. Un programme a le droit de finir par `exit`."""
+        valeur, incident, trop_long = None, None, False
+        # Dans Jupyter, `exit()` arrêterait le noyau.
+        sorties: dict[str, Any] = {
+            nom: self.espace[nom]
+            for nom in ("exit", "quit", "_exit")
+            if type(self.espace.get(nom)).__name__.endswith("ExitAutocall")
+            or self.espace.get(nom) is os._exit
+        }
+        self.espace.update(dict.fromkeys(sorties, sys.exit))
+        try:
+            with console:
+                valeur = garde.surveiller(action) if self.avec_garde else action()
+        except (TropLong, KeyboardInterrupt):
+            trop_long = True
+        except BaseException as erreur:
+            if not (programme and isinstance(erreur, SystemExit)):
+                incident = decrire_incident(erreur, self.espace)
+        self.espace.update(sorties)
+        trop_long = trop_long or garde.epuisee
+        return Observation(
+            simplifier(valeur), console.affiche, incident, trop_long, invite=console.invite
+        )
+
+    def _un_appel(self, nom: str, appel: Appel, garde: Garde) -> Observation:
+        if appel.etapes:
+            with Deroulement(self.espace, nom, appel.etapes) as test:
+                vu = self.observer(lambda: test.jouer(simplifier), Console(None), garde)
+            return replace(vu, valeur=(test.releves, test.vues))
+        if appel.saisies is not None:
+            lignes = iter(appel.saisies)
+            console = Console(lambda _: next(lignes, None))
+            return self.observer(lambda: self._lancer(nom), console, garde, programme=True)
+        # Chaque argument est copié à part : l’élève ne touche jamais aux données des tests.
+        copies = [pickle.loads(pickle.dumps(argument)) for argument in appel.arguments]
+        passes = [_fabriquer(copie) if isinstance(copie, Code) else copie for copie in copies]
+        observation = self.observer(lambda: self.espace[nom](*passes), Console(None), garde)
+        try:
+            intacts = tuple(copies) == appel.arguments
+        except Exception:
+            intacts = False
+        apres = None if intacts else tuple(map(simplifier, copies))
+        return replace(observation, arguments_apres=apres)
+
+    def _lancer(self, nom: str) -> Any:
+        programme = self.espace[nom]
+        if not isinstance(programme, str):
+            return programme()
+        retenir_texte(FICHIER_DU_TEXTE, programme)
+        code = compile(programme, FICHIER_DU_TEXTE, "exec", dont_inherit=True)
+        exec(code, {"__name__": "__main__", "exit": sys.exit, "quit": sys.exit})
+        return None
+
+
+# ==================================================================================================
+# Un exercice manqué : l’essai à regarder, et ce qui est confié à l’enquête.
+
+from dataclasses import dataclass
+from typing import Callable, Sequence
+
+
+
+@dataclass(frozen=True)
+class Epreuve:
+    """Des essais, dont un au moins est manqué, et de quoi en jouer et en juger d’autres.
+
+    `resultat` dit ce qui est jugé : la valeur `"renvoyee"`, le texte `"affiche"`, l’`"argument"`
+    après l’appel, ou `"autre"` chose, dont l’enquête sait seulement si l’essai est réussi.
+    """
+
+    nom: str
+    essais: Sequence[Essai]
+    portrait: Portrait
+    observateur: Observateur
+    appel: Callable[[Cas], Appel]
+    juger: Callable[[Cas, Observation, bool], Essai]
+    preuve: Callable[[Essai], tuple[tuple[str, str], ...]]
+    resultat: str = "renvoyee"
+    pieges: Sequence[Piege] = ()
+    # Tous les cas, y compris ceux qu’un essai trop long a empêché de jouer.
+    cas: Sequence[Cas] = ()
+    # Faux quand `attendu` n’est qu’un résultat juste parmi d’autres.
+    un_seul_resultat: bool = True
+
+    @property
+    def manques(self) -> list[Essai]:
+        """Un exemple de l’énoncé parle mieux qu’un cas caché, un résultat faux qu’un défaut."""
+        manques = [essai for essai in self.essais if not essai.reussi]
+        manques = [essai for essai in manques if not essai.exact] or manques
+        return sorted(
+            manques, key=lambda e: (not e.observation.trop_long, not e.visible, e.cas.taille)
+        )
+
+    def verdict(self, points: float) -> Verdict:
+        """La cause n’est cherchée que si l’observateur sait `expliquer`."""
+        essai, arbre = self.manques[0], lire_fonction(self.portrait)
+        if essai.incident and essai.incident.nature in ("SyntaxError", "IndentationError"):
+            return verdict_de_syntaxe(essai.incident)
+        trou = trou_restant(arbre) if arbre else None
+        if trou:
+            inacheve = Verdict("non_traite", 0, "La fonction n’est pas terminée.")
+            verdict = self.constater(essai, points) if points else inacheve
+            return verdict.explique_par(TROUS_RESTANTS, situer(trou, self.portrait))
+        expliquer = getattr(self.observateur, "expliquer", None)
+        return expliquer(self, points) if expliquer else self.constater(essai, points)
+
+    def constater(self, essai: Essai, points: float) -> Verdict:
+        etat, constat = "faux", "Cet essai ne donne pas le résultat attendu."
+        if essai.observation.trop_long:
+            etat = "trop_long"
+            constat = "Cet essai ne se termine pas, ou dure beaucoup trop longtemps."
+        elif essai.incident is not None:
+            etat = "erreur"
+            constat = f"Cet essai s’arrête sur l’erreur {nommer_incident(essai.incident)}."
+        elif essai.exact:
+            constat = "Le résultat est le bon, mais il reste un défaut."
+        return Verdict("faux" if points else etat, points, constat, self.preuve(essai))
+
+
+# ==================================================================================================
+# Ce que les cellules déjà exécutées apprennent : Python garde la dernière version qui a marché.
+
+import ast
+import builtins
+import difflib
+import functools
+import re
+import sys
+import warnings
+from dataclasses import replace
+from typing import Any, Collection
+
+
+# Une ligne qui définit un nom, même mal tapée : `def f x`, `Def f(x):`, `f(x):`, `x = …`.
+_LIGNE_QUI_DEFINIT = (
+    r"^(?:[ \t]*[dD]ef[ \t]*{0}\b"
+    r"| ?(?!(?:if|for|while|print|assert)\b)(?:\w+ )?{0} *\(.*\) *(?:->.*)?:\s*$"
+    r"| ?{0} *(?::[^=\n]*)?(?:=(?!=)|\{{))"
+)
+
+
+class Historique:
+    """Jupyter et Basthon rangent dans `In` le texte de chaque cellule, même incorrecte."""
+
+    def __init__(self, espace: dict[str, Any], exercices: Collection[str]) -> None:
+        self._espace = espace
+        self._exercices = exercices
+        entrees = espace.get("In")
+        textes = entrees if isinstance(entrees, list) else []
+        self._cellules = [texte for texte in textes if isinstance(texte, str)]
+
+    def derniere_cellule(self, *noms: str) -> str | None:
+        """Le texte de la dernière cellule exécutée qui définit tous ces noms."""
+        recentes = reversed(self._cellules)
+        return next((c for c in recentes if all(_definit(c, nom) for nom in noms)), None)
+
+    def a_execute(self, cellule: str) -> bool:
+        """Aux commentaires et aux espaces près."""
+        # IPython récrit les commandes magiques : une telle cellule ne se reconnaît plus.
+        if not any(self._cellules) or re.search(r"^\s*[%!]", cellule, re.M):
+            return True
+        return forme_de(cellule) in map(forme_de, self._cellules)
+
+    def definition_manquee(self, nom: str) -> Verdict | None:
+        """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
+        cellule = self.derniere_cellule(nom)
+        if cellule is None:
+            return None
+        faute = _faute_de_syntaxe(cellule)
+        if faute is None:
+            return self._nom_inconnu(nom, cellule)
+        if self._corrigee_depuis(cellule):
+            return None
+        verdict = verdict_de_syntaxe(faute)
+        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution. {verdict.constat}"
+        return replace(verdict, constat=constat)
+
+    def _corrigee_depuis(self, cellule: str) -> bool:
+        """En corrigeant sa cellule, l’élève a pu aussi changer le nom qu’elle définit."""
+        suivantes = self._cellules[len(self._cellules) - self._cellules[::-1].index(cellule) :]
+        return any(
+            difflib.SequenceMatcher(None, cellule[:600], autre[:600], False).ratio() > 0.85
+            and not any(_definit(autre, exercice) for exercice in self._exercices)
+            and _faute_de_syntaxe(autre) is None
+            for autre in suivantes[:20]
+        )
+
+    def _nom_inconnu(self, nom: str, cellule: str) -> Verdict | None:
+        """Des guillemets oubliés dans une valeur, ou un type mal écrit sur la ligne `def`."""
+        # Depuis Python 3.14, ou sur demande, une annotation n’est plus calculée.
+        types = sys.version_info < (3, 14) and "annotations" not in self._espace
+        instructions = getattr(analyser(cellule), "body", ())
+        noeuds = [n for i in instructions for n in _evalue_pour_definir(i, nom, types)]
+        cites = [n for racine in noeuds for n in ast.walk(racine)]
+        if any(
+            isinstance(n, (ast.Lambda, ast.comprehension, ast.IfExp, ast.BoolOp)) for n in cites
+        ):
+            return None
+        connus = {*self._espace, *vars(builtins)}
+        inconnu = next((n for n in cites if isinstance(n, ast.Name) and n.id not in connus), None)
+        if inconnu is None or any(
+            re.search(rf"\bdel\b.*\b{inconnu.id}\b", c) for c in self._cellules
+        ):
+            return None
+        piege = preciser(NOM_INCONNU, nom=inconnu.id)
+        ligne = _ligne_de_cellule(cellule, inconnu.lineno)
+        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution."
+        return Verdict("erreur", 0, constat).explique_par(piege, ligne)
+
+
+def _definit(cellule: str, nom: str) -> bool:
+    if nom not in cellule:
+        return False
+    noms = _noms_de_la_cellule(cellule)
+    if noms is None:
+        return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
+    return nom in noms
+
+
+def noms_de_la_cellule(cellule: str) -> frozenset[str]:
+    return _noms_de_la_cellule(cellule) or frozenset()
+
+
+@functools.lru_cache(maxsize=None)
+def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
+    """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
+    arbre = analyser(cellule)
+    return frozenset(_noms_definis(arbre)) if arbre else None
+
+
+def _noms_definis(noeud: ast.AST) -> set[str]:
+    if isinstance(noeud, (ast.FunctionDef, ast.ClassDef)):
+        return {noeud.name}
+    if isinstance(noeud, ast.alias):
+        return {noeud.asname or noeud.name}
+    if isinstance(noeud, ast.Name) and isinstance(noeud.ctx, ast.Store):
+        return {noeud.id}
+    return {nom for enfant in ast.iter_child_nodes(noeud) for nom in _noms_definis(enfant)}
+
+
+def _evalue_pour_definir(instruction: ast.stmt, nom: str, avec_types: bool) -> list[ast.expr]:
+    """Ce que Python calcule avant de donner sa valeur à `nom`."""
+    if isinstance(instruction, ast.Assign) and nom in _noms_definis(instruction):
+        return [instruction.value]
+    if not isinstance(instruction, ast.FunctionDef) or instruction.name != nom:
+        return []
+    types = [instruction.returns, *(parametre.annotation for parametre in instruction.args.args)]
+    return [
+        *instruction.args.defaults,
+        *(filter(None, types) if avec_types else ()),
+    ]
+
+
+def _faute_de_syntaxe(cellule: str) -> Incident | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(cellule, "<cellule>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except (SyntaxError, ValueError) as erreur:
+        ligne = _ligne_de_cellule(cellule, getattr(erreur, "lineno", 1) or 1)
+        return Incident(type(erreur).__name__, getattr(erreur, "msg", str(erreur)), ligne)
+    return None
+
+
+def _ligne_de_cellule(cellule: str, numero: int) -> Ligne:
+    lignes = cellule.rstrip().split("\n")
+    numero = min(numero, len(lignes))
+    return Ligne("<cellule>", numero, lignes[numero - 1][:300])
+
+
+# ==================================================================================================
+# Un exercice où l’élève écrit les tests : il est noté sur les programmes faux qu’ils démasquent.
+#
+# Les points sont partagés à égalité entre ces programmes. Les exemples de l’énoncé ne comptent pas.
+# Un test faux ne démasque rien, et en avoir écrit coûte une part, une seule fois.
+
+import copy
+from dataclasses import dataclass, field
+from typing import Any, Callable, Mapping, Sequence
+
+
+TESTS_AU_PLUS = 500
+
+TEST_MAL_FORME = Piege(
+    "test-mal-forme",
+    "Un test qui n’a pas la forme demandée",
+    "Chaque test doit s’écrire `{forme}`.",
+    "Vérifiez les parenthèses, les guillemets et les virgules de ce test.",
+    "Un test réunit une donnée et le résultat attendu.",
+)
+ATTENDU_FAUX = Piege(
+    "attendu-faux",
+    "Un test dont le résultat attendu est faux",
+    "{raison}",
+    "Refaites ce calcul à la main, règle après règle : un test faux accuse un programme juste.",
+    "Le résultat attendu se déduit de la spécification, et se vérifie comme un programme.",
+)
+FAUTE_NON_DEMASQUEE = Piege(
+    "faute-non-demasquee",
+    "Un jeu de tests qui laisse passer une faute",
+    "Aucun de vos tests ne démasque un programme qui {faute}.",
+    "Cherchez une donnée où cette faute, à elle seule, change le résultat.",
+    "Tester chaque règle séparément, de part et d’autre de sa limite.",
+)
+
+
+@dataclass(frozen=True)
+class BancDeTests:
+    """Les options du bloc caché.
+
+    `fautifs` associe à la fin de la phrase « un programme qui… » la fonction qui a cette faute ;
+    `explication(*arguments)` justifie en une phrase le résultat de `reference`.
+    """
+
+    reference: Callable[..., Any]
+    fautifs: Mapping[str, Callable[..., Any]]
+    explication: Callable[..., str] | None = None
+
+
+@dataclass(frozen=True)
+class _TestRefuse:
+    element: Any
+    constat: str
+    piege: Piege | None = None
+
+    def verdict(self, points: float, bilan: str = "") -> Verdict:
+        preuve = (("Votre test", ecrire_valeur(self.element)),)
+        verdict = Verdict("faux", points, f"{bilan} {self.constat}".strip(), preuve)
+        return verdict if self.piege is None else verdict.explique_par(self.piege)
+
+
+def _reussit_le_test(programme: Callable[..., Any], test: Cas) -> bool:
+    try:
+        return identiques(programme(*copy.deepcopy(test.arguments)), test.attendu)
+    except Exception:
+        return False
+
+
+@dataclass
+class JeuDeTests(Exercice):
+    """Une liste de p-uplets : les arguments d’un appel, puis le résultat attendu.
+
+    - `champs` nomme les éléments d’un test, pour les messages ;
+    - `exemples` réunit tous les cas dont l’énoncé donne le résultat ;
+    - `controle(test)` refuse un test hors sujet, par une phrase ou par l’un des `pieges` ;
+    - en classe, sans le bloc caché, il faut `minimum` tests nouveaux, dont un dans chacune des
+      `familles` (la fin de la phrase « un test… », et la fonction qui le reconnaît).
+    """
+
+    champs: Sequence[str] = ("donnee", "resultat_attendu")
+    exemples: Sequence[Cas] = ()
+    controle: Callable[[Cas], str | Piege | None] | None = None
+    minimum: int = 1
+    familles: Mapping[str, Callable[[Cas], bool]] = field(default_factory=dict)
+
+    def preparer(self, **options: Any) -> BancDeTests:
+        banc = BancDeTests(**options)
+        if not banc.fautifs:
+            raise ValueError(f"L’exercice {self.nom} demande au moins un programme fautif.")
+        for exemple in self.exemples:
+            if not _reussit_le_test(banc.reference, exemple):
+                raise ValueError(f"La référence contredit l’exemple {exemple.arguments!r}.")
+        return banc
+
+    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
+        observation = observateur.lire(self.nom)
+        if observation.incident is not None:
+            return self.introuvable(observateur.decrire(self.nom))
+        valeur = observation.valeur
+        elements = self._elements(valeur)
+        if elements is None:
+            constat = f"`{self.nom}` doit être une liste de tests `{self._forme}`, entre crochets."
+            return Verdict("faux", 0, constat, ((self.nom, ecrire_valeur(valeur)),))
+        if len(elements) > TESTS_AU_PLUS:
+            return Verdict("faux", 0, f"Un jeu de tests en compte au plus {TESTS_AU_PLUS}.")
+        tests, refuses = self._trier(elements)
+        nouveaux = [t for t in tests if all(t.arguments != e.arguments for e in self.exemples)]
+        if not nouveaux and not refuses:
+            conseil = "Ajoutez vos propres tests à la liste, puis exécutez sa cellule."
+            return Verdict("non_traite", 0, "Il n’y a encore aucun test nouveau.", conseil=conseil)
+        if caches is not None:
+            return self._noter(nouveaux, refuses, caches)
+        return refuses[0].verdict(0) if refuses else self._relire(nouveaux)
+
+    def lire_les_tests(self, observateur: Observateur) -> list[Cas]:
+        """Les tests bien formés de l’élève, pour une activité qui les fait passer."""
+        elements = self._elements(observateur.lire(self.nom).valeur) or []
+        return self._trier(elements[:TESTS_AU_PLUS])[0]
+
+    @property
+    def _forme(self) -> str:
+        return f"({', '.join(self.champs)})"
+
+    def _elements(self, valeur: Any) -> list[Any] | None:
+        trou = Inconnu("ellipsis")
+        if isinstance(valeur, dict):
+            return list(valeur.items())
+        if isinstance(valeur, set):
+            valeur = sorted(valeur, key=repr)
+        if isinstance(valeur, (list, tuple)):
+            return [element for element in valeur if element != trou]
+        return [] if valeur == trou else None
+
+    def _trier(self, elements: list[Any]) -> tuple[list[Cas], list[_TestRefuse]]:
+        """Sépare les tests recevables, sans doublon, de ceux dont on voit déjà le défaut."""
+        tests, refuses = [], []
+        for element in elements:
+            refus = self._refuser(element)
+            if refus is None:
+                tests.append(Cas(*element[:-1], attendu=element[-1]))
+            else:
+                refuses.append(refus)
+        gardes: list[Cas] = []
+        for test in tests:
+            # Sans cette règle, essayer tous les résultats dispenserait de calculer le bon.
+            autre = _test_contraire(test, tests)
+            if autre is not None:
+                raison = f"Pour la même donnée, un autre test attend `{autre.attendu!r}`."
+                refuses.append(_attendu_faux(test, raison))
+            elif all(test.arguments != garde.arguments for garde in gardes):
+                gardes.append(test)
+        return gardes, refuses
+
+    def _refuser(self, element: Any) -> _TestRefuse | None:
+        constat = "Ce test ne peut pas servir."
+        mal_forme = _TestRefuse(element, constat, preciser(TEST_MAL_FORME, forme=self._forme))
+        if not isinstance(element, (tuple, list)) or len(element) != len(self.champs):
+            return mal_forme
+        test = Cas(*element[:-1], attendu=element[-1])
+        try:
+            defaut = self.controle(test) if self.controle else None
+        except (TypeError, ValueError, LookupError, AttributeError):
+            return mal_forme
+        if isinstance(defaut, Piege):
+            return _TestRefuse(element, constat, defaut)
+        if defaut is not None:
+            return _TestRefuse(element, defaut)
+        exemple = _test_contraire(test, self.exemples)
+        if exemple is not None:
+            return _attendu_faux(test, f"L’énoncé donne ici `{exemple.attendu!r}`.")
+        return None
+
+    def _relire(self, tests: list[Cas]) -> Verdict:
+        """Ce que l’on peut dire en classe, sans connaître ni la solution ni les fautes."""
+        nombre = accorder(len(tests), "test nouveau", "tests nouveaux")
+        if len(tests) < self.minimum:
+            constat = f"Vous avez écrit {nombre} ; prévoyez-en au moins {self.minimum}."
+            conseil = "Reprenez les règles une à une : quelle donnée met chacune à l’épreuve ?"
+            return Verdict("faux", 0, constat, conseil=conseil)
+        for famille, reconnaitre in self.familles.items():
+            if not any(_est_de_la_famille(reconnaitre, test) for test in tests):
+                return Verdict("faux", 0, f"Il manque un test {famille}.")
+        remarque = (
+            "Cette vérification ne contrôle pas vos résultats attendus et n’essaie aucun programme "
+            "faux : seule la correction dira si vos tests sont justes et suffisants."
+        )
+        constat = f"{nombre}, de la bonne forme."
+        return Verdict("juste", self.points, constat, conseil=remarque, provisoire=True)
+
+    def _noter(self, tests: list[Cas], refuses: list[_TestRefuse], banc: BancDeTests) -> Verdict:
+        justes = [test for test in tests if _reussit_le_test(banc.reference, test)]
+        refuses = refuses + [_corriger_le_test(t, banc) for t in tests if t not in justes]
+        impunis = [
+            faute
+            for faute, programme in banc.fautifs.items()
+            if all(_reussit_le_test(programme, test) for test in justes)
+        ]
+        total = len(banc.fautifs)
+        demasques = total - len(impunis)
+        points = round(self.points * max(demasques - bool(refuses), 0) / total, 2)
+        nombre = accorder(demasques, "programme faux démasqué", "programmes faux démasqués")
+        bilan = f"{nombre} sur {total}."
+        if refuses:
+            part = accorder(round(self.points / total, 2), "point")
+            retrait = f" Un test faux ou mal écrit retire {part}." if demasques else ""
+            return refuses[0].verdict(points, bilan + retrait)
+        if impunis:
+            piege = preciser(FAUTE_NON_DEMASQUEE, faute=impunis[0])
+            return Verdict("faux", points, bilan).explique_par(piege)
+        return Verdict("juste", self.points, bilan)
+
+
+def _est_de_la_famille(reconnaitre: Callable[[Cas], bool], test: Cas) -> bool:
+    try:
+        return reconnaitre(test)
+    except (TypeError, ValueError, LookupError, AttributeError):
+        return False
+
+
+def _test_contraire(test: Cas, autres: Sequence[Cas]) -> Cas | None:
+    memes = (autre for autre in autres if autre.arguments == test.arguments and autre is not test)
+    return next((autre for autre in memes if not identiques(autre.attendu, test.attendu)), None)
+
+
+def _attendu_faux(test: Cas, raison: str) -> _TestRefuse:
+    piege = preciser(ATTENDU_FAUX, raison=raison)
+    return _TestRefuse((*test.arguments, test.attendu), "Ce test est à revoir.", piege)
+
+
+def _corriger_le_test(test: Cas, banc: BancDeTests) -> _TestRefuse:
+    try:
+        resultat = banc.reference(*copy.deepcopy(test.arguments))
+    except Exception:
+        return _TestRefuse((*test.arguments, test.attendu), "L’énoncé ne prévoit pas cette donnée.")
+    explication = banc.explication(*test.arguments) if banc.explication else ""
+    raison = f"Le bon résultat est `{ecrire_valeur(resultat)}`. {explication}"
+    return _attendu_faux(test, raison.strip())
 
 
 # ==================================================================================================
@@ -3673,7 +4143,6 @@ class Enregistreur(Garde):
 import ast
 import builtins
 import dis
-import linecache
 import sys
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, Iterator
@@ -3719,22 +4188,8 @@ def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Lign
     for fonction in fonctions:
         code = fonction.__code__
         for mot, numero in [*_noms_employes(code, espace, fonctions), *_tournures(code)]:
-            texte = linecache.getline(code.co_filename, numero).rstrip()[:300]
-            trouves.setdefault(mot, Ligne(code.co_filename, numero, texte))
+            trouves.setdefault(mot, ligne_de(code.co_filename, numero))
     return list(trouves.items())
-
-
-def fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
-    """Celles que l’élève a écrites : l’objet lui-même, ses méthodes, ou ce qu’il décore."""
-    parties = [objet]
-    if isinstance(objet, type):
-        parties = [partie for classe in objet.__mro__ for partie in vars(classe).values()]
-    for lien in ("__func__", "fget", "__wrapped__"):
-        parties += [getattr(p, lien, None) for p in parties if p is not None]
-    for partie in [p for p in parties if isinstance(p, FunctionType)]:
-        for case in partie.__closure__ or ():
-            parties += [case.cell_contents] if "empty" not in repr(case) else []
-    return [p for p in parties if isinstance(p, FunctionType) and p.__globals__ is espace]
 
 
 def _noms_employes(
@@ -3770,19 +4225,131 @@ def _noms_employes(
 
 
 def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
-    texte = _texte_de(code)
-    try:
-        # Une chaîne collée à la marge empêcherait de désindenter une méthode.
-        decalage = int(texte[:1].isspace())
-        arbre = ast.parse("if 1:\n" * decalage + texte).body[0]
-    except (SyntaxError, IndexError):
+    definition = definition_de(code)
+    if definition is None:
         yield "?", code.co_firstlineno
         return
-    for parent in ast.walk(arbre.body[0] if decalage and isinstance(arbre, ast.If) else arbre):
+    for parent in ast.walk(definition):
         for noeud in ast.iter_child_nodes(parent):
-            ligne = getattr(noeud, "lineno", None) or getattr(parent, "lineno", 1)
-            for mot in _TOURNURES.get(type(noeud), ()):
-                yield mot, ligne + code.co_firstlineno - 1 - decalage
+            ligne = getattr(noeud, "lineno", None) or getattr(parent, "lineno", code.co_firstlineno)
+            yield from ((mot, ligne) for mot in _TOURNURES.get(type(noeud), ()))
+
+
+# ==================================================================================================
+# Une fonction est récursive quand elle confie vraiment une part du travail à un autre appel.
+
+import contextlib
+import sys
+from types import CodeType, FrameType
+from typing import Any, Iterator, Sequence
+
+
+_RAPPELS_SUIVIS = 50
+
+
+def se_rappelle(observateur: ObservateurLocal, nom: str, appels: Sequence[Appel]) -> bool:
+    """Les rappels portent sur d’autres données que l’appel, en dépendent, et changent l’issue."""
+    # Une fonction qui retient ses résultats ne se rappelle plus : il faut les lui faire oublier.
+    for oublier in (False, True):
+        rappels: list[set[str]] = []
+        utiles = False
+        for appel in appels:
+            with _memoire_pretee(observateur.espace, nom, oublier):
+                issue, vus = _guetter(observateur, nom, appel)
+            if vus:
+                rappels.append({arguments for _, arguments in vus})
+                with _memoire_pretee(observateur.espace, nom, oublier):
+                    noms = {code.co_name for code, _ in vus}
+                    utiles = utiles or _sans_rappel(observateur, nom, appel, noms) != issue
+            if utiles and len(set().union(*rappels)) > 1:
+                return True
+        # Deux appels seulement peuvent mener au même cas de base ; davantage, c’est un leurre.
+        if utiles and len(rappels) <= max(2, len(appels) // 3):
+            return True
+    return False
+
+
+def _guetter(
+    observateur: ObservateurLocal, nom: str, appel: Appel
+) -> tuple[Any, list[tuple[CodeType, str]]]:
+    """L’issue de l’appel, et les fonctions qui redémarrent en route, avec leurs données."""
+    pile: list[tuple[CodeType, str]] = []
+    vus: list[tuple[CodeType, str]] = []
+
+    def guetter(cadre: FrameType, evenement: str, argument: Any) -> None:
+        code = cadre.f_code
+        if cadre.f_globals is not observateur.espace or code.co_name.startswith("<"):
+            return
+        if evenement == "return":
+            del pile[-1:]
+        elif evenement == "call":
+            valeurs = [cadre.f_locals.get(p) for p in code.co_varnames[: code.co_argcount]]
+            # Un drapeau n’est pas une donnée ; un objet, que l’on ne sait pas lire, a pu changer.
+            donnees = [v for v in valeurs if not isinstance(v, bool)]
+            lisibles = donnees and all(type(v).__module__ == "builtins" for v in donnees)
+            ecrites = repr([figer(v) for v in donnees]) if lisibles else f"appel {len(pile)}"
+            if any(code is autre and ecrites != siennes for autre, siennes in pile):
+                vus.append((code, ecrites))
+            pile.append((code, ecrites))
+            if len(vus) > _RAPPELS_SUIVIS:
+                sys.setprofile(None)
+
+    ancien = sys.getprofile()
+    sys.setprofile(guetter)
+    try:
+        return observateur.appeler(nom, [appel]), vus
+    finally:
+        sys.setprofile(ancien)
+
+
+def _sans_rappel(observateur: ObservateurLocal, nom: str, appel: Appel, noms: set[str]) -> Any:
+    """L’issue quand les rappels de ces fonctions ne font rien ; `None` si on ne le sait pas."""
+    espace = observateur.espace
+    if not all(fonctions_de(espace.get(n), espace) for n in noms):
+        return None
+    vraies, en_cours = {n: espace[n] for n in noms}, set()
+
+    def doublure(cite: str) -> Any:
+        def fonction(*arguments: Any, **options: Any) -> Any:
+            if cite in en_cours:
+                return None
+            en_cours.add(cite)
+            try:
+                return vraies[cite](*arguments, **options)
+            finally:
+                en_cours.discard(cite)
+
+        return fonction
+
+    espace.update({n: doublure(n) for n in noms})
+    try:
+        return observateur.appeler(nom, [appel])
+    finally:
+        espace.update(vraies)
+
+
+@contextlib.contextmanager
+def _memoire_pretee(espace: dict[str, Any], nom: str, oublier: bool) -> Iterator[None]:
+    """Rend à la fin leur contenu aux tables où les fonctions de l’élève ont pu écrire."""
+    valeurs = [espace.get(cite) for cite in (nom, *noms_cites(espace, [nom]))]
+    for objet in list(filter(callable, valeurs)):
+        getattr(objet, "cache_clear", list)()
+        for fonction in fonctions_de(objet, espace):
+            valeurs += [*valeurs_captees(fonction), *(fonction.__defaults__ or ())]
+    tables: list[Any] = [valeur for valeur in valeurs if isinstance(valeur, (dict, list))]
+    copies = [table.copy() for table in tables]
+    for table in tables if oublier else ():
+        if isinstance(table, dict):
+            table.clear()
+        else:
+            # La dernière case d’un tableau de résultats est d’ordinaire restée à sa valeur vide.
+            table[:] = table[-1:] * len(table) if table[-1:] in ([None], [0], [-1]) else []
+    try:
+        yield
+    finally:
+        for table, copie in zip(tables, copies):
+            table.clear()
+            (table.update if isinstance(table, dict) else table.extend)(copie)
 
 
 # ==================================================================================================
@@ -3792,7 +4359,6 @@ import ast
 import builtins
 import contextlib
 import functools
-import inspect
 import io
 import linecache
 import operator
@@ -3802,7 +4368,7 @@ import re
 import warnings
 from dataclasses import dataclass
 from itertools import islice
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any, Callable, Iterator, Sequence
 
 
@@ -3836,14 +4402,15 @@ class Definition:
 def definitions_de(observateur: ObservateurLocal, noms: Sequence[str]) -> list[Definition]:
     """Les définitions de ces noms, et celles dont elles se servent, directement ou non."""
     espace, trouvees = observateur.espace, []
-    for cite in _noms_atteints(espace, noms):
-        for code in _codes_de(espace[cite], espace)[:1]:
-            lignes, rang = linecache.getlines(code.co_filename), code.co_firstlineno - 1
-            if isinstance(espace[cite], type):
-                entetes = (r for r, t in enumerate(lignes[:rang]) if t.startswith("class "))
-                rang = max(entetes, default=len(lignes))
-            texte = premier_bloc(tuple(lignes[rang:])).rstrip()
-            trouvees += [Definition(code.co_filename, rang + 1, texte + "\n")] if texte else []
+    for objet in map(espace.get, [*noms, *noms_cites(espace, noms)]):
+        for fonction in fonctions_de(objet, espace)[:1]:
+            code = getattr(fonction, "__wrapped__", fonction).__code__
+            fichier, numero = code.co_filename, code.co_firstlineno
+            if isinstance(objet, type):
+                lignes = enumerate(linecache.getlines(fichier)[:numero], 1)
+                numero = max((n for n, t in lignes if t.startswith("class ")), default=0)
+            texte = bloc_de(fichier, numero).rstrip() if numero else ""
+            trouvees += [Definition(fichier, numero, texte + "\n")] if texte else []
     return list(dict.fromkeys(trouvees))
 
 
@@ -3858,22 +4425,6 @@ def a_l_ecart(
     with Ecart(observateur.espace, noms) as ecart:
         copie = ecart.preparer(definitions)
         return None if copie is None else outil(copie, noms[0], *arguments)
-
-
-def _codes_de(objet: Any, espace: dict[str, Any]) -> list[CodeType]:
-    membres = list(vars(objet).values()) if isinstance(objet, type) else [objet]
-    fonctions = (inspect.getattr_static(m, "__wrapped__", m) for m in membres if callable(m))
-    return [f.__code__ for f in fonctions if type(f) is FunctionType and f.__globals__ is espace]
-
-
-def _noms_atteints(espace: dict[str, Any], racines: Sequence[str]) -> list[str]:
-    noms = [nom for nom in racines if nom in espace]
-    for cite in noms:
-        codes = _codes_de(espace[cite], espace)
-        for code in codes:
-            codes.extend(enfant for enfant in code.co_consts if isinstance(enfant, CodeType))
-            noms.extend(n for n in code.co_names if n in espace and n not in noms)
-    return noms
 
 
 def _sans_effet(objet: Any) -> bool:
@@ -3999,7 +4550,7 @@ class Ecart:
             "input": lambda *invite: builtins.input(*invite),
         }
         self._partages: dict[str, Any] = {"__name__": "__main__", "__builtins__": primitives}
-        for cite in _noms_atteints(espace, noms):
+        for cite in espace.keys() & {*noms, *noms_cites(espace, noms)}:
             objet, tampon = espace[cite], io.BytesIO()
             if callable(objet) or isinstance(objet, ModuleType):
                 self._partages.update({cite: objet} if _sans_effet(objet) else {})
@@ -4031,1138 +4582,6 @@ class Ecart:
         except (Exception, TropLong):
             return None
         return ObservateurLocal(espace)
-
-
-# ==================================================================================================
-# Un exercice manqué : l’essai à regarder, et ce qui est confié à l’enquête.
-
-from dataclasses import dataclass
-from typing import Callable, Sequence
-
-
-
-@dataclass(frozen=True)
-class Epreuve:
-    """Des essais, dont un au moins est manqué, et de quoi en jouer et en juger d’autres.
-
-    `resultat` dit ce qui est jugé : la valeur `"renvoyee"`, le texte `"affiche"`, l’`"argument"`
-    après l’appel, ou `"autre"` chose, dont l’enquête sait seulement si l’essai est réussi.
-    """
-
-    nom: str
-    essais: Sequence[Essai]
-    portrait: Portrait
-    observateur: Observateur
-    appel: Callable[[Cas], Appel]
-    juger: Callable[[Cas, Observation, bool], Essai]
-    preuve: Callable[[Essai], tuple[tuple[str, str], ...]]
-    resultat: str = "renvoyee"
-    pieges: Sequence[Piege] = ()
-    # Tous les cas, y compris ceux qu’un essai trop long a empêché de jouer.
-    cas: Sequence[Cas] = ()
-    # Faux quand `attendu` n’est qu’un résultat juste parmi d’autres.
-    un_seul_resultat: bool = True
-
-    @property
-    def manques(self) -> list[Essai]:
-        """Un exemple de l’énoncé parle mieux qu’un cas caché, un résultat faux qu’un défaut."""
-        manques = [essai for essai in self.essais if not essai.reussi]
-        manques = [essai for essai in manques if not essai.exact] or manques
-        return sorted(
-            manques, key=lambda e: (not e.observation.trop_long, not e.visible, e.cas.taille)
-        )
-
-    def verdict(self, points: float) -> Verdict:
-        """La cause n’est cherchée que si l’observateur sait `expliquer`."""
-        essai, arbre = self.manques[0], lire_fonction(self.portrait)
-        if essai.incident and essai.incident.nature in ("SyntaxError", "IndentationError"):
-            return verdict_de_syntaxe(essai.incident)
-        trou = trou_restant(arbre) if arbre else None
-        if trou:
-            inacheve = Verdict("non_traite", 0, "La fonction n’est pas terminée.")
-            verdict = self.constater(essai, points) if points else inacheve
-            return verdict.explique_par(TROUS_RESTANTS, situer(trou, self.portrait))
-        expliquer = getattr(self.observateur, "expliquer", None)
-        return expliquer(self, points) if expliquer else self.constater(essai, points)
-
-    def constater(self, essai: Essai, points: float) -> Verdict:
-        etat, constat = "faux", "Cet essai ne donne pas le résultat attendu."
-        if essai.observation.trop_long:
-            etat = "trop_long"
-            constat = "Cet essai ne se termine pas, ou dure beaucoup trop longtemps."
-        elif essai.incident is not None:
-            etat = "erreur"
-            constat = f"Cet essai s’arrête sur l’erreur {nommer_incident(essai.incident)}."
-        elif essai.exact:
-            constat = "Le résultat est le bon, mais il reste un défaut."
-        return Verdict("faux" if points else etat, points, constat, self.preuve(essai))
-
-
-# ==================================================================================================
-# Ce que les cellules déjà exécutées apprennent : Python garde la dernière version qui a marché.
-
-import ast
-import builtins
-import difflib
-import functools
-import re
-import sys
-import warnings
-from dataclasses import replace
-from typing import Any, Collection
-
-
-# Une ligne qui définit un nom, même mal tapée : `def f x`, `Def f(x):`, `f(x):`, `x = …`.
-_LIGNE_QUI_DEFINIT = (
-    r"^(?:[ \t]*[dD]ef[ \t]*{0}\b"
-    r"| ?(?!(?:if|for|while|print|assert)\b)(?:\w+ )?{0} *\(.*\) *(?:->.*)?:\s*$"
-    r"| ?{0} *(?::[^=\n]*)?(?:=(?!=)|\{{))"
-)
-
-
-class Historique:
-    """Jupyter et Basthon rangent dans `In` le texte de chaque cellule, même incorrecte."""
-
-    def __init__(self, espace: dict[str, Any], exercices: Collection[str]) -> None:
-        self._espace = espace
-        self._exercices = exercices
-        entrees = espace.get("In")
-        textes = entrees if isinstance(entrees, list) else []
-        self._cellules = [texte for texte in textes if isinstance(texte, str)]
-
-    def derniere_cellule(self, *noms: str) -> str | None:
-        """Le texte de la dernière cellule exécutée qui définit tous ces noms."""
-        recentes = reversed(self._cellules)
-        return next((c for c in recentes if all(_definit(c, nom) for nom in noms)), None)
-
-    def a_execute(self, cellule: str) -> bool:
-        """Aux commentaires et aux espaces près."""
-        # IPython récrit les commandes magiques : une telle cellule ne se reconnaît plus.
-        if not any(self._cellules) or re.search(r"^\s*[%!]", cellule, re.M):
-            return True
-        return _forme(cellule) in map(_forme, self._cellules)
-
-    def definition_manquee(self, nom: str) -> Verdict | None:
-        """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
-        cellule = self.derniere_cellule(nom)
-        if cellule is None:
-            return None
-        faute = _faute_de_syntaxe(cellule)
-        if faute is None:
-            return self._nom_inconnu(nom, cellule)
-        if self._corrigee_depuis(cellule):
-            return None
-        verdict = verdict_de_syntaxe(faute)
-        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution. {verdict.constat}"
-        return replace(verdict, constat=constat)
-
-    def _corrigee_depuis(self, cellule: str) -> bool:
-        """En corrigeant sa cellule, l’élève a pu aussi changer le nom qu’elle définit."""
-        suivantes = self._cellules[len(self._cellules) - self._cellules[::-1].index(cellule) :]
-        return any(
-            difflib.SequenceMatcher(None, cellule[:600], autre[:600], False).ratio() > 0.85
-            and not any(_definit(autre, exercice) for exercice in self._exercices)
-            and _faute_de_syntaxe(autre) is None
-            for autre in suivantes[:20]
-        )
-
-    def _nom_inconnu(self, nom: str, cellule: str) -> Verdict | None:
-        """Des guillemets oubliés dans une valeur, ou un type mal écrit sur la ligne `def`."""
-        # Depuis Python 3.14, ou sur demande, une annotation n’est plus calculée.
-        types = sys.version_info < (3, 14) and "annotations" not in self._espace
-        noeuds = [n for i in _analyser(cellule).body for n in _evalue_pour_definir(i, nom, types)]
-        cites = [n for racine in noeuds for n in ast.walk(racine)]
-        if any(
-            isinstance(n, (ast.Lambda, ast.comprehension, ast.IfExp, ast.BoolOp)) for n in cites
-        ):
-            return None
-        connus = {*self._espace, *vars(builtins)}
-        inconnu = next((n for n in cites if isinstance(n, ast.Name) and n.id not in connus), None)
-        if inconnu is None or any(
-            re.search(rf"\bdel\b.*\b{inconnu.id}\b", c) for c in self._cellules
-        ):
-            return None
-        piege = preciser(NOM_INCONNU, nom=inconnu.id)
-        ligne = _ligne_de_cellule(cellule, inconnu.lineno)
-        constat = f"La cellule de `{nom}` a échoué à sa dernière exécution."
-        return Verdict("erreur", 0, constat).explique_par(piege, ligne)
-
-
-def _definit(cellule: str, nom: str) -> bool:
-    if nom not in cellule:
-        return False
-    noms = _noms_de_la_cellule(cellule)
-    if noms is None:
-        return bool(re.search(_LIGNE_QUI_DEFINIT.format(re.escape(nom)), cellule, re.M))
-    return nom in noms
-
-
-def noms_de_la_cellule(cellule: str) -> frozenset[str]:
-    return _noms_de_la_cellule(cellule) or frozenset()
-
-
-@functools.lru_cache(maxsize=None)
-def _forme(cellule: str) -> str:
-    try:
-        return ast.dump(_analyser(cellule))
-    except (SyntaxError, ValueError):
-        return "".join(cellule.split())
-
-
-@functools.lru_cache(maxsize=None)
-def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
-    """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
-    try:
-        return frozenset(_noms_definis(_analyser(cellule)))
-    except (SyntaxError, ValueError):
-        return None
-
-
-def _noms_definis(noeud: ast.AST) -> set[str]:
-    if isinstance(noeud, (ast.FunctionDef, ast.ClassDef)):
-        return {noeud.name}
-    if isinstance(noeud, ast.alias):
-        return {noeud.asname or noeud.name}
-    if isinstance(noeud, ast.Name) and isinstance(noeud.ctx, ast.Store):
-        return {noeud.id}
-    return {nom for enfant in ast.iter_child_nodes(noeud) for nom in _noms_definis(enfant)}
-
-
-def _evalue_pour_definir(instruction: ast.stmt, nom: str, avec_types: bool) -> list[ast.expr]:
-    """Ce que Python calcule avant de donner sa valeur à `nom`."""
-    if isinstance(instruction, ast.Assign) and nom in _noms_definis(instruction):
-        return [instruction.value]
-    if not isinstance(instruction, ast.FunctionDef) or instruction.name != nom:
-        return []
-    types = [instruction.returns, *(parametre.annotation for parametre in instruction.args.args)]
-    return [
-        *instruction.args.defaults,
-        *(filter(None, types) if avec_types else ()),
-    ]
-
-
-def _analyser(cellule: str) -> ast.Module:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return ast.parse(cellule)
-
-
-def _faute_de_syntaxe(cellule: str) -> Incident | None:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            compile(cellule, "<cellule>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    except (SyntaxError, ValueError) as erreur:
-        ligne = _ligne_de_cellule(cellule, getattr(erreur, "lineno", 1) or 1)
-        return Incident(type(erreur).__name__, getattr(erreur, "msg", str(erreur)), ligne)
-    return None
-
-
-def _ligne_de_cellule(cellule: str, numero: int) -> Ligne:
-    lignes = cellule.rstrip().split("\n")
-    numero = min(numero, len(lignes))
-    return Ligne("<cellule>", numero, lignes[numero - 1][:300])
-
-
-# ==================================================================================================
-# Un exercice où l’élève écrit les tests : il est noté sur les programmes faux qu’ils démasquent.
-#
-# Les points sont partagés à égalité entre ces programmes. Les exemples de l’énoncé ne comptent pas.
-# Un test faux ne démasque rien, et en avoir écrit coûte une part, une seule fois.
-
-import copy
-from dataclasses import dataclass, field
-from typing import Any, Callable, Mapping, Sequence
-
-
-TESTS_AU_PLUS = 500
-
-TEST_MAL_FORME = Piege(
-    "test-mal-forme",
-    "Un test qui n’a pas la forme demandée",
-    "Chaque test doit s’écrire `{forme}`.",
-    "Vérifiez les parenthèses, les guillemets et les virgules de ce test.",
-    "Un test réunit une donnée et le résultat attendu.",
-)
-ATTENDU_FAUX = Piege(
-    "attendu-faux",
-    "Un test dont le résultat attendu est faux",
-    "{raison}",
-    "Refaites ce calcul à la main, règle après règle : un test faux accuse un programme juste.",
-    "Le résultat attendu se déduit de la spécification, et se vérifie comme un programme.",
-)
-FAUTE_NON_DEMASQUEE = Piege(
-    "faute-non-demasquee",
-    "Un jeu de tests qui laisse passer une faute",
-    "Aucun de vos tests ne démasque un programme qui {faute}.",
-    "Cherchez une donnée où cette faute, à elle seule, change le résultat.",
-    "Tester chaque règle séparément, de part et d’autre de sa limite.",
-)
-
-
-@dataclass(frozen=True)
-class BancDeTests:
-    """Les options du bloc caché.
-
-    `fautifs` associe à la fin de la phrase « un programme qui… » la fonction qui a cette faute ;
-    `explication(*arguments)` justifie en une phrase le résultat de `reference`.
-    """
-
-    reference: Callable[..., Any]
-    fautifs: Mapping[str, Callable[..., Any]]
-    explication: Callable[..., str] | None = None
-
-
-@dataclass(frozen=True)
-class _TestRefuse:
-    element: Any
-    constat: str
-    piege: Piege | None = None
-
-    def verdict(self, points: float, bilan: str = "") -> Verdict:
-        preuve = (("Votre test", ecrire_valeur(self.element)),)
-        verdict = Verdict("faux", points, f"{bilan} {self.constat}".strip(), preuve)
-        return verdict if self.piege is None else verdict.explique_par(self.piege)
-
-
-def _reussit_le_test(programme: Callable[..., Any], test: Cas) -> bool:
-    try:
-        return identiques(programme(*copy.deepcopy(test.arguments)), test.attendu)
-    except Exception:
-        return False
-
-
-@dataclass
-class JeuDeTests(Exercice):
-    """Une liste de p-uplets : les arguments d’un appel, puis le résultat attendu.
-
-    - `champs` nomme les éléments d’un test, pour les messages ;
-    - `exemples` réunit tous les cas dont l’énoncé donne le résultat ;
-    - `controle(test)` refuse un test hors sujet, par une phrase ou par l’un des `pieges` ;
-    - en classe, sans le bloc caché, il faut `minimum` tests nouveaux, dont un dans chacune des
-      `familles` (la fin de la phrase « un test… », et la fonction qui le reconnaît).
-    """
-
-    champs: Sequence[str] = ("donnee", "resultat_attendu")
-    exemples: Sequence[Cas] = ()
-    controle: Callable[[Cas], str | Piege | None] | None = None
-    minimum: int = 1
-    familles: Mapping[str, Callable[[Cas], bool]] = field(default_factory=dict)
-
-    def preparer(self, **options: Any) -> BancDeTests:
-        banc = BancDeTests(**options)
-        if not banc.fautifs:
-            raise ValueError(f"L’exercice {self.nom} demande au moins un programme fautif.")
-        for exemple in self.exemples:
-            if not _reussit_le_test(banc.reference, exemple):
-                raise ValueError(f"La référence contredit l’exemple {exemple.arguments!r}.")
-        return banc
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        observation = observateur.lire(self.nom)
-        if observation.incident is not None:
-            return self.introuvable(observateur.decrire(self.nom))
-        valeur = observation.valeur
-        elements = self._elements(valeur)
-        if elements is None:
-            constat = f"`{self.nom}` doit être une liste de tests `{self._forme}`, entre crochets."
-            return Verdict("faux", 0, constat, ((self.nom, ecrire_valeur(valeur)),))
-        if len(elements) > TESTS_AU_PLUS:
-            return Verdict("faux", 0, f"Un jeu de tests en compte au plus {TESTS_AU_PLUS}.")
-        tests, refuses = self._trier(elements)
-        nouveaux = [t for t in tests if all(t.arguments != e.arguments for e in self.exemples)]
-        if not nouveaux and not refuses:
-            conseil = "Ajoutez vos propres tests à la liste, puis exécutez sa cellule."
-            return Verdict("non_traite", 0, "Il n’y a encore aucun test nouveau.", conseil=conseil)
-        if caches is not None:
-            return self._noter(nouveaux, refuses, caches)
-        return refuses[0].verdict(0) if refuses else self._relire(nouveaux)
-
-    def lire_les_tests(self, observateur: Observateur) -> list[Cas]:
-        """Les tests bien formés de l’élève, pour une activité qui les fait passer."""
-        elements = self._elements(observateur.lire(self.nom).valeur) or []
-        return self._trier(elements[:TESTS_AU_PLUS])[0]
-
-    @property
-    def _forme(self) -> str:
-        return f"({', '.join(self.champs)})"
-
-    def _elements(self, valeur: Any) -> list[Any] | None:
-        trou = Inconnu("ellipsis")
-        if isinstance(valeur, dict):
-            return list(valeur.items())
-        if isinstance(valeur, set):
-            valeur = sorted(valeur, key=repr)
-        if isinstance(valeur, (list, tuple)):
-            return [element for element in valeur if element != trou]
-        return [] if valeur == trou else None
-
-    def _trier(self, elements: list[Any]) -> tuple[list[Cas], list[_TestRefuse]]:
-        """Sépare les tests recevables, sans doublon, de ceux dont on voit déjà le défaut."""
-        tests, refuses = [], []
-        for element in elements:
-            refus = self._refuser(element)
-            if refus is None:
-                tests.append(Cas(*element[:-1], attendu=element[-1]))
-            else:
-                refuses.append(refus)
-        gardes: list[Cas] = []
-        for test in tests:
-            # Sans cette règle, essayer tous les résultats dispenserait de calculer le bon.
-            autre = _test_contraire(test, tests)
-            if autre is not None:
-                raison = f"Pour la même donnée, un autre test attend `{autre.attendu!r}`."
-                refuses.append(_attendu_faux(test, raison))
-            elif all(test.arguments != garde.arguments for garde in gardes):
-                gardes.append(test)
-        return gardes, refuses
-
-    def _refuser(self, element: Any) -> _TestRefuse | None:
-        constat = "Ce test ne peut pas servir."
-        mal_forme = _TestRefuse(element, constat, preciser(TEST_MAL_FORME, forme=self._forme))
-        if not isinstance(element, (tuple, list)) or len(element) != len(self.champs):
-            return mal_forme
-        test = Cas(*element[:-1], attendu=element[-1])
-        try:
-            defaut = self.controle(test) if self.controle else None
-        except (TypeError, ValueError, LookupError, AttributeError):
-            return mal_forme
-        if isinstance(defaut, Piege):
-            return _TestRefuse(element, constat, defaut)
-        if defaut is not None:
-            return _TestRefuse(element, defaut)
-        exemple = _test_contraire(test, self.exemples)
-        if exemple is not None:
-            return _attendu_faux(test, f"L’énoncé donne ici `{exemple.attendu!r}`.")
-        return None
-
-    def _relire(self, tests: list[Cas]) -> Verdict:
-        """Ce que l’on peut dire en classe, sans connaître ni la solution ni les fautes."""
-        nombre = accorder(len(tests), "test nouveau", "tests nouveaux")
-        if len(tests) < self.minimum:
-            constat = f"Vous avez écrit {nombre} ; prévoyez-en au moins {self.minimum}."
-            conseil = "Reprenez les règles une à une : quelle donnée met chacune à l’épreuve ?"
-            return Verdict("faux", 0, constat, conseil=conseil)
-        for famille, reconnaitre in self.familles.items():
-            if not any(_est_de_la_famille(reconnaitre, test) for test in tests):
-                return Verdict("faux", 0, f"Il manque un test {famille}.")
-        remarque = (
-            "Cette vérification ne contrôle pas vos résultats attendus et n’essaie aucun programme "
-            "faux : seule la correction dira si vos tests sont justes et suffisants."
-        )
-        constat = f"{nombre}, de la bonne forme."
-        return Verdict("juste", self.points, constat, conseil=remarque, provisoire=True)
-
-    def _noter(self, tests: list[Cas], refuses: list[_TestRefuse], banc: BancDeTests) -> Verdict:
-        justes = [test for test in tests if _reussit_le_test(banc.reference, test)]
-        refuses = refuses + [_corriger_le_test(t, banc) for t in tests if t not in justes]
-        impunis = [
-            faute
-            for faute, programme in banc.fautifs.items()
-            if all(_reussit_le_test(programme, test) for test in justes)
-        ]
-        total = len(banc.fautifs)
-        demasques = total - len(impunis)
-        points = round(self.points * max(demasques - bool(refuses), 0) / total, 2)
-        nombre = accorder(demasques, "programme faux démasqué", "programmes faux démasqués")
-        bilan = f"{nombre} sur {total}."
-        if refuses:
-            part = accorder(round(self.points / total, 2), "point")
-            retrait = f" Un test faux ou mal écrit retire {part}." if demasques else ""
-            return refuses[0].verdict(points, bilan + retrait)
-        if impunis:
-            piege = preciser(FAUTE_NON_DEMASQUEE, faute=impunis[0])
-            return Verdict("faux", points, bilan).explique_par(piege)
-        return Verdict("juste", self.points, bilan)
-
-
-def _est_de_la_famille(reconnaitre: Callable[[Cas], bool], test: Cas) -> bool:
-    try:
-        return reconnaitre(test)
-    except (TypeError, ValueError, LookupError, AttributeError):
-        return False
-
-
-def _test_contraire(test: Cas, autres: Sequence[Cas]) -> Cas | None:
-    memes = (autre for autre in autres if autre.arguments == test.arguments and autre is not test)
-    return next((autre for autre in memes if not identiques(autre.attendu, test.attendu)), None)
-
-
-def _attendu_faux(test: Cas, raison: str) -> _TestRefuse:
-    piege = preciser(ATTENDU_FAUX, raison=raison)
-    return _TestRefuse((*test.arguments, test.attendu), "Ce test est à revoir.", piege)
-
-
-def _corriger_le_test(test: Cas, banc: BancDeTests) -> _TestRefuse:
-    try:
-        resultat = banc.reference(*copy.deepcopy(test.arguments))
-    except Exception:
-        return _TestRefuse((*test.arguments, test.attendu), "L’énoncé ne prévoit pas cette donnée.")
-    explication = banc.explication(*test.arguments) if banc.explication else ""
-    raison = f"Le bon résultat est `{ecrire_valeur(resultat)}`. {explication}"
-    return _attendu_faux(test, raison.strip())
-
-
-# ==================================================================================================
-# Montre un appel pas à pas : la ligne, ce qu’elle fait, les variables qu’elle change.
-
-import copy
-import html
-import inspect
-from typing import Any, Callable, Sequence
-
-
-_DEBUT_MONTRE, _FIN_MONTREE = 36, 10
-_LIGNES_D_UN_PAS_A_PAS = 300_000
-_ISSUES = {
-    "debut": "l’appel commence",
-    "appelle": "appelle `{}`",
-    "tour": "tour {}",
-    "vrai": "la condition est vraie",
-    "faux": "la condition est fausse",
-    "renvoie": "renvoie `{}`",
-    "sans_return": "la fonction se termine sans `return` : elle renvoie `None`",
-    "erreur": "erreur `{}`",
-}
-_MARQUES_D_ENTREE = {"nouvelle": "nouvelle clé", "modifiee": "valeur modifiée"}
-# Tout le style est dans les balises, car un notebook rouvert efface les feuilles de style. Le
-# texte garde sa couleur et les fonds sont translucides : le thème peut être clair ou sombre.
-_STYLE_CODE = "font-family:monospace;white-space:pre-wrap;overflow-wrap:anywhere"
-_STYLE_RANGEE = "display:flex;flex-wrap:wrap;gap:0 1em;padding:.15em .3em;border-top:1px solid"
-
-
-def pas_a_pas(
-    fonction: Callable[..., Any], *arguments: Any, saisies: Sequence[str] | None = None
-) -> None:
-    """Montre un appel ligne après ligne. Exemple : `pas_a_pas(signature, "ananas")`.
-
-    La fonction reçoit des copies des arguments ; `saisies` donne les lignes que lira `input()`.
-    """
-    origine = getattr(inspect.unwrap(fonction), "__func__", inspect.unwrap(fonction))
-    if not inspect.isfunction(origine):
-        afficher(message(_mode_d_emploi(fonction), "#c98a00"))
-        return
-    lignes = iter(saisies or ())
-    console = Console(None if saisies is None else lambda _: next(map(str, lignes), None))
-    enregistreur = Enregistreur(origine.__globals__, _LIGNES_D_UN_PAS_A_PAS)
-    copies = [_copie_si_possible(argument) for argument in arguments]
-    appel = f"{origine.__name__}({', '.join(ecrire_fige(figer(a), 40) for a in arguments)})"
-    observateur = ObservateurLocal(origine.__globals__)
-    observation = observateur.observer(lambda: fonction(*copies), console, enregistreur)
-    vue = vue_pas_a_pas(enregistreur.conclure(observation))
-    titre = f'<b>Pas à pas :</b> <span style="{_STYLE_CODE}">{html.escape(appel)}</span>'
-    afficher(Vue(encadre(titre + vue.html, "#3b78c4"), f"Pas à pas : {appel}\n{vue.texte}"))
-
-
-def volet_pas_a_pas(trace: Trace) -> str:
-    """Le pas-à-pas replié, à placer sous un échec ; rien si aucune ligne n’a été exécutée."""
-    if not trace.pas:
-        return ""
-    return (
-        '<details style="margin:.3em 0"><summary style="cursor:pointer;display:list-item">'
-        f"<b>Voir cet appel pas à pas</b></summary>{vue_pas_a_pas(trace).html}</details>"
-    )
-
-
-def vue_pas_a_pas(trace: Trace) -> Vue:
-    """Le début et la fin de l’appel, s’il est long."""
-    montres = list(trace.pas)
-    if trace.observation.trop_long:
-        del montres[_DEBUT_MONTRE:]
-    elif len(montres) > _DEBUT_MONTRE + _FIN_MONTREE + 5:
-        fin = [pas for pas in montres if pas.rang > trace.total - _FIN_MONTREE]
-        montres = montres[:_DEBUT_MONTRE] + fin
-    rangees, rang = [], 0
-    for pas in [*montres, None]:
-        sautes = (pas.rang - 1 if pas else trace.total) - rang
-        if sautes:
-            rangees.append(_remarque_du_trace(f"… {accorder(sautes, 'autre pas', 'autres pas')} …"))
-        if pas is not None:
-            rangees.append(_rangee_du_pas(pas))
-            rang = pas.rang
-    if len(montres) < trace.total and trace.variables:
-        moment = "Au moment de l’arrêt :" if trace.observation.trop_long else "À la fin :"
-        rangees.append(_remarque_du_trace(moment, trace.variables))
-    if _conclusion_du_trace(trace):
-        rangees.append(_remarque_du_trace(_conclusion_du_trace(trace)))
-    balises = "".join(rangee.html for rangee in rangees)
-    texte = "\n".join(rangee.texte for rangee in rangees)
-    return Vue(f'<div style="margin:.4em 0;line-height:1.5">{balises}</div>', texte)
-
-
-def _mode_d_emploi(objet: object) -> str:
-    if callable(objet):
-        return "`pas_a_pas` ne peut suivre qu’une fonction écrite en Python, avec `def`."
-    return (
-        "Donnez le nom de la fonction, sans guillemets ni parenthèses, puis ses arguments : "
-        "`pas_a_pas(f, a, b)` montre l’appel `f(a, b)`."
-    )
-
-
-def _copie_si_possible(argument: Any) -> Any:
-    try:
-        return copy.deepcopy(argument)
-    except TypeError:
-        # Un fichier ouvert, ou `annuaire.keys()`, ne se copie pas.
-        return argument
-
-
-def _conclusion_du_trace(trace: Trace) -> str:
-    incident = trace.observation.incident
-    if trace.observation.trop_long:
-        return "Le pas-à-pas s’arrête ici : l’appel n’était toujours pas terminé."
-    if incident is None:
-        return (
-            ""
-            if trace.pas
-            else f"L’appel renvoie `{ecrire_fige(figer(trace.observation.valeur))}`."
-        )
-    if incident.nature == "SaisieInattendue":
-        return "La fonction appelle `input()`, mais aucune saisie n’est prévue pour cet appel."
-    return f"L’appel s’arrête sur l’erreur `{incident.nature}: {incident.detail}`."
-
-
-def _issue_du_pas(pas: Pas) -> str:
-    if pas.issue != "fin":
-        return _ISSUES.get(pas.issue, "").format(pas.detail.replace("`", "ˋ"))
-    if pas.detail == "0":
-        return "la boucle ne fait aucun tour"
-    return f"fin de la boucle, après {accorder(int(pas.detail), 'tour')}"
-
-
-def _rangee_du_pas(pas: Pas) -> Vue:
-    issue, fin = _issue_du_pas(pas), pas.issue == "sans_return"
-    numero, code = ("", "") if fin else (str(pas.ligne.numero), pas.ligne.texte.expandtabs(4))
-    effets = [Vue(f"<i>{en_html(issue)}</i>", issue)] if issue else []
-    effets += [_vue_du_cliche(cliche) for cliche in pas.changes]
-    if pas.affiche:
-        affiche = pas.affiche.rstrip("\n")
-        balises = f'<i>affiche</i> <span style="{_STYLE_CODE}">{html.escape(affiche)}</span>'
-        effets.append(Vue(f"<span>{balises}</span>", f"affiche {affiche!r}"))
-    retrait = min(pas.profondeur, 6)
-    # Une ligne trop longue se replie à droite de son indentation, qui doit rester lisible.
-    marge = len(code) - len(code.lstrip()) + 2
-    suspendu = f"padding-left:{marge}ch;text-indent:-{marge}ch"
-    # Un trait plus marqué sépare les tours d’une boucle.
-    trait = "#888c" if pas.issue in ("tour", "fin") else "#8882"
-    fond = ";background:#8881" if retrait else ""
-    balises = (
-        f'<div style="{_STYLE_RANGEE} {trait}{fond}"><div style="flex:1 1 22em;display:flex">'
-        f'<span style="flex:none;width:{2 + 1.2 * retrait:g}em;margin-right:.7em;opacity:.7;'
-        f'text-align:right">{numero}</span><span style="{_STYLE_CODE};{suspendu}">'
-        f"{html.escape(code)}</span></div>{_colonne_des_effets(effets)}</div>"
-    )
-    # Aucune ligne ne commence par « Ligne » : ce mot désigne la ligne fautive d’un verdict.
-    gauche = f"{'│ ' * retrait}{numero:>3} {code}"
-    droite = " ; ".join(effet.texte for effet in effets)
-    return Vue(balises, f"{gauche:<44} # {droite}" if droite else gauche)
-
-
-def _colonne_des_effets(effets: Sequence[Vue]) -> str:
-    style = "flex:1 1 20em;display:flex;flex-wrap:wrap;gap:.1em 1.2em;align-items:flex-start"
-    return f'<div style="{style}">{"".join(effet.html for effet in effets)}</div>'
-
-
-def _remarque_du_trace(phrase: str, variables: Sequence[Cliche] = ()) -> Vue:
-    effets = [_vue_du_cliche(cliche) for cliche in variables]
-    colonne = _colonne_des_effets(effets) if effets else ""
-    balises = f'<div style="{_STYLE_RANGEE} #888c"><i style="flex:1 1 22em">{en_html(phrase)}</i>'
-    texte = " ".join([phrase, " ; ".join(effet.texte for effet in effets)]).rstrip()
-    return Vue(f"{balises}{colonne}</div>", texte)
-
-
-def _vue_du_cliche(cliche: Cliche) -> Vue:
-    nom, texte = f"<b>{html.escape(cliche.nom)}</b> = ", f"{cliche.nom} = {cliche.texte}"
-    if not cliche.entrees:
-        return Vue(f'<span style="{_STYLE_CODE}">{nom}{html.escape(cliche.texte)}</span>', texte)
-    cases = "".join(map(_case_de_l_entree, cliche.entrees))
-    ecrites = [f"{entree.cle}: {entree.valeur}" for entree in cliche.entrees]
-    if cliche.taille > len(ecrites):
-        ecrites.append(f"… {accorder(cliche.taille, 'entrée')} en tout")
-        cases += f"<i>{ecrites[-1]}</i>"
-    style = "display:flex;flex-wrap:wrap;gap:.2em .3em;align-items:baseline"
-    balises = f'<div style="{style}"><span style="{_STYLE_CODE}">{nom}</span>{cases}</div>'
-    return Vue(balises, f"{cliche.nom} = {{{', '.join(ecrites)}}}")
-
-
-def _case_de_l_entree(entree: Entree) -> str:
-    """Ce qui vient de changer est en gras, dans un cadre plus épais : la couleur ne suffit pas."""
-    cle, valeur = html.escape(entree.cle), html.escape(entree.valeur)
-    cadre, titre = "1px solid #2f6db5", ""
-    if entree.etat:
-        cadre, titre = "2px solid #d97a10", f' title="{_MARQUES_D_ENTREE[entree.etat]}"'
-        cle, valeur = f"<b>{cle}</b>" if entree.etat == "nouvelle" else cle, f"<b>{valeur}</b>"
-    style = f"{_STYLE_CODE};border:{cadre};border-radius:4px;padding:0 .35em"
-    return f'<span style="{style}"{titre}>{cle} → {valeur}</span>'
-
-
-# ==================================================================================================
-# Une fonction est récursive quand elle confie vraiment une part du travail à un autre appel.
-
-import contextlib
-import sys
-from types import CodeType, FrameType
-from typing import Any, Iterator, Sequence
-
-
-_RAPPELS_SUIVIS = 50
-
-
-def se_rappelle(observateur: ObservateurLocal, nom: str, appels: Sequence[Appel]) -> bool:
-    """Les rappels portent sur d’autres données que l’appel, en dépendent, et changent l’issue."""
-    # Une fonction qui retient ses résultats ne se rappelle plus : il faut les lui faire oublier.
-    for oublier in (False, True):
-        rappels: list[set[str]] = []
-        utiles = False
-        for appel in appels:
-            with _memoire_pretee(observateur.espace, nom, oublier):
-                issue, vus = _guetter(observateur, nom, appel)
-            if vus:
-                rappels.append({arguments for _, arguments in vus})
-                with _memoire_pretee(observateur.espace, nom, oublier):
-                    noms = {code.co_name for code, _ in vus}
-                    utiles = utiles or _sans_rappel(observateur, nom, appel, noms) != issue
-            if utiles and len(set().union(*rappels)) > 1:
-                return True
-        # Deux appels seulement peuvent mener au même cas de base ; davantage, c’est un leurre.
-        if utiles and len(rappels) <= max(2, len(appels) // 3):
-            return True
-    return False
-
-
-def _guetter(
-    observateur: ObservateurLocal, nom: str, appel: Appel
-) -> tuple[Any, list[tuple[CodeType, str]]]:
-    """L’issue de l’appel, et les fonctions qui redémarrent en cours de route, ."""
-    pile: list[tuple[CodeType, str]] = []
-    vus: list[tuple[CodeType, str]] = []
-
-    def guetter(cadre: FrameType, evenement: str, argument: Any) -> None:
-        code = cadre.f_code
-        if cadre.f_globals is not observateur.espace or code.co_name.startswith("<"):
-            return
-        if evenement == "return":
-            del pile[-1:]
-        elif evenement == "call":
-            valeurs = [cadre.f_locals.get(p) for p in code.co_varnames[: code.co_argcount]]
-            # Un drapeau n’est pas une donnée ; un objet, que l’on ne sait pas lire, a pu changer.
-            donnees = [v for v in valeurs if not isinstance(v, bool)]
-            lisibles = donnees and all(type(v).__module__ == "builtins" for v in donnees)
-            ecrites = repr([figer(v) for v in donnees]) if lisibles else f"appel {len(pile)}"
-            if any(code is autre and ecrites != siennes for autre, siennes in pile):
-                vus.append((code, ecrites))
-            pile.append((code, ecrites))
-            if len(vus) > _RAPPELS_SUIVIS:
-                sys.setprofile(None)
-
-    ancien = sys.getprofile()
-    sys.setprofile(guetter)
-    try:
-        return observateur.appeler(nom, [appel]), vus
-    finally:
-        sys.setprofile(ancien)
-
-
-def _sans_rappel(observateur: ObservateurLocal, nom: str, appel: Appel, noms: set[str]) -> Any:
-    """L’issue quand les rappels de ces fonctions ne font rien ; `None` si on ne le sait pas."""
-    espace = observateur.espace
-    if not all(fonctions_de(espace.get(n), espace) for n in noms):
-        return None
-    vraies, en_cours = {n: espace[n] for n in noms}, set()
-
-    def doublure(cite: str) -> Any:
-        def fonction(*arguments: Any, **options: Any) -> Any:
-            if cite in en_cours:
-                return None
-            en_cours.add(cite)
-            try:
-                return vraies[cite](*arguments, **options)
-            finally:
-                en_cours.discard(cite)
-
-        return fonction
-
-    espace.update({n: doublure(n) for n in noms})
-    try:
-        return observateur.appeler(nom, [appel])
-    finally:
-        espace.update(vraies)
-
-
-@contextlib.contextmanager
-def _memoire_pretee(espace: dict[str, Any], nom: str, oublier: bool) -> Iterator[None]:
-    """Rend à la fin leur contenu aux tables où les fonctions de l’élève ont pu écrire."""
-    tables: list[Any] = []
-    for objet in (objets := [espace.get(nom)]):
-        getattr(objet, "cache_clear", list)()
-        for fonction in fonctions_de(objet, espace):
-            cites = [espace.get(cite) for cite in fonction.__code__.co_names]
-            objets += [c for c in cites if callable(c) and not any(c is o for o in objets)]
-            cases = [c.cell_contents for c in fonction.__closure__ or () if "empty" not in repr(c)]
-            valeurs = (*cites, *cases, *(fonction.__defaults__ or ()))
-            tables += [valeur for valeur in valeurs if isinstance(valeur, (dict, list))]
-    copies = [table.copy() for table in tables]
-    for table in tables if oublier else ():
-        if isinstance(table, dict):
-            table.clear()
-        else:
-            # La dernière case d’un tableau de résultats est d’ordinaire restée à sa valeur vide.
-            table[:] = table[-1:] * len(table) if table[-1:] in ([None], [0], [-1]) else []
-    try:
-        yield
-    finally:
-        for table, copie in zip(tables, copies):
-            table.clear()
-            (table.update if isinstance(table, dict) else table.extend)(copie)
-
-
-# ==================================================================================================
-# Essaie des variantes du programme de l’élève, dans un budget de pas et de mémoire.
-
-import math
-import pickle
-import time
-from dataclasses import dataclass
-from itertools import islice
-from types import FrameType
-from typing import Any, Sequence
-
-
-# Tout se compte en pas, pour qu’une recherche donne le même résultat sur toutes les machines.
-_PAS_PAR_APPEL = 80
-_OCTETS_COPIES_PAR_PAS = 8
-_OCTETS_TENUS_PAR_PAS = 4000
-_OCTETS_MAXIMAUX = 2_000_000
-_PAS_ENTRE_DEUX_PESEES = (10, 3)
-_LIGNES_AVEC_NATURES = 40
-_NATURES_PESEES = frozenset([str, list, tuple])
-
-
-@dataclass(frozen=True)
-class Execution:
-    """Un appel d’une variante : ce qu’il a fait, en combien de pas, et par quelles lignes.
-
-    `natures` donne les types qu’a pris chaque variable `t`, et ses éléments `t[]` et `t[][]`.
-    """
-
-    observation: Observation
-    pas: int
-    lignes: tuple[tuple[str, int], ...]
-    natures: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Serie:
-    """Les appels d’une variante, jusqu’au premier qui est trop long, et leur coût en pas."""
-
-    executions: tuple[Execution, ...]
-    cout: int
-
-
-def essayer_variantes(
-    observateur: ObservateurLocal,
-    noms: Sequence[str],
-    variantes: Sequence[Sequence[Definition]],
-    appels: Sequence[tuple[Appel, int]],
-    budget: int,
-    secondes: float = 0,
-    avec_natures: bool = False,
-) -> list[Serie]:
-    """Une série par variante, tant que le budget dure. Chaque appel vient avec sa limite de pas.
-
-    Le premier des `noms` est celui que l’on appelle. Avec des `secondes`, le temps compte aussi.
-    """
-    series: list[Serie] = []
-    fin = time.process_time() + secondes if secondes else math.inf
-    tailles = [len(pickle.dumps(appel.arguments)) for appel, _ in appels]
-    with Ecart(observateur.espace, noms) as ecart:
-        for definitions in variantes:
-            if budget <= 0:
-                break
-            copie, executions = ecart.preparer(definitions), []
-            cout = ecart.octets // _OCTETS_COPIES_PAR_PAS + _cout_de_compilation(
-                definitions, variantes[0]
-            )
-            for (appel, limite), taille in zip(appels, tailles):
-                if copie is None or cout > budget or time.process_time() > fin:
-                    break
-                garde = (_GardeCurieuse if avec_natures else _GardeEconome)(copie.espace, limite)
-                observation = copie._un_appel(noms[0], appel, garde)
-                lignes, natures = tuple(garde.lignes), tuple(garde.natures)
-                executions.append(Execution(observation, garde.pas, lignes, natures))
-                cout += _PAS_PAR_APPEL + garde.pas + taille // _OCTETS_COPIES_PAR_PAS
-                if isinstance(observation.valeur, (list, tuple, set, dict)):
-                    cout += len(observation.valeur)
-                if observation.trop_long:
-                    break
-            series.append(Serie(tuple(executions), cout))
-            budget -= cout
-    return series
-
-
-def _cout_de_compilation(definitions: Sequence[Definition], deja: Sequence[Definition]) -> int:
-    textes = [d.texte for d in definitions if definitions is deja or d not in deja]
-    return sum(
-        len(texte.split()) * (16 if CALCUL_A_BORNER.search(texte) else 4) for texte in textes
-    )
-
-
-class _GardeEconome(Garde):
-    """Note les lignes exécutées, et fait payer en pas la place que prennent les variables.
-
-    Une valeur qui double à chaque tour épuise ainsi la limite avant de remplir la mémoire.
-    """
-
-    def __init__(self, espace: dict[str, Any], limite: int) -> None:
-        super().__init__(limite / LIGNES_PAR_APPEL)
-        self._espace = espace
-        self.lignes: set[tuple[str, int]] = set()
-        self.natures: set[str] = set()
-        self._vues: dict[str, Any] = {}
-
-    @property
-    def pas(self) -> int:
-        return self._budget - self._reste
-
-    def _relever(self, cadre: FrameType) -> None:
-        valeurs = [*cadre.f_locals.values(), *self._espace.values()]
-        octets = sum([v.__sizeof__() for v in valeurs if type(v) in _NATURES_PESEES])
-        self._reste = (
-            -1 if octets > _OCTETS_MAXIMAUX else self._reste - octets // _OCTETS_TENUS_PAR_PAS
-        )
-        # Tant que tout est petit, quelques tours de plus ne rempliront pas la mémoire.
-        self._releve = max(self._reste - _PAS_ENTRE_DEUX_PESEES[octets > _OCTETS_TENUS_PAR_PAS], 0)
-        for valeur in valeurs if self.epuisee else ():
-            # Ce ne sont que des copies, et les relever après l’appel serait long.
-            if type(valeur) is list:
-                valeur.clear()
-
-    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
-        if evenement == "line" and cadre.f_globals is self._espace:
-            self.lignes.add((cadre.f_code.co_filename, cadre.f_lineno))
-        return Garde._compter(self, cadre, evenement, argument)
-
-
-class _GardeCurieuse(_GardeEconome):
-    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
-        # À la sortie de la fonction, les tables qu’elle a remplies ne sont plus vides.
-        appelant = cadre.f_back if evenement == "return" else None
-        sortie = appelant is not None and appelant.f_globals is not self._espace
-        if cadre.f_globals is self._espace and (sortie or self.pas < _LIGNES_AVEC_NATURES):
-            for nom, valeur in cadre.f_locals.items():
-                if sortie or self._vues.get(nom, self) is not valeur:
-                    self._vues[nom] = valeur
-                    self._noter(nom, valeur)
-            for nom, valeur in self._espace.items() if sortie else ():
-                if not (nom.startswith("__") or callable(valeur)):
-                    self._noter(nom, valeur)
-        return _GardeEconome._compter(self, cadre, evenement, argument)
-
-    def _noter(self, nom: str, valeur: Any) -> None:
-        nature = type(valeur)
-        self.natures.add(f"{nom} {nature.__name__}")
-        if nature in (dict, list, tuple, str) and not nom.endswith("[][]"):
-            for element in islice(
-                valeur.values() if nature is dict else valeur, 1 + (nature is tuple)
-            ):
-                self._noter(nom + "[]", element)
-
-
-# ==================================================================================================
-# Le texte d’une définition, son arbre, et les retouches que l’on peut y faire.
-
-import ast
-import warnings
-from collections import Counter
-from dataclasses import dataclass, replace
-from itertools import accumulate
-from typing import AbstractSet, Any, Iterator, Mapping, Sequence, Tuple
-
-
-# Les octets de `debut` à `fin` sont remplacés par un texte.
-Coupe = Tuple[int, int, str]
-NOMBRES = frozenset(["int", "float", "bool"])
-SEQUENCES = frozenset(["str", "list", "tuple"])
-COLLECTIONS = SEQUENCES | {"dict", "set"}
-_NATURES_ECRITES = {ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Dict: "dict"}
-_NATURES_RENVOYEES = {
-    "len": "int",
-    "count": "int",
-    "index": "int",
-    "sorted": "list",
-    "range": "range",
-}
-_ATOMES = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.Dict)
-
-
-def nom_appele(noeud: Any) -> str:
-    fonction = getattr(noeud, "func", None)
-    return str(getattr(fonction, "id", None) or getattr(fonction, "attr", ""))
-
-
-@dataclass(frozen=True)
-class Retouche:
-    """Une petite modification, la faute qu’elle répare, et la fréquence de celle-ci, de 1 à 10.
-
-    `noeud` est ce que l’on montre à l’élève.
-    """
-
-    texte: Texte
-    noeud: Any
-    faute: Piege
-    poids: float
-    coupes: tuple[Coupe, ...]
-
-    @property
-    def ligne(self) -> Ligne:
-        return self.texte.ligne(self.noeud)
-
-    def chevauche(self, autre: Retouche) -> bool:
-        return self.texte is autre.texte and any(
-            debut < sa_fin and son_debut < fin
-            for debut, fin, _ in self.coupes
-            for son_debut, sa_fin, _ in autre.coupes
-        )
-
-
-class Texte:
-    """Retoucher le texte, et non l’arbre, garde à l’élève ses lignes et sa façon d’écrire."""
-
-    def __init__(self, definition: Definition, natures: Mapping[str, set[str]]) -> None:
-        self.definition = definition
-        # Les types qu’ont pris les variables, d’après les essais rejoués.
-        self._natures = natures
-        # Les colonnes de l’arbre se comptent en octets.
-        self._octets = definition.texte.encode(errors="replace")
-        self._lignes = self._octets.splitlines(keepends=True)
-        self._debuts = [0, *accumulate(map(len, self._lignes))]
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                self.arbre = ast.parse(self._octets.decode())
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            self.arbre = ast.parse("")
-        self._selections: dict[object, list[Any]] = {}
-        self.parents: dict[ast.AST, Any] = {}
-        self.noeuds: list[Any] = [self.arbre]
-        for noeud in self.noeuds:
-            # Avant Python 3.12, les positions sont fausses dans une f-string.
-            for enfant in () if isinstance(noeud, ast.JoinedStr) else ast.iter_child_nodes(noeud):
-                self.parents[enfant] = noeud
-                self.noeuds.append(enfant)
-        noms = [n for n in ast.walk(self.arbre) if isinstance(n, ast.Name)]
-        self.lectures = Counter(n.id for n in noms if isinstance(n.ctx, ast.Load))
-        self.parametres = [n.arg for n in self.noeuds if isinstance(n, ast.arg)]
-        ecrites = (n.id for n in noms if isinstance(n.ctx, ast.Store))
-        self.variables = list(dict.fromkeys([*self.parametres, *ecrites]))
-
-    def de_type(self, *natures: type, dans: ast.AST | None = None) -> list[Any]:
-        if (natures, dans) not in self._selections:
-            noeuds = self.noeuds if dans is None else ast.walk(dans)
-            choisis = [n for n in noeuds if isinstance(n, natures) and n in self.parents]
-            self._selections[natures, dans] = choisis
-        return self._selections[natures, dans]
-
-    def ancetres(self, noeud: ast.AST) -> Iterator[Any]:
-        while noeud in self.parents:
-            noeud = self.parents[noeud]
-            yield noeud
-
-    def englobant(self, noeud: ast.AST, *natures: type) -> Any:
-        """Le nœud lui-même ou son plus proche ancêtre de l’une de ces natures, sinon `None`."""
-        return next((n for n in (noeud, *self.ancetres(noeud)) if isinstance(n, natures)), None)
-
-    def natures(self, noeud: Any) -> set[str]:
-        """Les types qu’a pris cette expression, ou la variable de ce nom, si on les connaît."""
-        if isinstance(noeud, ast.Constant):
-            return {type(noeud.value).__name__}
-        connue = _NATURES_ECRITES.get(type(noeud)) or _NATURES_RENVOYEES.get(nom_appele(noeud))
-        suffixe = ""
-        while isinstance(noeud, ast.Subscript):
-            suffixe += "" if isinstance(noeud.slice, ast.Slice) else "[]"
-            noeud = noeud.value
-        nom = noeud if isinstance(noeud, str) else getattr(noeud, "id", "")
-        return {connue} if connue else self._natures.get(nom + suffixe, set())
-
-    def peut_etre(self, noeud: Any, natures: AbstractSet[str]) -> bool:
-        """Ce que l’on a vu de cette expression ne l’exclut pas."""
-        vues = self.natures(noeud)
-        return not vues or bool(vues & natures or vues - COLLECTIONS - NOMBRES - {"NoneType"})
-
-    def compare_sans_espoir(self, noeud: Any) -> bool:
-        """Un `==` ou un `!=` entre deux valeurs qui n’ont jamais été de la même sorte."""
-        if not isinstance(noeud, ast.Compare) or not isinstance(noeud.ops[0], (ast.Eq, ast.NotEq)):
-            return False
-        cotes = noeud.left, noeud.comparators[0]
-        gauche, droite = ({NOMS_DES_TYPES.get(n) for n in self.natures(c)} for c in cotes)
-        # Comparer à `()` une liste est une précaution ; à `True`, un nombre peut être égal.
-        ecrite = any(
-            isinstance(c, (ast.List, ast.Tuple, ast.Dict)) or self.de(c) in ('""', "''")
-            for c in cotes
-        )
-        douteuses = {None, NOMS_DES_TYPES["bool"]} & (gauche | droite)
-        return len(gauche) == len(droite) == 1 and gauche != droite and not (ecrite or douteuses)
-
-    def preciser(self, piege: Piege, noeud: Any) -> Piege:
-        """Ce piège, qui cite ce nœud."""
-        cotes = [noeud.left, noeud.comparators[0]] if self.compare_sans_espoir(noeud) else []
-        types = dict(
-            zip(("gauche", "droite"), (NOMS_DES_TYPES[min(self.natures(c))] for c in cotes))
-        )
-        return preciser(piege, extrait=self.extrait(noeud), **types)
-
-    def ligne(self, noeud: Any) -> Ligne:
-        texte = self._lignes[noeud.lineno - 1].decode().rstrip()
-        return Ligne(self.definition.fichier, self.definition.numero + noeud.lineno - 1, texte)
-
-    def bornes(self, noeud: Any) -> tuple[int, int]:
-        debut = self._debuts[noeud.lineno - 1] + noeud.col_offset
-        return debut, self._debuts[noeud.end_lineno - 1] + noeud.end_col_offset
-
-    def entre(self, debut: int, fin: int) -> str:
-        return self._octets[debut:fin].decode()
-
-    def de(self, noeud: ast.AST) -> str:
-        return self.entre(*self.bornes(noeud))
-
-    def atome(self, noeud: ast.AST) -> str:
-        """Le texte du nœud, entre parenthèses s’il en faut pour l’insérer dans un calcul."""
-        return self.de(noeud) if isinstance(noeud, _ATOMES) else f"({self.de(noeud)})"
-
-    def extrait(self, noeud: ast.AST) -> str:
-        """De quoi reconnaître le nœud dans une phrase."""
-        debut = self.de(noeud).partition("\n")[0].strip().replace("`", "'")
-        return debut if len(debut) <= 60 else debut[:59] + "…"
-
-    def marge(self, instruction: Any) -> str | None:
-        """L’indentation d’une instruction, si elle commence sa ligne."""
-        avant = self._lignes[instruction.lineno - 1][: instruction.col_offset].decode()
-        return None if avant.strip() else avant
-
-    def etendue(self, premiere: Any, derniere: Any = None) -> tuple[int, int]:
-        """Les lignes entières qu’occupent ces instructions."""
-        return self._debuts[premiere.lineno - 1], self._debuts[(derniere or premiere).end_lineno]
-
-    def decalees(self, instructions: Sequence[Any], marge: str) -> str:
-        """Les lignes de ces instructions, sous une autre indentation."""
-        ancienne = self.marge(instructions[0]) or ""
-        lignes = self.entre(*self.etendue(instructions[0], instructions[-1])).splitlines(True)
-        return "".join(marge + t[len(ancienne) :] if t.startswith(ancienne) else t for t in lignes)
-
-    def retouche(self, noeud: Any, faute: Piege, poids: float, *coupes: Coupe) -> Retouche:
-        return Retouche(self, noeud, faute, poids, coupes)
-
-    def remplacer(
-        self, noeud: Any, nouveau: str, faute: Piege, poids: float, montre: Any = None
-    ) -> Retouche:
-        return self.retouche(montre or noeud, faute, poids, (*self.bornes(noeud), nouveau))
-
-    def retouchee(self, retouches: Sequence[Retouche]) -> Definition:
-        coupes = [c for retouche in retouches if retouche.texte is self for c in retouche.coupes]
-        octets = self._octets
-        for debut, fin, nouveau in sorted(coupes, reverse=True):
-            octets = octets[:debut] + nouveau.encode(errors="replace") + octets[fin:]
-        return replace(self.definition, texte=octets.decode()) if coupes else self.definition
 
 
 # ==================================================================================================
@@ -5360,6 +4779,199 @@ class Seance:
 
 
 # ==================================================================================================
+# Montre un appel pas à pas : la ligne, ce qu’elle fait, les variables qu’elle change.
+
+import copy
+import html
+import inspect
+from typing import Any, Callable, Sequence
+
+
+_DEBUT_MONTRE, _FIN_MONTREE = 36, 10
+_LIGNES_D_UN_PAS_A_PAS = 300_000
+_ISSUES = {
+    "debut": "l’appel commence",
+    "appelle": "appelle `{}`",
+    "tour": "tour {}",
+    "vrai": "la condition est vraie",
+    "faux": "la condition est fausse",
+    "renvoie": "renvoie `{}`",
+    "sans_return": "la fonction se termine sans `return` : elle renvoie `None`",
+    "erreur": "erreur `{}`",
+}
+_MARQUES_D_ENTREE = {"nouvelle": "nouvelle clé", "modifiee": "valeur modifiée"}
+# Tout le style est dans les balises, car un notebook rouvert efface les feuilles de style. Le
+# texte garde sa couleur et les fonds sont translucides : le thème peut être clair ou sombre.
+_STYLE_CODE = "font-family:monospace;white-space:pre-wrap;overflow-wrap:anywhere"
+_STYLE_RANGEE = "display:flex;flex-wrap:wrap;gap:0 1em;padding:.15em .3em;border-top:1px solid"
+
+
+def pas_a_pas(
+    fonction: Callable[..., Any], *arguments: Any, saisies: Sequence[str] | None = None
+) -> None:
+    """Montre un appel ligne après ligne. Exemple : `pas_a_pas(signature, "ananas")`.
+
+    La fonction reçoit des copies des arguments ; `saisies` donne les lignes que lira `input()`.
+    """
+    origine = getattr(inspect.unwrap(fonction), "__func__", inspect.unwrap(fonction))
+    if not inspect.isfunction(origine):
+        afficher(message(_mode_d_emploi(fonction), "#c98a00"))
+        return
+    lignes = iter(saisies or ())
+    console = Console(None if saisies is None else lambda _: next(map(str, lignes), None))
+    enregistreur = Enregistreur(origine.__globals__, _LIGNES_D_UN_PAS_A_PAS)
+    copies = [_copie_si_possible(argument) for argument in arguments]
+    appel = f"{origine.__name__}({', '.join(ecrire_fige(figer(a), 40) for a in arguments)})"
+    observateur = ObservateurLocal(origine.__globals__)
+    observation = observateur.observer(lambda: fonction(*copies), console, enregistreur)
+    vue = vue_pas_a_pas(enregistreur.conclure(observation))
+    titre = f'<b>Pas à pas :</b> <span style="{_STYLE_CODE}">{html.escape(appel)}</span>'
+    afficher(Vue(encadre(titre + vue.html, "#3b78c4"), f"Pas à pas : {appel}\n{vue.texte}"))
+
+
+def volet_pas_a_pas(trace: Trace) -> str:
+    """Le pas-à-pas replié, à placer sous un échec ; rien si aucune ligne n’a été exécutée."""
+    if not trace.pas:
+        return ""
+    return (
+        '<details style="margin:.3em 0"><summary style="cursor:pointer;display:list-item">'
+        f"<b>Voir cet appel pas à pas</b></summary>{vue_pas_a_pas(trace).html}</details>"
+    )
+
+
+def vue_pas_a_pas(trace: Trace) -> Vue:
+    """Le début et la fin de l’appel, s’il est long."""
+    montres = list(trace.pas)
+    if trace.observation.trop_long:
+        del montres[_DEBUT_MONTRE:]
+    elif len(montres) > _DEBUT_MONTRE + _FIN_MONTREE + 5:
+        fin = [pas for pas in montres if pas.rang > trace.total - _FIN_MONTREE]
+        montres = montres[:_DEBUT_MONTRE] + fin
+    rangees, rang = [], 0
+    for pas in [*montres, None]:
+        sautes = (pas.rang - 1 if pas else trace.total) - rang
+        if sautes:
+            rangees.append(_remarque_du_trace(f"… {accorder(sautes, 'autre pas', 'autres pas')} …"))
+        if pas is not None:
+            rangees.append(_rangee_du_pas(pas))
+            rang = pas.rang
+    if len(montres) < trace.total and trace.variables:
+        moment = "Au moment de l’arrêt :" if trace.observation.trop_long else "À la fin :"
+        rangees.append(_remarque_du_trace(moment, trace.variables))
+    if _conclusion_du_trace(trace):
+        rangees.append(_remarque_du_trace(_conclusion_du_trace(trace)))
+    balises = "".join(rangee.html for rangee in rangees)
+    texte = "\n".join(rangee.texte for rangee in rangees)
+    return Vue(f'<div style="margin:.4em 0;line-height:1.5">{balises}</div>', texte)
+
+
+def _mode_d_emploi(objet: object) -> str:
+    if callable(objet):
+        return "`pas_a_pas` ne peut suivre qu’une fonction écrite en Python, avec `def`."
+    return (
+        "Donnez le nom de la fonction, sans guillemets ni parenthèses, puis ses arguments : "
+        "`pas_a_pas(f, a, b)` montre l’appel `f(a, b)`."
+    )
+
+
+def _copie_si_possible(argument: Any) -> Any:
+    try:
+        return copy.deepcopy(argument)
+    except TypeError:
+        # Un fichier ouvert, ou `annuaire.keys()`, ne se copie pas.
+        return argument
+
+
+def _conclusion_du_trace(trace: Trace) -> str:
+    incident = trace.observation.incident
+    if trace.observation.trop_long:
+        return "Le pas-à-pas s’arrête ici : l’appel n’était toujours pas terminé."
+    if incident is None:
+        return (
+            ""
+            if trace.pas
+            else f"L’appel renvoie `{ecrire_fige(figer(trace.observation.valeur))}`."
+        )
+    if incident.nature == "SaisieInattendue":
+        return "La fonction appelle `input()`, mais aucune saisie n’est prévue pour cet appel."
+    return f"L’appel s’arrête sur l’erreur `{incident.nature}: {incident.detail}`."
+
+
+def _issue_du_pas(pas: Pas) -> str:
+    if pas.issue != "fin":
+        return _ISSUES.get(pas.issue, "").format(pas.detail.replace("`", "ˋ"))
+    if pas.detail == "0":
+        return "la boucle ne fait aucun tour"
+    return f"fin de la boucle, après {accorder(int(pas.detail), 'tour')}"
+
+
+def _rangee_du_pas(pas: Pas) -> Vue:
+    issue, fin = _issue_du_pas(pas), pas.issue == "sans_return"
+    numero, code = ("", "") if fin else (str(pas.ligne.numero), pas.ligne.texte.expandtabs(4))
+    effets = [Vue(f"<i>{en_html(issue)}</i>", issue)] if issue else []
+    effets += [_vue_du_cliche(cliche) for cliche in pas.changes]
+    if pas.affiche:
+        affiche = pas.affiche.rstrip("\n")
+        balises = f'<i>affiche</i> <span style="{_STYLE_CODE}">{html.escape(affiche)}</span>'
+        effets.append(Vue(f"<span>{balises}</span>", f"affiche {affiche!r}"))
+    retrait = min(pas.profondeur, 6)
+    # Une ligne trop longue se replie à droite de son indentation, qui doit rester lisible.
+    marge = len(code) - len(code.lstrip()) + 2
+    suspendu = f"padding-left:{marge}ch;text-indent:-{marge}ch"
+    # Un trait plus marqué sépare les tours d’une boucle.
+    trait = "#888c" if pas.issue in ("tour", "fin") else "#8882"
+    fond = ";background:#8881" if retrait else ""
+    balises = (
+        f'<div style="{_STYLE_RANGEE} {trait}{fond}"><div style="flex:1 1 22em;display:flex">'
+        f'<span style="flex:none;width:{2 + 1.2 * retrait:g}em;margin-right:.7em;opacity:.7;'
+        f'text-align:right">{numero}</span><span style="{_STYLE_CODE};{suspendu}">'
+        f"{html.escape(code)}</span></div>{_colonne_des_effets(effets)}</div>"
+    )
+    # Aucune ligne ne commence par « Ligne » : ce mot désigne la ligne fautive d’un verdict.
+    gauche = f"{'│ ' * retrait}{numero:>3} {code}"
+    droite = " ; ".join(effet.texte for effet in effets)
+    return Vue(balises, f"{gauche:<44} # {droite}" if droite else gauche)
+
+
+def _colonne_des_effets(effets: Sequence[Vue]) -> str:
+    style = "flex:1 1 20em;display:flex;flex-wrap:wrap;gap:.1em 1.2em;align-items:flex-start"
+    return f'<div style="{style}">{"".join(effet.html for effet in effets)}</div>'
+
+
+def _remarque_du_trace(phrase: str, variables: Sequence[Cliche] = ()) -> Vue:
+    effets = [_vue_du_cliche(cliche) for cliche in variables]
+    colonne = _colonne_des_effets(effets) if effets else ""
+    balises = f'<div style="{_STYLE_RANGEE} #888c"><i style="flex:1 1 22em">{en_html(phrase)}</i>'
+    texte = " ".join([phrase, " ; ".join(effet.texte for effet in effets)]).rstrip()
+    return Vue(f"{balises}{colonne}</div>", texte)
+
+
+def _vue_du_cliche(cliche: Cliche) -> Vue:
+    nom, texte = f"<b>{html.escape(cliche.nom)}</b> = ", f"{cliche.nom} = {cliche.texte}"
+    if not cliche.entrees:
+        return Vue(f'<span style="{_STYLE_CODE}">{nom}{html.escape(cliche.texte)}</span>', texte)
+    cases = "".join(map(_case_de_l_entree, cliche.entrees))
+    ecrites = [f"{entree.cle}: {entree.valeur}" for entree in cliche.entrees]
+    if cliche.taille > len(ecrites):
+        ecrites.append(f"… {accorder(cliche.taille, 'entrée')} en tout")
+        cases += f"<i>{ecrites[-1]}</i>"
+    style = "display:flex;flex-wrap:wrap;gap:.2em .3em;align-items:baseline"
+    balises = f'<div style="{style}"><span style="{_STYLE_CODE}">{nom}</span>{cases}</div>'
+    return Vue(balises, f"{cliche.nom} = {{{', '.join(ecrites)}}}")
+
+
+def _case_de_l_entree(entree: Entree) -> str:
+    """Ce qui vient de changer est en gras, dans un cadre plus épais : la couleur ne suffit pas."""
+    cle, valeur = html.escape(entree.cle), html.escape(entree.valeur)
+    cadre, titre = "1px solid #2f6db5", ""
+    if entree.etat:
+        cadre, titre = "2px solid #d97a10", f' title="{_MARQUES_D_ENTREE[entree.etat]}"'
+        cle, valeur = f"<b>{cle}</b>" if entree.etat == "nouvelle" else cle, f"<b>{valeur}</b>"
+    style = f"{_STYLE_CODE};border:{cadre};border-radius:4px;padding:0 .35em"
+    return f'<span style="{style}"{titre}>{cle} → {valeur}</span>'
+
+
+# ==================================================================================================
 # Ce qu’un énoncé interdit ou exige : un nom, une méthode, une tournure, la récursivité.
 
 from typing import Sequence
@@ -5424,6 +5036,798 @@ def contrainte_enfreinte(
         if not (mot in employes or f"def {mot}" in employes or illisible):
             return refus.explique_par(preciser(CONSTRUCTION_EXIGEE, outil=nommer_outil(mot)))
     return None
+
+
+# ==================================================================================================
+# Essaie des variantes du programme de l’élève, dans un budget de pas et de mémoire.
+
+import math
+import pickle
+import time
+from dataclasses import dataclass
+from itertools import islice
+from types import FrameType
+from typing import Any, Sequence
+
+
+# Tout se compte en pas, pour qu’une recherche donne le même résultat sur toutes les machines.
+_PAS_PAR_APPEL = 80
+_OCTETS_COPIES_PAR_PAS = 8
+_OCTETS_TENUS_PAR_PAS = 4000
+_OCTETS_MAXIMAUX = 2_000_000
+_PAS_ENTRE_DEUX_PESEES = (10, 3)
+_LIGNES_AVEC_NATURES = 40
+_NATURES_PESEES = frozenset([str, list, tuple])
+
+
+@dataclass(frozen=True)
+class Execution:
+    """Un appel d’une variante : ce qu’il a fait, en combien de pas, et par quelles lignes.
+
+    `natures` donne les types qu’a pris chaque variable `t`, et ses éléments `t[]` et `t[][]`.
+    """
+
+    observation: Observation
+    pas: int
+    lignes: tuple[tuple[str, int], ...]
+    natures: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Serie:
+    """Les appels d’une variante, jusqu’au premier qui est trop long, et leur coût en pas."""
+
+    executions: tuple[Execution, ...]
+    cout: int
+
+
+def essayer_variantes(
+    observateur: ObservateurLocal,
+    noms: Sequence[str],
+    variantes: Sequence[Sequence[Definition]],
+    appels: Sequence[tuple[Appel, int]],
+    budget: int,
+    secondes: float = 0,
+    avec_natures: bool = False,
+) -> list[Serie]:
+    """Une série par variante, tant que le budget dure. Chaque appel vient avec sa limite de pas.
+
+    Le premier des `noms` est celui que l’on appelle. Avec des `secondes`, le temps compte aussi.
+    """
+    series: list[Serie] = []
+    fin = time.process_time() + secondes if secondes else math.inf
+    tailles = [len(pickle.dumps(appel.arguments)) for appel, _ in appels]
+    with Ecart(observateur.espace, noms) as ecart:
+        for definitions in variantes:
+            if budget <= 0:
+                break
+            copie, executions = ecart.preparer(definitions), []
+            cout = ecart.octets // _OCTETS_COPIES_PAR_PAS + _cout_de_compilation(
+                definitions, variantes[0]
+            )
+            for (appel, limite), taille in zip(appels, tailles):
+                if copie is None or cout > budget or time.process_time() > fin:
+                    break
+                garde = (_GardeCurieuse if avec_natures else _GardeEconome)(copie.espace, limite)
+                observation = copie._un_appel(noms[0], appel, garde)
+                lignes, natures = tuple(garde.lignes), tuple(garde.natures)
+                executions.append(Execution(observation, garde.pas, lignes, natures))
+                cout += _PAS_PAR_APPEL + garde.pas + taille // _OCTETS_COPIES_PAR_PAS
+                if isinstance(observation.valeur, (list, tuple, set, dict)):
+                    cout += len(observation.valeur)
+                if observation.trop_long:
+                    break
+            series.append(Serie(tuple(executions), cout))
+            budget -= cout
+    return series
+
+
+def _cout_de_compilation(definitions: Sequence[Definition], deja: Sequence[Definition]) -> int:
+    textes = [d.texte for d in definitions if definitions is deja or d not in deja]
+    return sum(
+        len(texte.split()) * (16 if CALCUL_A_BORNER.search(texte) else 4) for texte in textes
+    )
+
+
+class _GardeEconome(Garde):
+    """Note les lignes exécutées, et fait payer en pas la place que prennent les variables.
+
+    Une valeur qui double à chaque tour épuise ainsi la limite avant de remplir la mémoire.
+    """
+
+    def __init__(self, espace: dict[str, Any], limite: int) -> None:
+        super().__init__(limite / LIGNES_PAR_APPEL)
+        self._espace = espace
+        self.lignes: set[tuple[str, int]] = set()
+        self.natures: set[str] = set()
+        self._vues: dict[str, Any] = {}
+
+    @property
+    def pas(self) -> int:
+        return self._budget - self._reste
+
+    def _relever(self, cadre: FrameType) -> None:
+        valeurs = [*cadre.f_locals.values(), *self._espace.values()]
+        octets = sum([v.__sizeof__() for v in valeurs if type(v) in _NATURES_PESEES])
+        self._reste = (
+            -1 if octets > _OCTETS_MAXIMAUX else self._reste - octets // _OCTETS_TENUS_PAR_PAS
+        )
+        # Tant que tout est petit, quelques tours de plus ne rempliront pas la mémoire.
+        self._releve = max(self._reste - _PAS_ENTRE_DEUX_PESEES[octets > _OCTETS_TENUS_PAR_PAS], 0)
+        for valeur in valeurs if self.epuisee else ():
+            # Ce ne sont que des copies, et les relever après l’appel serait long.
+            if type(valeur) is list:
+                valeur.clear()
+
+    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
+        if evenement == "line" and cadre.f_globals is self._espace:
+            self.lignes.add((cadre.f_code.co_filename, cadre.f_lineno))
+        return Garde._compter(self, cadre, evenement, argument)
+
+
+class _GardeCurieuse(_GardeEconome):
+    def _compter(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
+        # À la sortie de la fonction, les tables qu’elle a remplies ne sont plus vides.
+        appelant = cadre.f_back if evenement == "return" else None
+        sortie = appelant is not None and appelant.f_globals is not self._espace
+        if cadre.f_globals is self._espace and (sortie or self.pas < _LIGNES_AVEC_NATURES):
+            for nom, valeur in cadre.f_locals.items():
+                if sortie or self._vues.get(nom, self) is not valeur:
+                    self._vues[nom] = valeur
+                    self._noter(nom, valeur)
+            for nom, valeur in self._espace.items() if sortie else ():
+                if not (nom.startswith("__") or callable(valeur)):
+                    self._noter(nom, valeur)
+        return _GardeEconome._compter(self, cadre, evenement, argument)
+
+    def _noter(self, nom: str, valeur: Any) -> None:
+        nature = type(valeur)
+        self.natures.add(f"{nom} {nature.__name__}")
+        if nature in (dict, list, tuple, str) and not nom.endswith("[][]"):
+            for element in islice(
+                valeur.values() if nature is dict else valeur, 1 + (nature is tuple)
+            ):
+                self._noter(nom + "[]", element)
+
+
+# ==================================================================================================
+# Le texte d’une définition, son arbre, et les retouches que l’on peut y faire.
+
+import ast
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import AbstractSet, Any, Iterator, Mapping, Sequence, Tuple
+
+
+# Les octets de `debut` à `fin` sont remplacés par un texte.
+Coupe = Tuple[int, int, str]
+NOMBRES = frozenset(["int", "float", "bool"])
+SEQUENCES = frozenset(["str", "list", "tuple"])
+COLLECTIONS = SEQUENCES | {"dict", "set"}
+_NATURES_ECRITES = {ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Dict: "dict"}
+_NATURES_RENVOYEES = {
+    "len": "int",
+    "count": "int",
+    "index": "int",
+    "sorted": "list",
+    "range": "range",
+}
+_ATOMES = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.Dict)
+
+
+def nom_appele(noeud: Any) -> str:
+    fonction = getattr(noeud, "func", None)
+    return str(getattr(fonction, "id", None) or getattr(fonction, "attr", ""))
+
+
+@dataclass(frozen=True)
+class Retouche:
+    """Une petite modification, la faute qu’elle répare, et la fréquence de celle-ci, de 1 à 10.
+
+    `noeud` est ce que l’on montre à l’élève.
+    """
+
+    texte: Texte
+    noeud: Any
+    faute: Piege
+    poids: float
+    coupes: tuple[Coupe, ...]
+
+    @property
+    def ligne(self) -> Ligne:
+        return self.texte.ligne(self.noeud)
+
+    def chevauche(self, autre: Retouche) -> bool:
+        return self.texte is autre.texte and any(
+            debut < sa_fin and son_debut < fin
+            for debut, fin, _ in self.coupes
+            for son_debut, sa_fin, _ in autre.coupes
+        )
+
+
+class Texte:
+    """Retoucher le texte, et non l’arbre, garde à l’élève ses lignes et sa façon d’écrire."""
+
+    def __init__(self, definition: Definition, natures: Mapping[str, set[str]]) -> None:
+        self.definition = definition
+        # Les types qu’ont pris les variables, d’après les essais rejoués.
+        self._natures = natures
+        # Les colonnes de l’arbre se comptent en octets.
+        self._octets = definition.texte.encode(errors="replace")
+        self._lignes = self._octets.splitlines(keepends=True)
+        self._debuts = [0, *accumulate(map(len, self._lignes))]
+        self.arbre = analyser(self._octets.decode()) or ast.parse("")
+        self._selections: dict[object, list[Any]] = {}
+        self.parents: dict[ast.AST, Any] = {}
+        self.noeuds: list[Any] = [self.arbre]
+        for noeud in self.noeuds:
+            # Avant Python 3.12, les positions sont fausses dans une f-string.
+            for enfant in () if isinstance(noeud, ast.JoinedStr) else ast.iter_child_nodes(noeud):
+                self.parents[enfant] = noeud
+                self.noeuds.append(enfant)
+        noms = [n for n in ast.walk(self.arbre) if isinstance(n, ast.Name)]
+        self.lectures = Counter(n.id for n in noms if isinstance(n.ctx, ast.Load))
+        self.parametres = [n.arg for n in self.noeuds if isinstance(n, ast.arg)]
+        ecrites = (n.id for n in noms if isinstance(n.ctx, ast.Store))
+        self.variables = list(dict.fromkeys([*self.parametres, *ecrites]))
+
+    def de_type(self, *natures: type, dans: ast.AST | None = None) -> list[Any]:
+        if (natures, dans) not in self._selections:
+            noeuds = self.noeuds if dans is None else ast.walk(dans)
+            choisis = [n for n in noeuds if isinstance(n, natures) and n in self.parents]
+            self._selections[natures, dans] = choisis
+        return self._selections[natures, dans]
+
+    def ancetres(self, noeud: ast.AST) -> Iterator[Any]:
+        while noeud in self.parents:
+            noeud = self.parents[noeud]
+            yield noeud
+
+    def englobant(self, noeud: ast.AST, *natures: type) -> Any:
+        """Le nœud lui-même ou son plus proche ancêtre de l’une de ces natures, sinon `None`."""
+        return next((n for n in (noeud, *self.ancetres(noeud)) if isinstance(n, natures)), None)
+
+    def natures(self, noeud: Any) -> set[str]:
+        """Les types qu’a pris cette expression, ou la variable de ce nom, si on les connaît."""
+        if isinstance(noeud, ast.Constant):
+            return {type(noeud.value).__name__}
+        connue = _NATURES_ECRITES.get(type(noeud)) or _NATURES_RENVOYEES.get(nom_appele(noeud))
+        suffixe = ""
+        while isinstance(noeud, ast.Subscript):
+            suffixe += "" if isinstance(noeud.slice, ast.Slice) else "[]"
+            noeud = noeud.value
+        nom = noeud if isinstance(noeud, str) else getattr(noeud, "id", "")
+        return {connue} if connue else self._natures.get(nom + suffixe, set())
+
+    def peut_etre(self, noeud: Any, natures: AbstractSet[str]) -> bool:
+        """Ce que l’on a vu de cette expression ne l’exclut pas."""
+        vues = self.natures(noeud)
+        return not vues or bool(vues & natures or vues - COLLECTIONS - NOMBRES - {"NoneType"})
+
+    def compare_sans_espoir(self, noeud: Any) -> bool:
+        """Un `==` ou un `!=` entre deux valeurs qui n’ont jamais été de la même sorte."""
+        if not isinstance(noeud, ast.Compare) or not isinstance(noeud.ops[0], (ast.Eq, ast.NotEq)):
+            return False
+        cotes = noeud.left, noeud.comparators[0]
+        gauche, droite = ({NOMS_DES_TYPES.get(n) for n in self.natures(c)} for c in cotes)
+        # Comparer à `()` une liste est une précaution ; à `True`, un nombre peut être égal.
+        ecrite = any(
+            isinstance(c, (ast.List, ast.Tuple, ast.Dict)) or self.de(c) in ('""', "''")
+            for c in cotes
+        )
+        douteuses = {None, NOMS_DES_TYPES["bool"]} & (gauche | droite)
+        return len(gauche) == len(droite) == 1 and gauche != droite and not (ecrite or douteuses)
+
+    def preciser(self, piege: Piege, noeud: Any) -> Piege:
+        """Ce piège, qui cite ce nœud."""
+        cotes = [noeud.left, noeud.comparators[0]] if self.compare_sans_espoir(noeud) else []
+        types = dict(
+            zip(("gauche", "droite"), (NOMS_DES_TYPES[min(self.natures(c))] for c in cotes))
+        )
+        return preciser(piege, extrait=self.extrait(noeud), **types)
+
+    def ligne(self, noeud: Any) -> Ligne:
+        texte = self._lignes[noeud.lineno - 1].decode().rstrip()
+        return Ligne(self.definition.fichier, self.definition.numero + noeud.lineno - 1, texte)
+
+    def bornes(self, noeud: Any) -> tuple[int, int]:
+        debut = self._debuts[noeud.lineno - 1] + noeud.col_offset
+        return debut, self._debuts[noeud.end_lineno - 1] + noeud.end_col_offset
+
+    def entre(self, debut: int, fin: int) -> str:
+        return self._octets[debut:fin].decode()
+
+    def de(self, noeud: ast.AST) -> str:
+        return self.entre(*self.bornes(noeud))
+
+    def atome(self, noeud: ast.AST) -> str:
+        """Le texte du nœud, entre parenthèses s’il en faut pour l’insérer dans un calcul."""
+        return self.de(noeud) if isinstance(noeud, _ATOMES) else f"({self.de(noeud)})"
+
+    def extrait(self, noeud: ast.AST) -> str:
+        """De quoi reconnaître le nœud dans une phrase."""
+        debut = self.de(noeud).partition("\n")[0].strip().replace("`", "'")
+        return debut if len(debut) <= 60 else debut[:59] + "…"
+
+    def marge(self, instruction: Any) -> str | None:
+        """L’indentation d’une instruction, si elle commence sa ligne."""
+        avant = self._lignes[instruction.lineno - 1][: instruction.col_offset].decode()
+        return None if avant.strip() else avant
+
+    def etendue(self, premiere: Any, derniere: Any = None) -> tuple[int, int]:
+        """Les lignes entières qu’occupent ces instructions."""
+        return self._debuts[premiere.lineno - 1], self._debuts[(derniere or premiere).end_lineno]
+
+    def decalees(self, instructions: Sequence[Any], marge: str) -> str:
+        """Les lignes de ces instructions, sous une autre indentation."""
+        ancienne = self.marge(instructions[0]) or ""
+        lignes = self.entre(*self.etendue(instructions[0], instructions[-1])).splitlines(True)
+        return "".join(marge + t[len(ancienne) :] if t.startswith(ancienne) else t for t in lignes)
+
+    def retouche(self, noeud: Any, faute: Piege, poids: float, *coupes: Coupe) -> Retouche:
+        return Retouche(self, noeud, faute, poids, coupes)
+
+    def remplacer(
+        self, noeud: Any, nouveau: str, faute: Piege, poids: float, montre: Any = None
+    ) -> Retouche:
+        return self.retouche(montre or noeud, faute, poids, (*self.bornes(noeud), nouveau))
+
+    def retouchee(self, retouches: Sequence[Retouche]) -> Definition:
+        coupes = [c for retouche in retouches if retouche.texte is self for c in retouche.coupes]
+        octets = self._octets
+        for debut, fin, nouveau in sorted(coupes, reverse=True):
+            octets = octets[:debut] + nouveau.encode(errors="replace") + octets[fin:]
+        return replace(self.definition, texte=octets.decode()) if coupes else self.definition
+
+
+# ==================================================================================================
+# Le tableau d’avancement de `bilan()`, et ce qu’il reste à faire avant de rendre sa copie.
+
+import html
+from dataclasses import dataclass
+from typing import Sequence
+
+
+_ETATS_DU_BILAN = {
+    **ETATS,
+    "recevable": Verdict("juste", 0, "", provisoire=True).apparence,
+    "non_execute": ("…", "cellule à exécuter", "#808080"),
+    "en_attente": ("…", "attend d’autres cellules", "#808080"),
+    "modifie": ("…", "modifié depuis son exécution", "#c98a00"),
+    "depend": ("…", "dépend de `{}`", "#c98a00"),
+    "redigee": ("✎", "rédigé, sera noté par le professeur", "#3b78c4"),
+    "a_rediger": ("○", "à rédiger", "#c98a00"),
+    "a_relire": ("✎", "à rédiger, si ce n’est pas fait", "#3b78c4"),
+}
+_RAPPELS = {
+    ("non_execute", "en_attente"): "Le bilan ne juge que les cellules exécutées depuis le "
+    "démarrage du noyau : exécutez celles des exercices que vous avez faits, et celles dont elles "
+    "se servent.",
+    ("modifie",): "C’est la cellule enregistrée qui sera notée, et elle n’a pas été exécutée : {}. "
+    "Exécutez-la, enregistrez le notebook (Ctrl + S), puis relancez le bilan.",
+    ("depend",): "Certaines réponses en appellent une autre, qui est fausse : le bilan ne peut pas "
+    "les juger. À la correction, cette erreur ne sera comptée qu’une fois.",
+    ("a_rediger",): "Il reste à rédiger : {}. Si c’est déjà fait, enregistrez le notebook "
+    "(Ctrl + S), puis relancez le bilan.",
+    ("a_relire",): "Ici, le bilan ne peut pas lire vos réponses rédigées. Vérifiez vous-même "
+    "qu’aucune n’est restée vide : {}.",
+}
+_NON_ENREGISTRE = "Ce que vous avez exécuté n’est pas dans le fichier : enregistrez-le (Ctrl + S)."
+_SANS_FICHIER = "Si vous avez modifié une cellule depuis son exécution, exécutez-la de nouveau."
+_NOM_MANQUANT = "Votre nom manque : écrivez-le dans la première cellule de code, et exécutez-la."
+
+
+@dataclass(frozen=True)
+class _LigneDuBilan:
+    """Un exercice, son numéro (un défi n’en a pas), son état et la réponse dont il dépend."""
+
+    exercice: Exercice
+    numero: int | None
+    demande: bool
+    etat: str
+    aide: str = ""
+
+
+def faire_le_bilan(seance: Seance, temoin: Observateur) -> Vue:
+    """`temoin` ne sert qu’à savoir si une réponse qui en appelle une fausse a sa propre faute."""
+    tp = seance.tp
+    lignes = [
+        _LigneDuBilan(exercice, tp.numero(nom), nom in tp.demandes, *_etat(seance, nom, temoin))
+        for nom, exercice in tp.exercices.items()
+    ]
+    rappels = [] if est_un_script(seance.espace) else _rappels(seance, lignes)
+    return _vue_du_bilan(tp.titre, lignes, rappels, bool(seance.cellules))
+
+
+def _etat(seance: Seance, nom: str, temoin: Observateur) -> tuple[str, str]:
+    exercice, cellule = seance.tp.exercices[nom], seance.cellules.get(nom)
+    if isinstance(exercice, Redaction):
+        redigee = cellule and est_redigee(cellule)
+        return "redigee" if redigee else "a_rediger" if cellule else "a_relire", ""
+    if seance.cellule_en_echec(nom):
+        return "erreur", ""
+    if exercice.defini not in seance.espace:
+        return "non_execute", ""
+    ecrite = texte_enregistre(cellule) if cellule and not est_intacte(cellule) else None
+    if ecrite is not None and not seance.historique.a_execute(ecrite):
+        return "modifie", ""
+    verdict = seance.verdict(nom)
+    if verdict.etat in ("juste", "non_traite"):
+        return "recevable" if verdict.provisoire else verdict.etat, ""
+    if seance.a_executer(nom):
+        return "en_attente", ""
+    aide = seance.aide_fausse(nom)
+    cause = seance.imputer(nom, exercice.juger(temoin)).diagnostic if aide else None
+    if aide and cause == FONCTION_APPELEE_FAUSSE.code:
+        return "depend", aide
+    return verdict.etat, ""
+
+
+def _rappels(seance: Seance, lignes: Sequence[_LigneDuBilan]) -> list[str]:
+    rappels = [_NOM_MANQUANT] if _nom_manquant(seance) else []
+    for etats, phrase in _RAPPELS.items():
+        vues = [n for n in lignes if n.etat in etats and (n.demande or n.etat == "modifie")]
+        if vues:
+            noms = (f"exercice {n.numero}" if n.numero else n.exercice.titre for n in vues)
+            rappels.append(phrase.format(", ".join(dict.fromkeys(noms))))
+    a_jour = (n for n in lignes if n.etat not in ("modifie", "non_execute") and seance.cellules)
+    jugees = [n.exercice.defini for n in a_jour]
+    enregistrees = Historique({"In": [texte_enregistre(c) for c in seance.cellules.values()]}, ())
+    executees = filter(None, map(seance.historique.derniere_cellule, jugees))
+    return rappels + [_NON_ENREGISTRE] * (not all(map(enregistrees.a_execute, executees)))
+
+
+def _vue_du_bilan(
+    titre: str, lignes: Sequence[_LigneDuBilan], rappels: Sequence[str], relu: bool
+) -> Vue:
+    notes = [n.etat for n in lignes if n.demande and not isinstance(n.exercice, Redaction)]
+    provisoires = notes.count("recevable")
+    justes = notes.count("juste") + provisoires
+    resume = f"{accorder(justes, 'exercice réussi', 'exercices réussis')} sur {len(notes)}"
+    if provisoires:
+        resume += f", dont {provisoires} à confirmer"
+    if "depend" in notes:
+        resume += f", et {notes.count('depend')} en suspens"
+    cases, textes = "", [resume]
+    for ligne in lignes:
+        signe, mot, couleur = _ETATS_DU_BILAN[ligne.etat]
+        exercice, numero, mot = ligne.exercice, ligne.numero, mot.format(ligne.aide)
+        intitule = f"{numero}. {exercice.titre}" if numero else f"Défi : {exercice.titre}"
+        bareme = accorder(exercice.points, "point") if ligne.demande else "facultatif"
+        textes.append(f"{signe} {intitule} ({bareme}) : {mot}")
+        cases += (
+            f"<span>{en_html(intitule)}</span><span>{bareme}</span>"
+            f'<span><b style="color:{couleur}">{signe}</b> {en_html(mot)}</span>'
+        )
+    grille = "display:grid;grid-template-columns:auto auto auto;gap:0 1.5em;margin:.4em 0"
+    contenu = (
+        f"<b>{html.escape(titre)} : {resume}</b> "
+        f'<progress value="{justes}" max="{len(notes)}"></progress>'
+        f'<div style="{grille}">{cases}</div>'
+        "Ce bilan n’est pas une note : la correction essaie aussi d’autres cas. "
+        + ("" if relu else _SANS_FICHIER)
+    )
+    alertes = "".join(encadre(en_html(rappel), "#c98a00") for rappel in rappels)
+    return Vue(encadre(contenu, "#3b78c4") + alertes, "\n".join([*textes, *rappels]))
+
+
+def _nom_manquant(seance: Seance) -> bool:
+    cellules, espace = seance.cellules, seance.espace
+    if cellules and "identite" not in cellules:
+        return False
+    # La variable `nom` a pu resservir dans une boucle : c’est sa cellule qui compte.
+    executee = seance.historique.derniere_cellule("nom", "binome")
+    if executee is None and isinstance(espace.get("nom"), str):
+        executee = f"nom = {espace['nom']!r}"
+    enregistree = texte_enregistre(cellules["identite"]) if cellules else ""
+    return not (porte_un_nom(executee or "") or porte_un_nom(enregistree))
+
+
+# ==================================================================================================
+# Les exercices jugés sur des cas de test : une fonction, ou un programme qui lit et affiche.
+
+import copy
+import random
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Any, Callable, Mapping, Sequence
+
+
+TIRAGES_PAR_DEFAUT = 24
+_SANS_EXEMPLE = "Votre réponse ne sera essayée qu’à la correction."
+
+
+@dataclass
+class Fonction(Exercice):
+    """Une fonction à écrire, qui ne doit pas modifier ses arguments.
+
+    - `donnees` nomme les gros arguments, pour que les messages restent lisibles ;
+    - `modifie` est la position de l’argument à modifier, qui tient alors lieu de résultat ;
+    - `peut_modifier=True` lui permet de modifier ses arguments ;
+    - `interdits` et `exiges` sont des noms, des `.methodes`, des tournures, ou `récursivité` ;
+    - `accepte(essai)` remplace l’égalité quand plusieurs résultats sont justes ;
+    - `partiel=False` refuse la moitié des points, par exemple quand le code est fourni ;
+    - `patience` multiplie la durée accordée à chaque appel.
+    """
+
+    exemples: Sequence[Cas] = ()
+    donnees: Mapping[str, Any] = field(default_factory=dict)
+    modifie: int | None = None
+    accepte: Callable[[Essai], bool] | None = None
+    partiel: bool = True
+    patience: float = 1
+    peut_modifier: bool = False
+    interdits: Sequence[str] = ()
+    exiges: Sequence[str] = ()
+    # Un scénario peut lire d’autres noms que celui de l’exercice.
+    lit_tout_le_notebook: bool = False
+    # Ce qui est demandé, si ce n’est pas `nom` : `Pile.depiler`, ou `f` pour l’exercice `f_2`.
+    cible: str = ""
+    # Tiré d’un corrigé quelconque : ce que le professeur n’a pas dit n’est pas une règle.
+    importe: bool = False
+
+    @property
+    def defini(self) -> str:
+        return self.cible.partition(".")[0] or self.nom
+
+    def preparer(self, **options: Any) -> list[Cas]:
+        return self._cas_caches(**options)
+
+    def _cas_caches(
+        self,
+        reference: Callable[..., Any] | None = None,
+        limites: Sequence[tuple[Any, ...]] = (),
+        tirage: Callable[[random.Random], tuple[Any, ...]] | None = None,
+        tirages: int = TIRAGES_PAR_DEFAUT,
+        cas: Sequence[Cas] = (),
+    ) -> list[Cas]:
+        def fabriquer(arguments: Any) -> Cas:
+            if reference is None:
+                raise TypeError("Il manque la fonction de référence : reference=…")
+            if not isinstance(arguments, tuple):
+                raise TypeError(f"Les arguments d’un test forment un p-uplet : {arguments!r}.")
+            copies = copy.deepcopy(arguments)
+            resultat = reference(*copies)
+            return Cas(
+                *arguments, attendu=resultat if self.modifie is None else copies[self.modifie]
+            )
+
+        hasard = random.Random(self.nom)
+        calcules = [fabriquer(arguments) for arguments in limites]
+        calcules += [cas_tire(tirage, hasard, fabriquer) for _ in range(tirages) if tirage]
+        connus = [exemple.arguments for exemple in self.exemples]
+        return [*cas, *(calcule for calcule in calcules if calcule.arguments not in connus)]
+
+    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
+        tous = [*self.exemples, *(caches or ())]
+        if not tous:
+            recevable = Verdict("juste", self.points, _SANS_EXEMPLE, provisoire=True)
+            vide = self._sans_reponse(observateur.decrire(self.defini))
+            return vide or self._contrainte_enfreinte(observateur, []) or recevable
+        appels = [self._appel(cas) for cas in tous]
+        essais = self.jouer(observateur, tous)
+        if all(essai.reussi for essai in essais):
+            constat = f"{accorder(len(essais), 'test réussi', 'tests réussis')} sur {len(tous)}."
+            juste = Verdict("juste", self.points, constat, conseil=self._remarque(essais))
+            return self._contrainte_enfreinte(observateur, appels) or juste
+        portrait = observateur.decrire(self.defini)
+        refus = self._sans_reponse(portrait)
+        if refus is None and self._points_partiels(essais):
+            refus = self._contrainte_enfreinte(observateur, appels)
+        return refus or self._echec(tous, essais, portrait, observateur)
+
+    def jouer(self, observateur: Observateur, tous: Sequence[Cas]) -> list[Essai]:
+        """Un essai par cas, jusqu’au premier qui est trop long. Les exemples viennent en tête."""
+        appels = [self._appel(cas) for cas in tous]
+        observations = observateur.appeler(self.defini, appels, self.patience)
+        return [
+            self._essai(cas, observation, visible=rang < len(self.exemples))
+            for rang, (cas, observation) in enumerate(zip(tous, observations))
+        ]
+
+    def _contrainte_enfreinte(
+        self, observateur: Observateur, appels: list[Appel]
+    ) -> Verdict | None:
+        return contrainte_enfreinte(observateur, self.defini, self.interdits, self.exiges, appels)
+
+    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
+        conseil = "Écrivez son code, exécutez-le, puis relancez la vérification."
+        return self.rien_a_appeler(portrait, conseil)
+
+    def _echec(
+        self, tous: list[Cas], essais: list[Essai], portrait: Portrait, observateur: Observateur
+    ) -> Verdict:
+        # L’enquête tire plus d’un simple appel que d’un scénario.
+        simples = [essai for essai in essais if not isinstance(essai.cas, Scenario)]
+        suffisent = not all(essai.reussi for essai in simples)
+        epreuve = Epreuve(
+            self.defini,
+            simples if suffisent else essais,
+            portrait,
+            observateur,
+            appel=self._appel,
+            juger=self._essai,
+            preuve=self._preuve,
+            resultat=self._resultat() if suffisent else "autre",
+            pieges=self.pieges,
+            cas=[cas for cas in tous if not (suffisent and isinstance(cas, Scenario))],
+            un_seul_resultat=self.accepte is None
+            and not any(isinstance(c, Propriete) for c in tous),
+        )
+        return epreuve.verdict(self._points_partiels(essais))
+
+    def _resultat(self) -> str:
+        return "renvoyee" if self.modifie is None else "argument"
+
+    def _points_partiels(self, essais: list[Essai]) -> float:
+        """La moitié pour deux tests cachés sur trois, s’il y a mieux qu’une réponse constante."""
+        if not self.partiel or any(essai.observation.trop_long for essai in essais):
+            return 0
+        if any(isinstance(essai.cas, Scenario) for essai in essais):
+            return 0
+        caches = [essai for essai in essais if not essai.visible]
+        exacts = sum(essai.exact for essai in caches)
+        constante = max(Counter(repr(essai.attendu) for essai in caches).values(), default=0)
+        return self.points / 2 if 3 * exacts >= 2 * len(caches) and exacts > constante else 0
+
+    def _essai(self, cas: Cas, observation: Observation, visible: bool) -> Essai:
+        if isinstance(cas, Scenario):
+            manquee = cas.etape_manquee(observation)
+            if manquee is not None and cas.valeur_fausse(observation):
+                # Une erreur survenue plus loin n’est qu’une suite de cette valeur fausse.
+                observation = replace(observation, incident=None, trop_long=False)
+            reussi = manquee is None and not observation.incident and not observation.trop_long
+            return Essai(cas, observation, observation.valeur, visible, reussi, reussi)
+        essai = Essai(cas, observation, self._obtenu(cas, observation), visible)
+        if observation.trop_long or observation.incident is not None:
+            return essai
+        exact = self._exact(essai)
+        return replace(essai, exact=exact, reussi=exact and self._sans_defaut(essai))
+
+    def _exact(self, essai: Essai) -> bool:
+        if isinstance(essai.cas, Propriete):
+            return essai.cas.verifiee_par(essai.obtenu)
+        if self.accepte is None:
+            return identiques(essai.obtenu, essai.attendu)
+        try:
+            return bool(self.accepte(essai))
+        except (TypeError, ValueError, LookupError, AttributeError):
+            return False
+
+    def _appel(self, cas: Cas) -> Appel:
+        return cas.appel if isinstance(cas, Scenario) else Appel(cas.arguments)
+
+    def _obtenu(self, cas: Cas, observation: Observation) -> Any:
+        if self.modifie is None:
+            return observation.valeur
+        return (observation.arguments_apres or cas.arguments)[self.modifie]
+
+    def _sans_defaut(self, essai: Essai) -> bool:
+        return self.peut_modifier or self.importe or not self.arguments_abimes(essai)
+
+    def arguments_abimes(self, essai: Essai) -> list[Any]:
+        couples = enumerate(zip(essai.arguments, essai.observation.arguments_apres or ()))
+        return [
+            apres
+            for rang, (avant, apres) in couples
+            if rang != self.modifie and isinstance(avant, (list, dict, set)) and avant != apres
+        ]
+
+    def _remarque(self, essais: list[Essai]) -> str:
+        return ""
+
+    def _preuve(self, essai: Essai) -> tuple[tuple[str, str], ...]:
+        if isinstance(essai.cas, Scenario):
+            return essai.cas.preuve(essai.observation, essai.visible)
+        plusieurs = isinstance(essai.cas, Propriete) or self.accepte is a_l_ordre_pres
+        suite = "" if self.modifie is None else " après l’appel"
+        preuve = [
+            ("Appel", self._ecrire_appel(essai)),
+            (f"Attendu{suite}{', par exemple' * plusieurs}", ecrire_valeur(essai.attendu)),
+        ]
+        if isinstance(essai.cas, Propriete):
+            preuve.insert(1, ("Il faut", essai.cas.condition))
+        if essai.incident is not None:
+            preuve.append(("Erreur", ecrire_incident(essai.incident)))
+        elif not essai.observation.trop_long:
+            preuve.append((f"Obtenu{suite}", ecrire_valeur(essai.obtenu)))
+            if essai.exact:
+                preuve.append(("Argument devenu", ecrire_valeur(self.arguments_abimes(essai)[0])))
+        return tuple(preuve)
+
+    def _ecrire_appel(self, essai: Essai) -> str:
+        arguments = ", ".join(ecrire_argument(a, self.donnees) for a in essai.arguments)
+        return f"{self.defini}({arguments})"
+
+
+def texte_affiche(observation: Observation) -> str:
+    """Sans les espaces en fin de ligne, ni les lignes vides du début et de la fin."""
+    return "\n".join(ligne.rstrip() for ligne in observation.affiche.strip("\n").split("\n"))
+
+
+def _meme_contenu(obtenu: str, attendu: str) -> bool:
+    """À la présentation près : les espaces, la ponctuation, ou des mots autour des nombres."""
+    if "".join(obtenu.lower().split()) == "".join(attendu.lower().split()):
+        return True
+    lus = [re.findall(r"-?\d+(?:\.\d+)?|[^\W\d]+", t.lower()) for t in (obtenu, attendu)]
+    court, long = sorted(lus, key=len)
+    restants = iter(long)
+    en_plus = Counter(long) - Counter(court)
+    anodins = all(mot.isalpha() and mot not in ("pas", "non", "not") for mot in en_plus)
+    chiffre = any(not mot.isalpha() for mot in court)
+    return (
+        bool(court) and anodins and (chiffre or not en_plus) and all(m in restants for m in court)
+    )
+
+
+@dataclass
+class Procedure(Fonction):
+    """Une fonction qui affiche : le résultat attendu d’un cas est le texte affiché."""
+
+    def _obtenu(self, cas: Cas, observation: Observation) -> str:
+        return texte_affiche(observation)
+
+    def _exact(self, essai: Essai) -> bool:
+        libre = self.importe and self.accepte is None
+        return super()._exact(essai) or (libre and _meme_contenu(essai.obtenu, str(essai.attendu)))
+
+    def _resultat(self) -> str:
+        return "affiche"
+
+    def _entree(self, essai: Essai) -> tuple[str, str]:
+        return "Appel", self._ecrire_appel(essai)
+
+    def _preuve(self, essai: Essai) -> tuple[tuple[str, str], ...]:
+        if isinstance(essai.cas, Scenario):
+            return super()._preuve(essai)
+        preuve = [self._entree(essai), ("Affichage attendu", essai.attendu or "(une ligne vide)")]
+        if essai.incident is not None:
+            preuve.append(("Erreur", ecrire_incident(essai.incident)))
+        elif not essai.observation.trop_long:
+            preuve.append(("Affichage obtenu", abreger(essai.obtenu) or "(rien)"))
+        return tuple(preuve)
+
+
+@dataclass
+class Programme(Procedure):
+    """Un programme qui lit avec `input()` et répond avec `print()`.
+
+    C’est une fonction sans paramètre ou, avec `texte=True`, une chaîne qui contient le programme.
+    Les arguments d’un cas sont les lignes lues ; le résultat attendu est le texte affiché.
+    """
+
+    texte: bool = False
+
+    def _appel(self, cas: Cas) -> Appel:
+        return cas.appel if isinstance(cas, Scenario) else Appel(saisies=cas.arguments)
+
+    def _exact(self, essai: Essai) -> bool:
+        # La bonne réponse en dernier, après d’autres affichages, vaut la moitié des points.
+        return super()._exact(essai) or essai.obtenu.split()[-1:] == [essai.attendu]
+
+    def _sans_defaut(self, essai: Essai) -> bool:
+        return super()._exact(essai)
+
+    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
+        if not (self.texte and portrait.existe):
+            return super()._sans_reponse(portrait)
+        if portrait.nature == "str":
+            return None
+        constat = f"`{self.nom}` doit être une chaîne de caractères qui contient le programme."
+        return Verdict("non_traite" if portrait.nature == "ellipsis" else "erreur", 0, constat)
+
+    def _remarque(self, essais: list[Essai]) -> str:
+        if not any(essai.observation.invite for essai in essais):
+            return ""
+        return (
+            'Un juge en ligne prendrait le message de `input("…")` pour une partie de la '
+            "réponse : pour lui, écrivez `input()` tout court."
+        )
+
+    def _entree(self, essai: Essai) -> tuple[str, str]:
+        return "Lignes saisies", abreger("\n".join(essai.arguments))
 
 
 # ==================================================================================================
@@ -5699,12 +6103,14 @@ def _disponibles(texte: Texte, lecture: Any) -> list[str]:
 
 def _parcourt_tout(texte: Texte, noeud: Any) -> bool:
     """Un `range(len(t))` dont l’indice sert tel quel : personne ne l’écrit par étourderie."""
-    boucle, entier = texte.parents.get(noeud), r"range\((0, *)?len\(\w+\)\)"
-    if not isinstance(boucle, ast.For) or not re.fullmatch(entier, texte.de(noeud)):
+    boucle = texte.parents.get(noeud)
+    entier = re.fullmatch(r"range\((?:0, *)?len\((\w+)\)\)", texte.de(noeud))
+    if not isinstance(boucle, ast.For) or not entier:
         return False
     calculs, indice = texte.de_type(ast.BinOp, dans=boucle), texte.de(boucle.target)
     indices = [c for c in calculs if indice in (texte.de(c.left), texte.de(c.right))]
-    return not indices and not re.search(r"\[(0|-1)\]", texte.entre(0, texte.bornes(boucle)[0]))
+    bout_a_part = re.search(rf"\b{entier[1]}\[(0|-1)\]", texte.entre(0, texte.bornes(boucle)[0]))
+    return not indices and not bout_a_part
 
 
 def _autre_signe(
@@ -6182,454 +6588,6 @@ _RETOUCHES_PAR_NATURE: list[tuple[Any, Callable[[Texte, Any], Iterator[Retouche]
     (ast.Attribute, _retoucher_attribut),
     ((ast.For, ast.comprehension), _retoucher_parcours),
 ]
-
-
-# ==================================================================================================
-# Le tableau d’avancement de `bilan()`, et ce qu’il reste à faire avant de rendre sa copie.
-
-import html
-from dataclasses import dataclass
-from typing import Sequence
-
-
-_ETATS_DU_BILAN = {
-    **ETATS,
-    "recevable": Verdict("juste", 0, "", provisoire=True).apparence,
-    "non_execute": ("…", "cellule à exécuter", "#808080"),
-    "en_attente": ("…", "attend d’autres cellules", "#808080"),
-    "modifie": ("…", "modifié depuis son exécution", "#c98a00"),
-    "depend": ("…", "dépend de `{}`", "#c98a00"),
-    "redigee": ("✎", "rédigé, sera noté par le professeur", "#3b78c4"),
-    "a_rediger": ("○", "à rédiger", "#c98a00"),
-    "a_relire": ("✎", "à rédiger, si ce n’est pas fait", "#3b78c4"),
-}
-_RAPPELS = {
-    ("non_execute", "en_attente"): "Le bilan ne juge que les cellules exécutées depuis le "
-    "démarrage du noyau : exécutez celles des exercices que vous avez faits, et celles dont elles "
-    "se servent.",
-    ("modifie",): "C’est la cellule enregistrée qui sera notée, et elle n’a pas été exécutée : {}. "
-    "Exécutez-la, enregistrez le notebook (Ctrl + S), puis relancez le bilan.",
-    ("depend",): "Certaines réponses en appellent une autre, qui est fausse : le bilan ne peut pas "
-    "les juger. À la correction, cette erreur ne sera comptée qu’une fois.",
-    ("a_rediger",): "Il reste à rédiger : {}. Si c’est déjà fait, enregistrez le notebook "
-    "(Ctrl + S), puis relancez le bilan.",
-    ("a_relire",): "Ici, le bilan ne peut pas lire vos réponses rédigées. Vérifiez vous-même "
-    "qu’aucune n’est restée vide : {}.",
-}
-_NON_ENREGISTRE = "Ce que vous avez exécuté n’est pas dans le fichier : enregistrez-le (Ctrl + S)."
-_SANS_FICHIER = "Si vous avez modifié une cellule depuis son exécution, exécutez-la de nouveau."
-_NOM_MANQUANT = "Votre nom manque : écrivez-le dans la première cellule de code, et exécutez-la."
-
-
-@dataclass(frozen=True)
-class _LigneDuBilan:
-    """Un exercice, son numéro (un défi n’en a pas), son état et la réponse dont il dépend."""
-
-    exercice: Exercice
-    numero: int | None
-    demande: bool
-    etat: str
-    aide: str = ""
-
-
-def faire_le_bilan(seance: Seance, temoin: Observateur) -> Vue:
-    """`temoin` ne sert qu’à savoir si une réponse qui en appelle une fausse a sa propre faute."""
-    tp = seance.tp
-    lignes = [
-        _LigneDuBilan(exercice, tp.numero(nom), nom in tp.demandes, *_etat(seance, nom, temoin))
-        for nom, exercice in tp.exercices.items()
-    ]
-    rappels = [] if est_un_script(seance.espace) else _rappels(seance, lignes)
-    return _vue_du_bilan(tp.titre, lignes, rappels, bool(seance.cellules))
-
-
-def _etat(seance: Seance, nom: str, temoin: Observateur) -> tuple[str, str]:
-    exercice, cellule = seance.tp.exercices[nom], seance.cellules.get(nom)
-    if isinstance(exercice, Redaction):
-        redigee = cellule and est_redigee(cellule)
-        return "redigee" if redigee else "a_rediger" if cellule else "a_relire", ""
-    if seance.cellule_en_echec(nom):
-        return "erreur", ""
-    if exercice.defini not in seance.espace:
-        return "non_execute", ""
-    ecrite = texte_enregistre(cellule) if cellule and not est_intacte(cellule) else None
-    if ecrite is not None and not seance.historique.a_execute(ecrite):
-        return "modifie", ""
-    verdict = seance.verdict(nom)
-    if verdict.etat in ("juste", "non_traite"):
-        return "recevable" if verdict.provisoire else verdict.etat, ""
-    if seance.a_executer(nom):
-        return "en_attente", ""
-    aide = seance.aide_fausse(nom)
-    cause = seance.imputer(nom, exercice.juger(temoin)).diagnostic if aide else None
-    if aide and cause == FONCTION_APPELEE_FAUSSE.code:
-        return "depend", aide
-    return verdict.etat, ""
-
-
-def _rappels(seance: Seance, lignes: Sequence[_LigneDuBilan]) -> list[str]:
-    rappels = [_NOM_MANQUANT] if _nom_manquant(seance) else []
-    for etats, phrase in _RAPPELS.items():
-        vues = [n for n in lignes if n.etat in etats and (n.demande or n.etat == "modifie")]
-        if vues:
-            noms = (f"exercice {n.numero}" if n.numero else n.exercice.titre for n in vues)
-            rappels.append(phrase.format(", ".join(dict.fromkeys(noms))))
-    jugees = [n.exercice.defini for n in lignes if n.etat != "modifie" and seance.cellules]
-    enregistrees = Historique({"In": [texte_enregistre(c) for c in seance.cellules.values()]}, ())
-    executees = filter(None, map(seance.historique.derniere_cellule, jugees))
-    return rappels + [_NON_ENREGISTRE] * (not all(map(enregistrees.a_execute, executees)))
-
-
-def _vue_du_bilan(
-    titre: str, lignes: Sequence[_LigneDuBilan], rappels: Sequence[str], relu: bool
-) -> Vue:
-    notes = [n.etat for n in lignes if n.demande and not isinstance(n.exercice, Redaction)]
-    provisoires = notes.count("recevable")
-    justes = notes.count("juste") + provisoires
-    resume = f"{accorder(justes, 'exercice réussi', 'exercices réussis')} sur {len(notes)}"
-    if provisoires:
-        resume += f", dont {provisoires} à confirmer"
-    if "depend" in notes:
-        resume += f", et {notes.count('depend')} en suspens"
-    cases, textes = "", [resume]
-    for ligne in lignes:
-        signe, mot, couleur = _ETATS_DU_BILAN[ligne.etat]
-        exercice, numero, mot = ligne.exercice, ligne.numero, mot.format(ligne.aide)
-        intitule = f"{numero}. {exercice.titre}" if numero else f"Défi : {exercice.titre}"
-        bareme = accorder(exercice.points, "point") if ligne.demande else "facultatif"
-        textes.append(f"{signe} {intitule} ({bareme}) : {mot}")
-        cases += (
-            f"<span>{en_html(intitule)}</span><span>{bareme}</span>"
-            f'<span><b style="color:{couleur}">{signe}</b> {en_html(mot)}</span>'
-        )
-    grille = "display:grid;grid-template-columns:auto auto auto;gap:0 1.5em;margin:.4em 0"
-    contenu = (
-        f"<b>{html.escape(titre)} : {resume}</b> "
-        f'<progress value="{justes}" max="{len(notes)}"></progress>'
-        f'<div style="{grille}">{cases}</div>'
-        "Ce bilan n’est pas une note : la correction essaie aussi d’autres cas. "
-        + ("" if relu else _SANS_FICHIER)
-    )
-    alertes = "".join(encadre(en_html(rappel), "#c98a00") for rappel in rappels)
-    return Vue(encadre(contenu, "#3b78c4") + alertes, "\n".join([*textes, *rappels]))
-
-
-def _nom_manquant(seance: Seance) -> bool:
-    cellules, espace = seance.cellules, seance.espace
-    if cellules and "identite" not in cellules:
-        return False
-    # La variable `nom` a pu resservir dans une boucle : c’est sa cellule qui compte.
-    executee = seance.historique.derniere_cellule("nom", "binome")
-    if executee is None and isinstance(espace.get("nom"), str):
-        executee = f"nom = {espace['nom']!r}"
-    enregistree = texte_enregistre(cellules["identite"]) if cellules else ""
-    return not (porte_un_nom(executee or "") or porte_un_nom(enregistree))
-
-
-# ==================================================================================================
-# Les exercices jugés sur des cas de test : une fonction, ou un programme qui lit et affiche.
-
-import copy
-import random
-import re
-from collections import Counter
-from dataclasses import dataclass, field, replace
-from typing import Any, Callable, Mapping, Sequence
-
-
-TIRAGES_PAR_DEFAUT = 24
-_SANS_EXEMPLE = "Votre réponse ne sera essayée qu’à la correction."
-
-
-@dataclass
-class Fonction(Exercice):
-    """Une fonction à écrire, qui ne doit pas modifier ses arguments.
-
-    - `donnees` nomme les gros arguments, pour que les messages restent lisibles ;
-    - `modifie` est la position de l’argument à modifier, qui tient alors lieu de résultat ;
-    - `peut_modifier=True` lui permet de modifier ses arguments ;
-    - `interdits` et `exiges` sont des noms, des `.methodes`, des tournures, ou `récursivité` ;
-    - `accepte(essai)` remplace l’égalité quand plusieurs résultats sont justes ;
-    - `partiel=False` refuse la moitié des points, par exemple quand le code est fourni ;
-    - `patience` multiplie la durée accordée à chaque appel.
-    """
-
-    exemples: Sequence[Cas] = ()
-    donnees: Mapping[str, Any] = field(default_factory=dict)
-    modifie: int | None = None
-    accepte: Callable[[Essai], bool] | None = None
-    partiel: bool = True
-    patience: float = 1
-    peut_modifier: bool = False
-    interdits: Sequence[str] = ()
-    exiges: Sequence[str] = ()
-    # Un scénario peut lire d’autres noms que celui de l’exercice.
-    lit_tout_le_notebook: bool = False
-    # Ce qui est demandé, si ce n’est pas `nom` : `Pile.depiler`, ou `f` pour l’exercice `f_2`.
-    cible: str = ""
-    # Tiré d’un corrigé quelconque : ce que le professeur n’a pas dit n’est pas une règle.
-    importe: bool = False
-
-    @property
-    def defini(self) -> str:
-        return self.cible.partition(".")[0] or self.nom
-
-    def preparer(self, **options: Any) -> list[Cas]:
-        return self._cas_caches(**options)
-
-    def _cas_caches(
-        self,
-        reference: Callable[..., Any] | None = None,
-        limites: Sequence[tuple[Any, ...]] = (),
-        tirage: Callable[[random.Random], tuple[Any, ...]] | None = None,
-        tirages: int = TIRAGES_PAR_DEFAUT,
-        cas: Sequence[Cas] = (),
-    ) -> list[Cas]:
-        def fabriquer(arguments: Any) -> Cas:
-            if reference is None:
-                raise TypeError("Il manque la fonction de référence : reference=…")
-            if not isinstance(arguments, tuple):
-                raise TypeError(f"Les arguments d’un test forment un p-uplet : {arguments!r}.")
-            copies = copy.deepcopy(arguments)
-            resultat = reference(*copies)
-            return Cas(
-                *arguments, attendu=resultat if self.modifie is None else copies[self.modifie]
-            )
-
-        hasard = random.Random(self.nom)
-        calcules = [fabriquer(arguments) for arguments in limites]
-        calcules += [cas_tire(tirage, hasard, fabriquer) for _ in range(tirages) if tirage]
-        connus = [exemple.arguments for exemple in self.exemples]
-        return [*cas, *(calcule for calcule in calcules if calcule.arguments not in connus)]
-
-    def juger(self, observateur: Observateur, caches: Any = None) -> Verdict:
-        tous = [*self.exemples, *(caches or ())]
-        if not tous:
-            recevable = Verdict("juste", self.points, _SANS_EXEMPLE, provisoire=True)
-            vide = self._sans_reponse(observateur.decrire(self.defini))
-            return vide or self._contrainte_enfreinte(observateur, []) or recevable
-        appels = [self._appel(cas) for cas in tous]
-        essais = self.jouer(observateur, tous)
-        if all(essai.reussi for essai in essais):
-            constat = f"{accorder(len(essais), 'test réussi', 'tests réussis')} sur {len(tous)}."
-            juste = Verdict("juste", self.points, constat, conseil=self._remarque(essais))
-            return self._contrainte_enfreinte(observateur, appels) or juste
-        portrait = observateur.decrire(self.defini)
-        refus = self._sans_reponse(portrait)
-        if refus is None and self._points_partiels(essais):
-            refus = self._contrainte_enfreinte(observateur, appels)
-        return refus or self._echec(tous, essais, portrait, observateur)
-
-    def jouer(self, observateur: Observateur, tous: Sequence[Cas]) -> list[Essai]:
-        """Un essai par cas, jusqu’au premier qui est trop long. Les exemples viennent en tête."""
-        appels = [self._appel(cas) for cas in tous]
-        observations = observateur.appeler(self.defini, appels, self.patience)
-        return [
-            self._essai(cas, observation, visible=rang < len(self.exemples))
-            for rang, (cas, observation) in enumerate(zip(tous, observations))
-        ]
-
-    def _contrainte_enfreinte(
-        self, observateur: Observateur, appels: list[Appel]
-    ) -> Verdict | None:
-        return contrainte_enfreinte(observateur, self.defini, self.interdits, self.exiges, appels)
-
-    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        conseil = "Écrivez son code, exécutez-le, puis relancez la vérification."
-        return self.rien_a_appeler(portrait, conseil)
-
-    def _echec(
-        self, tous: list[Cas], essais: list[Essai], portrait: Portrait, observateur: Observateur
-    ) -> Verdict:
-        # L’enquête tire plus d’un simple appel que d’un scénario.
-        simples = [essai for essai in essais if not isinstance(essai.cas, Scenario)]
-        suffisent = not all(essai.reussi for essai in simples)
-        epreuve = Epreuve(
-            self.defini,
-            simples if suffisent else essais,
-            portrait,
-            observateur,
-            appel=self._appel,
-            juger=self._essai,
-            preuve=self._preuve,
-            resultat=self._resultat() if suffisent else "autre",
-            pieges=self.pieges,
-            cas=[cas for cas in tous if not (suffisent and isinstance(cas, Scenario))],
-            un_seul_resultat=self.accepte is None
-            and not any(isinstance(c, Propriete) for c in tous),
-        )
-        return epreuve.verdict(self._points_partiels(essais))
-
-    def _resultat(self) -> str:
-        return "renvoyee" if self.modifie is None else "argument"
-
-    def _points_partiels(self, essais: list[Essai]) -> float:
-        """La moitié pour deux tests cachés sur trois, s’il y a mieux qu’une réponse constante."""
-        if not self.partiel or any(essai.observation.trop_long for essai in essais):
-            return 0
-        if any(isinstance(essai.cas, Scenario) for essai in essais):
-            return 0
-        caches = [essai for essai in essais if not essai.visible]
-        exacts = sum(essai.exact for essai in caches)
-        constante = max(Counter(repr(essai.attendu) for essai in caches).values(), default=0)
-        return self.points / 2 if 3 * exacts >= 2 * len(caches) and exacts > constante else 0
-
-    def _essai(self, cas: Cas, observation: Observation, visible: bool) -> Essai:
-        if isinstance(cas, Scenario):
-            manquee = cas.etape_manquee(observation)
-            if manquee is not None and cas.valeur_fausse(observation):
-                # Une erreur survenue plus loin n’est qu’une suite de cette valeur fausse.
-                observation = replace(observation, incident=None, trop_long=False)
-            reussi = manquee is None and not observation.incident and not observation.trop_long
-            return Essai(cas, observation, observation.valeur, visible, reussi, reussi)
-        essai = Essai(cas, observation, self._obtenu(cas, observation), visible)
-        if observation.trop_long or observation.incident is not None:
-            return essai
-        exact = self._exact(essai)
-        return replace(essai, exact=exact, reussi=exact and self._sans_defaut(essai))
-
-    def _exact(self, essai: Essai) -> bool:
-        if isinstance(essai.cas, Propriete):
-            return essai.cas.verifiee_par(essai.obtenu)
-        if self.accepte is None:
-            return identiques(essai.obtenu, essai.attendu)
-        try:
-            return bool(self.accepte(essai))
-        except (TypeError, ValueError, LookupError, AttributeError):
-            return False
-
-    def _appel(self, cas: Cas) -> Appel:
-        return cas.appel if isinstance(cas, Scenario) else Appel(cas.arguments)
-
-    def _obtenu(self, cas: Cas, observation: Observation) -> Any:
-        if self.modifie is None:
-            return observation.valeur
-        return (observation.arguments_apres or cas.arguments)[self.modifie]
-
-    def _sans_defaut(self, essai: Essai) -> bool:
-        return self.peut_modifier or self.importe or not self.arguments_abimes(essai)
-
-    def arguments_abimes(self, essai: Essai) -> list[Any]:
-        couples = enumerate(zip(essai.arguments, essai.observation.arguments_apres or ()))
-        return [
-            apres
-            for rang, (avant, apres) in couples
-            if rang != self.modifie and isinstance(avant, (list, dict, set)) and avant != apres
-        ]
-
-    def _remarque(self, essais: list[Essai]) -> str:
-        return ""
-
-    def _preuve(self, essai: Essai) -> tuple[tuple[str, str], ...]:
-        if isinstance(essai.cas, Scenario):
-            return essai.cas.preuve(essai.observation, essai.visible)
-        plusieurs = isinstance(essai.cas, Propriete) or self.accepte is a_l_ordre_pres
-        suite = "" if self.modifie is None else " après l’appel"
-        preuve = [
-            ("Appel", self._ecrire_appel(essai)),
-            (f"Attendu{suite}{', par exemple' * plusieurs}", ecrire_valeur(essai.attendu)),
-        ]
-        if isinstance(essai.cas, Propriete):
-            preuve.insert(1, ("Il faut", essai.cas.condition))
-        if essai.incident is not None:
-            preuve.append(("Erreur", ecrire_incident(essai.incident)))
-        elif not essai.observation.trop_long:
-            preuve.append((f"Obtenu{suite}", ecrire_valeur(essai.obtenu)))
-            if essai.exact:
-                preuve.append(("Argument devenu", ecrire_valeur(self.arguments_abimes(essai)[0])))
-        return tuple(preuve)
-
-    def _ecrire_appel(self, essai: Essai) -> str:
-        arguments = ", ".join(ecrire_argument(a, self.donnees) for a in essai.arguments)
-        return f"{self.defini}({arguments})"
-
-
-def texte_affiche(observation: Observation) -> str:
-    """Sans les espaces en fin de ligne, ni les lignes vides du début et de la fin."""
-    return "\n".join(ligne.rstrip() for ligne in observation.affiche.strip("\n").split("\n"))
-
-
-def _meme_contenu(obtenu: str, attendu: str) -> bool:
-    """À la présentation près : les espaces, la ponctuation, ou des mots autour des nombres."""
-    if "".join(obtenu.lower().split()) == "".join(attendu.lower().split()):
-        return True
-    lus = [re.findall(r"-?\d+(?:\.\d+)?|[^\W\d]+", t.lower()) for t in (obtenu, attendu)]
-    court, long = sorted(lus, key=len)
-    restants = iter(long)
-    en_plus = Counter(long) - Counter(court)
-    anodins = all(mot.isalpha() and mot not in ("pas", "non", "not") for mot in en_plus)
-    chiffre = any(not mot.isalpha() for mot in court)
-    return (
-        bool(court) and anodins and (chiffre or not en_plus) and all(m in restants for m in court)
-    )
-
-
-@dataclass
-class Procedure(Fonction):
-    """Une fonction qui affiche : le résultat attendu d’un cas est le texte affiché."""
-
-    def _obtenu(self, cas: Cas, observation: Observation) -> str:
-        return texte_affiche(observation)
-
-    def _exact(self, essai: Essai) -> bool:
-        libre = self.importe and self.accepte is None
-        return super()._exact(essai) or (libre and _meme_contenu(essai.obtenu, str(essai.attendu)))
-
-    def _resultat(self) -> str:
-        return "affiche"
-
-    def _entree(self, essai: Essai) -> tuple[str, str]:
-        return "Appel", self._ecrire_appel(essai)
-
-    def _preuve(self, essai: Essai) -> tuple[tuple[str, str], ...]:
-        if isinstance(essai.cas, Scenario):
-            return super()._preuve(essai)
-        preuve = [self._entree(essai), ("Affichage attendu", essai.attendu or "(une ligne vide)")]
-        if essai.incident is not None:
-            preuve.append(("Erreur", ecrire_incident(essai.incident)))
-        elif not essai.observation.trop_long:
-            preuve.append(("Affichage obtenu", abreger(essai.obtenu) or "(rien)"))
-        return tuple(preuve)
-
-
-@dataclass
-class Programme(Procedure):
-    """Un programme qui lit avec `input()` et répond avec `print()`.
-
-    C’est une fonction sans paramètre ou, avec `texte=True`, une chaîne qui contient le programme.
-    Les arguments d’un cas sont les lignes lues ; le résultat attendu est le texte affiché.
-    """
-
-    texte: bool = False
-
-    def _appel(self, cas: Cas) -> Appel:
-        return cas.appel if isinstance(cas, Scenario) else Appel(saisies=cas.arguments)
-
-    def _exact(self, essai: Essai) -> bool:
-        # La bonne réponse en dernier, après d’autres affichages, vaut la moitié des points.
-        return super()._exact(essai) or essai.obtenu.split()[-1:] == [essai.attendu]
-
-    def _sans_defaut(self, essai: Essai) -> bool:
-        return super()._exact(essai)
-
-    def _sans_reponse(self, portrait: Portrait) -> Verdict | None:
-        if not (self.texte and portrait.existe):
-            return super()._sans_reponse(portrait)
-        if portrait.nature == "str":
-            return None
-        constat = f"`{self.nom}` doit être une chaîne de caractères qui contient le programme."
-        return Verdict("non_traite" if portrait.nature == "ellipsis" else "erreur", 0, constat)
-
-    def _remarque(self, essais: list[Essai]) -> str:
-        if not any(essai.observation.invite for essai in essais):
-            return ""
-        return (
-            'Un juge en ligne prendrait le message de `input("…")` pour une partie de la '
-            "réponse : pour lui, écrivez `input()` tout court."
-        )
-
-    def _entree(self, essai: Essai) -> tuple[str, str]:
-        return "Lignes saisies", abreger("\n".join(essai.arguments))
 
 
 # ==================================================================================================
@@ -7698,9 +7656,11 @@ class Signes:
         return None
 
     def parametre_inutilise(self) -> Diagnostic | None:
-        if not self._portrait.inutilises or not self.faux:
+        lus = self._banc.textes[0].lectures if self._banc.textes else self._portrait.parametres
+        inutilises = [nom for nom in self._portrait.parametres if nom not in lus]
+        if not inutilises or not self.faux:
             return None
-        piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
+        piege = preciser(PARAMETRE_INUTILISE, parametre=inutilises[0])
         return Diagnostic(piege, self.faux[0], self._portrait.debut)
 
     def _retour(self, essai: Essai) -> Ligne | None:
@@ -8221,12 +8181,15 @@ class Enquete:
         return _avec(replace(soupcon, ligne=ligne), reparation)
 
     def _raconter(self, reparation: Reparation) -> Diagnostic | None:
-        retouche, cause = reparation.retouches[0], None
+        retouche, incident, cause = reparation.retouches[0], reparation.essai.incident, None
         # Une ligne qui manque ne se cite pas : on dit ce que son absence a causé.
         if retouche.faute is CAS_VIDE:
             cause = cause_du_vide(self._banc, self._manques, reparation.essai)
         elif retouche.faute is RETURN_OUBLIE:
             cause = self._signes.return_oublie()
+        elif retouche.faute is MAUVAISE_VALEUR and incident and "Unbound" in incident.nature:
+            # Se passer d’une variable lue trop tôt ne dit pas ce qui lui manque.
+            cause = list(self._signes.incident(reparation.essai))[-1]
         else:
             piege = retouche.texte.preciser(retouche.faute, retouche.noeud)
             cause = Diagnostic(piege, reparation.essai, retouche.ligne)

@@ -224,9 +224,11 @@ class Signes:
         return None
 
     def parametre_inutilise(self) -> Diagnostic | None:
-        if not self._portrait.inutilises or not self.faux:
+        lus = self._banc.textes[0].lectures if self._banc.textes else self._portrait.parametres
+        inutilises = [nom for nom in self._portrait.parametres if nom not in lus]
+        if not inutilises or not self.faux:
             return None
-        piege = preciser(PARAMETRE_INUTILISE, parametre=self._portrait.inutilises[0])
+        piege = preciser(PARAMETRE_INUTILISE, parametre=inutilises[0])
         return Diagnostic(piege, self.faux[0], self._portrait.debut)
 
     def _retour(self, essai: Essai) -> Ligne | None:

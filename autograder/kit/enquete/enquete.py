@@ -204,12 +204,15 @@ class Enquete:
         return _avec(replace(soupcon, ligne=ligne), reparation)
 
     def _raconter(self, reparation: Reparation) -> Diagnostic | None:
-        retouche, cause = reparation.retouches[0], None
+        retouche, incident, cause = reparation.retouches[0], reparation.essai.incident, None
         # Une ligne qui manque ne se cite pas : on dit ce que son absence a causé.
         if retouche.faute is CAS_VIDE:
             cause = cause_du_vide(self._banc, self._manques, reparation.essai)
         elif retouche.faute is RETURN_OUBLIE:
             cause = self._signes.return_oublie()
+        elif retouche.faute is MAUVAISE_VALEUR and incident and "Unbound" in incident.nature:
+            # Se passer d’une variable lue trop tôt ne dit pas ce qui lui manque.
+            cause = list(self._signes.incident(reparation.essai))[-1]
         else:
             piege = retouche.texte.preciser(retouche.faute, retouche.noeud)
             cause = Diagnostic(piege, reparation.essai, retouche.ligne)

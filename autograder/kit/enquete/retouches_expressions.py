@@ -152,12 +152,14 @@ def _disponibles(texte: Texte, lecture: Any) -> list[str]:
 
 def _parcourt_tout(texte: Texte, noeud: Any) -> bool:
     """Un `range(len(t))` dont l’indice sert tel quel : personne ne l’écrit par étourderie."""
-    boucle, entier = texte.parents.get(noeud), r"range\((0, *)?len\(\w+\)\)"
-    if not isinstance(boucle, ast.For) or not re.fullmatch(entier, texte.de(noeud)):
+    boucle = texte.parents.get(noeud)
+    entier = re.fullmatch(r"range\((?:0, *)?len\((\w+)\)\)", texte.de(noeud))
+    if not isinstance(boucle, ast.For) or not entier:
         return False
     calculs, indice = texte.de_type(ast.BinOp, dans=boucle), texte.de(boucle.target)
     indices = [c for c in calculs if indice in (texte.de(c.left), texte.de(c.right))]
-    return not indices and not re.search(r"\[(0|-1)\]", texte.entre(0, texte.bornes(boucle)[0]))
+    bout_a_part = re.search(rf"\b{entier[1]}\[(0|-1)\]", texte.entre(0, texte.bornes(boucle)[0]))
+    return not indices and not bout_a_part
 
 
 def _autre_signe(

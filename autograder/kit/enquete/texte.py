@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -11,6 +10,7 @@ from typing import AbstractSet, Any, Iterator, Mapping, Sequence, Tuple
 
 from ..expliquer.cas import Piege, preciser
 from ..observer.ecart import Definition
+from ..observer.lecture import analyser
 from ..observer.observation import Ligne
 from .regles import NOMS_DES_TYPES
 
@@ -71,12 +71,7 @@ class Texte:
         self._octets = definition.texte.encode(errors="replace")
         self._lignes = self._octets.splitlines(keepends=True)
         self._debuts = [0, *accumulate(map(len, self._lignes))]
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                self.arbre = ast.parse(self._octets.decode())
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            self.arbre = ast.parse("")
+        self.arbre = analyser(self._octets.decode()) or ast.parse("")
         self._selections: dict[object, list[Any]] = {}
         self.parents: dict[ast.AST, Any] = {}
         self.noeuds: list[Any] = [self.arbre]

@@ -98,7 +98,8 @@ def _rappels(seance: Seance, lignes: Sequence[_LigneDuBilan]) -> list[str]:
         if vues:
             noms = (f"exercice {n.numero}" if n.numero else n.exercice.titre for n in vues)
             rappels.append(phrase.format(", ".join(dict.fromkeys(noms))))
-    jugees = [n.exercice.defini for n in lignes if n.etat != "modifie" and seance.cellules]
+    a_jour = (n for n in lignes if n.etat not in ("modifie", "non_execute") and seance.cellules)
+    jugees = [n.exercice.defini for n in a_jour]
     enregistrees = Historique({"In": [texte_enregistre(c) for c in seance.cellules.values()]}, ())
     executees = filter(None, map(seance.historique.derniere_cellule, jugees))
     return rappels + [_NON_ENREGISTRE] * (not all(map(enregistrees.a_execute, executees)))

@@ -16,6 +16,7 @@ from ..expliquer.cas import preciser
 from ..expliquer.pieges_communs import NOM_INCONNU
 from ..expliquer.syntaxe import verdict_de_syntaxe
 from ..expliquer.verdict import Verdict
+from ..observer.lecture import analyser, forme_de
 from ..observer.observation import Incident, Ligne
 
 # Une ligne qui définit un nom, même mal tapée : `def f x`, `Def f(x):`, `f(x):`, `x = …`.
@@ -46,7 +47,7 @@ class Historique:
         # IPython récrit les commandes magiques : une telle cellule ne se reconnaît plus.
         if not any(self._cellules) or re.search(r"^\s*[%!]", cellule, re.M):
             return True
-        return _forme(cellule) in map(_forme, self._cellules)
+        return forme_de(cellule) in map(forme_de, self._cellules)
 
     def definition_manquee(self, nom: str) -> Verdict | None:
         """L’erreur qui a empêché la dernière version de `nom` de remplacer la précédente."""
@@ -76,7 +77,8 @@ class Historique:
         """Des guillemets oubliés dans une valeur, ou un type mal écrit sur la ligne `def`."""
         # Depuis Python 3.14, ou sur demande, une annotation n’est plus calculée.
         types = sys.version_info < (3, 14) and "annotations" not in self._espace
-        noeuds = [n for i in _analyser(cellule).body for n in _evalue_pour_definir(i, nom, types)]
+        instructions = getattr(analyser(cellule), "body", ())
+        noeuds = [n for i in instructions for n in _evalue_pour_definir(i, nom, types)]
         cites = [n for racine in noeuds for n in ast.walk(racine)]
         if any(
             isinstance(n, (ast.Lambda, ast.comprehension, ast.IfExp, ast.BoolOp)) for n in cites
@@ -108,20 +110,10 @@ def noms_de_la_cellule(cellule: str) -> frozenset[str]:
 
 
 @functools.lru_cache(maxsize=None)
-def _forme(cellule: str) -> str:
-    try:
-        return ast.dump(_analyser(cellule))
-    except (SyntaxError, ValueError):
-        return "".join(cellule.split())
-
-
-@functools.lru_cache(maxsize=None)
 def _noms_de_la_cellule(cellule: str) -> frozenset[str] | None:
     """`bilan()` cherche chaque nom dans tout l’historique : une cellule n’est lue qu’une fois."""
-    try:
-        return frozenset(_noms_definis(_analyser(cellule)))
-    except (SyntaxError, ValueError):
-        return None
+    arbre = analyser(cellule)
+    return frozenset(_noms_definis(arbre)) if arbre else None
 
 
 def _noms_definis(noeud: ast.AST) -> set[str]:
@@ -145,12 +137,6 @@ def _evalue_pour_definir(instruction: ast.stmt, nom: str, avec_types: bool) -> l
         *instruction.args.defaults,
         *(filter(None, types) if avec_types else ()),
     ]
-
-
-def _analyser(cellule: str) -> ast.Module:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return ast.parse(cellule)
 
 
 def _faute_de_syntaxe(cellule: str) -> Incident | None:

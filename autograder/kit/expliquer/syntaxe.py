@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import ast
-import contextlib
 import re
-import warnings
 from typing import Any
 
+from ..observer.lecture import analyser
 from ..observer.observation import Incident
 from .cas import Piege
 from .incidents import ecrire_incident
@@ -86,9 +84,4 @@ def _faute_reparee(ligne: str) -> str:
 def _se_comprend(ligne: str) -> bool:
     """Seule, à la tête d’un bloc, à la suite d’un test, ou dans un dictionnaire ouvert."""
     cadres = ("{}", "{}\n pass", "if 1: pass\n{}\n pass", "{{{}\n}}", "{}\n}}", "{{{}")
-    for cadre in cadres:
-        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ast.parse(cadre.format(ligne))
-            return True
-    return False
+    return any(analyser(cadre.format(ligne)) for cadre in cadres)

@@ -6,7 +6,6 @@ import ast
 import builtins
 import contextlib
 import functools
-import inspect
 import io
 import linecache
 import operator
@@ -16,12 +15,12 @@ import re
 import warnings
 from dataclasses import dataclass
 from itertools import islice
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any, Callable, Iterator, Sequence
 
 from .garde import TropLong
+from .lecture import bloc_de, fonctions_de, noms_cites
 from .observateur import ObservateurLocal
-from .portrait import premier_bloc
 
 _MODULES_SANS_EFFET = re.compile(
     r"_?(bisect|collections|copy|csv|dataclasses|datetime|decimal|enum|fractions|functools|heapq"
@@ -53,14 +52,15 @@ class Definition:
 def definitions_de(observateur: ObservateurLocal, noms: Sequence[str]) -> list[Definition]:
     """Les définitions de ces noms, et celles dont elles se servent, directement ou non."""
     espace, trouvees = observateur.espace, []
-    for cite in _noms_atteints(espace, noms):
-        for code in _codes_de(espace[cite], espace)[:1]:
-            lignes, rang = linecache.getlines(code.co_filename), code.co_firstlineno - 1
-            if isinstance(espace[cite], type):
-                entetes = (r for r, t in enumerate(lignes[:rang]) if t.startswith("class "))
-                rang = max(entetes, default=len(lignes))
-            texte = premier_bloc(tuple(lignes[rang:])).rstrip()
-            trouvees += [Definition(code.co_filename, rang + 1, texte + "\n")] if texte else []
+    for objet in map(espace.get, [*noms, *noms_cites(espace, noms)]):
+        for fonction in fonctions_de(objet, espace)[:1]:
+            code = getattr(fonction, "__wrapped__", fonction).__code__
+            fichier, numero = code.co_filename, code.co_firstlineno
+            if isinstance(objet, type):
+                lignes = enumerate(linecache.getlines(fichier)[:numero], 1)
+                numero = max((n for n, t in lignes if t.startswith("class ")), default=0)
+            texte = bloc_de(fichier, numero).rstrip() if numero else ""
+            trouvees += [Definition(fichier, numero, texte + "\n")] if texte else []
     return list(dict.fromkeys(trouvees))
 
 
@@ -75,22 +75,6 @@ def a_l_ecart(
     with Ecart(observateur.espace, noms) as ecart:
         copie = ecart.preparer(definitions)
         return None if copie is None else outil(copie, noms[0], *arguments)
-
-
-def _codes_de(objet: Any, espace: dict[str, Any]) -> list[CodeType]:
-    membres = list(vars(objet).values()) if isinstance(objet, type) else [objet]
-    fonctions = (inspect.getattr_static(m, "__wrapped__", m) for m in membres if callable(m))
-    return [f.__code__ for f in fonctions if type(f) is FunctionType and f.__globals__ is espace]
-
-
-def _noms_atteints(espace: dict[str, Any], racines: Sequence[str]) -> list[str]:
-    noms = [nom for nom in racines if nom in espace]
-    for cite in noms:
-        codes = _codes_de(espace[cite], espace)
-        for code in codes:
-            codes.extend(enfant for enfant in code.co_consts if isinstance(enfant, CodeType))
-            noms.extend(n for n in code.co_names if n in espace and n not in noms)
-    return noms
 
 
 def _sans_effet(objet: Any) -> bool:
@@ -216,7 +200,7 @@ class Ecart:
             "input": lambda *invite: builtins.input(*invite),
         }
         self._partages: dict[str, Any] = {"__name__": "__main__", "__builtins__": primitives}
-        for cite in _noms_atteints(espace, noms):
+        for cite in espace.keys() & {*noms, *noms_cites(espace, noms)}:
             objet, tampon = espace[cite], io.BytesIO()
             if callable(objet) or isinstance(objet, ModuleType):
                 self._partages.update({cite: objet} if _sans_effet(objet) else {})

@@ -5,14 +5,13 @@ from __future__ import annotations
 import ast
 import builtins
 import dis
-import linecache
 import sys
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, Iterator
 
+from .lecture import definition_de, fonctions_de, ligne_de
 from .observateur import ObservateurLocal
 from .observation import Ligne
-from .portrait import _texte_de
 
 _TOURNURES: dict[type, tuple[str, ...]] = {
     ast.For: ("for", "boucle"),
@@ -54,22 +53,8 @@ def inventorier(observateur: ObservateurLocal, nom: str) -> list[tuple[str, Lign
     for fonction in fonctions:
         code = fonction.__code__
         for mot, numero in [*_noms_employes(code, espace, fonctions), *_tournures(code)]:
-            texte = linecache.getline(code.co_filename, numero).rstrip()[:300]
-            trouves.setdefault(mot, Ligne(code.co_filename, numero, texte))
+            trouves.setdefault(mot, ligne_de(code.co_filename, numero))
     return list(trouves.items())
-
-
-def fonctions_de(objet: Any, espace: dict[str, Any]) -> list[FunctionType]:
-    """Celles que l’élève a écrites : l’objet lui-même, ses méthodes, ou ce qu’il décore."""
-    parties = [objet]
-    if isinstance(objet, type):
-        parties = [partie for classe in objet.__mro__ for partie in vars(classe).values()]
-    for lien in ("__func__", "fget", "__wrapped__"):
-        parties += [getattr(p, lien, None) for p in parties if p is not None]
-    for partie in [p for p in parties if isinstance(p, FunctionType)]:
-        for case in partie.__closure__ or ():
-            parties += [case.cell_contents] if "empty" not in repr(case) else []
-    return [p for p in parties if isinstance(p, FunctionType) and p.__globals__ is espace]
 
 
 def _noms_employes(
@@ -105,16 +90,11 @@ def _noms_employes(
 
 
 def _tournures(code: CodeType) -> Iterator[tuple[str, int]]:
-    texte = _texte_de(code)
-    try:
-        # Une chaîne collée à la marge empêcherait de désindenter une méthode.
-        decalage = int(texte[:1].isspace())
-        arbre = ast.parse("if 1:\n" * decalage + texte).body[0]
-    except (SyntaxError, IndexError):
+    definition = definition_de(code)
+    if definition is None:
         yield "?", code.co_firstlineno
         return
-    for parent in ast.walk(arbre.body[0] if decalage and isinstance(arbre, ast.If) else arbre):
+    for parent in ast.walk(definition):
         for noeud in ast.iter_child_nodes(parent):
-            ligne = getattr(noeud, "lineno", None) or getattr(parent, "lineno", 1)
-            for mot in _TOURNURES.get(type(noeud), ()):
-                yield mot, ligne + code.co_firstlineno - 1 - decalage
+            ligne = getattr(noeud, "lineno", None) or getattr(parent, "lineno", code.co_firstlineno)
+            yield from ((mot, ligne) for mot in _TOURNURES.get(type(noeud), ()))

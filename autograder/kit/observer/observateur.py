@@ -7,10 +7,12 @@ import os
 import pickle
 import sys
 import traceback
+from dataclasses import replace
 from typing import Any, Callable, Sequence
 
 from .console import Console
 from .garde import Garde, TropLong
+from .lecture import ligne_de
 from .observation import Appel, Code, Incident, Inconnu, Ligne, Observation, Portrait, Resultat
 from .portrait import faire_portrait
 from .scenario import FICHIER_DU_TEST, Deroulement
@@ -65,7 +67,7 @@ def decrire_incident(erreur: BaseException, espace: dict[str, Any]) -> Incident:
         fichier = cadre.f_code.co_filename
         de_l_eleve = cadre.f_globals is espace and fichier != FICHIER_DU_TEST
         if de_l_eleve or fichier == FICHIER_DU_TEXTE:
-            ligne = Ligne(fichier, numero or 1, linecache.getline(fichier, numero or 1).rstrip())
+            ligne = ligne_de(fichier, numero or 1)
     try:
         detail = str(erreur)[:300]
     except Exception:
@@ -164,7 +166,7 @@ class ObservateurLocal:
         if appel.etapes:
             with Deroulement(self.espace, nom, appel.etapes) as test:
                 vu = self.observer(lambda: test.jouer(simplifier), Console(None), garde)
-            return Observation(**{**vars(vu), "valeur": (test.releves, test.vues)})
+            return replace(vu, valeur=(test.releves, test.vues))
         if appel.saisies is not None:
             lignes = iter(appel.saisies)
             console = Console(lambda _: next(lignes, None))
@@ -177,10 +179,8 @@ class ObservateurLocal:
             intacts = tuple(copies) == appel.arguments
         except Exception:
             intacts = False
-        if intacts:
-            return observation
-        apres = tuple(simplifier(copie) for copie in copies)
-        return Observation(**{**vars(observation), "arguments_apres": apres})
+        apres = None if intacts else tuple(map(simplifier, copies))
+        return replace(observation, arguments_apres=apres)
 
     def _lancer(self, nom: str) -> Any:
         programme = self.espace[nom]

@@ -80,7 +80,6 @@ class Portrait:
     appelable: bool = False
     arite: tuple[int, int] | None = None
     parametres: tuple[str, ...] = ()
-    inutilises: tuple[str, ...] = ()
     # Les noms cités par la fonction et par celles qu’elle appelle.
     noms: tuple[str, ...] = ()
     globales: tuple[str, ...] = ()

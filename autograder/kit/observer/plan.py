@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import ast
 import linecache
-import warnings
 from types import CodeType
 from typing import Any
 
+from .lecture import analyser, definition_de, ligne_de
 from .observation import Ligne
-from .portrait import _texte_de
 
 _GENRES = {ast.If: "if", ast.For: "for", ast.While: "while", ast.Return: "return"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -33,8 +32,8 @@ class Plan:
         self._fichier = code.co_filename
         self._par_ligne: dict[int, Instruction] = {}
         self.instructions: list[Instruction] = []
-        self.debut = self._ligne(code.co_firstlineno)
-        corps, self._decalage = _lire_le_corps(code)
+        self.debut = ligne_de(self._fichier, code.co_firstlineno)
+        corps = _lire_le_corps(code)
         self.lisible = bool(corps)
         for noeud in corps:
             self._relever(noeud)
@@ -43,30 +42,26 @@ class Plan:
     def instruction(self, numero: int) -> Instruction | None:
         """Celle qui occupe cette ligne ; aucune pour `else:` ou `except:`."""
         if not self.lisible and numero not in self._par_ligne:
-            self._par_ligne[numero] = Instruction(self._ligne(numero))
+            self._par_ligne[numero] = Instruction(ligne_de(self._fichier, numero))
             self.instructions.append(self._par_ligne[numero])
         return self._par_ligne.get(numero)
-
-    def _ligne(self, numero: int) -> Ligne:
-        texte = linecache.getline(self._fichier, numero).rstrip()[:300]
-        return Ligne(self._fichier, numero, texte)
 
     def _relever(self, noeud: Any) -> None:
         muet = isinstance(noeud, ast.Expr) and isinstance(noeud.value, ast.Constant)
         if isinstance(noeud, (ast.Global, ast.Nonlocal)) or (muet and noeud.value.value is not ...):
             return
         enfants = [] if isinstance(noeud, _DEFINITIONS) else _instructions_filles(noeud)
-        debut = noeud.lineno + self._decalage
-        fin = max(debut, (enfants[0].lineno - 1 if enfants else noeud.end_lineno) + self._decalage)
+        debut = noeud.lineno
+        fin = max(debut, enfants[0].lineno - 1 if enfants else noeud.end_lineno)
         genre = _GENRES.get(type(noeud), "")
         if debut in self._par_ligne:
             # `if trouve: return nom` ne fait qu’une ligne, donc qu’une instruction.
             if genre == "return" and self._par_ligne[debut].genre in ("", "if"):
                 self._par_ligne[debut].genre = genre
         else:
-            instruction = Instruction(self._ligne(debut), genre)
+            instruction = Instruction(ligne_de(self._fichier, debut), genre)
             if genre and enfants and enfants[0].lineno > noeud.lineno:
-                instruction.corps = range(fin + 1, noeud.body[-1].end_lineno + self._decalage + 1)
+                instruction.corps = range(fin + 1, noeud.body[-1].end_lineno + 1)
             instruction.sans_condition = genre == "while" and isinstance(noeud.test, ast.Constant)
             self.instructions.append(instruction)
             self._par_ligne.update(dict.fromkeys(range(debut, fin + 1), instruction))
@@ -84,20 +79,8 @@ def _instructions_filles(noeud: ast.AST) -> list[ast.stmt]:
     return filles
 
 
-def _lire_le_corps(code: CodeType) -> tuple[list[ast.stmt], int]:
-    """Les instructions, et ce qu’il faut ajouter à leurs numéros de ligne."""
+def _lire_le_corps(code: CodeType) -> list[ast.stmt]:
     programme = code.co_name == "<module>"
-    texte = "".join(linecache.getlines(code.co_filename)) if programme else _texte_de(code)
-    indente = texte[:1] in (" ", "\t")
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            corps: Any = ast.parse("if 1:\n" * indente + texte).body
-    except (SyntaxError, ValueError):
-        return [], 0
-    if programme or not corps:
-        return corps, 0
-    definition = corps[0].body[0] if indente else corps[0]
-    if not isinstance(definition, ast.FunctionDef) or definition.name != code.co_name:
-        return [], 0
-    return definition.body, code.co_firstlineno - 1 - indente
+    texte = "".join(linecache.getlines(code.co_filename))
+    arbre = analyser(texte) if programme else definition_de(code)
+    return arbre.body if arbre and getattr(arbre, "name", "<module>") == code.co_name else []

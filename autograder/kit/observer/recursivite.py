@@ -8,7 +8,7 @@ from types import CodeType, FrameType
 from typing import Any, Iterator, Sequence
 
 from .cliche import figer
-from .inventaire import fonctions_de
+from .lecture import fonctions_de, noms_cites, valeurs_captees
 from .observateur import ObservateurLocal
 from .observation import Appel
 
@@ -40,7 +40,7 @@ def se_rappelle(observateur: ObservateurLocal, nom: str, appels: Sequence[Appel]
 def _guetter(
     observateur: ObservateurLocal, nom: str, appel: Appel
 ) -> tuple[Any, list[tuple[CodeType, str]]]:
-    """L’issue de l’appel, et les fonctions qui redémarrent en cours de route, ."""
+    """L’issue de l’appel, et les fonctions qui redémarrent en route, avec leurs données."""
     pile: list[tuple[CodeType, str]] = []
     vus: list[tuple[CodeType, str]] = []
 
@@ -99,15 +99,12 @@ def _sans_rappel(observateur: ObservateurLocal, nom: str, appel: Appel, noms: se
 @contextlib.contextmanager
 def _memoire_pretee(espace: dict[str, Any], nom: str, oublier: bool) -> Iterator[None]:
     """Rend à la fin leur contenu aux tables où les fonctions de l’élève ont pu écrire."""
-    tables: list[Any] = []
-    for objet in (objets := [espace.get(nom)]):
+    valeurs = [espace.get(cite) for cite in (nom, *noms_cites(espace, [nom]))]
+    for objet in list(filter(callable, valeurs)):
         getattr(objet, "cache_clear", list)()
         for fonction in fonctions_de(objet, espace):
-            cites = [espace.get(cite) for cite in fonction.__code__.co_names]
-            objets += [c for c in cites if callable(c) and not any(c is o for o in objets)]
-            cases = [c.cell_contents for c in fonction.__closure__ or () if "empty" not in repr(c)]
-            valeurs = (*cites, *cases, *(fonction.__defaults__ or ()))
-            tables += [valeur for valeur in valeurs if isinstance(valeur, (dict, list))]
+            valeurs += [*valeurs_captees(fonction), *(fonction.__defaults__ or ())]
+    tables: list[Any] = [valeur for valeur in valeurs if isinstance(valeur, (dict, list))]
     copies = [table.copy() for table in tables]
     for table in tables if oublier else ():
         if isinstance(table, dict):

@@ -285,6 +285,8 @@ _SECONDES_TOUJOURS_ACCORDEES = 0.25
 _OCTETS_DEMESURES = {int: 100_000, str: 50_000_000, list: 100_000_000, tuple: 100_000_000}
 # En Python 3.11, `while True: pass` saute sur lui-même sans jamais signaler de nouvelle ligne.
 _SAUT_SUR_PLACE = bytes([dis.opmap["JUMP_BACKWARD"], 1]) if sys.version_info[:2] == (3, 11) else b""
+# Dans Pyodide, donc dans Capytale, `process_time` reste à zéro.
+temps_de_calcul = time.perf_counter if sys.platform == "emscripten" else time.process_time
 
 
 class TropLong(BaseException):
@@ -347,7 +349,7 @@ class Garde:
 
     def _recharger(self) -> None:
         self._reste, self._releve = self._budget, max(self._budget - 12, 0)
-        self._depart = time.process_time()
+        self._depart = temps_de_calcul()
 
     def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         if self._en_pause or cadre.f_code.co_name == "__del__":
@@ -369,7 +371,7 @@ class Garde:
         # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
         intervalle = min((self._budget - self._reste) // 16, _LIGNES_ENTRE_DEUX_RELEVES)
         self._releve = max(self._reste - intervalle, 0)
-        duree = time.process_time() - self._depart
+        duree = temps_de_calcul() - self._depart
         lent = duree > _SECONDES_TOUJOURS_ACCORDEES and duree > duree_accordee() * self._patience
         valeurs = [v for v in cadre.f_locals.values() if type(v) in _OCTETS_DEMESURES]
         if lent or any(v.__sizeof__() > _OCTETS_DEMESURES[type(v)] for v in valeurs):

@@ -400,6 +400,8 @@ _SECONDES_TOUJOURS_ACCORDEES = 0.25
 _OCTETS_DEMESURES = {int: 100_000, str: 50_000_000, list: 100_000_000, tuple: 100_000_000}
 # En Python 3.11, `while True: pass` saute sur lui-même sans jamais signaler de nouvelle ligne.
 _SAUT_SUR_PLACE = bytes([dis.opmap["JUMP_BACKWARD"], 1]) if sys.version_info[:2] == (3, 11) else b""
+# Dans Pyodide, donc dans Capytale, `process_time` reste à zéro.
+temps_de_calcul = time.perf_counter if sys.platform == "emscripten" else time.process_time
 
 
 class TropLong(BaseException):
@@ -462,7 +464,7 @@ class Garde:
 
     def _recharger(self) -> None:
         self._reste, self._releve = self._budget, max(self._budget - 12, 0)
-        self._depart = time.process_time()
+        self._depart = temps_de_calcul()
 
     def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         if self._en_pause or cadre.f_code.co_name == "__del__":
@@ -484,7 +486,7 @@ class Garde:
         # Souvent au début : une valeur qui double remplit la mémoire en trente tours.
         intervalle = min((self._budget - self._reste) // 16, _LIGNES_ENTRE_DEUX_RELEVES)
         self._releve = max(self._reste - intervalle, 0)
-        duree = time.process_time() - self._depart
+        duree = temps_de_calcul() - self._depart
         lent = duree > _SECONDES_TOUJOURS_ACCORDEES and duree > duree_accordee() * self._patience
         valeurs = [v for v in cadre.f_locals.values() if type(v) in _OCTETS_DEMESURES]
         if lent or any(v.__sizeof__() > _OCTETS_DEMESURES[type(v)] for v in valeurs):
@@ -4826,7 +4828,6 @@ def contrainte_enfreinte(
 
 import math
 import pickle
-import time
 from dataclasses import dataclass
 from itertools import islice
 from types import FrameType
@@ -4878,7 +4879,7 @@ def essayer_variantes(
     Le premier des `noms` est celui que l’on appelle. Avec des `secondes`, le temps compte aussi.
     """
     series: list[Serie] = []
-    fin = time.process_time() + secondes if secondes else math.inf
+    fin = temps_de_calcul() + secondes if secondes else math.inf
     tailles = [len(pickle.dumps(appel.arguments)) for appel, _ in appels]
     with Ecart(observateur.espace, noms) as ecart:
         for definitions in variantes:
@@ -4889,7 +4890,7 @@ def essayer_variantes(
                 definitions, variantes[0]
             )
             for (appel, limite), taille in zip(appels, tailles):
-                if copie is None or cout > budget or time.process_time() > fin:
+                if copie is None or cout > budget or temps_de_calcul() > fin:
                     break
                 garde = (_GardeCurieuse if avec_natures else _GardeEconome)(copie.espace, limite)
                 observation = copie._un_appel(noms[0], appel, garde)
@@ -5617,7 +5618,6 @@ class Programme(Procedure):
 # Le banc d’essai de l’enquête : il rejoue à l’écart le programme de l’élève, ou ses variantes.
 
 import re
-import time
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -5659,7 +5659,7 @@ class Banc:
         self._natures: dict[str, set[str]] = {}
         # Hors du bac à sable, qui compte le travail, un appel lent ne se voit qu’à l’horloge.
         self._depart = (
-            time.process_time() if getattr(epreuve.observateur, "avec_garde", False) else None
+            temps_de_calcul() if getattr(epreuve.observateur, "avec_garde", False) else None
         )
         self._arrete = False
         self._visibles = {essai.cas for essai in epreuve.essais if essai.visible}
@@ -5761,7 +5761,7 @@ class Banc:
         """Une réponse lente ne doit pas faire attendre l’élève une fois par variante."""
         if self._depart is None:
             return 0
-        ecoulees = time.process_time() - self._depart
+        ecoulees = temps_de_calcul() - self._depart
         reste = (duree_accordee() if ecoulees > 0.2 else 0.7) * _PATIENCE_DE_L_ELEVE - ecoulees
         self._arrete = self._arrete or reste <= 0
         return reste

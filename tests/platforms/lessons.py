@@ -9,6 +9,8 @@ from tests.support import assignment, filled_copy, grade_id, solutions
 
 NEVER_ENDING = {
     "dearer": "    t = []\n    while mot:\n        t = t + [mot]",
+    "growing text": "    while mot:\n        mot = mot + mot[0]",
+    "growing integer": "    n = 2\n    while mot:\n        n = n * 3",
     "empty loop": "    while True:\n        pass",
     "printing loop": "    while True:\n        print(mot)",
     "loop that catches everything": (

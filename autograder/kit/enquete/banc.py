@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import time
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -13,7 +12,7 @@ from ..expliquer.cas import Cas, Essai
 from ..expliquer.epreuve import Epreuve
 from ..expliquer.verdict import est_du_corrige
 from ..observer.ecart import Definition, a_l_ecart, definitions_de
-from ..observer.garde import duree_accordee
+from ..observer.garde import duree_accordee, temps_de_calcul
 from ..observer.observation import Ligne
 from ..observer.trace import LIGNES_SUIVIES, Trace, tracer
 from ..observer.variantes import essayer_variantes
@@ -54,7 +53,7 @@ class Banc:
         self._natures: dict[str, set[str]] = {}
         # Hors du bac à sable, qui compte le travail, un appel lent ne se voit qu’à l’horloge.
         self._depart = (
-            time.process_time() if getattr(epreuve.observateur, "avec_garde", False) else None
+            temps_de_calcul() if getattr(epreuve.observateur, "avec_garde", False) else None
         )
         self._arrete = False
         self._visibles = {essai.cas for essai in epreuve.essais if essai.visible}
@@ -156,7 +155,7 @@ class Banc:
         """Une réponse lente ne doit pas faire attendre l’élève une fois par variante."""
         if self._depart is None:
             return 0
-        ecoulees = time.process_time() - self._depart
+        ecoulees = temps_de_calcul() - self._depart
         reste = (duree_accordee() if ecoulees > 0.2 else 0.7) * _PATIENCE_DE_L_ELEVE - ecoulees
         self._arrete = self._arrete or reste <= 0
         return reste

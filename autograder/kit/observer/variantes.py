@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 import pickle
-import time
 from dataclasses import dataclass
 from itertools import islice
 from types import FrameType
 from typing import Any, Sequence
 
 from .ecart import CALCUL_A_BORNER, Definition, Ecart
-from .garde import LIGNES_PAR_APPEL, Garde
+from .garde import LIGNES_PAR_APPEL, Garde, temps_de_calcul
 from .observateur import ObservateurLocal
 from .observation import Appel, Observation
 
@@ -60,7 +59,7 @@ def essayer_variantes(
     Le premier des `noms` est celui que l’on appelle. Avec des `secondes`, le temps compte aussi.
     """
     series: list[Serie] = []
-    fin = time.process_time() + secondes if secondes else math.inf
+    fin = temps_de_calcul() + secondes if secondes else math.inf
     tailles = [len(pickle.dumps(appel.arguments)) for appel, _ in appels]
     with Ecart(observateur.espace, noms) as ecart:
         for definitions in variantes:
@@ -71,7 +70,7 @@ def essayer_variantes(
                 definitions, variantes[0]
             )
             for (appel, limite), taille in zip(appels, tailles):
-                if copie is None or cout > budget or time.process_time() > fin:
+                if copie is None or cout > budget or temps_de_calcul() > fin:
                     break
                 garde = (_GardeCurieuse if avec_natures else _GardeEconome)(copie.espace, limite)
                 observation = copie._un_appel(noms[0], appel, garde)

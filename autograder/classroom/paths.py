@@ -7,6 +7,7 @@ rest is derived, and comes back if it is deleted.
 import contextlib
 import shutil
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,9 +19,12 @@ LOCK = ".verrou"
 MANAGED = "originaux seances feedback autograded submitted source release sauvegardes"
 
 
+@dataclass(unsafe_hash=True)
 class Folder:
-    def __init__(self, root: Path) -> None:
-        self.root, self.store_path = root, root / "classe.db"
+    root: Path
+
+    def __post_init__(self) -> None:
+        self.store_path = (root := self.root) / "classe.db"
         # What stood for the store in formats 1 and 2.
         self.former_path = root / "classe.json"
         self.gradebook_path = root / "gradebook.db"

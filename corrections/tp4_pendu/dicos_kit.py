@@ -1357,6 +1357,7 @@ class Console:
 
     def __init__(self, repondre: Callable[[Console], str | None] | None) -> None:
         self.ecran = _Ecran()
+        self._flux = _Clavier(self._ligne_suivante), self.ecran, _Ecran()
         self.invite = ""
         self._repondre = repondre
 
@@ -1365,9 +1366,15 @@ class Console:
         # La fin compte le plus : c’est là qu’un programme écrit sa réponse.
         return "".join(self.ecran.morceaux)[-SORTIE_GARDEE:]
 
+    @property
+    def est_vierge(self) -> bool:
+        """Elle peut alors resservir : en créer une coûte plus cher qu’un petit appel."""
+        a_servi = self.ecran.taille or self._flux[2].taille or self.invite
+        return not (a_servi or any(flux.closed for flux in self._flux))
+
     def __enter__(self) -> Console:
         self._anciens = (sys.stdin, sys.stdout, sys.stderr, builtins.input, os._exit)
-        sys.stdin, sys.stdout, sys.stderr = _Clavier(self._ligne_suivante), self.ecran, _Ecran()
+        sys.stdin, sys.stdout, sys.stderr = self._flux
         builtins.input = self._saisir
         # Le vrai `os._exit` emporterait le noyau, et tout le travail en cours.
         os._exit = sys.exit  # type: ignore[assignment]
@@ -3236,6 +3243,8 @@ _TYPES_SIMPLES = frozenset([type(None), bool, str, float])
 
 def simplifier(valeur: Any) -> Any:
     """Une copie faite de types de base : aucun `__eq__` de l’élève ne sera consulté."""
+    if type(valeur) in _TYPES_SIMPLES:
+        return valeur
     reste = 500_000
     scalaire_numpy: Any = getattr(sys.modules.get("numpy"), "generic", None)
 
@@ -3305,6 +3314,7 @@ class ObservateurLocal:
     def __init__(self, espace: dict[str, Any], avec_garde: bool = True) -> None:
         self.espace = espace
         self.avec_garde = avec_garde
+        self._console = Console(None)
 
     def decrire(self, nom: str) -> Portrait:
         return faire_portrait(self.espace, nom)
@@ -3357,6 +3367,7 @@ class ObservateurLocal:
         sorties: dict[str, Any] = {
             nom: self.espace[nom]
             for nom in ("exit", "quit", "_exit")
+            if nom in self.espace
             if type(self.espace.get(nom)).__name__.endswith("ExitAutocall")
             or self.espace.get(nom) is os._exit
         }
@@ -3387,13 +3398,15 @@ class ObservateurLocal:
         # Chaque argument est copié à part : l’élève ne touche jamais aux données des tests.
         copies = [pickle.loads(pickle.dumps(argument)) for argument in appel.arguments]
         passes = [_fabriquer(copie) if isinstance(copie, Code) else copie for copie in copies]
-        observation = self.observer(lambda: self.espace[nom](*passes), Console(None), garde)
+        self._console = self._console if self._console.est_vierge else Console(None)
+        observation = self.observer(lambda: self.espace[nom](*passes), self._console, garde)
         try:
             intacts = tuple(copies) == appel.arguments
         except Exception:
             intacts = False
-        apres = None if intacts else tuple(map(simplifier, copies))
-        return replace(observation, arguments_apres=apres)
+        if intacts:
+            return observation
+        return replace(observation, arguments_apres=tuple(map(simplifier, copies)))
 
     def _lancer(self, nom: str) -> Any:
         programme = self.espace[nom]

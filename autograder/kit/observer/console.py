@@ -61,6 +61,7 @@ class Console:
 
     def __init__(self, repondre: Callable[[Console], str | None] | None) -> None:
         self.ecran = _Ecran()
+        self._flux = _Clavier(self._ligne_suivante), self.ecran, _Ecran()
         self.invite = ""
         self._repondre = repondre
 
@@ -69,9 +70,15 @@ class Console:
         # La fin compte le plus : c’est là qu’un programme écrit sa réponse.
         return "".join(self.ecran.morceaux)[-SORTIE_GARDEE:]
 
+    @property
+    def est_vierge(self) -> bool:
+        """Elle peut alors resservir : en créer une coûte plus cher qu’un petit appel."""
+        a_servi = self.ecran.taille or self._flux[2].taille or self.invite
+        return not (a_servi or any(flux.closed for flux in self._flux))
+
     def __enter__(self) -> Console:
         self._anciens = (sys.stdin, sys.stdout, sys.stderr, builtins.input, os._exit)
-        sys.stdin, sys.stdout, sys.stderr = _Clavier(self._ligne_suivante), self.ecran, _Ecran()
+        sys.stdin, sys.stdout, sys.stderr = self._flux
         builtins.input = self._saisir
         # Le vrai `os._exit` emporterait le noyau, et tout le travail en cours.
         os._exit = sys.exit  # type: ignore[assignment]

@@ -23,6 +23,8 @@ _TYPES_SIMPLES = frozenset([type(None), bool, str, float])
 
 def simplifier(valeur: Any) -> Any:
     """Une copie faite de types de base : aucun `__eq__` de l’élève ne sera consulté."""
+    if type(valeur) in _TYPES_SIMPLES:
+        return valeur
     reste = 500_000
     scalaire_numpy: Any = getattr(sys.modules.get("numpy"), "generic", None)
 
@@ -92,6 +94,7 @@ class ObservateurLocal:
     def __init__(self, espace: dict[str, Any], avec_garde: bool = True) -> None:
         self.espace = espace
         self.avec_garde = avec_garde
+        self._console = Console(None)
 
     def decrire(self, nom: str) -> Portrait:
         return faire_portrait(self.espace, nom)
@@ -144,6 +147,7 @@ class ObservateurLocal:
         sorties: dict[str, Any] = {
             nom: self.espace[nom]
             for nom in ("exit", "quit", "_exit")
+            if nom in self.espace
             if type(self.espace.get(nom)).__name__.endswith("ExitAutocall")
             or self.espace.get(nom) is os._exit
         }
@@ -174,13 +178,15 @@ class ObservateurLocal:
         # Chaque argument est copié à part : l’élève ne touche jamais aux données des tests.
         copies = [pickle.loads(pickle.dumps(argument)) for argument in appel.arguments]
         passes = [_fabriquer(copie) if isinstance(copie, Code) else copie for copie in copies]
-        observation = self.observer(lambda: self.espace[nom](*passes), Console(None), garde)
+        self._console = self._console if self._console.est_vierge else Console(None)
+        observation = self.observer(lambda: self.espace[nom](*passes), self._console, garde)
         try:
             intacts = tuple(copies) == appel.arguments
         except Exception:
             intacts = False
-        apres = None if intacts else tuple(map(simplifier, copies))
-        return replace(observation, arguments_apres=apres)
+        if intacts:
+            return observation
+        return replace(observation, arguments_apres=tuple(map(simplifier, copies)))
 
     def _lancer(self, nom: str) -> Any:
         programme = self.espace[nom]

@@ -130,8 +130,8 @@ class CopyCode:
         others = (facts for facts in statements if facts.nature not in ("def", "stub"))
         return any(self.defined[name] in facts.binds or "exec" in facts.reads for facts in others)
 
-    def is_untouched(self, name: str) -> bool:
-        """Whether its own cell holds the code that was given, and at most trials beside it."""
+    def is_untouched(self, name: str, filename: str) -> bool:
+        """Whether the answer, defined in `filename`, is the code that was given, trials aside."""
         given, defined = self.supplied[self.slots[name]], self.defined[name]
 
         def work(block: Block) -> list[list[str]]:
@@ -144,7 +144,12 @@ class CopyCode:
                 if defined in facts.binds or not {*facts.binds} & {*self.defined.values()}
             ]
 
-        attempts = self.attempts[name]
+        attempts = list(self.attempts[name])
+        if len(self._homes(name)) == 1 and not any(one.binders(defined) for one in attempts):
+            # Its cell no longer defines it, and another may: by an alias, or within a loop.
+            attempts += [
+                b for b in self.pupil_blocks if b.filename == filename or b.binders(defined)
+            ]
         same = all(
             not one.split.syntax_error and all(w in work(given) for w in work(one))
             for one in attempts

@@ -179,9 +179,10 @@ class Judging:
     def _untouched(self, name: str) -> bool:
         """Starter code earns nothing, even if it passes."""
         if name not in self._blank:
-            verdict = self._best(name).verdict
-            waits = verdict.etat == "a_noter" and self._code.is_function(name)
-            return (verdict.points > 0 or waits) and self._code.is_untouched(name)
+            best = self._best(name)
+            waits = best.verdict.etat == "a_noter" and self._code.is_function(name)
+            given = self._code.is_untouched(name, best.fingerprint.filename)
+            return (best.verdict.points > 0 or waits) and given
         defined = self._code.defined[name]
         # What passes may be the answer to another exercise that defines the same name.
         if list(self._code.defined.values()).count(defined) > 1:

@@ -8106,7 +8106,8 @@ class Enquete:
 def _avec(cause: Diagnostic, reparation: Reparation) -> Diagnostic:
     piege = cause.piege
     if len(reparation.retouches) > 1 or not reparation.complete:
-        piege = replace(piege, conseil=f"{piege.conseil} Il restera ensuite une autre faute.")
+        # L’élève qui suit le conseil peut faire mieux que la retouche essayée.
+        piege = replace(piege, conseil=f"{piege.conseil} Il restera peut-être une autre faute.")
     return replace(cause, piege=piege, retouche=_ecrire(reparation))
 
 

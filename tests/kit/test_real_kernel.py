@@ -49,7 +49,7 @@ def run(client, folder):
         return "".join(shown).replace("\xa0", " ")
 
     save(blank_copy(TP), folder / f"{TP}.ipynb")
-    run_cells("%reset -f", IMPORTS)
+    run_cells("%reset -f in", "%reset -f", IMPORTS)
     return run_cells
 
 

@@ -62,7 +62,7 @@ def _basthon_installation():
 @contextmanager
 def basthon(folder):
     """Basthon's kernel, with the files of `folder` attached to the notebook."""
-    attached = [path for path in folder.iterdir() if path.suffix != ".ipynb"]
+    attached = [path for path in folder.iterdir() if path.is_file() and path.suffix != ".ipynb"]
     command = [program("node"), BASTHON / "kernel.mjs", _basthon_installation(), *attached]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(command, **pipes) as node:

@@ -356,6 +356,20 @@ dernier([1, 2])
 '''
 
 
+def test_a_sheet_of_bare_answers_keeps_only_its_numbers_and_what_asks(tmp_path):
+    texts = [
+        "## Exercice 1",
+        "### Question 1 :\n\n- Taille : **2002**",
+        "### Question 2\n\nConvertir 12 en binaire.",
+        "### Question 3\n\nUne fonction `double`, pour 21.",
+    ]
+    code = Cell("code", "def double(x):\n    return 2 * x\n\ndouble(21)")
+    outcome, tp = imported(tmp_path, [*(Cell("markdown", text) for text in texts), code])
+    assert [row.role for row in outcome.table if row.points] == ["by_hand", "graded"]
+    statement = statement_of(tp)
+    assert "Convertir 12" in statement and "pour 21" in statement and "2002" not in statement
+
+
 def test_a_file_of_tests_does_not_hand_out_the_module_that_it_tries(tmp_path):
     write_text(tmp_path / "exo.py", "def double(x):\n    return x + x + 2006 * 0\n")
     trial = 'import exo as e\n\ndef tests():\n    """\n    >>> e.double(2)\n    4\n    """\n'

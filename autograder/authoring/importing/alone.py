@@ -33,7 +33,7 @@ _IN_AN_EXERCISE = "elle précède la consigne"
 
 def plan_alone(pieces: Sequence[Piece]) -> Plan:
     """A script has no lesson. Nor has a notebook whose text sets no work."""
-    pieces = [part for piece in pieces for part in _parted(piece)]
+    pieces = [part for pair in itertools.zip_longest(pieces, pieces[1:]) for part in _parted(*pair)]
     plan = _Closing(pieces, everything=any(piece.cell.file for piece in pieces)).plan
     found = any(item.is_exercise for item in plan.items)
     return plan if found else _Closing(pieces, everything=True).plan
@@ -297,8 +297,11 @@ def _is_start(node: ast.stmt) -> bool:
     )
 
 
-def _parted(piece: Piece) -> Iterator[Piece]:
+def _parted(piece: Piece, following: Piece | None) -> Iterator[Piece]:
     """A question, then its answer, if one text holds both."""
+    ends = following is None or (following.kind == "prose" and heading_level(following.text))
+    if ends and piece.kind == "prose" and wording.only_replies(piece.text):
+        piece = piece.with_text(piece.text.strip().replace("\n", "\nRéponse :\n", 1))
     lines, cuts = piece.text.split("\n"), {0}
     if piece.kind == "prose":
         cuts.add(wording.answer_start(piece.text) or 0)

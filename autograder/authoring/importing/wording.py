@@ -88,6 +88,14 @@ def is_question(text: str) -> bool:
     return bool(heading_level(line) and (is_label(line) or is_numbered(line)) and asks)
 
 
+def only_replies(text: str) -> bool:
+    """« ### Question 2 », then words that ask nothing: its question is on another sheet."""
+    title, _, words = text.strip().partition("\n")
+    bare = heading_level(title) and re.fullmatch(r"(?i)\W*(?:question|q)\W*\d+\W*", title)
+    verb = re.search(r"(?m)(?:^\W*|\. +)[A-ZÉ]\w+(?:er|ir|re)\b(?! *:)|\w{3}ez\b", words)
+    return bool(bare and words.strip()) and not (verb or may_ask(words))
+
+
 def creates(text: str) -> bool:
     return bool(_CREATES.search(text))
 

@@ -12,6 +12,9 @@ from autograder.tp.assignment import Assignment
 from autograder.tp.cell import Cell
 from autograder.tp.markers import solution_of
 
+# These give a name its value at run time, where no reading finds it.
+_BINDERS = {"exec", "globals"}
+
 
 @dataclass(frozen=True, eq=False)
 class Block:
@@ -122,13 +125,13 @@ class CopyCode:
     def mentions(self, variable: str) -> bool:
         """Whether the pupil's own code may give it a value."""
         statements = (facts for block in self.pupil_blocks for facts in block.statements)
-        return any({variable, "*", "exec"} & {*facts.binds, *facts.reads} for facts in statements)
+        return any({variable, "*", *_BINDERS} & {*f.binds, *f.reads} for f in statements)
 
     def rebinds(self, name: str) -> bool:
         """Whether anything but a `def` may give a function its name: an import, an alias."""
         statements = (facts for block in self.pupil_blocks for facts in block.statements)
         others = (facts for facts in statements if facts.nature not in ("def", "stub"))
-        return any(self.defined[name] in facts.binds or "exec" in facts.reads for facts in others)
+        return any(self.defined[name] in f.binds or _BINDERS & {*f.reads} for f in others)
 
     def is_untouched(self, name: str, filename: str) -> bool:
         """Whether the answer, defined in `filename`, is the code that was given, trials aside."""
@@ -139,7 +142,9 @@ class CopyCode:
             return [
                 _code_of("\n".join(lines[facts.first - 1 : facts.last]))
                 for facts in block.statements
-                if facts.binds or (defined in facts.touches and not self.is_function(name))
+                if facts.binds
+                or _BINDERS & {*facts.reads}
+                or (defined in facts.touches and not self.is_function(name))
                 # A cell of the teacher's own statement may hold several answers.
                 if defined in facts.binds or not {*facts.binds} & {*self.defined.values()}
             ]

@@ -119,6 +119,19 @@ def test_a_failure_that_a_kernel_might_not_have_had_is_flagged(code):
     assert ["signature" in flag.text for flag in marked.flags] == [True]
 
 
+@pytest.mark.parametrize("naming", ["exec('{} = mienne')", "globals()['{}'] = mienne"])
+@pytest.mark.parametrize("name", ["sig_scrabble", "signature"])
+def test_an_answer_named_at_run_time_is_not_taken_for_a_blank(name, naming):
+    notebook = filled_copy(TP2, **{name: naming.format(name)})
+    own = {
+        "cell_type": "code",
+        "metadata": {},
+        "source": solutions(TP2)[name].replace(name, "mienne"),
+    }
+    notebook["cells"].insert(0, own)
+    assert lost(mark(notebook)) == {}
+
+
 def test_an_unused_missing_module_does_not_excuse_a_wrong_answer():
     marked = damaged(rewrite("signature", f"import numpy\n{WRONG}"))
     assert (lost(marked), marked.flags) == ({"signature": "faux"}, [])

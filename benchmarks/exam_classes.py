@@ -7,6 +7,7 @@ half of the others. Two pupils hand in another version's answers, without their 
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -55,7 +56,10 @@ def main(classes: int = 3) -> None:
                 copy = copy_of(root, letter, name, answers(root, letter, name in cheats, dice))
                 save(without_metadata(copy), root / f"copies{number}" / f"{name}.ipynb")
             words = ("corriger", "ds1", f"copies{number}", "--classe", f"classe{number}", "--json")
+            before = os.times()
             summary = json.loads(dicos(root, *words))
+            *_, user, system, clock = (b - a for a, b in zip(before, os.times(), strict=True))
+            print(f"{PUPILS} versions: {clock:.1f} s, {user + system:.1f} s of CPU", flush=True)
             counts["copies"] += len(given)
             counts["recognised"] += sum(p["version"] == given[p["nom"]] for p in summary["eleves"])
             for alert in summary["a_regarder"]:

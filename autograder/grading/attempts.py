@@ -153,7 +153,10 @@ class CopyCode:
         if len(self._homes(name)) == 1 and not any(one.binders(defined) for one in attempts):
             # Its cell no longer defines it, and another may: by an alias, or within a loop.
             attempts += [
-                b for b in self.pupil_blocks if b.filename == filename or b.binders(defined)
+                block
+                for block in self.pupil_blocks
+                if block.filename == filename
+                or any(defined in f.binds or _BINDERS & {*f.reads} for f in block.statements)
             ]
         same = all(
             not one.split.syntax_error and all(w in work(given) for w in work(one))

@@ -121,8 +121,13 @@ def test_a_failure_that_a_kernel_might_not_have_had_is_flagged(code):
 
 @pytest.mark.parametrize("naming", ["exec('{} = mienne')", "globals()['{}'] = mienne"])
 @pytest.mark.parametrize("name", ["sig_scrabble", "signature"])
-def test_an_answer_named_at_run_time_is_not_taken_for_a_blank(name, naming):
-    notebook = filled_copy(TP2, **{name: naming.format(name)})
+@pytest.mark.parametrize("in_its_cell", [True, False])
+def test_an_answer_named_at_run_time_is_not_taken_for_a_blank(name, naming, in_its_cell):
+    notebook = filled_copy(TP2, **{name: naming.format(name) if in_its_cell else "help(len)"})
+    if not in_its_cell:
+        notebook["cells"].append(
+            {"cell_type": "code", "metadata": {}, "source": naming.format(name)}
+        )
     own = {
         "cell_type": "code",
         "metadata": {},

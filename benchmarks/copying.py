@@ -66,7 +66,9 @@ def real(repeats: int, tuning: bool) -> Maker:
             marks = {"solution": True, "grade_id": f"{path.stem}_{rank}"}
             cells.append(Cell("code", text, marks=marks))
     exercises = [Fonction(str(cell.grade_id), "", 1, exemples=[]) for cell in cells]
-    lesson = Assignment(DATA, tuple(cells), TP("refactory", exercises), {})
+    # The data set has no notebook: this stands for what would be read from one.
+    lesson = Assignment(DATA, DATA)
+    vars(lesson).update(cells=tuple(cells), _declared=(TP("refactory", exercises), {}))
 
     def make(_: int, draw: random.Random) -> tuple[Assignment, Works]:
         works: Works = [{} for _ in range(at_work.SIZE)]

@@ -59,14 +59,10 @@ class Trials:
         }
         self.incidents: dict[str, list[Incident]] = defaultdict(list)
         self.flags: list[Doubt] = []
-        self._latest: tuple[str, Program, Fingerprint] = "", (), Fingerprint()
 
     def judge(self, name: str, program: Program, explain: bool = False) -> Trial:
         self._session.load(program)
-        # A check, then the end of its cell, are the same state.
-        if self._latest[:2] != (name, program):
-            self._latest = name, program, self._fingerprint(name)
-        fingerprint = self._latest[2]
+        fingerprint = self._fingerprint(name)
         key = name, self._key(name, fingerprint, program)
         known = self._judged.get(key)
         if known is None or (explain and not (known.explained or known.right)):

@@ -131,7 +131,7 @@ class CopyCode:
         """Whether anything but a `def` may give a function its name: an import, an alias."""
         statements = (facts for block in self.pupil_blocks for facts in block.statements)
         others = (facts for facts in statements if facts.nature not in ("def", "stub"))
-        return any(self.defined[name] in f.binds or _BINDERS & {*f.reads} for f in others)
+        return any(_may_bind(facts, self.defined[name]) for facts in others)
 
     def is_untouched(self, name: str, filename: str) -> bool:
         """Whether the answer, defined in `filename`, is the code that was given, trials aside."""
@@ -143,7 +143,7 @@ class CopyCode:
                 _code_of("\n".join(lines[facts.first - 1 : facts.last]))
                 for facts in block.statements
                 if facts.binds
-                or _BINDERS & {*facts.reads}
+                or _may_bind(facts, defined)
                 or (defined in facts.touches and not self.is_function(name))
                 # A cell of the teacher's own statement may hold several answers.
                 if defined in facts.binds or not {*facts.binds} & {*self.defined.values()}
@@ -156,7 +156,7 @@ class CopyCode:
                 block
                 for block in self.pupil_blocks
                 if block.filename == filename
-                or any(defined in f.binds or _BINDERS & {*f.reads} for f in block.statements)
+                or any(_may_bind(facts, defined) for facts in block.statements)
             ]
         same = all(
             not one.split.syntax_error and all(w in work(given) for w in work(one))
@@ -235,6 +235,10 @@ class CopyCode:
         # Half of a split cell may hold only a helper or a trial.
         defining = [b for b in found if heading.search(b.split.text) or b.binders(defined)]
         return sorted(defining or found, key=lambda block: block.rank)
+
+
+def _may_bind(facts: Facts, name: str) -> bool:
+    return name in facts.binds or not _BINDERS.isdisjoint(facts.reads)
 
 
 def _code_of(text: str) -> list[str]:

@@ -179,10 +179,9 @@ class Judging:
     def _untouched(self, name: str) -> bool:
         """Starter code earns nothing, even if it passes."""
         if name not in self._blank:
-            best = self._best(name)
-            waits = best.verdict.etat == "a_noter" and self._code.is_function(name)
-            given = self._code.is_untouched(name, best.fingerprint.filename)
-            return (best.verdict.points > 0 or waits) and given
+            verdict, filename = (best := self._best(name)).verdict, best.fingerprint.filename
+            waits = verdict.etat == "a_noter" and self._code.is_function(name)
+            return (verdict.points > 0 or waits) and self._code.is_untouched(name, filename)
         defined = self._code.defined[name]
         # What passes may be the answer to another exercise that defines the same name.
         if list(self._code.defined.values()).count(defined) > 1:

@@ -25,7 +25,7 @@ def traits_of(values: Sequence[Any]) -> set[str]:
 
 def _own(value: Any) -> Iterator[str]:
     if is_number(value) and value <= 0:
-        yield "negative" if value else "zero"
+        yield NEGATIVE if value else "zero"
     if value is None or value in ("", [], (), {}, set()):
         yield "empty"
     if isinstance(value, list | tuple | dict):

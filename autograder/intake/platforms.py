@@ -25,5 +25,6 @@ def accounts_in(
     exports += [(capytale.owners(f[-1], held, directory), True) for f, held in folders.items()]
     for owners, surname_known in exports:
         names = [name for name, _ in owners]
+        bearers = Counter(map(words, names))
         for (name, own), unique in zip(owners, number_homonyms(names), strict=True):
-            yield Account(unique, Counter(map(words, names))[words(name)] > 1, surname_known), own
+            yield Account(unique, bearers[words(name)] > 1, surname_known), own

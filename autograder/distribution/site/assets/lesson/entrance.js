@@ -31,12 +31,16 @@ async function askNames(lesson, earlier, refusal) {
   const partner = { name: "Votre binôme (facultatif)", nobody: "Personne", code: "Son code, s’il en a un" };
   const seats = [seat(lesson, own, earlier[0], true)];
   if (lesson.partners) seats.push(seat(lesson, partner, earlier[1], false));
+  const hint = element("small", {}, "Pas de code, ou code oublié ? Laissez la case vide : votre professeur pourra vous faire entrer.");
+  const showHint = () => (hint.hidden = seats.every(({ fields: [, code] }) => code.hidden));
+  for (const { fields: [name] } of seats) name.addEventListener("input", showHint);
+  showHint();
   await ask({
     title: lesson.title,
     body: [
       refusal && element("p", { className: "refusal", role: "alert" }, refusal),
       ...seats.flatMap(({ fields }) => fields),
-      element("small", {}, "Pas de code, ou code oublié ? Laissez la case vide : votre professeur pourra vous faire entrer."),
+      hint,
     ],
     choices: { enter: "Entrer" },
     wall: true,

@@ -1,5 +1,6 @@
 """The commands that make a TP and hand it out. nbgrader is slow, so its users are imported late."""
 
+import textwrap
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -71,7 +72,8 @@ def _report(outcome: Outcome) -> Iterator[str]:
     lines = [("", "Définition", "Rôle", "Pourquoi")] * bool(outcome.table)
     for row in outcome.table:
         role = ROLES[row.role] + f", {counted(row.points, 'point')}" * bool(row.points)
-        lines.append((str(row.number or ""), f"{row.kind} {row.name}", role, row.reason))
+        start = f" : « {textwrap.shorten(row.text, 40, placeholder='…')} »" * (row.kind == "texte")
+        lines.append((str(row.number or ""), f"{row.kind} {row.name}", role, row.reason + start))
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     yield from ("  " + "  ".join(map(str.ljust, cells, widths)).rstrip() for cells in lines)
     for row in ([row for row in outcome.table if row.role == "hidden"] or outcome.table)[:1]:

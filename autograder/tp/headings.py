@@ -32,7 +32,7 @@ _REFERENCE = re.compile(
     r"\b([Ee]xercices?\s)((?>\d+(?:(?:,\s|\set\s|\sà\s|\sou\s)\d+)*))"
     r"(?!\d|[.,]\d|\.[A-Za-z]\b)(?!\sdu\sTP)"
 )
-_BOLD_LEVEL = 7
+BOLD_LEVEL = 7
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def sections_of(cells: Sequence[Cell]) -> list[Section]:
             label = _LABEL.match(line) if _starts_an_exercise(line) else None
             question = label is not None and label["word"].lower() == "question"
             # « Question 2 » under « Exercice 1 » is a part of it.
-            if question and within_exercise and (depth or _BOLD_LEVEL) > level:
+            if question and within_exercise and (depth or BOLD_LEVEL) > level:
                 continue
             # The title of a box, « Remarque » or « Aide », does not end the exercise around it.
             closes = depth and depth <= level and not re.match(r"\s*<div[^<>]*alert", line)
@@ -106,7 +106,7 @@ def sections_of(cells: Sequence[Cell]) -> list[Section]:
                 level, within_exercise = 0, False
             if label:
                 sections.append(_section(index, rank, len(cells), line, label))
-                level, within_exercise = depth or _BOLD_LEVEL, not question
+                level, within_exercise = depth or BOLD_LEVEL, not question
     return sections
 
 

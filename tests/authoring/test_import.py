@@ -1,5 +1,6 @@
 """What an import makes an exercise, what it keeps from pupils, and what it does with each call."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import zipfile
 import pytest
 
 from autograder.authoring.creation import create
+from autograder.authoring.importing import plan_of
 from autograder.authoring.managing import delete, rename, set_role
 from autograder.authoring.roles import table_of
 from autograder.authoring.trial import Trial
@@ -313,7 +315,7 @@ print(doubler(Boite(4)))
 
 def test_a_tool_is_no_exercise_and_a_reply_under_its_question_is_withheld(tmp_path):
     outcome, tp = imported(tmp_path, cells_of(WITH_A_TOOL))
-    assert [row.name for row in outcome.table if row.points] == ["doubler"]
+    assert [row.name for row in outcome.table if row.points] == ["question_1", "doubler"]
     assert "Que contient" in statement_of(tp)
     assert "2001" not in statement_of(tp)
 
@@ -322,8 +324,8 @@ def test_an_object_of_a_given_class_is_known_by_how_it_prints(tmp_path):
     given = WITH_A_TOOL.replace("self.x", "self._x").replace("b.x", "b._x")
     _, tp = imported(tmp_path, cells_of(given.replace("class Boite", "# fourni\nclass Boite")))
     assert 'str(resultat) == "[8]"' in statement_of(tp)
-    assert states(tp, given) == {"doubler": "juste"}
-    assert states(tp, given.replace("2 *", "2 +")) == {"doubler": "faux"}
+    assert states(tp, given)["doubler"] == "juste"
+    assert states(tp, given.replace("2 *", "2 +"))["doubler"] == "faux"
 
 
 IN_WORDS = '''
@@ -361,13 +363,13 @@ def test_a_sheet_of_bare_answers_keeps_only_its_numbers_and_what_asks(tmp_path):
         "## Exercice 1",
         "### Question 1 :\n\n- Taille : **2002**",
         "### Question 2\n\nConvertir 12 en binaire.",
-        "### Question 3\n\nUne fonction `double`, pour 21.",
+        "### Question 3\n\nIl suffit d’ajouter `x` à lui-même, 2003.",
     ]
     code = Cell("code", "def double(x):\n    return 2 * x\n\ndouble(21)")
     outcome, tp = imported(tmp_path, [*(Cell("markdown", text) for text in texts), code])
     assert [row.role for row in outcome.table if row.points] == ["by_hand", "graded"]
     statement = statement_of(tp)
-    assert "Convertir 12" in statement and "pour 21" in statement and "2002" not in statement
+    assert "Convertir 12" in statement and "2002" not in statement and "2003" not in statement
 
 
 def test_a_file_of_tests_does_not_hand_out_the_module_that_it_tries(tmp_path):
@@ -393,3 +395,55 @@ def test_what_answers_in_words_is_withheld_and_an_examples_data_is_given(tmp_pat
     statement = statement_of(tp)
     assert "Un rangement" in statement and "NOTES = [12, 8, 15]" in statement
     assert not [year for year in range(2002, 2006) if str(year) in statement]
+
+
+ASKS = [
+    "Que renvoie `f(0)` ?",
+    "Expliquez ce choix.",
+    "2. Donner son coût.",
+    "Détailler l’appel.",
+    "Sur ce graphe, chercher un cycle.",
+]
+REPLIES = [
+    "C’est 2001.",
+    "1 - La liste compte 2001 éléments.",
+    "Pour cela, il faut ajouter 2001, et afficher la somme.",
+    "- taille : 2001\n- hauteur : 3",
+    "| n | coût |\n|--|--|\n| 1 | 2001 |",
+    "```\n2001\n```",
+    "![](arbre_2001.png)",
+]
+TITLES = ["## Exercice 1", "**Exercice 1**", "## Exercice 1\n\n### Question 2 :", "# Les listes"]
+WORK = "On considère des entiers, 1001.\n\nÉcrire `f(x)`.\n\nElle renvoie le double, 1002."
+
+
+@pytest.mark.parametrize("join", ["\n\n", "\n~~~\n~~~\n"])
+@pytest.mark.parametrize("title", TITLES)
+def test_no_reply_reaches_pupils_wherever_it_stands(title, join):
+    solution = "\n~~~\ndef f(x):\n    return 2 * x\n~~~\n"
+    for ask, reply in itertools.product(ASKS, REPLIES):
+        for text in (
+            f"{title}\n\n{ask}{join}{reply}\n~~~\n~~~\n{WORK}{solution}",
+            f"{title}\n\n{WORK}{solution}{reply}\n~~~\n~~~\n{ask}{join}{reply}",
+        ):
+            cells = [cell for cell in cells_of(f"# Cours\n\n1003.\n\n{text}") if cell.text]
+            given = "\n".join(slot.text or "" for slot in plan_of([cells[0], *cells]).slots)
+            assert "2001" not in given, text
+            assert all(part in given for part in (ask, "1001", "1002", "1003")), text
+
+
+def test_a_reply_typed_under_an_item_of_its_question_is_withheld():
+    cells = cells_of(
+        "## Exercice\nCombien de tours, dans les cas suivants ?\n\n1. `f(5)`  \n2001 fois"
+    )
+    given = "".join(slot.text or "" for slot in plan_of([cells[0], *cells]).slots)
+    assert "`f(5)`" in given and "2001" not in given
+
+
+def test_a_withheld_text_is_listed_and_one_comment_gives_it(tmp_path):
+    text = "## Exercice\nÉcrire `f`.\n~~~\ndef f():\n    return 1\nf()\n~~~\nLa suite, 1001."
+    outcome, tp = imported(tmp_path, cells_of(text))
+    (row,) = [row for row in outcome.table if row.role == "hidden"]
+    assert "1001" in row.text and "1001" not in statement_of(tp)
+    set_role(tp, row.name, "given")
+    assert "1001" in statement_of(Assignment.written_in(tp.home))

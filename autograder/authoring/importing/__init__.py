@@ -12,6 +12,7 @@ from autograder.authoring.importing.assembling import Import
 from autograder.authoring.importing.compared import plan_compared
 from autograder.authoring.importing.drafting import ImportedOutline
 from autograder.authoring.importing.pieces import Piece, pieces_of
+from autograder.authoring.importing.plan import Plan
 from autograder.tp import markers
 from autograder.tp.assignment import STATEMENT, Assignment
 from autograder.tp.cell import NAME_CELL, Cell, markdown
@@ -27,16 +28,19 @@ def imported(
     tp: Assignment, written: Sequence[Cell], earlier: Sequence[Cell], unconfined: bool
 ) -> Import:
     """`written` are the cells of its notebook; `earlier`, those that pupils may already have."""
+    statement = read_notebook(tp.home / STATEMENT) if (tp.home / STATEMENT).is_file() else None
+    outline = ImportedOutline(plan_of(written, statement), written, earlier)
+    return Import(tp.name, outline, tp.home, unconfined)
+
+
+def plan_of(written: Sequence[Cell], statement: Sequence[Cell] | None = None) -> Plan:
     cells = _prepared(written)
-    if (tp.home / STATEMENT).is_file():
-        statement = _prepared([markdown(""), *read_notebook(tp.home / STATEMENT)])
-        plan = plan_compared(_pieces(statement), _pieces(cells))
-    elif any(cell.marks.get("solution") or cell.marks.get("task") for cell in cells):
+    if statement is not None:
+        return plan_compared(_pieces(_prepared([markdown(""), *statement])), _pieces(cells))
+    if any(cell.marks.get("solution") or cell.marks.get("task") for cell in cells):
         blank = [part for cell in cells for part in _released(cell)]
-        plan = plan_compared(_pieces(blank), _pieces(cells))
-    else:
-        plan = plan_alone(_pieces(with_programs_wrapped(cells)))
-    return Import(tp.name, ImportedOutline(plan, written, earlier), tp.home, unconfined)
+        return plan_compared(_pieces(blank), _pieces(cells))
+    return plan_alone(_pieces(with_programs_wrapped(cells)))
 
 
 def _prepared(cells: Sequence[Cell]) -> list[Cell]:

@@ -1,9 +1,8 @@
 """The statement of a correction that comes without one: closed until opened."""
 
 import ast
-import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from autograder.authoring.compiler import names
 from autograder.authoring.compiler.shapes import kept_call
@@ -13,9 +12,11 @@ from autograder.authoring.importing.pieces import Piece, is_stub
 from autograder.authoring.importing.plan import (
     ASKED,
     LESSON,
+    MAY_ANSWER,
     TO_FILL,
     TRIAL,
     VARIANT,
+    WRITTEN,
     Item,
     Plan,
     Slot,
@@ -23,9 +24,9 @@ from autograder.authoring.importing.plan import (
     changed_methods,
     is_data,
 )
+from autograder.authoring.importing.replies import with_replies_apart
 from autograder.authoring.importing.tasks import Task, tasks_in
 from autograder.tp.choices import choices_in
-from autograder.tp.headings import heading_level, prose_lines
 from autograder.tp.markers import is_starter
 
 _IN_AN_EXERCISE = "elle précède la consigne"
@@ -33,7 +34,7 @@ _IN_AN_EXERCISE = "elle précède la consigne"
 
 def plan_alone(pieces: Sequence[Piece]) -> Plan:
     """A script has no lesson. Nor has a notebook whose text sets no work."""
-    pieces = [part for pair in itertools.zip_longest(pieces, pieces[1:]) for part in _parted(*pair)]
+    pieces = list(with_replies_apart(pieces))
     plan = _Closing(pieces, everything=any(piece.cell.file for piece in pieces)).plan
     found = any(item.is_exercise for item in plan.items)
     return plan if found else _Closing(pieces, everything=True).plan
@@ -232,17 +233,12 @@ class _Closing:
         for piece in task.answers:
             self._slots[piece].text = None
         said = [piece for piece in task.answers if wording.says_more(piece.prose)]
-        if not said:
-            return
-        slot = self._slots[said[0]]
-        if said[0].kind == "prose" and not any(piece.is_code for piece in task.code):
-            self.plan.items.append(
-                Item("texte", "", said, slot, "by_hand", "c’est une réponse rédigée")
-            )
+        asked = task.section or wording.is_numbered(task.text.strip()) or wording.orders(task.text)
+        if said and said[0].reply and asked and not any(piece.is_code for piece in task.code):
+            self.plan.words(said, self._slots[said[0]], "by_hand", WRITTEN)
         else:
-            self.plan.items.append(
-                Item("texte", "", said, slot, "hidden", "il commente la réponse")
-            )
+            for piece in said:
+                self.plan.words([piece], self._slots[piece], "hidden", MAY_ANSWER)
 
     def _close_prose(self) -> None:
         exercises = (item for item in self.plan.items if item.is_exercise and item.solved)
@@ -257,9 +253,7 @@ class _Closing:
             elif piece.kind == "prose" and slot.text:
                 slot.text = wording.without_solutions(piece.text, solved)
                 if slot.text != piece.text:
-                    self.plan.items.append(
-                        Item("texte", "", [piece], slot, "hidden", "une solution y figure")
-                    )
+                    self.plan.words([piece], slot, "hidden", "une solution y figure")
 
     def _open_what_is_quoted(self) -> None:
         prose = (slot.text or "" for slot in self.plan.slots if slot.piece.kind == "prose")
@@ -285,7 +279,10 @@ class _Closing:
         ):
             return
         for item in self.plan.items:
-            if item.role == "hidden" and item.kind != "texte" and item.reason != TRIAL:
+            labelled = item.kind == "texte" and (
+                item.reason != MAY_ANSWER or wording.answer_start(item.text) == 0
+            )
+            if item.role == "hidden" and not labelled and item.reason != TRIAL:
                 item.role, item.reason = "given", "ce fichier est un énoncé, sans solution"
             elif item.is_exercise and item.pieces[0].methods:
                 item.slot.text = item.pieces[0].text
@@ -295,18 +292,3 @@ def _is_start(node: ast.stmt) -> bool:
     return (
         is_stub(node) or is_data(node) or isinstance(node, (ast.Expr, ast.Assert, *names.IMPORTS))
     )
-
-
-def _parted(piece: Piece, following: Piece | None) -> Iterator[Piece]:
-    """A question, then its answer, if one text holds both."""
-    ends = following is None or (following.kind == "prose" and heading_level(following.text))
-    if ends and piece.kind == "prose" and wording.only_replies(piece.text):
-        piece = piece.with_text(piece.text.strip().replace("\n", "\nRéponse :\n", 1))
-    lines, cuts = piece.text.split("\n"), {0}
-    if piece.kind == "prose":
-        cuts.add(wording.answer_start(piece.text) or 0)
-        titles = {rank: line for rank, line in prose_lines(piece.text) if heading_level(line)}
-        if asked := {rank + 1 for rank, line in titles.items() if wording.is_question(line)}:
-            cuts |= {*titles, *asked}
-    parts = ("\n".join(lines[a:b]) for a, b in itertools.pairwise([*sorted(cuts), len(lines)]))
-    yield from map(piece.with_text, filter(str.strip, parts)) if len(cuts) > 1 else [piece]

@@ -13,6 +13,7 @@ from autograder.authoring.importing.plan import (
     TO_FILL,
     TRIAL,
     VARIANT,
+    WRITTEN,
     Item,
     Plan,
     Slot,
@@ -181,9 +182,7 @@ class _Comparison:
             rooms = [self._insert(end, prose=True)]
         for rank, slot in enumerate(rooms[: len(new)]):
             own = new[rank : rank + 1 if rooms[rank + 1 :] else None]
-            self.plan.items.append(
-                Item("texte", "", own, slot, "by_hand", "c’est une réponse rédigée")
-            )
+            self.plan.words(own, slot, "by_hand", WRITTEN)
 
     def _left(self, slot: Slot) -> None:
         """What only the statement has: work without a solution, what it supplies, or tests."""

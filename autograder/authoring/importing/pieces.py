@@ -39,6 +39,8 @@ class Piece:
     hidden: bool = False
     # What the teacher's own markers leave of it.
     marked: str | None = None
+    # Words that nothing shows to be the statement's.
+    reply: bool = False
 
     @property
     def text(self) -> str:
@@ -160,7 +162,10 @@ def shape_of(node: ast.stmt) -> str:
 
 def as_prose(pieces: Sequence[Piece]) -> list[Cell]:
     """For what reads headings and points. « Correction » does not end an exercise."""
-    kept = (piece.prose * (wording.answer_start(piece.prose) != 0) for piece in pieces)
+    kept = (
+        piece.prose * (not piece.reply and wording.answer_start(piece.prose) != 0)
+        for piece in pieces
+    )
     return [markdown(text) if text else Cell("raw", "") for text in kept]
 
 

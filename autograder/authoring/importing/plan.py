@@ -20,6 +20,7 @@ Kind = Literal["fonction", "classe", "méthode", "variable", "code", "texte", "c
 ASKED, TO_FILL = "l’énoncé la demande", "elle est à compléter"
 TRIAL, VARIANT = "ses appels servent de tests", "c’est une autre version de la réponse"
 UNANSWERED, LESSON = "le corrigé n’y répond pas", "elle est dans le cours"
+WRITTEN, MAY_ANSWER = "c’est une réponse rédigée", "il peut donner une réponse"
 
 
 @dataclass(eq=False)
@@ -113,6 +114,9 @@ class Plan:
         for name in own:
             target, solved = f"{piece.name}.{name}", not is_stub(piece.methods[name])
             self.items.append(Item("méthode", target, [piece], slot, role, why, solved))
+
+    def words(self, pieces: list[Piece], slot: Slot, role: Role, reason: str) -> None:
+        self.items.append(Item("texte", "", pieces, slot, role, reason))
 
     def free_code(self, pieces: list[Piece], slot: Slot, wanted: Collection[str]) -> None:
         """The `wanted` variables that this code builds, or else the whole of it."""

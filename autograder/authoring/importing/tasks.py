@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from autograder.authoring.compiler import names
 from autograder.authoring.importing import wording
 from autograder.authoring.importing.pieces import Piece, as_prose
 from autograder.tp.headings import Section, heading_level, prose_lines, sections_of
@@ -27,19 +26,10 @@ class Task:
         asking = (line for line in lines if wording.is_question(line) or not heading_level(line))
         return wording.may_ask("\n".join(asking).strip())
 
-    @property
-    def is_an_item(self) -> bool:
-        """« **(4)** Conjecturer… », and not a numbered title."""
-        first = self.text.strip().partition("\n")[0]
-        if heading_level(first):
-            return wording.is_question(first)
-        return wording.is_numbered(first) and len(first.split()) > 6
-
 
 def tasks_in(pieces: Sequence[Piece], everything: bool) -> list[Task]:
     """What is in no task is the lesson. With `everything`, there is no lesson."""
-    sections = sections_of(as_prose(pieces))
-    tasks, correcting = [Task(None)], False
+    sections, tasks = sections_of(as_prose(pieces)), [Task(None)]
     task = tasks[0] if everything else None
     for rank, piece in enumerate(pieces):
         section = next((one for one in reversed(sections) if rank in one), None)
@@ -50,30 +40,20 @@ def tasks_in(pieces: Sequence[Piece], everything: bool) -> list[Task]:
         sets_work = sets_work or (not in_code and wording.is_question(piece.prose))
         if in_code and (piece.is_blank or not sets_work):
             (task or Task(None)).code.append(piece)
-        elif wording.answer_start(piece.prose) == 0 and not piece.prose.startswith("# "):
+        elif piece.reply or (wording.answer_start(piece.prose) == 0 and in_code):
             if task is None:
                 tasks.append(task := Task(section))
-            task.answers.append(piece)
-            correcting = titled
-        elif task and correcting and not titled and not wording.orders(piece.prose):
             task.answers.append(piece)
         elif sets_work or (section and rank == section.cell):
             if task is None or task.code or task.answers or titled or "?" in task.text:
                 tasks.append(task := Task(section))
-            task.text, correcting = f"{task.text}\n{piece.prose}", False
-        elif (
-            task
-            # Outside any exercise, only a numbered question is known not to be the lesson's.
-            and (section or (task.is_an_item and not (task.code or titled)))
-            and _only_answers(task, piece, pieces[rank + 1 : section.end if section else None])
-        ):
-            task.answers.append(piece)
+            task.text = f"{task.text}\n{piece.prose}"
         elif task and not task.code and (section or not titled):
             task.text += f"\n{piece.prose}"
         elif section or everything:
             tasks.append(task := Task(section, piece.prose))
         else:
-            task, correcting = None, False
+            task = None
     for rank, task in enumerate(tasks):
         own = (
             line for line in task.text.split("\n") if task.section and line != task.section.heading
@@ -85,13 +65,3 @@ def tasks_in(pieces: Sequence[Piece], everything: bool) -> list[Task]:
             task.prelude = max(asking, default=0) > rank
             task.sequel = bool(asking) and not task.prelude
     return tasks
-
-
-def _only_answers(task: Task, words: Piece, rest: Sequence[Piece]) -> bool:
-    """Of words that follow a question or a solution: whether they lead to no further work."""
-    if task.code:
-        made = {name for piece in rest for node in piece.body for name in names.bound(node)}
-        announces = made.intersection(wording.cited(words.prose)) - set(wording.cited(task.text))
-        return not announces and not any(wording.may_ask(piece.prose) for piece in rest)
-    leads_to_code = any(piece.kind != "prose" for piece in rest[:1])
-    return task.asks and not leads_to_code and not wording.to_write(task.text)

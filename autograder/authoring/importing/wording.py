@@ -1,6 +1,5 @@
 """What a teacher's text says: that it sets work, which names it cites, that it is an answer."""
 
-import itertools
 import re
 
 from autograder.tp.headings import heading_level, prose_lines
@@ -14,11 +13,11 @@ _LABEL = re.compile(
 )
 _MAKES = "compl[ée]t|programm|impl[ée]ment|cod|cr[ée]|r[ée]alis|propos|modifi|corrig|ajout|r[ée]dig"
 _DOES = "calcul|affich|d[ée]termin|donn|trouv|expliqu|justifi|dessin|trac|tri|affect|stock|adapt"
-_DOES += "|indiqu|pr[ée]cis|repr[ée]sent"
+_DOES += "|indiqu|pr[ée]cis|repr[ée]sent|cherch"
 _ORDER = re.compile(
     rf"\b(?:(?:{_MAKES}|{_DOES}|[ée]criv|d[ée]finiss|construis)ez|faites|[ée]cris|write|implement)\b"
     rf"|(?:^|[.,;:!)*>]|\b(?:puis|et|faut|devez|demande de|demande d.|à))[\W\d_]*"
-    rf"(?:(?:{_MAKES}|{_DOES})er|(?:ré)?[ée]crire|d[ée]finir|construire|en déduire|faire)\b",
+    rf"(?:(?:{_MAKES}|{_DOES})er|(?:ré-?)?[ée]crire|d[ée]finir|construire|en déduire|faire)\b",
     re.I | re.M,
 )
 _WRITES = re.compile(
@@ -45,12 +44,25 @@ _COLOURED = re.compile(
 _SUPPLIED = re.compile(
     r"(?i)\b(?:on (?:vous )?(?:donne|fournit|dispose)|en utilisant|à l.aide d)(?:`[^`]*`|[^.,:\n])*"
 )
-# An item that ends with a question mark, then the plain lines that follow it.
-_REPLY = re.compile(
-    r"(?m)^([ *_]*(?:\(?\d+[.)]|-)[ *].*\?[ *_]*)"
-    r"((?:\n+(?! {4}|[ *_]*(?:[-#!|`<\t\n]|\(?\w[.)])).+)+)"
+_NOUNS = r"premier|dernier|entier|fichier|ordre|lettre|\w+oire|(?!\w*(?:faire|raire))\w+aire"
+# An imperative, or an infinitive at the start of a sentence or after its opening words.
+_COMMAND = re.compile(
+    rf"\b(?!assez)\w{{3,}}ez\b|\b(?:faites|[ée]cris|write|implement|on (?:vous )?demande|à vous)\b"
+    rf"|(?:^|[.:!]\s)(?:<[^<>]*>|[\W\d_]|\b\w[.)])*"
+    rf"(?:(?-i:(?!(?i:{_NOUNS})\b)[A-ZÉ]\w+(?:er|ir|ire|dre|ttre))|en déduire"
+    rf"|(?:[^.,\n]*,\s)?(?:(?:{_MAKES}|{_DOES})er|(?:ré-?)?[ée]crire|d[ée]finir|construire)"
+    r"|propose|complète)\b(?! *:)",
+    re.I | re.M,
 )
-_HELP = re.compile(rf"(?i){_MARKUP}(?:aide|indic|remarque|exemple|rappel|on pourra)")
+_CODING = re.compile(rf"(?i)\b(?:(?:{_MAKES})e|(?:ré-?)?[ée]cri|d[ée]fini[rs]|construi|write)")
+_INTRODUCES = re.compile(
+    rf"(?i){_MARKUP}{_NUMBER}(?:[^.,\n]*,\s)?"
+    r"(?:on (?:vous )?(?:consid[èe]re|donne|fournit|dispose|souhaite|veut|rappelle)|soit)\b"
+)
+_HELP = re.compile(
+    rf"(?i){_MARKUP}(?:aide|indic|(?:par )?exemple|rappel|attention|(?:python\W*)?>>>"
+    r"|(?:pour cela, )?on (?:ne |s.)?(?:\w+ra\b|suppose|rappelle))"
+)
 _CITED = re.compile(
     r"([^\W\d]\w*)(?=\()|\b([^\W\d_]\w*_\w*[^\W_])\b"
     r"|\b(?:fonction|m[ée]thode|classe|proc[ée]dure|variable)s?\s+[*_\"«\s]*([^\W\d_]\w*)"
@@ -88,12 +100,31 @@ def is_question(text: str) -> bool:
     return bool(heading_level(line) and (is_label(line) or is_numbered(line)) and asks)
 
 
-def only_replies(text: str) -> bool:
-    """« ### Question 2 », then words that ask nothing: its question is on another sheet."""
-    title, _, words = text.strip().partition("\n")
-    bare = heading_level(title) and re.fullmatch(r"(?i)\W*(?:question|q)\W*\d+\W*", title)
-    verb = re.search(r"(?m)(?:^\W*|\. +)[A-ZÉ]\w+(?:er|ir|re)\b(?! *:)|\w{3}ez\b", words)
-    return bool(bare and words.strip()) and not (verb or may_ask(words))
+def asks(paragraph: str) -> bool:
+    """Stricter than `may_ask`, since answers too say « il faut ajouter », and are numbered."""
+    prose = "\n".join(line for _, line in prose_lines(paragraph))
+    prose = re.sub(r"`[^`]*`|\]\([^()]*\)|https?:\S+", "`code`", prose)
+    return "?" in prose or bool(_COMMAND.search(prose))
+
+
+def asks_for_code(paragraph: str) -> bool:
+    return bool(_CODING.search(paragraph)) and "?" not in paragraph[-5:]
+
+
+def introduces(paragraph: str) -> bool:
+    """« On considère… »."""
+    return bool(_INTRODUCES.match(paragraph))
+
+
+def goes_on(given: str, paragraph: str) -> bool:
+    """It helps with `given`, is the next item, or what `given` announces, unless to fill in."""
+    announced = re.search(r"(?i):\W*$|suivant|ci-dessous", given) and "omplét" not in given
+    return bool(announced or _HELP.match(paragraph) or all(map(is_numbered, (given, paragraph))))
+
+
+def is_layout(paragraph: str) -> bool:
+    """A rule, a closing tag, or the number of an item."""
+    return bool(re.fullmatch(r"(?:<(?!img)[^<>]*>|[\W_])*(?:\d\.\s*)?", paragraph))
 
 
 def creates(text: str) -> bool:
@@ -144,25 +175,15 @@ def supplied(text: str) -> set[str]:
     return {name for found in _SUPPLIED.findall(text) for name in cited(found)}
 
 
-def without_replies(text: str) -> str:
-    """Less what answers the questions of a list, up to the next instruction."""
-
-    def asked(found: re.Match[str]) -> str:
-        lines = found[2].split("\n")
-        rest = itertools.dropwhile(lambda line: not (may_ask(line) or _HELP.match(line)), lines)
-        return "\n\n".join(filter(None, [found[1], "\n".join(rest)]))
-
-    return _REPLY.sub(asked, text)
-
-
 def instructions(comment: str) -> str:
     """Of a comment among solutions, what sets the work: its other lines may give it away."""
     lines = comment.split("\n")
     words = [line.lstrip("#% ") for line in lines]
     if not any(is_label(line) or _WRITES.search(line) for line in words):
         return ""
-    end = answer_start("\n".join(words))
-    return "\n".join(a for a, b in zip(lines[:end], words, strict=False) if not _CODE.match(b))
+    end, asking = answer_start("\n".join(words)), asks("\n".join(words))
+    pairs = zip(lines[:end], words, strict=False)
+    return "\n".join(a for a, b in pairs if is_label(b) or (asking and not _CODE.match(b)))
 
 
 def squeezed(code: str) -> str:
@@ -185,5 +206,4 @@ def without_solutions(text: str, solutions: dict[str, str]) -> str:
         return "" if same or (own and whole and not orders(text)) else block[0]
 
     text = _COLOURED.sub(lambda found: found[0] * may_ask(found[0]), _FOLDED.sub("", text))
-    text = without_replies(text) if solutions else text
     return re.sub(r"(?ms)^[ \t]*(```|~~~).*?^[ \t]*\1[`~]*", fenced, text)

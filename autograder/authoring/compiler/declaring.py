@@ -269,6 +269,8 @@ class Declaring:
                 lines.append(
                     f"{written}  # l’argument devient {self._display(call.after[subject])}"
                 )
+            elif call.result != call.result:
+                lines.append(f"{written}  # renvoie nan")
             elif (line := f"assert {written} == {self._display(call.result)}") not in said:
                 lines.append(line)
         return lines

@@ -1,6 +1,8 @@
 """What would give a solution away, or leave an exercise without its mark."""
 
+from autograder.authoring import wording
 from autograder.authoring.compiler.outline import Outline
+from autograder.authoring.compiler.statements import Statement, has_blanks
 from autograder.tp.cell import NAME_CELL, TEST_SUFFIX, NotebookError
 
 
@@ -34,11 +36,6 @@ def check(outline: Outline) -> None:
                 f"`{draft.name}` n’a aucun test : ajoutez une assertion, ou bien la ligne "
                 "`# à la main` pour la noter vous-même, ou `# fourni` pour la donner aux élèves"
             )
-        if not any(other.cell == draft.cell for other in outline.drafts):
-            outline.warnings.append(
-                f"`{draft.name}` n’a aucun test : son code est donné aux élèves. Si c’est "
-                "voulu, ajoutez à sa cellule la ligne `# fourni`."
-            )
     for section in outline.sections:
         if section.points and not any(draft.section is section for draft in outline.drafts):
             raise NotebookError(
@@ -57,27 +54,43 @@ def check(outline: Outline) -> None:
 
 
 def left_in_the_open(outline: Outline) -> list[str]:
-    """Warnings for code that looks like a solution, and that pupils get as it is."""
+    """Code that looks like a solution is refused if the text asks for it, else pointed out."""
     given = {d.cell for d in outline.directives if d.key == "fourni"}
     given |= {index for index, cell in enumerate(outline.cells) if "BEGIN SOLUTION" in cell.text}
+    given |= {draft.cell for draft in outline.drafts}
     statements = [s for s in outline.program.statements if s.cell not in given]
+    shown = [s for s in statements if not (s.hidden or s.imports)]
+    for statement in (s for s in shown if _is_asked_for(outline, s)):
+        raise statement.refused(
+            "le texte demande ce code, que rien ne note et que les élèves liraient : testez-le "
+            "sous un titre « Exercice », ou ajoutez la ligne `# à la main` pour le noter, "
+            "`# prof` pour le cacher, `# fourni` pour le donner"
+        )
     used = {draft.section for draft in outline.drafts}
-    shown = {outline.section_of(s.cell) for s in statements if not (s.hidden or s.imports)}
-    idle = [s for s in outline.sections if s not in used and s in shown]
+    idle = [s for s in outline.sections if s not in used and any(one.cell in s for one in shown)]
     owned = {test for draft in outline.drafts for test in draft.tests}
     tested = {name for s in statements if s.test and s not in owned for name in s.reads}
     outside = [s for s in statements if s.defines in tested and not outline.section_of(s.cell)]
-    warnings = []
-    if idle:
-        labels = ", ".join(dict.fromkeys(f"« {section.label} »" for section in idle))
-        warnings.append(
-            f"Faute de test, rien n’est noté dans {labels}. Vérifiez que l’énoncé n’en donne pas "
-            "les réponses ; la ligne `# prof` cache une cellule, et `# fourni` dit de la donner."
+    untested = [draft.answer[0] for draft in outline.untested if draft.cell not in given]
+    labels = [f"« {section.label} »" for section in idle]
+    labels += [f"`{statement.defines}`" for statement in [*untested, *outside]]
+    return [
+        f"Rien n’est noté dans {label}, dont le code est donné aux élèves. Si c’est voulu, ajoutez "
+        "à sa cellule la ligne `# fourni` ; sinon, un test sous un titre « Exercice », ou `# prof`."
+        for label in dict.fromkeys(labels)
+    ]
+
+
+def _is_asked_for(outline: Outline, statement: Statement) -> bool:
+    """By its name, or as the only code under an order that nothing else answers."""
+    section, above = outline.section_of(statement.cell), outline.cells[: statement.cell]
+    prose = [cell.text for cell in above if cell.kind == "markdown" and not cell.private]
+    if has_blanks(statement.node) or statement.test or outline.belongs_to_tests(statement):
+        return False
+    if statement.defines:
+        return statement.defines in wording.to_write(
+            outline.prose(section) if section else "".join(prose[-1:])
         )
-    if outside:
-        names = ", ".join(dict.fromkeys(f"`{statement.defines}`" for statement in outside))
-        warnings.append(
-            f"Hors de tout exercice, ce code est laissé aux élèves comme exemple : {names}. Pour "
-            "le noter, placez au-dessus un titre « Exercice » ; sinon, ajoutez la ligne `# fourni`."
-        )
-    return warnings
+    idle = section and not any(draft.section is section for draft in outline.drafts)
+    order = prose[-1].replace(section.heading, "") if section and idle else ""
+    return bool(statement.reads) and wording.orders(order)

@@ -4,10 +4,10 @@ import ast
 import re
 from collections.abc import Sequence
 
+from autograder.authoring import wording
 from autograder.authoring.compiler import names
 from autograder.authoring.compiler.shapes import kept_call
 from autograder.authoring.compiler.statements import has_asserts
-from autograder.authoring.importing import wording
 from autograder.authoring.importing.pieces import Piece, is_stub
 from autograder.authoring.importing.plan import (
     ASKED,

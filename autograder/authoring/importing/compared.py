@@ -5,9 +5,9 @@ import itertools
 import re
 from collections.abc import Sequence
 
+from autograder.authoring import wording
 from autograder.authoring.compiler import names
 from autograder.authoring.compiler.statements import has_asserts
-from autograder.authoring.importing import wording
 from autograder.authoring.importing.pieces import Piece, shape_of
 from autograder.authoring.importing.plan import (
     TO_FILL,

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from autograder.authoring import wording
 from autograder.authoring.compiler import names
 from autograder.authoring.compiler.directives import HIDDEN_END, directives_of
 from autograder.authoring.compiler.shapes import as_meant
 from autograder.authoring.compiler.statements import has_blanks, is_trial, parse, without_magics
 from autograder.authoring.compiler.stubs import with_bodies_marked
-from autograder.authoring.importing import wording
 from autograder.sandbox.guest.splitting import split_cell
 from autograder.tp.cell import Cell, markdown
 from autograder.tp.choices import questions_in

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Literal
 
+from autograder.authoring import wording
 from autograder.authoring.compiler import names
 from autograder.authoring.compiler.statements import has_asserts
-from autograder.authoring.importing import wording
 from autograder.authoring.importing.pieces import Piece, as_prose, is_stub, shape_of
 from autograder.authoring.roles import Role
 from autograder.tp.cell import code, markdown

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from autograder.authoring.importing import wording
+from autograder.authoring import wording
 from autograder.authoring.importing.pieces import Piece
 from autograder.tp.choices import has_boxes
 from autograder.tp.headings import BOLD_LEVEL, heading_level, prose_lines

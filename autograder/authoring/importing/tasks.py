@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from autograder.authoring.importing import wording
+from autograder.authoring import wording
 from autograder.authoring.importing.pieces import Piece, as_prose
 from autograder.tp.headings import Section, heading_level, prose_lines, sections_of
 

@@ -14,7 +14,7 @@ WRITTEN = Verdict("a_noter", 0, "Cette réponse est lue par votre professeur.")
 UNDECIDED = Verdict("a_noter", 0, "Cette réponse sera notée à la main par votre professeur.")
 
 
-Aspect = Literal["resultat", "argument", "affichage", "recursivite", "tri", "squelette"]
+Aspect = Literal["resultat", "argument", "affichage", "booleen", "recursivite", "tri", "squelette"]
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,10 @@ _WORDS: dict[Aspect, tuple[str, str]] = {
         "compte-t-elle ?",
         "L’affichage n’a pas la présentation attendue.",
     ),
+    "booleen": (
+        "`{call}` : votre corrigé donne {expected}, {copies} {give} {got}. Est-ce une faute ?",
+        "Le résultat confond un nombre et un booléen.",
+    ),
     "recursivite": (
         "`{exercise}` : votre corrigé est récursif, {copies} s’en {do_without}. La récursivité "
         "est-elle exigée ?",

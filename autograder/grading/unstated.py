@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from autograder.grading.answers import Answer, Difference
+from autograder.grading.answers import Answer, Aspect, Difference
 from autograder.grading.inputs import calls_in
 from autograder.grading.probing import Opener, Probes
 from autograder.grading.questions import Ruling
@@ -14,7 +14,7 @@ from autograder.kit.exercices.contraintes import RECURSIVITE, contrainte_enfrein
 from autograder.kit.exercices.fonction import Fonction, Procedure
 from autograder.kit.exercices.objet import CodeRelu
 from autograder.kit.exercices.tests_libres import Scenario
-from autograder.kit.expliquer.cas import Cas
+from autograder.kit.expliquer.cas import Cas, identiques
 from autograder.kit.observer.observation import Appel
 from autograder.sandbox.session import Session
 from autograder.tp.assignment import Assignment
@@ -115,9 +115,9 @@ class Unstated:
             call = repr(Made(exercise.defini, trial.arguments))
             if not exercise.peut_modifier and (changed := exercise.arguments_abimes(trial)):
                 yield Difference("argument", call, "", repr(changed[0]))
-            laid_out = isinstance(exercise, Procedure) and exercise.accepte is None
-            if laid_out and trial.obtenu != trial.attendu:
-                yield Difference("affichage", call, repr(trial.attendu), repr(trial.obtenu))
+            if exercise.accepte is None and not identiques(trial.obtenu, trial.attendu):
+                aspect: Aspect = "affichage" if isinstance(exercise, Procedure) else "booleen"
+                yield Difference(aspect, call, repr(trial.attendu), repr(trial.obtenu))
         if self._recursive and not self._recurs(session):
             yield Difference("recursivite", "", "", "")
         if self._unsorting and self._sorts(session):

@@ -5564,7 +5564,9 @@ class Fonction(Exercice):
         if isinstance(essai.cas, Propriete):
             return essai.cas.verifiee_par(essai.obtenu)
         if self.accepte is None:
-            return identiques(essai.obtenu, essai.attendu)
+            # Que `1` ne vaille pas `True`, un corrigé quelconque ne le dit pas.
+            egaux = self.importe and essai.obtenu == essai.attendu
+            return egaux or identiques(essai.obtenu, essai.attendu)
         try:
             return bool(self.accepte(essai))
         except (TypeError, ValueError, LookupError, AttributeError):

@@ -149,6 +149,12 @@ UNSTATED = {
         COUNTDOWN.format(", end=' '"),
         "affichage",
     ),
+    "a number for a boolean": (
+        "def impair(n):\n    return n % 2 == 1\nassert impair(3) == True",
+        "def impair(n):\n    return bool(n % 2)",
+        "def impair(n):\n    return n % 2",
+        "booleen",
+    ),
     "a loop": (
         SUM + "assert somme([1, 2]) == 3",
         SUM,

@@ -198,8 +198,10 @@ class _Repair:
         if not answer and slot not in self._slots:
             # In a copy of the teacher's own notebook, it is in the cell of its question.
             above = max((one for one in self._slots if one is not None and one < slot), default=-1)
-            own = (piece for piece in self._prose if piece.slot == above)
-            answer = "\n\n".join(piece.text for piece in own)
+            question = self._texts[slot - 1].strip()
+            own = (p.text for p in self._prose if p.slot == above or question in p.text)
+            # That cell may hold several questions, which the teacher reads with their answers.
+            answer = "\n\n".join(text for text in own if {*text.split("\n")} - self._quoted - {""})
         elsewhere = any(self._may_hide_an_answer(piece, slot) for piece in pieces)
         if not answer and (elsewhere or slot not in self._slots):
             self._astray.append(str(name))

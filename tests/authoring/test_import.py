@@ -432,10 +432,9 @@ def test_no_reply_reaches_pupils_wherever_it_stands(title, join):
             assert all(part in given for part in (ask, "1001", "1002", "1003")), text
 
 
-def test_a_reply_typed_under_an_item_of_its_question_is_withheld():
-    cells = cells_of(
-        "## Exercice\nCombien de tours, dans les cas suivants ?\n\n1. `f(5)`  \n2001 fois"
-    )
+@pytest.mark.parametrize("reply", ["  \n2001 fois", " ? => 2001 fois"])
+def test_a_reply_typed_beside_an_item_of_its_question_is_withheld(reply):
+    cells = cells_of(f"## Exercice\nCombien, dans les cas suivants ?\n\n1. `f(5)`{reply}")
     given = "".join(slot.text or "" for slot in plan_of([cells[0], *cells]).slots)
     assert "`f(5)`" in given and "2001" not in given
 
@@ -447,3 +446,10 @@ def test_a_withheld_text_is_listed_and_one_comment_gives_it(tmp_path):
     assert "1001" in row.text and "1001" not in statement_of(tp)
     set_role(tp, row.name, "given")
     assert "1001" in statement_of(Assignment.written_in(tp.home))
+
+
+def test_replies_typed_in_a_cell_of_several_questions_wait_for_the_teacher(tmp_path):
+    text = "## Exercice\n~~~\nimport math\n~~~\n1. Pourquoi ?{}\n\n2. Comment ?{}\n\n3. Où ?{}"
+    _, tp = imported(tmp_path, cells_of(text.format(*["\nParce que c’est ainsi."] * 3)))
+    assert list(states(tp, text.format(*["\nJe pense que oui."] * 3)).values()) == ["a_noter"] * 3
+    assert list(states(tp, text.format("", "", "")).values()) == ["non_traite"] * 3

@@ -45,8 +45,9 @@ def with_replies_apart(pieces: Sequence[Piece]) -> Iterator[Piece]:
 
 
 def _paragraphs(piece: Piece) -> Iterator[str]:
-    lines, cuts = piece.text.split("\n"), {0}
-    for rank, line in prose_lines(piece.text) if piece.kind == "prose" else ():
+    text = re.sub(r"(?<=\?) *(?==>|->|→)", "\n", piece.text)
+    lines, cuts = text.split("\n"), {0}
+    for rank, line in prose_lines(text) if piece.kind == "prose" else ():
         if _is_title(line) or wording.is_numbered(line) or wording.answer_start(line) == 0:
             cuts.add(rank)
         # A reply may be typed right under its question, or under an item after a line break.

@@ -2779,8 +2779,7 @@ class Instruction:
     def __init__(self, ligne: Ligne, genre: str = "", corps: range = range(0)) -> None:
         self.ligne, self.genre, self.corps = ligne, genre, corps
         self.sans_condition = False
-        self.fois = self.entrees = self.vraie = self.interruptions = 0
-        self.sortie: Ligne | None = None
+        self.fois = self.entrees = self.vraie = 0
 
 
 class Plan:
@@ -3905,31 +3904,15 @@ class Pas:
 
 @dataclass(frozen=True)
 class Passage:
-    """Une instruction d’une fonction appelée, et le nombre de fois qu’elle a été exécutée.
+    """Une instruction d’une fonction appelée, exécutée tant de `fois`.
 
-    Pour un `if` suivi d’un bloc, `vraie` compte les fois où sa condition l’a été.
+    Son bloc l’a été `vraie` fois : ce sont les tours d’une boucle, qui compte aussi ses `entrees`.
     """
 
     ligne: Ligne
-    fonction: str
     fois: int
-    vraie: int | None = None
-
-
-@dataclass(frozen=True)
-class Boucle:
-    """Une boucle abordée `entrees` fois, pour `tours` tours en tout ; `fin` est sa dernière ligne.
-
-    Un `return` ou un `break` l’a quittée `interruptions` fois, la dernière à la ligne `sortie`.
-    """
-
-    ligne: Ligne
-    fonction: str
-    fin: int
+    vraie: int
     entrees: int
-    tours: int
-    interruptions: int
-    sortie: Ligne | None
 
 
 @dataclass(frozen=True)
@@ -3944,7 +3927,6 @@ class Trace:
     pas: tuple[Pas, ...]
     total: int
     passages: tuple[Passage, ...]
-    boucles: tuple[Boucle, ...]
     retour: Ligne | None
     variables: tuple[Cliche, ...]
     complete: bool
@@ -4004,9 +3986,6 @@ class _AppelSuivi:
                 issue = "vrai" if vraie else "faux"
         for boucle in [b for b in self.tours if b is not suivante and numero not in b.corps]:
             del self.tours[boucle]
-            if finie is not None and finie is not boucle and not self.erreur:
-                boucle.interruptions += 1
-                boucle.sortie = finie.ligne
         if suivante is not None:
             suivante.fois += 1
             if suivante in self.plan.boucles and suivante not in self.tours:
@@ -4039,18 +4018,8 @@ class Enregistreur(Garde):
 
     def conclure(self, observation: Observation) -> Trace:
         plans = self._plans.values()
-        passages = tuple(
-            Passage(
-                i.ligne, plan.fonction, i.fois, i.vraie if i.corps and i.genre == "if" else None
-            )
-            for plan in plans
-            for i in plan.instructions
-        )
-        boucles = tuple(
-            Boucle(b.ligne, p.fonction, b.corps[-1], b.entrees, b.vraie, b.interruptions, b.sortie)
-            for p in plans
-            for b in p.boucles
-        )
+        instructions = (instruction for plan in plans for instruction in plan.instructions)
+        passages = tuple(Passage(i.ligne, i.fois, i.vraie, i.entrees) for i in instructions)
         variables: tuple[Cliche, ...] = ()
         if self._racine is not None:
             self._racine.vues.clear()
@@ -4058,9 +4027,7 @@ class Enregistreur(Garde):
         lisible = bool(plans) and all(plan.lisible for plan in plans)
         complete = lisible and not self._pile and not observation.trop_long
         pas = (*self._premiers, *self._derniers)
-        return Trace(
-            observation, pas, self._total, passages, boucles, self._retour, variables, complete
-        )
+        return Trace(observation, pas, self._total, passages, self._retour, variables, complete)
 
     def _entrer(self, cadre: FrameType, evenement: str, argument: Any) -> Any:
         compter, code = super()._entrer(cadre, evenement, argument), cadre.f_code
@@ -6912,7 +6879,7 @@ def cause_du_vide(banc: Banc, manques: Sequence[Essai], essai: Essai) -> Diagnos
 
 def _effet_du_vide(essai: Essai, trace: Trace, seuls: bool) -> tuple[str, Ligne | None] | None:
     incident = essai.incident
-    sautees = [boucle.ligne for boucle in trace.boucles if boucle.entrees and not boucle.tours]
+    sautees = [boucle.ligne for boucle in trace.passages if boucle.entrees and not boucle.vraie]
     if incident and incident.nature in ("IndexError", "ValueError", "ZeroDivisionError"):
         return "cette ligne a besoin d’au moins un élément", incident.ligne
     if incident and incident.nature == "UnboundLocalError" and sautees:
@@ -7513,13 +7480,10 @@ class Signes:
 
     def boucle_sans_fin(self) -> Diagnostic | None:
         trace = self._banc.trace(self._essai)
-        boucles = (
-            [b for b in trace.boucles if b.ligne.texte.lstrip().startswith("while")]
-            if trace
-            else []
-        )
+        boucles = (b for b in trace.passages if b.entrees) if trace else ()
         # La plus intérieure de celles qui ont tourné longtemps depuis leur dernière entrée.
-        longues = [b for b in boucles if b.tours > 100 * max(b.entrees, 1)]
+        longues = [b for b in boucles if b.vraie > 100 * b.entrees]
+        longues = [b for b in longues if b.ligne.texte.lstrip().startswith("while")]
         if not longues:
             return None
         ligne = longues[-1].ligne

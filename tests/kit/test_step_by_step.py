@@ -3,6 +3,7 @@
 import ast
 import json
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -40,9 +41,7 @@ def trace_of(code, name, *arguments):
 
 def test_a_loop_left_on_its_first_turn_names_the_return_that_ran():
     trace = trace_of(SEARCH, "premier", ["aa", "ab"])
-    outer, inner = trace.boucles
-    assert (outer.tours, outer.interruptions, outer.sortie) == (1, 1, trace.retour)
-    assert (inner.fonction, inner.tours, inner.interruptions) == ("compter", 2, 0)
+    assert [loop.vraie for loop in trace.passages if loop.entrees] == [1, 2]
     assert trace.retour.texte.strip() == 'return ""'
     assert [p.ligne.texte.strip() for p in trace.passages if not p.fois] == ["return mot"]
     assert trace.complete
@@ -69,7 +68,7 @@ def test_the_dict_is_shown_as_it_grows():
 
 def test_a_long_run_keeps_its_start_its_end_and_exact_counts():
     trace = trace_of("", "compter", "abc" * 500)
-    assert trace.boucles[0].tours == 1500
+    assert [loop.vraie for loop in trace.passages if loop.entrees] == [1500]
     assert len(trace.pas) < 100
     lines = vue_pas_a_pas(trace).texte.splitlines()
     assert len(lines) < 50
@@ -140,12 +139,13 @@ def test_counts_agree_with_real_programs_that_count_for_themselves():
             counts = judge.espace["counts"] = Counter()
             exec(ast.unparse(Counting().visit(ast.parse(code))), judge.espace)
             judge.appeler(assignment, [Appel(arguments)])
-            loops = {loop.ligne.numero: loop for loop in trace.boucles}
+            loops = {loop.ligne.numero: loop for loop in trace.passages if loop.entrees}
             for line, loop in loops.items():
-                assert (loop.entrees, loop.tours) == (counts["at", line], counts["in", line]), code
+                assert (loop.entrees, loop.vraie) == (counts["at", line], counts["in", line]), code
             for passage in trace.passages:
                 line = passage.ligne.numero
                 assert line in loops or counts.get(("at", line), passage.fois) == passage.fois, code
-                assert passage.vraie in (None, counts["in", line]), code
+                if re.fullmatch(r"\s*(el)?if .*:", passage.ligne.texte):
+                    assert passage.vraie == counts["in", line], code
             compared += 1
     assert compared > 180

@@ -52,7 +52,7 @@ def cause_du_vide(banc: Banc, manques: Sequence[Essai], essai: Essai) -> Diagnos
 
 def _effet_du_vide(essai: Essai, trace: Trace, seuls: bool) -> tuple[str, Ligne | None] | None:
     incident = essai.incident
-    sautees = [boucle.ligne for boucle in trace.boucles if boucle.entrees and not boucle.tours]
+    sautees = [boucle.ligne for boucle in trace.passages if boucle.entrees and not boucle.vraie]
     if incident and incident.nature in ("IndexError", "ValueError", "ZeroDivisionError"):
         return "cette ligne a besoin d’au moins un élément", incident.ligne
     if incident and incident.nature == "UnboundLocalError" and sautees:

@@ -20,8 +20,7 @@ class Instruction:
     def __init__(self, ligne: Ligne, genre: str = "", corps: range = range(0)) -> None:
         self.ligne, self.genre, self.corps = ligne, genre, corps
         self.sans_condition = False
-        self.fois = self.entrees = self.vraie = self.interruptions = 0
-        self.sortie: Ligne | None = None
+        self.fois = self.entrees = self.vraie = 0
 
 
 class Plan:

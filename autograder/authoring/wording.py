@@ -4,7 +4,7 @@ import re
 
 from autograder.tp.headings import heading_level, prose_lines
 
-_MARKUP = r"(?:<[^<>]*>|[\W_])*"
+_MARKUP = r"(?><[^<>]*>|[\W_])*"
 _NUMBER = r"(?:(?:\d+|[a-hIVX])[.)°][.\d]*\W*)*"
 _LABEL = re.compile(
     rf"^{_MARKUP}{_NUMBER}(?:(?:exercice|exercise|exo?|question|q|d[ée]fi|probl[èe]me|activit[ée])"
@@ -16,7 +16,7 @@ _DOES = "calcul|affich|d[ée]termin|donn|trouv|expliqu|justifi|dessin|trac|tri|a
 _DOES += "|indiqu|pr[ée]cis|repr[ée]sent|cherch"
 _ORDER = re.compile(
     rf"\b(?:(?:{_MAKES}|{_DOES}|[ée]criv|d[ée]finiss|construis)ez|faites|[ée]cris|write|implement)\b"
-    rf"|(?:^|[.,;:!)*>]|\b(?:puis|et|faut|devez|demande de|demande d.|à))[\W\d_]*"
+    rf"|(?:^|[.,;:!)*>]|\b(?:puis|et|faut|devez|demande de|demande d.|à))[\W\d_]{{0,80}}+"
     rf"(?:(?:{_MAKES}|{_DOES})er|(?:ré-?)?[ée]crire|d[ée]finir|construire|en déduire|faire)\b",
     re.I | re.M,
 )
@@ -48,7 +48,7 @@ _NOUNS = r"premier|dernier|entier|fichier|ordre|lettre|\w+oire|(?!\w*(?:faire|ra
 # An imperative, or an infinitive at the start of a sentence or after its opening words.
 _COMMAND = re.compile(
     rf"\b(?!assez)\w{{3,}}ez\b|\b(?:faites|[ée]cris|write|implement|on (?:vous )?demande|à vous)\b"
-    rf"|(?:^|[.:!]\s)(?:<[^<>]*>|[\W\d_]|\b\w[.)])*"
+    rf"|(?:^|[.:!]\s)(?:<[^<>]*>|\b\w[.)]|[\W\d_]){{0,80}}+"
     rf"(?:(?-i:(?!(?i:{_NOUNS})\b)[A-ZÉ]\w+(?:er|ir|ire|dre|ttre))|en déduire"
     rf"|(?:[^.,\n]*,\s)?(?:(?:{_MAKES}|{_DOES})er|(?:ré-?)?[ée]crire|d[ée]finir|construire)"
     r"|propose|complète)\b(?! *:)",
@@ -124,7 +124,7 @@ def goes_on(given: str, paragraph: str) -> bool:
 
 def is_layout(paragraph: str) -> bool:
     """A rule, a closing tag, or the number of an item."""
-    return bool(re.fullmatch(r"(?:<(?!img)[^<>]*>|[\W_])*(?:\d\.\s*)?", paragraph))
+    return bool(re.fullmatch(r"(?:<(?!img)[^<>]*>|[\W_])*+(?:\d\.\s*)?", paragraph))
 
 
 def creates(text: str) -> bool:

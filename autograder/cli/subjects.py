@@ -1,6 +1,5 @@
 """The commands that make a TP and hand it out. nbgrader is slow, so its users are imported late."""
 
-import textwrap
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -72,7 +71,7 @@ def _report(outcome: Outcome) -> Iterator[str]:
     lines = [("", "Définition", "Rôle", "Pourquoi")] * bool(outcome.table)
     for row in outcome.table:
         role = ROLES[row.role] + f", {counted(row.points, 'point')}" * bool(row.points)
-        start = f" : « {textwrap.shorten(row.text, 40, placeholder='…')} »" * (row.kind == "texte")
+        start = f" : « {' '.join(row.text.split()):.40}… »" * (row.kind == "texte")
         lines.append((str(row.number or ""), f"{row.kind} {row.name}", role, row.reason + start))
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     yield from ("  " + "  ".join(map(str.ljust, cells, widths)).rstrip() for cells in lines)

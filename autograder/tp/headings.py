@@ -13,7 +13,7 @@ _MARKUP = r"(?:<[^<>]*>|[\s*_])*"
 _HEADING = re.compile(r" {0,3}(#{1,6})(?!#)|\s*(?:<[^<>]*>\s*)*?<h([1-6])\b", re.I)
 _BOLD = re.compile(r"\s*(?:>\s*)?(?:<[^<>]*>\s*)*?(?:\*\*|__|<b>|<strong>|<u>)", re.I)
 _LABEL = re.compile(
-    rf"(?P<before>(?:<[^<>]*>|[\W_])*?(?:(?:\d+|[IVX]+)[.)\d]*\s+)?{_MARKUP})"
+    rf"(?P<before>(?><[^<>]*>|[\W_])*?(?:(?:\d+|[IVX]+)[.)\d]*\s+)?{_MARKUP})"
     r"(?P<word>exercice|exercise|exo|question|d[ée]fi)(?![^\W\d_])"
     r"(?P<number>\s*(?:n\s?[°ºo]\s*)?(?:\d+(?:\.(?:\d+|[a-z]\b(?![’'])))*|(?-i:[IVX]+)\b(?![’'])))?",
     re.I,

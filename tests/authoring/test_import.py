@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from autograder.authoring.creation import create
+from autograder.authoring.generation import generate
 from autograder.authoring.importing import plan_of
 from autograder.authoring.managing import delete, rename, set_role
 from autograder.authoring.roles import table_of
@@ -19,7 +20,7 @@ from autograder.tp.assignment import Assignment
 from autograder.tp.catalogue import find, own_tps
 from autograder.tp.cell import FILE_TAG, Cell
 from autograder.tp.errors import UserError
-from autograder.tp.notebook import notebook_bytes
+from autograder.tp.notebook import notebook_bytes, read_notebook
 from autograder.tp.storage import write_bytes, write_text
 from tests.authoring.kinds import cells_of
 from tests.authoring.support import statement_of
@@ -446,6 +447,13 @@ def test_a_withheld_text_is_listed_and_one_comment_gives_it(tmp_path):
     assert "1001" in row.text and "1001" not in statement_of(tp)
     set_role(tp, row.name, "given")
     assert "1001" in statement_of(Assignment.written_in(tp.home))
+
+    first, *cells = read_notebook(tp.written_notebook)
+    added = cells_of("## Exercice\nÉcrire `g`.\n~~~\ndef g():\n    return 2\n~~~\nC’est 2001.")
+    write_bytes(tp.written_notebook, notebook_bytes([first, *added, *cells]))
+    generate(Assignment.written_in(tp.home))
+    statement = statement_of(Assignment.written_in(tp.home))
+    assert "1001" in statement and "2001" not in statement
 
 
 def test_replies_typed_in_a_cell_of_several_questions_wait_for_the_teacher(tmp_path):

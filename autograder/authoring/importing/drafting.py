@@ -12,7 +12,7 @@ from dataclasses import replace
 from autograder.authoring.compiler import names
 from autograder.authoring.compiler.directives import Directive, directives_of
 from autograder.authoring.compiler.identity import Question, kept_names, questions_of
-from autograder.authoring.compiler.outline import FOR_ALL, Draft, Nature, Outline, free_name
+from autograder.authoring.compiler.outline import FOR_ALL, Draft, Nature, Outline, free_name, slug
 from autograder.authoring.compiler.points import points_by_draft
 from autograder.authoring.compiler.statements import Program, Statement, examples_in
 from autograder.authoring.importing.pieces import Piece, as_prose
@@ -115,17 +115,11 @@ class ImportedOutline(Outline):
             stem = item.target if not (owner and item.is_exercise) else method
             if owner and item.is_exercise and (method in taken or method.startswith("_")):
                 stem = f"{owner}_{method.strip('_')}"
-            if not stem:
-                word = (
-                    "choix"
-                    if item.kind == "choix"
-                    else "question"
-                    if item.is_exercise
-                    else item.kind
-                )
-                stem = next(
-                    n for k in range(1, len(items) + 2) if (n := f"{word}_{k}") not in taken
-                )
+            if not stem and item.is_exercise:
+                word = "choix" if item.kind == "choix" else "question"
+                stem = next(n for k in itertools.count(1) if (n := f"{word}_{k}") not in taken)
+            # Named by rank, a text that was given would become another one after an edit.
+            stem = stem or "_".join([item.kind, *slug(item.text).split("_")[:3]])
             item.name = free_name(stem, taken)
 
     def _choose(self, item: Item, chosen: Mapping[str, tuple[Role, float | None]]) -> None:

@@ -49,7 +49,7 @@ _NOUNS = r"premier|dernier|entier|fichier|ordre|lettre|\w+oire|(?!\w*(?:faire|ra
 _COMMAND = re.compile(
     rf"\b(?!assez)\w{{3,}}ez\b|\b(?:faites|[ée]cris|write|implement|on (?:vous )?demande|à vous)\b"
     rf"|(?:^|[.:!]\s)(?:<[^<>]*>|\b\w[.)]|[\W\d_]){{0,80}}+"
-    rf"(?:(?-i:(?!(?i:{_NOUNS})\b)[A-ZÉ]\w+(?:er|ir|ire|dre|ttre))|en déduire"
+    rf"(?:(?-i:(?!(?i:{_NOUNS})\b)[A-ZÉ]\w+(?:er|ir|ire|dre|ttre|clure))|en déduire"
     rf"|(?:[^.,\n]*,\s)?(?:(?:{_MAKES}|{_DOES})er|(?:ré-?)?[ée]crire|d[ée]finir|construire)"
     r"|propose|complète)\b(?! *:)",
     re.I | re.M,
@@ -91,6 +91,10 @@ def may_ask(text: str) -> bool:
 
 def is_numbered(text: str) -> bool:
     return bool(re.match(rf"{_MARKUP}\d+[.)°]", text))
+
+
+def is_later_item(text: str) -> bool:
+    return is_label(text) or bool(re.match(rf"{_MARKUP}(?:[2-9]|1\d|[b-h])[.)°]", text))
 
 
 def is_question(text: str) -> bool:

@@ -426,6 +426,7 @@ def test_no_reply_reaches_pupils_wherever_it_stands(title, join):
         for text in (
             f"{title}\n\n{ask}{join}{reply}\n~~~\n~~~\n{WORK}{solution}",
             f"{title}\n\n{WORK}{solution}{reply}\n~~~\n~~~\n{ask}{join}{reply}",
+            f"{title}\n\n{WORK}{solution}{reply}\n\n3. Conclure.\n\n{ask}{join}{reply}\n\nFinir.",
         ):
             cells = [cell for cell in cells_of(f"# Cours\n\n1003.\n\n{text}") if cell.text]
             given = "\n".join(slot.text or "" for slot in plan_of([cells[0], *cells]).slots)

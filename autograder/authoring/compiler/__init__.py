@@ -127,7 +127,7 @@ def _compile(
     text = declarations(name, outline, entries, declaring.data, library, exam)
     files = {f"{name}.ipynb": notebook_bytes(correction), f"{module}.py": text.encode()}
     warnings = [*outline.warnings, *_lost_references(outline, numbered)]
-    return Compiled(files, entries, warnings + ([] if library else left_in_the_open(outline)))
+    return Compiled(files, entries, warnings + left_in_the_open(outline, library is not None))
 
 
 def title_of(draft: Draft, siblings: list[Draft]) -> str:

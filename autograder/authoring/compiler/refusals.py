@@ -53,11 +53,17 @@ def check(outline: Outline) -> None:
         )
 
 
-def left_in_the_open(outline: Outline) -> list[str]:
+def left_in_the_open(outline: Outline, adapted: bool) -> list[str]:
     """Code that looks like a solution is refused if the text asks for it, else pointed out."""
     given = {d.cell for d in outline.directives if d.key == "fourni"}
     given |= {index for index, cell in enumerate(outline.cells) if "BEGIN SOLUTION" in cell.text}
     given |= {draft.cell for draft in outline.drafts}
+    if adapted:
+        # The rest is the course's.
+        own = {d.section for d in outline.drafts if d.nature != "declared"}
+        given |= {
+            index for index in range(len(outline.cells)) if outline.section_of(index) not in own
+        }
     statements = [s for s in outline.program.statements if s.cell not in given]
     shown = [s for s in statements if not (s.hidden or s.imports)]
     for statement in (s for s in shown if _is_asked_for(outline, s)):

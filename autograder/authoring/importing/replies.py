@@ -90,8 +90,10 @@ def _given(paragraphs: Sequence[_Paragraph]) -> Iterator[bool]:
             until = _next_to_ask(_within(rest, part))
         elif wording.introduces(text):
             until = _next_to_ask(_within(rest, exercise or part))
-        elif paragraphs[rank - 1].piece is not one.piece:
-            until = max(until, _next_to_ask(own))
+        elif paragraphs[rank - 1].piece is not one.piece and not wording.asks(above):
+            # What stands above a second item belongs to the first.
+            ask = _next_to_ask(own)
+            until = until if wording.is_later_item(paragraphs[ask].text) else max(until, ask)
         sets_work = wording.is_numbered(text) or wording.to_write(text) or not labelled
         if one.asks and (sets_work or not lesson):
             coded = any(other.piece.is_code for other in _within(rest, exercise or part))

@@ -18,15 +18,18 @@ from autograder.tp.storage import write_bytes
 
 def set_role(tp: Assignment, name: str, role: roles.Role, points: float | None = None) -> Outcome:
     """Writes the comment in the notebook's first cell, unless the TP is then refused."""
-    table = [row.name for row in roles.table_of(tp)]
+    table = {row.name: row.lasting_name or row.name for row in roles.table_of(tp)}
     if name not in {*table, roles.THE_LESSON} or not table:
         raise UserError(f"« {name} » n’est pas une définition de « {tp.name} ».")
     if points is not None and not 0 <= points < 10_000:
         raise UserError("Les points sont un nombre positif, inférieur à 10 000.")
     before, (first, *others) = tp.written_notebook.read_bytes(), read_notebook(tp.written_notebook)
-    points = roles.chosen_roles([first]).get(name, (role, None))[1] if points is None else points
-    lines = [one for one in first.text.split("\n") if [*roles.chosen_roles([code(one)])] != [name]]
-    lines.insert(1, roles.comment(name, role, points))
+    lasting, chosen = table.get(name, name), roles.chosen_roles([first])
+    _, earlier_points = chosen.get(lasting) or chosen.get(name, (role, None))
+    points = earlier_points if points is None else points
+    own = [name], [lasting]
+    lines = [one for one in first.text.split("\n") if [*roles.chosen_roles([code(one)])] not in own]
+    lines.insert(1, roles.comment(lasting if role == "given" else name, role, points))
     write_bytes(
         tp.written_notebook, notebook_bytes([replace(first, text="\n".join(lines)), *others])
     )

@@ -48,6 +48,8 @@ class Row:
     reason: str
     cell: int
     text: str
+    # What a comment calls it to give it, if its name is only a rank.
+    lasting_name: str = ""
 
 
 def table_of(tp: Assignment) -> list[Row]:

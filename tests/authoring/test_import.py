@@ -325,8 +325,8 @@ def test_an_object_of_a_given_class_is_known_by_how_it_prints(tmp_path):
     given = WITH_A_TOOL.replace("self.x", "self._x").replace("b.x", "b._x")
     _, tp = imported(tmp_path, cells_of(given.replace("class Boite", "# fourni\nclass Boite")))
     assert 'str(resultat) == "[8]"' in statement_of(tp)
-    assert states(tp, given)["doubler"] == "juste"
-    assert states(tp, given.replace("2 *", "2 +"))["doubler"] == "faux"
+    assert states(tp, given) == {"question_1": "a_noter", "doubler": "juste"}
+    assert states(tp, given.replace("2 *", "2 +")) == {"question_1": "a_noter", "doubler": "faux"}
 
 
 IN_WORDS = '''
@@ -462,3 +462,29 @@ def test_replies_typed_in_a_cell_of_several_questions_wait_for_the_teacher(tmp_p
     _, tp = imported(tmp_path, cells_of(text.format(*["\nParce que c’est ainsi."] * 3)))
     assert list(states(tp, text.format(*["\nJe pense que oui."] * 3)).values()) == ["a_noter"] * 3
     assert list(states(tp, text.format("", "", "")).values()) == ["non_traite"] * 3
+
+
+@pytest.mark.parametrize("answer", ["Secret, 2001.", "Voici la figure, 2001."])
+def test_a_question_that_was_given_is_not_taken_for_a_new_one(tmp_path, answer):
+    def exercise(question, reply):
+        return [Cell("markdown", f"## Exercice\n{question}"), Cell("markdown", reply)]
+
+    def edited(change):
+        first, *cells = read_notebook(tp.written_notebook)
+        write_bytes(tp.written_notebook, notebook_bytes(change(first, cells)))
+        generate(Assignment.written_in(tp.home))
+        return statement_of(Assignment.written_in(tp.home))
+
+    cells = [*exercise("Que voit-on ?", "Voici la figure, 1001."), *exercise("Et là ?", "2002.")]
+    _, tp = imported(tmp_path, [*cells, *exercise("Pourquoi ?", "Parce que 2003.")])
+    before = [(row.name, row.role) for row in table_of(tp)]
+    set_role(tp, "question_1", "given")
+    assert "1001" in statement_of(Assignment.written_in(tp.home))
+    set_role(tp, "question_1", "by_hand")
+    assert [(row.name, row.role) for row in table_of(tp)] == before
+
+    set_role(tp, "question_1", "given")
+    added = exercise("Quel est le coût du tri ?", answer)
+    assert "2001" not in edited(lambda first, cells: [first, *added, *cells])
+    with pytest.raises(UserError, match="texte_parce_que_2003"):
+        edited(lambda first, cells: [first, Cell("code", f"# fourni : {before[-1][0]}"), *cells])

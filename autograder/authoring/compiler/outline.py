@@ -61,8 +61,8 @@ class Draft:
         return not self.options("sans solution")
 
 
-def slug(text: str) -> str:
-    return "_".join(re.findall(r"[a-z0-9]+", anyascii(text).lower())[:6])
+def slug(text: str, words: int = 6) -> str:
+    return "_".join(re.findall(r"[a-z0-9]+", anyascii(text).lower())[:words])
 
 
 def with_programs_wrapped(cells: Sequence[Cell]) -> list[Cell]:

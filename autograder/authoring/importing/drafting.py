@@ -17,10 +17,11 @@ from autograder.authoring.compiler.points import points_by_draft
 from autograder.authoring.compiler.statements import Program, Statement, examples_in
 from autograder.authoring.importing.pieces import Piece, as_prose
 from autograder.authoring.importing.plan import LESSON, Item, Plan
-from autograder.authoring.roles import THE_LESSON, Role, chosen_roles
+from autograder.authoring.roles import THE_LESSON, Role, chosen_roles, comment
 from autograder.tp.cell import NAME_CELL, Cell, NotebookError, code, name_in
 from autograder.tp.choices import choices_in
 from autograder.tp.headings import Section, sections_of
+from autograder.tp.storage import digest
 
 _NATURES: dict[str, Nature] = {
     "fonction": "function",
@@ -94,6 +95,10 @@ class ImportedOutline(Outline):
 
     def _name(self, earlier: Sequence[Cell]) -> None:
         items, questions = self.plan.items, {}
+        starts = {i: f"{i.kind}_{slug(i.text, 3)}" for i in items if i.solved and not i.target}
+        for item, start in starts.items():
+            mark = digest(item.text.encode(errors="replace"))[:4]
+            item.lasting_name = start if [*starts.values()].count(start) == 1 else f"{start}_{mark}"
         for item in items:
             above = itertools.takewhile(
                 functools.partial(operator.is_not, item.slot), self.plan.slots
@@ -118,9 +123,7 @@ class ImportedOutline(Outline):
             if not stem and item.is_exercise:
                 word = "choix" if item.kind == "choix" else "question"
                 stem = next(n for k in itertools.count(1) if (n := f"{word}_{k}") not in taken)
-            # Named by rank, a text that was given would become another one after an edit.
-            stem = stem or "_".join([item.kind, *slug(item.text).split("_")[:3]])
-            item.name = free_name(stem, taken)
+            item.name = free_name(stem or item.lasting_name or item.kind, taken)
 
     def _choose(self, item: Item, chosen: Mapping[str, tuple[Role, float | None]]) -> None:
         """The teacher's comments come before our rules."""
@@ -134,7 +137,12 @@ class ImportedOutline(Outline):
             role = "hidden" if first.hidden else "given"
         if item.reason == LESSON:
             role = chosen.get(THE_LESSON, (role, None))[0]
-        role, item.points = chosen.get(item.name, (role, None))
+        role, item.points = chosen.get(item.lasting_name) or chosen.get(item.name, (role, None))
+        if item.lasting_name not in ("", *chosen) and chosen.get(item.name, ("",))[0] == "given":
+            raise NotebookError(
+                f"un numéro peut changer de question : au lieu de `{comment(item.name, 'given')}`, "
+                f"écrivez `{comment(item.lasting_name, 'given')}` pour donner ce qui commence ainsi"
+            )
         if role != item.role:
             item.role, item.reason = role, "vous l’avez demandé"
         if item.role == "graded" and item.kind in ("code", "texte"):

@@ -45,6 +45,8 @@ class Item:
     # Unique: `depiler` for `Pile.depiler`, `f_2`, `question_3`.
     name: str = ""
     points: float | None = None
+    # From its first words. Given by its rank, it would become another one after an edit.
+    lasting_name: str = ""
 
     @property
     def is_exercise(self) -> bool:

@@ -41,8 +41,7 @@ def test_tests_are_hidden_however_it_is_said(tmp_path, hiding):
     [
         ("assert double(3) == 6  # test caché", "collée à la marge"),
         ("if True:\n    # interdit : sum\n    pass", "collée à la marge"),
-        ("~~~\n## Exercice : b\n~~~\nfor i in range(3):\n    print(i)", "noté dans « Exercice"),
-        ("~~~\n## À faire" + TRIPLE.removesuffix("~~~\n"), "noté dans `triple`"),
+        ("~~~\n## À faire" + TRIPLE.removesuffix("~~~\n"), "Hors de tout exercice"),
     ],
 )
 def test_what_pupils_would_get_by_mistake_is_pointed_out(more, warning):
@@ -58,12 +57,14 @@ def test_what_pupils_would_get_by_mistake_is_pointed_out(more, warning):
     "more",
     [
         "~~~\n## Exercice\nAfficher les carrés.\n~~~\nfor i in range(3):\n    print(i * i)",
+        "~~~\n## Exercice : b\n~~~\nfor i in range(3):\n    print(i)",
+        "~~~\nEt la moitié ?\n~~~\ndef moitie(n):\n    return n // 2",
         "~~~\nÉcrire aussi une fonction `moitie`.\n~~~\ndef moitie(n):\n    return n // 2",
         "~~~\n## À faire\nÉcrire une fonction `triple`." + TRIPLE.removesuffix("~~~\n"),
     ],
 )
-def test_code_that_the_text_asks_for_goes_out_only_if_the_teacher_says_so(more):
-    with pytest.raises(NotebookError, match="le texte demande ce code"):
+def test_code_that_may_answer_goes_out_only_if_the_teacher_says_so(more):
+    with pytest.raises(NotebookError, match="rien ne note ce code"):
         compile_notebook("essai", cells_of(EXERCISE.format(more)))
     for said in ("fourni", "prof"):
         assert not compile_notebook(

@@ -54,49 +54,39 @@ def check(outline: Outline) -> None:
 
 
 def left_in_the_open(outline: Outline, adapted: bool) -> list[str]:
-    """Code that looks like a solution is refused if the text asks for it, else pointed out."""
+    """Code that nothing marks is refused in an exercise. The lesson's is pointed out if tested."""
     given = {d.cell for d in outline.directives if d.key == "fourni"}
     given |= {index for index, cell in enumerate(outline.cells) if "BEGIN SOLUTION" in cell.text}
     given |= {draft.cell for draft in outline.drafts}
+    statements = [s for s in outline.program.statements if s.cell not in given]
     if adapted:
         # The rest is the course's.
-        own = {d.section for d in outline.drafts if d.nature != "declared"}
-        given |= {
-            index for index in range(len(outline.cells)) if outline.section_of(index) not in own
-        }
-    statements = [s for s in outline.program.statements if s.cell not in given]
-    shown = [s for s in statements if not (s.hidden or s.imports)]
-    for statement in (s for s in shown if _is_asked_for(outline, s)):
+        own = {draft.section for draft in outline.drafts if draft.nature != "declared"}
+        statements = [s for s in statements if outline.section_of(s.cell) in own]
+    for statement in (s for s in statements if _may_answer(outline, s)):
         raise statement.refused(
-            "le texte demande ce code, que rien ne note et que les élèves liraient : testez-le "
-            "sous un titre « Exercice », ou ajoutez la ligne `# à la main` pour le noter, "
-            "`# prof` pour le cacher, `# fourni` pour le donner"
+            "rien ne note ce code, et les élèves le liraient : testez-le sous un titre "
+            "« Exercice », ou ajoutez la ligne `# à la main` pour le noter, `# prof` pour le "
+            "cacher, `# fourni` pour le donner"
         )
-    used = {draft.section for draft in outline.drafts}
-    idle = [s for s in outline.sections if s not in used and any(one.cell in s for one in shown)]
     owned = {test for draft in outline.drafts for test in draft.tests}
     tested = {name for s in statements if s.test and s not in owned for name in s.reads}
-    outside = [s for s in statements if s.defines in tested and not outline.section_of(s.cell)]
-    untested = [draft.answer[0] for draft in outline.untested if draft.cell not in given]
-    labels = [f"« {section.label} »" for section in idle]
-    labels += [f"`{statement.defines}`" for statement in [*untested, *outside]]
+    outside = (s for s in statements if s.defines in tested and not outline.section_of(s.cell))
     return [
-        f"Rien n’est noté dans {label}, dont le code est donné aux élèves. Si c’est voulu, ajoutez "
-        "à sa cellule la ligne `# fourni` ; sinon, un test sous un titre « Exercice », ou `# prof`."
-        for label in dict.fromkeys(labels)
+        f"Hors de tout exercice, `{name}` est laissée aux élèves comme exemple. Pour la noter, "
+        "placez au-dessus un titre « Exercice » ; sinon, ajoutez la ligne `# fourni`."
+        for name in dict.fromkeys(statement.defines for statement in outside)
     ]
 
 
-def _is_asked_for(outline: Outline, statement: Statement) -> bool:
-    """By its name, or as the only code under an order that nothing else answers."""
-    section, above = outline.section_of(statement.cell), outline.cells[: statement.cell]
-    prose = [cell.text for cell in above if cell.kind == "markdown" and not cell.private]
+def _may_answer(outline: Outline, statement: Statement) -> bool:
+    section = outline.section_of(statement.cell)
     if has_blanks(statement.node) or statement.test or outline.belongs_to_tests(statement):
         return False
-    if statement.defines:
-        return statement.defines in wording.to_write(
-            outline.prose(section) if section else "".join(prose[-1:])
-        )
-    idle = section and not any(draft.section is section for draft in outline.drafts)
-    order = prose[-1].replace(section.heading, "") if section and idle else ""
-    return bool(statement.reads) and wording.orders(order)
+    if section is None:
+        above = outline.cells[: statement.cell] if statement.defines else []
+        prose = [cell.text for cell in above if cell.kind == "markdown" and not cell.private]
+        return statement.defines in wording.to_write("".join(prose[-1:]))
+    unmarked = not any(draft.section is section for draft in outline.drafts)
+    untested = any(statement in draft.answer for draft in outline.untested)
+    return untested or (unmarked and bool(statement.reads))

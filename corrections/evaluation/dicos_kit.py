@@ -955,47 +955,6 @@ def ecrire_incident(incident: Incident) -> str:
 
 
 # ==================================================================================================
-# Lit le texte d’une fonction de l’élève.
-
-import ast
-import textwrap
-
-
-
-def lire_fonction(portrait: Portrait) -> ast.FunctionDef | None:
-    try:
-        arbre = ast.parse(textwrap.dedent(portrait.source))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-    return next((noeud for noeud in arbre.body if isinstance(noeud, ast.FunctionDef)), None)
-
-
-def situer(noeud: ast.stmt | ast.expr, portrait: Portrait) -> Ligne | None:
-    if portrait.debut is None:
-        return None
-    texte = portrait.source.split("\n")[noeud.lineno - 1]
-    return Ligne(portrait.debut.fichier, portrait.debut.numero + noeud.lineno - 1, texte)
-
-
-def hors_de_la_fonction(ligne: Ligne | None, portrait: Portrait) -> bool:
-    debut = portrait.debut
-    if ligne is None or debut is None or not portrait.source:
-        return False
-    rang = ligne.numero - debut.numero
-    return ligne.fichier != debut.fichier or not 0 <= rang < len(portrait.source.splitlines())
-
-
-def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
-    """Des `...` qui tiennent encore la place d’une expression."""
-    seuls = [noeud.value for noeud in ast.walk(fonction) if isinstance(noeud, ast.Expr)]
-    for instruction in fonction.body:
-        for noeud in ast.walk(instruction):
-            if isinstance(noeud, ast.Constant) and noeud.value is ... and noeud not in seuls:
-                return noeud
-    return None
-
-
-# ==================================================================================================
 # Lit le code de l’élève sans l’exécuter : son texte, son arbre, les noms qu’il cite.
 
 import ast
@@ -1453,6 +1412,46 @@ def _choix_plus_petits(choix: list[float]) -> Iterator[list[float]]:
             for largeur in (1, 2):
                 for debut in range(0, min(len(apres), 6 * largeur), largeur):
                     yield [*avant, valeur - 1, *apres[:debut], *apres[debut + largeur :]]
+
+
+# ==================================================================================================
+# Lit le texte d’une fonction de l’élève.
+
+import ast
+import textwrap
+
+
+
+def lire_fonction(portrait: Portrait) -> ast.FunctionDef | None:
+    arbre = analyser(textwrap.dedent(portrait.source))
+    if arbre is None:
+        return None
+    return next((noeud for noeud in arbre.body if isinstance(noeud, ast.FunctionDef)), None)
+
+
+def situer(noeud: ast.stmt | ast.expr, portrait: Portrait) -> Ligne | None:
+    if portrait.debut is None:
+        return None
+    texte = portrait.source.split("\n")[noeud.lineno - 1]
+    return Ligne(portrait.debut.fichier, portrait.debut.numero + noeud.lineno - 1, texte)
+
+
+def hors_de_la_fonction(ligne: Ligne | None, portrait: Portrait) -> bool:
+    debut = portrait.debut
+    if ligne is None or debut is None or not portrait.source:
+        return False
+    rang = ligne.numero - debut.numero
+    return ligne.fichier != debut.fichier or not 0 <= rang < len(portrait.source.splitlines())
+
+
+def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
+    """Des `...` qui tiennent encore la place d’une expression."""
+    seuls = [noeud.value for noeud in ast.walk(fonction) if isinstance(noeud, ast.Expr)]
+    for instruction in fonction.body:
+        for noeud in ast.walk(instruction):
+            if isinstance(noeud, ast.Constant) and noeud.value is ... and noeud not in seuls:
+                return noeud
+    return None
 
 
 # ==================================================================================================

@@ -1256,47 +1256,6 @@ def noms_cites(espace: dict[str, Any], racines: Sequence[str]) -> list[str]:
 
 
 # ==================================================================================================
-# Lit le texte d’une fonction de l’élève.
-
-import ast
-import textwrap
-
-
-
-def lire_fonction(portrait: Portrait) -> ast.FunctionDef | None:
-    try:
-        arbre = ast.parse(textwrap.dedent(portrait.source))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-    return next((noeud for noeud in arbre.body if isinstance(noeud, ast.FunctionDef)), None)
-
-
-def situer(noeud: ast.stmt | ast.expr, portrait: Portrait) -> Ligne | None:
-    if portrait.debut is None:
-        return None
-    texte = portrait.source.split("\n")[noeud.lineno - 1]
-    return Ligne(portrait.debut.fichier, portrait.debut.numero + noeud.lineno - 1, texte)
-
-
-def hors_de_la_fonction(ligne: Ligne | None, portrait: Portrait) -> bool:
-    debut = portrait.debut
-    if ligne is None or debut is None or not portrait.source:
-        return False
-    rang = ligne.numero - debut.numero
-    return ligne.fichier != debut.fichier or not 0 <= rang < len(portrait.source.splitlines())
-
-
-def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
-    """Des `...` qui tiennent encore la place d’une expression."""
-    seuls = [noeud.value for noeud in ast.walk(fonction) if isinstance(noeud, ast.Expr)]
-    for instruction in fonction.body:
-        for noeud in ast.walk(instruction):
-            if isinstance(noeud, ast.Constant) and noeud.value is ... and noeud not in seuls:
-                return noeud
-    return None
-
-
-# ==================================================================================================
 # Le clavier et l’écran prêtés au programme de l’élève pendant qu’on l’observe.
 
 import builtins
@@ -3155,6 +3114,46 @@ def _est_vide(fonction: FunctionType) -> bool:
 
 
 # ==================================================================================================
+# Lit le texte d’une fonction de l’élève.
+
+import ast
+import textwrap
+
+
+
+def lire_fonction(portrait: Portrait) -> ast.FunctionDef | None:
+    arbre = analyser(textwrap.dedent(portrait.source))
+    if arbre is None:
+        return None
+    return next((noeud for noeud in arbre.body if isinstance(noeud, ast.FunctionDef)), None)
+
+
+def situer(noeud: ast.stmt | ast.expr, portrait: Portrait) -> Ligne | None:
+    if portrait.debut is None:
+        return None
+    texte = portrait.source.split("\n")[noeud.lineno - 1]
+    return Ligne(portrait.debut.fichier, portrait.debut.numero + noeud.lineno - 1, texte)
+
+
+def hors_de_la_fonction(ligne: Ligne | None, portrait: Portrait) -> bool:
+    debut = portrait.debut
+    if ligne is None or debut is None or not portrait.source:
+        return False
+    rang = ligne.numero - debut.numero
+    return ligne.fichier != debut.fichier or not 0 <= rang < len(portrait.source.splitlines())
+
+
+def trou_restant(fonction: ast.FunctionDef) -> ast.expr | None:
+    """Des `...` qui tiennent encore la place d’une expression."""
+    seuls = [noeud.value for noeud in ast.walk(fonction) if isinstance(noeud, ast.Expr)]
+    for instruction in fonction.body:
+        for noeud in ast.walk(instruction):
+            if isinstance(noeud, ast.Constant) and noeud.value is ... and noeud not in seuls:
+                return noeud
+    return None
+
+
+# ==================================================================================================
 # Les instructions d’une fonction, lues dans son texte : où elles sont, ce qu’elles commandent.
 
 import ast
@@ -3856,7 +3855,6 @@ def _ligne_de_cellule(cellule: str, numero: int) -> Ligne:
 
 import ast
 import string
-import warnings
 from collections import deque
 from dataclasses import replace
 from typing import Callable
@@ -4030,11 +4028,8 @@ class Rencontre:
 
 def _relire_le_solveur(source: str) -> Verdict | None:
     """Ce que le texte suffit à reprocher : programme vide, pointillés, ressource extérieure."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            arbre = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    arbre = analyser(source)
+    if arbre is None:
         # L’exécution tranchera : elle a peut-être lieu dans un Python plus récent que celui-ci.
         return None
     noeuds = [n for n in ast.walk(arbre) if isinstance(n, (ast.expr, ast.stmt))]
@@ -7915,10 +7910,12 @@ class Signes:
 
     def boucle_sans_fin(self) -> Diagnostic | None:
         trace = self._banc.trace(self._essai)
-        boucles = (b for b in trace.passages if b.entrees) if trace else ()
         # La plus intérieure de celles qui ont tourné longtemps depuis leur dernière entrée.
-        longues = [b for b in boucles if b.vraie > 100 * b.entrees]
-        longues = [b for b in longues if b.ligne.texte.lstrip().startswith("while")]
+        longues = [
+            b
+            for b in (trace.passages if trace else ())
+            if b.vraie > 100 * b.entrees > 0 and b.ligne.texte.lstrip().startswith("while")
+        ]
         if not longues:
             return None
         ligne = longues[-1].ligne

@@ -66,10 +66,12 @@ class Signes:
 
     def boucle_sans_fin(self) -> Diagnostic | None:
         trace = self._banc.trace(self._essai)
-        boucles = (b for b in trace.passages if b.entrees) if trace else ()
         # La plus intérieure de celles qui ont tourné longtemps depuis leur dernière entrée.
-        longues = [b for b in boucles if b.vraie > 100 * b.entrees]
-        longues = [b for b in longues if b.ligne.texte.lstrip().startswith("while")]
+        longues = [
+            b
+            for b in (trace.passages if trace else ())
+            if b.vraie > 100 * b.entrees > 0 and b.ligne.texte.lstrip().startswith("while")
+        ]
         if not longues:
             return None
         ligne = longues[-1].ligne

@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 import textwrap
 
+from ..observer.lecture import analyser
 from ..observer.observation import Ligne, Portrait
 
 
 def lire_fonction(portrait: Portrait) -> ast.FunctionDef | None:
-    try:
-        arbre = ast.parse(textwrap.dedent(portrait.source))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    arbre = analyser(textwrap.dedent(portrait.source))
+    if arbre is None:
         return None
     return next((noeud for noeud in arbre.body if isinstance(noeud, ast.FunctionDef)), None)
 

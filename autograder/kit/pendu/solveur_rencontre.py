@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import string
-import warnings
 from collections import deque
 from dataclasses import replace
 from typing import Callable
@@ -14,6 +13,7 @@ from ..expliquer.cas import Piege
 from ..expliquer.incidents import ecrire_incident, nommer_incident
 from ..expliquer.syntaxe import verdict_de_syntaxe
 from ..expliquer.verdict import Verdict
+from ..observer.lecture import analyser
 from ..observer.observateur import FICHIER_DU_TEXTE
 from ..observer.observation import Incident, Ligne, Observateur, Observation
 from .concours import ERREURS_FATALES, Concours, FauteDuSolveur, Partie
@@ -206,11 +206,8 @@ class Rencontre:
 
 def _relire_le_solveur(source: str) -> Verdict | None:
     """Ce que le texte suffit à reprocher : programme vide, pointillés, ressource extérieure."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            arbre = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    arbre = analyser(source)
+    if arbre is None:
         # L’exécution tranchera : elle a peut-être lieu dans un Python plus récent que celui-ci.
         return None
     noeuds = [n for n in ast.walk(arbre) if isinstance(n, (ast.expr, ast.stmt))]

@@ -61,8 +61,9 @@ class Target:
         return register.pupil(typed, register.roster_for(record) or met)
 
     def arrangement(self, typed: str) -> tuple[str, Arrangement]:
-        arrangement = self.record.arrangements.setdefault(self.pupil(typed), Arrangement())
-        return self.register.students[self.pupil(typed)], arrangement
+        pupil = self.pupil(typed)
+        arrangement = self.record.arrangements.setdefault(pupil, Arrangement())
+        return self.register.students[pupil], arrangement
 
 
 Change = Callable[[Target], str]

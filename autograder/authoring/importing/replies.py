@@ -72,13 +72,14 @@ def _given(paragraphs: Sequence[_Paragraph]) -> Iterator[bool]:
     # The piece that « Correction » has closed, and the paragraph above if it was given.
     answer, above = None, ""
     for rank, one in enumerate(paragraphs):
-        text, rest = one.text, paragraphs[rank + 1 :]
-        own = [other for other in rest if other.piece is one.piece]
+        text = one.text
         if one.piece.kind != "prose" or wording.is_layout(text):
             # A solution ends what led to it.
             until, above = -1 if one.piece.name else until, above * (one.piece.kind == "prose")
             yield one.piece is not answer
             continue
+        rest = paragraphs[rank + 1 :]
+        own = _start_in(one.piece, rest)
         if wording.answer_start(text) == 0 and not text.startswith("# "):
             answer, until, lesson = one.piece, -1, False
         elif one.level:
@@ -103,6 +104,10 @@ def _given(paragraphs: Sequence[_Paragraph]) -> Iterator[bool]:
         given = lesson or rank <= until or title or helps or has_boxes(text)
         above = text * (given and one.piece is not answer and (one.asks or not title))
         yield given and one.piece is not answer
+
+
+def _start_in(piece: Piece, paragraphs: Sequence[_Paragraph]) -> list[_Paragraph]:
+    return list(itertools.takewhile(lambda one: one.piece is piece, paragraphs))
 
 
 def _within(paragraphs: Sequence[_Paragraph], level: int) -> Iterator[_Paragraph]:

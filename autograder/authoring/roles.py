@@ -51,6 +51,13 @@ class Row:
     # What a comment calls it to give it, if its name is only a rank.
     lasting_name: str = ""
 
+    def excerpt(self, width: int) -> str:
+        """What follows the reason, so that the teacher knows which text is meant."""
+        text = " ".join(self.text.split())
+        if self.kind != "texte" or not text:
+            return ""
+        return f"\xa0: «\xa0{text[:width]}{'…' * (len(text) > width)}\xa0»"
+
 
 def table_of(tp: Assignment) -> list[Row]:
     """Empty unless the TP was imported."""

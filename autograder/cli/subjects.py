@@ -71,8 +71,8 @@ def _report(outcome: Outcome) -> Iterator[str]:
     lines = [("", "Définition", "Rôle", "Pourquoi")] * bool(outcome.table)
     for row in outcome.table:
         role = ROLES[row.role] + f", {counted(row.points, 'point')}" * bool(row.points)
-        start = f" : « {' '.join(row.text.split()):.40}… »" * (row.kind == "texte")
-        lines.append((str(row.number or ""), f"{row.kind} {row.name}", role, row.reason + start))
+        reason = row.reason + row.excerpt(40)
+        lines.append((str(row.number or ""), f"{row.kind} {row.name}", role, reason))
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     yield from ("  " + "  ".join(map(str.ljust, cells, widths)).rstrip() for cells in lines)
     for row in ([row for row in outcome.table if row.role == "hidden"] or outcome.table)[:1]:

@@ -50,6 +50,8 @@ class Row:
     text: str
     # What a comment calls it to give it, if its name is only a rank.
     lasting_name: str = ""
+    # The text that leads to it, if our rules make it an exercise.
+    asked: str | None = None
 
     def excerpt(self, width: int) -> str:
         """What follows the reason, so that the teacher knows which text is meant."""

@@ -12,6 +12,7 @@ from autograder.authoring.generation import generate
 from autograder.cli import main
 from autograder.tp.assignment import Assignment
 from autograder.tp.catalogue import find
+from autograder.tp.cell import markdown
 from autograder.tp.notebook import read_cells
 from tests.authoring.kinds import cells_of
 from tests.authoring.support import short_way_tp
@@ -55,6 +56,18 @@ def test_a_question_keeps_its_name_through_any_edit_of_its_text(seed):
         0
     ]
     assert others == kept and added not in kept
+
+
+def test_a_question_that_gains_an_answer_does_not_take_the_next_one_s_name():
+    def names(first_answer, earlier=()):
+        first = "1. Pourquoi cette bibliothèque a-t-elle autant de salles ?" + first_answer
+        texts = "## Exercice", first, "2. Où est le minimum ?\n\n**Réponse :** à gauche"
+        compiled = compile_notebook("essai", list(map(markdown, texts)), earlier=earlier)
+        statement = read_cells(compiled.files["essai.ipynb"], True)
+        return [entry.draft.name for entry in compiled.entries], statement
+
+    (second,), statement = names("")
+    assert names("\n\n**Réponse :** par symétrie", statement)[0][1] == second
 
 
 TOTAL = """

@@ -488,3 +488,36 @@ def test_a_question_that_was_given_is_not_taken_for_a_new_one(tmp_path, answer):
     assert "2001" not in edited(lambda first, cells: [first, *added, *cells])
     with pytest.raises(UserError, match="texte_parce_que_2003"):
         edited(lambda first, cells: [first, Cell("code", f"# fourni : {before[-1][0]}"), *cells])
+
+
+@pytest.mark.parametrize("role", ["given", "hidden"])
+@pytest.mark.parametrize("label", ["## Exercice {}\n", "**Exercice {}**\n\n", "{}. "])
+@pytest.mark.parametrize("second", ["Où est le minimum ?", "Pourquoi y a-t-il tant de salles ?"])
+def test_questions_keep_their_names_when_one_leaves_the_statement(tmp_path, label, role, second):
+    questions = "Pourquoi y a-t-il tant de salles ?", second
+    cells = [Cell("markdown", "## Exercices")]
+    for rank, question in enumerate(questions, 1):
+        cells += [Cell("markdown", t) for t in (label.format(rank) + question, f"Réponse : {rank}")]
+    _, tp = imported(tmp_path, cells)
+
+    def names():
+        return [row.name for row in table_of(tp)]
+
+    assert names() == ["question_1", "question_2"]
+    for chosen in role, role, "by_hand":
+        set_role(tp, "question_1", chosen)
+        assert names() == ["question_1", "question_2"]
+
+
+def test_an_example_that_gives_nan_is_not_shown_as_an_assertion(tmp_path):
+    _, tp = imported(tmp_path, cells_of("""
+## Exercice
+Écrire la fonction `moyenne`.
+~~~
+def moyenne(notes):
+    return sum(notes) / len(notes) if notes else float("nan")
+print(moyenne([]))
+print(moyenne([1, 3]))
+"""))  # fmt: skip
+    assert "moyenne([])  # renvoie nan" in statement_of(tp)
+    assert "assert moyenne([1, 3]) == 2.0" in statement_of(tp)

@@ -18,16 +18,31 @@ class Question:
 
     name: str
     kind: str
-    text: str
+    # The cells of text that lead to it.
+    prose: Sequence[str]
 
     @cached_property
     def words(self) -> set[str]:
-        return set(re.findall(r"\w+", self.text.lower()))
+        return _words(self.prose)
 
-    def likeness(self, other: "Question") -> tuple[float, int]:
-        """The share of the shorter text that the other holds: a statement has our words too."""
-        common = len(self.words & other.words)
-        return common / max(1, min(len(self.words), len(other.words))), common
+    @cached_property
+    def last_words(self) -> set[str]:
+        return _words(self.prose[-1:])
+
+    def likeness(self, other: "Question") -> tuple[float, float, int]:
+        """The last cell comes first: those above may ask a question that has no answer cell."""
+        last = _share(self.last_words, other.last_words)
+        whole = _share(self.words, other.words)
+        return last if last >= _ALIKE else 0, whole, len(self.words & other.words)
+
+
+def _words(prose: Sequence[str]) -> set[str]:
+    return set(re.findall(r"\w+", "\n".join(prose).lower()))
+
+
+def _share(one: set[str], other: set[str]) -> float:
+    """Of the shorter text, that the other holds: a statement has our words too."""
+    return len(one & other) / max(1, min(len(one), len(other)))
 
 
 def questions_of(statement: Sequence[Cell]) -> Iterator[Question]:
@@ -35,10 +50,10 @@ def questions_of(statement: Sequence[Cell]) -> Iterator[Question]:
     prose: list[str] = []
     for cell in statement:
         if cell.role in ("answer", "written"):
-            name, text = str(cell.exercise), "\n".join(prose)
+            name = str(cell.exercise)
             kind = next((kind for kind in _MADE_UP if name.startswith(f"{kind}_")), "")
             kind = "choix" if '= "?"' in cell.released_text else kind
-            yield Question(name, "question" if cell.role == "written" else kind, text)
+            yield Question(name, "question" if cell.role == "written" else kind, prose)
             prose = []
         elif cell.kind == "markdown" and not cell.private:
             prose = [cell.text] if cell.text.startswith("#") else [*prose, cell.text]
@@ -49,7 +64,7 @@ def kept_names(earlier: Sequence[Question], now: Sequence[Question]) -> dict[Que
     same = {new: old for new, old in product(now, earlier) if not new.kind and new.name == old.name}
     pairs = [(new, old) for new, old in product(now, earlier) if new.kind == old.kind != ""]
     for new, old in sorted(pairs, key=lambda pair: pair[0].likeness(pair[1]), reverse=True):
-        if new not in same and old not in same.values() and new.likeness(old)[0] >= _ALIKE:
+        if new not in same and old not in same.values() and _share(new.words, old.words) >= _ALIKE:
             same[new] = old
     rank = 0
     for new in now:

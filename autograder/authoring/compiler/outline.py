@@ -114,9 +114,9 @@ class Outline:
         for draft in self.drafts:
             cells = self.cells[max(start, draft.section.cell) : draft.cell + 1]
             prose = (cell.text for cell in cells if cell.kind == "markdown" and not cell.private)
-            text = "\n".join((model_answer_in(text) or [text])[0] for text in prose)
+            asked = [(model_answer_in(text) or [text])[0] for text in prose]
             made_up = draft.name.partition("_")[0] if draft.cell in self._unnamed else ""
-            found[Question(draft.name, made_up, text)], start = draft, draft.cell + 1
+            found[Question(draft.name, made_up, asked)], start = draft, draft.cell + 1
         return found
 
     def section_of(self, cell: int) -> Section | None:

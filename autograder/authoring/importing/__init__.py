@@ -5,14 +5,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from autograder.authoring.compiler.identity import questions_of
 from autograder.authoring.compiler.outline import with_private_cells, with_programs_wrapped
 from autograder.authoring.compiler.stubs import with_bodies_marked
 from autograder.authoring.importing.alone import plan_alone
 from autograder.authoring.importing.assembling import Import
 from autograder.authoring.importing.compared import plan_compared
-from autograder.authoring.importing.drafting import ImportedOutline
+from autograder.authoring.importing.drafting import ImportedOutline, question
 from autograder.authoring.importing.pieces import Piece, pieces_of
 from autograder.authoring.importing.plan import Plan
+from autograder.authoring.roles import table_of
 from autograder.tp import markers
 from autograder.tp.assignment import STATEMENT, Assignment
 from autograder.tp.cell import NAME_CELL, Cell, markdown
@@ -29,7 +31,10 @@ def imported(
 ) -> Import:
     """`written` are the cells of its notebook; `earlier`, those that pupils may already have."""
     statement = read_notebook(tp.home / STATEMENT) if (tp.home / STATEMENT).is_file() else None
-    outline = ImportedOutline(plan_of(written, statement), written, earlier)
+    # Unlike the statement, the table has the questions that the teacher gave or hid.
+    known = [question(r.name, r.kind, r.asked) for r in table_of(tp) if r.asked is not None]
+    plan = plan_of(written, statement)
+    outline = ImportedOutline(plan, written, known or list(questions_of(earlier)))
     return Import(tp.name, outline, tp.home, unconfined)
 
 

@@ -178,5 +178,5 @@ def _is_an_example(statement: Statement, defined: Collection[str]) -> bool:
 def _row(item: Item, entry: Entry | None) -> Row:
     points, number = (entry.points, entry.number) if entry else (0, None)
     cell = max(item.pieces[0].origin, 0)
-    about = item.reason, cell, item.text, item.lasting_name
+    about = item.reason, cell, item.text, item.lasting_name, item.asked
     return Row(item.name, item.kind, item.role, points, number, *about)

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from autograder.authoring.compiler import names
 from autograder.authoring.compiler.directives import Directive, directives_of
-from autograder.authoring.compiler.identity import Question, kept_names, questions_of
+from autograder.authoring.compiler.identity import Question, kept_names
 from autograder.authoring.compiler.outline import FOR_ALL, Draft, Nature, Outline, free_name, slug
 from autograder.authoring.compiler.points import points_by_draft
 from autograder.authoring.compiler.statements import Program, Statement, examples_in
@@ -23,6 +23,8 @@ from autograder.tp.choices import choices_in
 from autograder.tp.headings import Section, sections_of
 from autograder.tp.storage import digest
 
+# How we name what has no Python name.
+_MADE_UP = {"texte": "question", "code": "question", "choix": "choix"}
 _NATURES: dict[str, Nature] = {
     "fonction": "function",
     "classe": "class",
@@ -32,10 +34,14 @@ _NATURES: dict[str, Nature] = {
 }
 
 
+def question(name: str, kind: str, asked: str) -> Question:
+    return Question(name, _MADE_UP.get(kind, ""), [asked])
+
+
 class ImportedOutline(Outline):
     """Its cells are the statement's, for their headings; its program is the correction."""
 
-    def __init__(self, plan: Plan, written: Sequence[Cell], earlier: Sequence[Cell]) -> None:
+    def __init__(self, plan: Plan, written: Sequence[Cell], earlier: Sequence[Question]) -> None:
         self.plan, self.written, self.warnings = plan, written, []
         places = {slot: rank for rank, slot in enumerate(plan.slots)}
         plan.items.sort(key=lambda item: places.get(item.slot, len(places)))
@@ -93,7 +99,7 @@ class ImportedOutline(Outline):
             numbers[draft] = given.setdefault(key, max(numbers.values(), default=0) + 1)
         return numbers
 
-    def _name(self, earlier: Sequence[Cell]) -> None:
+    def _name(self, earlier: Sequence[Question]) -> None:
         items, questions = self.plan.items, {}
         starts = {i: f"{i.kind}_{slug(i.text, 3)}" for i in items if i.solved and not i.target}
         for item, start in starts.items():
@@ -104,15 +110,15 @@ class ImportedOutline(Outline):
                 functools.partial(operator.is_not, item.slot), self.plan.slots
             )
             text = ["", *(slot.piece.prose for slot in above if slot.piece.prose)][-1]
-            kind = "" if item.target else "choix" if item.kind == "choix" else "question"
             marks = item.slot.piece.cell.marks
             if marks.get("grade") and marks.get("solution") and item.is_exercise:
                 # Copies of an nbgrader statement know the cell by this name.
                 item.name = re.sub(r"[^\w-]", "_", name_in(str(marks.get("grade_id") or "")))
             if item.is_exercise and not item.name:
-                questions[Question(item.target.rpartition(".")[2], kind, text)] = item
-        for question, name in kept_names(list(questions_of(earlier)), list(questions)).items():
-            questions[question].name = name
+                item.asked = text
+                questions[question(item.target.rpartition(".")[2], item.kind, text)] = item
+        for known, name in kept_names(earlier, list(questions)).items():
+            questions[known].name = name
         for item in sorted((i for i in items if not i.name), key=lambda i: not i.is_exercise):
             taken = {NAME_CELL, *(other.name for other in items)}
             taken |= {f"{name}_test" for name in taken} | {n.removesuffix("_test") for n in taken}
@@ -121,7 +127,7 @@ class ImportedOutline(Outline):
             if owner and item.is_exercise and (method in taken or method.startswith("_")):
                 stem = f"{owner}_{method.strip('_')}"
             if not stem and item.is_exercise:
-                word = "choix" if item.kind == "choix" else "question"
+                word = _MADE_UP[item.kind]
                 stem = next(n for k in itertools.count(1) if (n := f"{word}_{k}") not in taken)
             item.name = free_name(stem or item.lasting_name or item.kind, taken)
 

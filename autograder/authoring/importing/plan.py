@@ -47,6 +47,8 @@ class Item:
     points: float | None = None
     # From its first words. Given by its rank, it would become another one after an edit.
     lasting_name: str = ""
+    # The text that leads to an exercise, by which the next edition knows it.
+    asked: str | None = None
 
     @property
     def is_exercise(self) -> bool:

@@ -274,6 +274,7 @@ def load_ipython_extension(interpreteur: Any) -> None:
 
 import dis
 import functools
+import gc
 import sys
 import time
 from types import FrameType
@@ -331,12 +332,18 @@ class Garde:
         ancien = sys.gettrace()
         self._recharger()
         self._base = sys._getframe()
+        # Avant Python 3.10, un ramasse-miettes déclenché au fond d’une récursion tue le noyau.
+        suspendu = sys.version_info < (3, 10) and gc.isenabled()
+        if suspendu:
+            gc.disable()
         sys.settrace(self._entrer)
         try:
             return action()
         finally:
             self._base = None
             sys.settrace(ancien)
+            if suspendu:
+                gc.enable()
 
     def souffler(self, action: Callable[[], Any]) -> Any:
         """Exécute `action` sans la compter, puis rend tout son budget au programme."""

@@ -389,6 +389,7 @@ def _couples_figes(fige: Any) -> dict[str, Any]:
 
 import dis
 import functools
+import gc
 import sys
 import time
 from types import FrameType
@@ -446,12 +447,18 @@ class Garde:
         ancien = sys.gettrace()
         self._recharger()
         self._base = sys._getframe()
+        # Avant Python 3.10, un ramasse-miettes déclenché au fond d’une récursion tue le noyau.
+        suspendu = sys.version_info < (3, 10) and gc.isenabled()
+        if suspendu:
+            gc.disable()
         sys.settrace(self._entrer)
         try:
             return action()
         finally:
             self._base = None
             sys.settrace(ancien)
+            if suspendu:
+                gc.enable()
 
     def souffler(self, action: Callable[[], Any]) -> Any:
         """Exécute `action` sans la compter, puis rend tout son budget au programme."""

@@ -33,6 +33,16 @@ def test_runaway_functions_are_stopped(version, tmp_path):
         lessons.check_runaway_functions_are_stopped(execute)
 
 
+def test_an_endless_recursion_survives_a_collection_at_its_deepest(version, tmp_path):
+    with kernel(version, "tp2_scrabble", tmp_path) as execute:
+        lessons.start("tp2_scrabble", execute)
+        execute("def signature(mot):\n    return signature([mot])")
+        execute("import gc; gc.set_threshold(1, 10**9)")
+        execute("gc.callbacks.append(lambda *_: (lambda: (lambda: 0)())())")
+        assert "RecursionError" in execute('verifier("signature")').html
+        assert execute("print(gc.isenabled())").text.strip() == "True"
+
+
 def test_hangman_shows_its_widget(version, tmp_path):
     with kernel(version, "tp4_pendu", tmp_path) as execute:
         lessons.start("tp4_pendu", execute, "masquer", "lettres_ratees", "etat_partie")
